@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lib/alloc.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+void out_of_memory(void)
+{
+	fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
+	exit(2);
+}
+
+void *xcalloc(size_t count, size_t size)
+{
+	return allocated(calloc(count ?: 1, size));
+}
+
+void *xreallocarray(void *memory, size_t count, size_t size)
+{
+	return allocated(reallocarray(memory, count ?: 1, size));
+}
+
+char *xstrdup(const char *text)
+{
+	return allocated(strdup(text));
+}
+
+char *xstrndup(const char *text, size_t len)
+{
+	return allocated(strndup(text, len));
+}
+
+char *xasprintf(const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	if (vasprintf(&text, format, args) < 0)
+		out_of_memory();
+	va_end(args);
+	return text;
+}

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lib/hashmap.h"
+
+enum { FIRST_SLOTS = 16 };
+
+static void hash_index__place(struct hash_index *index, struct hash_slot slot)
+{
+	uint32_t at = slot.hash & index->mask;
+
+	while (index->slots[at].number)
+		at = (at + 1) & index->mask;
+	index->slots[at] = slot;
+}
+
+static void hash_index__grow(struct hash_index *index)
+{
+	size_t old_count = index->slots ? (size_t)index->mask + 1 : 0;
+	size_t count = old_count ? 2 * old_count : FIRST_SLOTS;
+	AUTO_FREE struct hash_slot *old = index->slots;
+
+	if (count > INT32_MAX)
+		out_of_memory();
+	index->slots = xcalloc(count, sizeof(*index->slots));
+	index->mask = count - 1;
+	for (size_t i = 0; i < old_count; i++)
+		if (old[i].number)
+			hash_index__place(index, old[i]);
+}
+
+void hash_index__add(struct hash_index *index, uint32_t hash, size_t position)
+{
+	if (!index->slots || position > index->mask / 2)
+		hash_index__grow(index);
+	hash_index__place(index, (struct hash_slot){ .hash = hash, .number = position + 1 });
+}

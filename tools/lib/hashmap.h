@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A vector with an index. Items stay in the order of their arrival, so an item's position is a
+ * small, lasting id for its key, and vector__for_each() works. All zeros is an empty map.
+ *
+ * An item starts with a member called `key`. Keys are hashed and compared as bytes, so they must
+ * have no padding.
+ */
+#pragma once
+
+#include "lib/vector.h"
+
+struct hash_slot {
+	uint32_t hash;
+	uint32_t number; /* The item's position plus one; 0 in a free slot. */
+};
+
+/* Open addressing with linear probing, over items that are stored elsewhere. */
+struct hash_index {
+	struct hash_slot *slots;
+	uint32_t mask;
+};
+
+static ALWAYS_INLINE uint32_t hash_bytes(const void *data, size_t size)
+{
+	const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+	const char *bytes = data;
+	uint64_t hash = size, word;
+
+	for (; size >= sizeof(word); size -= sizeof(word), bytes += sizeof(word)) {
+		memcpy(&word, bytes, sizeof(word));
+		hash = (hash ^ word) * golden_ratio;
+		hash ^= hash >> 32;
+	}
+	word = 0;
+	if (size)
+		memcpy(&word, bytes, size);
+	return (hash ^ word) * golden_ratio >> 32;
+}
+
+/* Visits the slots that hold @hash_value; each may be the key that is looked for. */
+#define hash_index__for_each_match(index, hash_value, slot)                                 \
+	for (const struct hash_slot *slot =                                                 \
+		     (index)->slots ? &(index)->slots[(hash_value) & (index)->mask] : NULL; \
+	     slot && slot->number;                                                          \
+	     slot = &(index)->slots[(slot - (index)->slots + 1) & (index)->mask])           \
+		if (slot->hash == (hash_value))
+
+/* Indexes one more item. @position is also the number of items before it. */
+void hash_index__add(struct hash_index *index, uint32_t hash, size_t position);
+
+static ALWAYS_INLINE void *hash_index__find(const struct hash_index *index, const void *items,
+					    size_t item_size, const void *key, size_t key_size)
+{
+	uint32_t hash = hash_bytes(key, key_size);
+
+	hash_index__for_each_match(index, hash, slot) {
+		char *item = (char *)items + (slot->number - 1) * item_size;
+
+		if (likely(!memcmp(item, key, key_size)))
+			return item;
+	}
+	return NULL;
+}
+
+#define HASHMAP(type)                    \
+	struct {                         \
+		type *items;             \
+		size_t len, capacity;    \
+		struct hash_index index; \
+	}
+
+#define hashmap__exit(map) (free((map)->items), free((map)->index.slots))
+
+/* The item whose key equals *@key_pointer, or NULL. */
+#define hashmap__find(map, key_pointer)                                                \
+	({                                                                             \
+		const typeof((map)->items->key) *sought_ = (key_pointer);              \
+		(typeof((map)->items))hash_index__find(&(map)->index, (map)->items,    \
+						       sizeof(*(map)->items), sought_, \
+						       sizeof(*sought_));              \
+	})
+
+/* The same, but adds a missing item, zeroed but for its key. That moves the other items. */
+#define hashmap__findnew(map, key_pointer)                                              \
+	({                                                                              \
+		const typeof((map)->items->key) *key_ = (key_pointer);                  \
+		typeof((map)->items) found_ = hashmap__find(map, key_);                 \
+		if (unlikely(!found_)) {                                                \
+			hash_index__add(&(map)->index, hash_bytes(key_, sizeof(*key_)), \
+					(map)->len);                                    \
+			found_ = vector__push(map, { .key = *key_ });                   \
+		}                                                                       \
+		found_;                                                                 \
+	})
+
+/* The position of the item with this key, which is added if it is missing. */
+#define hashmap__id(map, key_pointer)                                            \
+	({                                                                       \
+		typeof((map)->items) item_ = hashmap__findnew(map, key_pointer); \
+		(uint32_t)(item_ - (map)->items);                                \
+	})

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lib/parallel.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+#include "lib/alloc.h"
+
+struct work {
+	void (*job)(size_t index, void *context);
+	void *context;
+	size_t count;
+	atomic_size_t next;
+};
+
+static void *work__drain(void *argument)
+{
+	struct work *work = argument;
+
+	for (size_t index; (index = work->next++) < work->count;)
+		work->job(index, work->context);
+	return NULL;
+}
+
+static unsigned int nr_processors(void)
+{
+	cpu_set_t set;
+
+	return sched_getaffinity(0, sizeof(set), &set) ? 1 : CPU_COUNT(&set);
+}
+
+void parallel_for(size_t count, unsigned int nr_threads, void (*job)(size_t index, void *context),
+		  void *context)
+{
+	struct work work = { .job = job, .context = context, .count = count };
+	size_t wanted = min(count, (size_t)(nr_threads ?: nr_processors())), started = 0;
+	AUTO_FREE pthread_t *threads = xcalloc(wanted, sizeof(*threads));
+
+	while (started + 1 < wanted && !pthread_create(&threads[started], NULL, work__drain, &work))
+		started++;
+	work__drain(&work);
+	while (started)
+		pthread_join(threads[--started], NULL);
+}

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lib/strlist.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "lib/vector.h"
+
+void strlist__add(struct strlist *list, const char *text)
+{
+	vector__push(list, xstrdup(text));
+}
+
+void strlist__printf(struct strlist *list, const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	if (vasprintf(&text, format, args) < 0)
+		out_of_memory();
+	va_end(args);
+	vector__push(list, text);
+}
+
+bool strlist__has(const struct strlist *list, const char *text)
+{
+	vector__for_each(list, item)
+		if (!strcmp(*item, text))
+			return true;
+	return false;
+}
+
+char *strlist__join(const struct strlist *list, const char *separator)
+{
+	char *text;
+	size_t size;
+	FILE *out = allocated(open_memstream(&text, &size));
+
+	vector__for_each(list, item)
+		fprintf(out, "%s%s", item == list->items ? "" : separator, *item);
+	if (fclose(out))
+		out_of_memory();
+	return text;
+}
+
+void strlist__exit(struct strlist *list)
+{
+	vector__for_each(list, item)
+		free(*item);
+	vector__exit(list);
+	*list = (struct strlist){ 0 };
+}
