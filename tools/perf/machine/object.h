@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#pragma once
+
+#include "session/build-id.h"
+
+/* Each kind says what an offset into such an object is. */
+enum object_kind {
+	OBJECT_UNKNOWN, /* No mapping was found. The address. */
+	OBJECT_FILE, /* The offset in the file. */
+	OBJECT_VDSO, /* The offset in its image. */
+	OBJECT_JIT, /* Executable memory with no file behind it. The address. */
+	OBJECT_MEMORY, /* Other memory with no file behind it. The address. */
+	OBJECT_KERNEL, /* The address, as it was in that boot. */
+	OBJECT_MODULE, /* The distance from its load address. */
+	OBJECT_KSYMBOL, /* One function that the kernel made, such as BPF. From its start. */
+};
+
+/* All that a recording tells of something that was mapped. */
+struct object {
+	enum object_kind kind;
+	const char *path; /* As recorded. For OBJECT_JIT, /tmp/perf-PID.map. */
+	const char *name; /* For the dso column: libc.so.6, [snd_pcm], [JIT] tid 41. */
+	struct build_id build_id; /* From its MMAP2 record, or else from the header. */
+	uint64_t inode; /* 0 when it was not recorded. */
+	/*
+	 * OBJECT_KERNEL: a symbol such as _text and its address in that boot, for undoing KASLR;
+	 * NULL and 0 if they were hidden. OBJECT_MODULE: no anchor, and the load address.
+	 */
+	const char *anchor;
+	uint64_t address;
+};

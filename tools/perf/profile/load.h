@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* From inputs to profiles. */
+#pragma once
+
+#include <stdio.h>
+
+#include "profile/profile.h"
+#include "profile/sample-filter.h"
+#include "symbol/dso.h"
+
+struct load_input {
+	const char *path; /* "-" is standard input. */
+	struct sample_filter filter;
+	struct symbol_opts symbols;
+};
+
+struct load_opts {
+	unsigned int needs; /* enum profile_need */
+	bool force; /* Read files that belong to someone else. */
+	unsigned int nr_threads; /* 0 for one per processor. */
+	FILE *dump; /* If set, gets a line for each record, one input after another. */
+	/* Bytes read of all inputs; @total is 0 if one is a pipe. From any thread, one at a time.
+	 */
+	void (*progress)(uint64_t done, uint64_t total, void *context);
+	void *progress_context;
+};
+
+struct profiles {
+	struct profile **items;
+	size_t len, capacity;
+};
+
+/* Loads the inputs side by side, and adds them to @profiles in their order. */
+int profiles__load(struct profiles *profiles, const struct load_input *inputs, size_t nr_inputs,
+		   const struct load_opts *opts, struct error *err);
+void profiles__exit(struct profiles *profiles);

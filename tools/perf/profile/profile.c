@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "profile/profile.h"
+
+struct profile *profile__new(const char *path)
+{
+	struct profile *profile = xcalloc(1, sizeof(*profile));
+
+	profile->path = xstrdup(path);
+	profile->complete = true;
+	return profile;
+}
+
+void profile__delete(struct profile *profile)
+{
+	if (!profile)
+		return;
+	free(profile->path);
+	pool__exit(&profile->strings);
+	vector__exit(&profile->events);
+	vector__exit(&profile->dsos);
+	hashmap__exit(&profile->functions);
+	hashmap__exit(&profile->frames);
+	pool__exit(&profile->stacks);
+	vector__exit(&profile->threads);
+	vector__exit(&profile->labels);
+	hashmap__exit(&profile->samples);
+	strlist__exit(&profile->warnings);
+	free(profile);
+}

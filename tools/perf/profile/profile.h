@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * One run, reduced to weighted stacks: all that the layers after this one see of an input.
+ * Its parts refer to each other by index, and to text by its id in `strings`.
+ */
+#pragma once
+
+#include "lib/pool.h"
+#include "lib/strlist.h"
+#include "machine/object.h"
+
+/* The parts that a loader fills only on request. What is not asked for is 0. */
+enum profile_need {
+	NEED_DSO = 1 << 0,
+	NEED_SYMBOL = 1 << 1, /* Implies NEED_DSO. */
+	NEED_COMM = 1 << 2,
+	NEED_THREAD = 1 << 3,
+	NEED_CPU = 1 << 4,
+};
+
+struct cost {
+	uint64_t samples, period;
+	double squares; /* The sum of the squared periods, for the sampling variance. */
+};
+
+static inline void cost__add(struct cost *sum, const struct cost *cost)
+{
+	sum->samples += cost->samples;
+	sum->period += cost->period;
+	sum->squares += cost->squares;
+}
+
+struct profile_event {
+	uint32_t name; /* As recorded: cycles:u, cpu_core/cycles/P, sched:sched_switch. */
+	uint32_t counts; /* What it counts, however it was spelled: equal text in two profiles
+			    pairs. */
+	uint32_t unit; /* Of its periods: nanoseconds, cycles, events. */
+	bool dummy; /* It only carries the side band, and never has samples. */
+};
+
+struct profile_dso {
+	enum object_kind kind;
+	uint32_t name, path;
+	struct build_id build_id;
+};
+
+struct function {
+	struct function_key {
+		uint64_t start; /* An offset in its dso. */
+		uint32_t dso;
+		uint32_t name; /* Raw, so still mangled. */
+	} key;
+	uint32_t unit; /* The source file of a local symbol, where that is known. */
+};
+
+#define NO_FUNCTION UINT32_MAX
+
+struct frame {
+	struct frame_key {
+		uint64_t offset; /* As enum object_kind defines it. 0 without NEED_SYMBOL. */
+		uint32_t dso;
+		uint32_t level; /* perf's mark: '.' user, 'k' kernel, 'H' hypervisor. */
+	} key;
+	uint32_t function; /* NO_FUNCTION for code without a symbol. */
+};
+
+struct profile_thread {
+	int32_t pid, tid;
+	uint32_t comm; /* The last that it had. */
+	uint64_t first_seen; /* The time of its first sample. */
+};
+
+struct labels {
+	uint32_t comm; /* At the time of the sample. */
+	uint32_t thread;
+	int32_t cpu; /* -1 if it was not recorded. */
+};
+
+/* The sum of the samples that agree in all that was asked for. */
+struct profile_sample {
+	struct sample_key {
+		uint32_t event, labels;
+		uint32_t frame; /* The code that was running. */
+		uint32_t callers; /* An id in `stacks`. */
+	} key;
+	struct cost cost;
+};
+
+struct profile {
+	char *path;
+	struct pool strings;
+	VECTOR(struct profile_event) events; /* In the recording's order. */
+	VECTOR(struct profile_dso) dsos; /* Several may have one name. */
+	HASHMAP(struct function) functions;
+	HASHMAP(struct frame) frames;
+	struct pool stacks; /* Arrays of 32-bit frame indexes, the nearest caller first. */
+	VECTOR(struct profile_thread) threads;
+	VECTOR(struct labels) labels; /* Two may be equal. */
+	HASHMAP(struct profile_sample) samples;
+
+	uint64_t duration; /* Nanoseconds from the first sample to the last; 0 if unknown. */
+	uint64_t lost; /* Samples that the kernel had to drop. */
+	bool complete; /* False if the input was cut short or never finished. */
+	struct strlist warnings; /* Each names the input and says what to do. */
+};
+
+struct profile *profile__new(const char *path);
+void profile__delete(struct profile *profile); /* Accepts NULL. */
+DEFINE_SCOPED(profile)
+
+static inline const char *profile__string(const struct profile *profile, uint32_t id)
+{
+	return pool__string(&profile->strings, id);
+}

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#pragma once
+
+#include <time.h>
+
+#include "lib/macros.h"
+
+/* Where and when a recording was made. A string that it does not give is NULL. */
+struct perf_env {
+	char *hostname, *os_release, *arch;
+	struct timespec written; /* When the file was last written; 0 for a pipe. */
+	uint64_t first_sample_time, last_sample_time; /* Both 0 if the header does not say. */
+};

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* From an object that a recording mentions to the names of its code. */
+#pragma once
+
+#include "lib/error.h"
+#include "machine/object.h"
+#include "session/env.h"
+
+/* Where to look for one input's symbols. */
+struct symbol_opts {
+	const char *symfs; /* A root to look under, in place of /. */
+	const char *kallsyms; /* A file to use in place of the running kernel's list. */
+	const char *buildid_dir; /* perf's build-id cache; NULL for its usual place. */
+	bool modules; /* -m: name the code of kernel modules from the running kernel. */
+};
+
+struct symbol {
+	const char *name; /* Raw, so still mangled. Lives as long as the dso. */
+	const char *unit; /* The source file of a local symbol, if the table tells; else NULL. */
+	uint64_t start, size; /* As offsets into the object. */
+};
+
+/* Fails if the user named a file or folder that cannot be read. */
+int symbol_opts__check(const struct symbol_opts *opts, struct error *err);
+
+/* The files that have been opened, shared by all inputs. Any thread may use it. */
+struct dsos;
+
+struct dsos *dsos__new(void);
+void dsos__delete(struct dsos *dsos); /* Accepts NULL. Every dso must be deleted first. */
+DEFINE_SCOPED(dsos)
+
+/* One input's view of an object. One thread at a time. */
+struct dso;
+
+/*
+ * Finds the files that hold @object's symbols; those that another input has loaded are shared.
+ * Never fails: where nothing is found, the dso has no symbols. Borrows all its arguments.
+ */
+struct dso *dso__new(struct dsos *dsos, const struct object *object, const struct perf_env *env,
+		     const struct symbol_opts *opts);
+void dso__delete(struct dso *dso); /* Accepts NULL. */
+DEFINE_SCOPED(dso)
+
+/* False if no symbol covers @offset. */
+bool dso__find_symbol(struct dso *dso, uint64_t offset, struct symbol *symbol);
+/* Why the dso has no symbols and what to do about it, as "CAUSE; REMEDY". NULL if all is well. */
+const char *dso__problem(const struct dso *dso);
