@@ -61,9 +61,9 @@
 #define vector__last(vector) (&(vector)->items[(vector)->len - 1])
 
 /* The body must not grow the vector. */
-#define vector__for_each(vector, item)                       \
-	for (typeof((vector)->items) item = (vector)->items; \
-	     item && item != (vector)->items + (vector)->len; item++)
+#define vector__for_each(vector, item)                                                            \
+	for (__auto_type item = (vector)->items; item && item != (vector)->items + (vector)->len; \
+	     item++)
 
 /* @cmp is qsort_r()'s. glibc's sort is not promised to be stable: break ties in @cmp. */
 #define vector__sort(vector, cmp, context)                                                     \
