@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The ways to compare a row's two costs: -c. */
+#pragma once
+
+#include "lib/error.h"
+
+struct share {
+	uint64_t period;
+	uint64_t total; /* What 100% is on its side. */
+};
+
+static inline double share__percent(const struct share *share)
+{
+	return share->total ? 100.0 * (double)share->period / (double)share->total : 0;
+}
+
+struct operands {
+	struct share old, new;
+	int64_t old_weight, new_weight;
+};
+
+struct method {
+	const char *name, *header;
+	unsigned int width;
+	bool weighted; /* It takes :W1,W2. */
+	bool by_magnitude; /* Rows are ordered without regard to the sign. */
+	double (*value)(const struct operands *operands); /* NAN if there is none. */
+	void (*format)(const struct operands *operands, char *text, size_t size);
+	void (*formula)(const struct operands *operands, char *text, size_t size);
+};
+
+/* All zeros is delta-abs. */
+struct compute {
+	const struct method *method;
+	int64_t old_weight, new_weight;
+};
+
+/* Takes delta, delta-abs, ratio or wdiff:W1,W2. */
+int compute__parse(struct compute *compute, const char *text, struct error *err);
+const struct method *compute__method(const struct compute *compute);
+
+/* In percentage points. */
+double operands__delta(const struct operands *operands);
+/* NAN if the old period is 0. */
+double operands__ratio(const struct operands *operands);

@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* From profiles to what every front end shows. A report is a result with one side. */
+#pragma once
+
+#include "compare/method.h"
+#include "hist/hists.h"
+#include "profile/load.h"
+
+/* All zeros is perf's default. */
+struct compare_opts {
+	struct sort_order sort; /* -s: sort_order__parse() */
+	struct filter_opts filters; /* -d, -C, -S: filter_opts__parse() */
+	struct compute compute; /* -c */
+	bool has_order; /* Without it, rows are ordered by the side after the baseline. */
+	unsigned int order; /* -o: the side whose column orders the rows. */
+	bool baseline_only; /* -b */
+	bool displacement; /* --displacement */
+	bool relative; /* --percentage: 100% is what passes the filters. */
+};
+
+/* Each takes the argument of its option, or the value in ~/.perfconfig. */
+int compare_opts__parse_compute(struct compare_opts *opts, const char *text, struct error *err);
+int compare_opts__parse_order(struct compare_opts *opts, const char *text, struct error *err);
+int compare_opts__parse_percentage(struct compare_opts *opts, const char *text, struct error *err);
+int compare_opts__parse_match(struct compare_opts *opts, const char *text, struct error *err);
+
+/* Refuses what cannot work with so many sides. Call it before the load. */
+int compare_opts__check(const struct compare_opts *opts, size_t nr_sides, struct error *err);
+/* For load_opts.needs. */
+unsigned int compare_opts__needs(const struct compare_opts *opts, size_t nr_sides);
+void compare_opts__exit(struct compare_opts *opts);
+
+struct row_side {
+	const struct hist_entry *entry; /* NULL if this side has no such samples. */
+	double value; /* The method's, against the baseline. NAN if there is none. */
+	uint32_t rank; /* From 1, by period; equal periods share one. Only with --displacement. */
+};
+
+struct row {
+	const struct hist_key *key;
+	struct row_side sides[];
+};
+
+/* One event. */
+struct table {
+	const char *name, *unit; /* As the baseline has them. */
+	bool dummy;
+	struct hists *hists; /* By side. Without runs where a side lacks the event. */
+	VECTOR(struct row *) rows; /* In no order until a front end sorts them. */
+	struct strlist notes; /* For the # lines. */
+};
+
+struct result_input {
+	const struct profile *profile;
+	unsigned int side;
+};
+
+struct result {
+	const struct compare_opts *opts;
+	struct sort_order sort; /* Resolved. */
+	struct compute compute;
+	size_t nr_sides;
+	VECTOR(struct result_input) inputs;
+	struct names *names;
+	struct filter filter;
+	VECTOR(struct table) tables; /* In the baseline's order. */
+	struct strlist warnings; /* Those of the profiles too. The command prints them. */
+	struct arena arena;
+};
+
+/*
+ * @sides has a side for each profile: from 0 for the baseline, rising without gaps. NULL gives each
+ * its own. Borrows @profiles and @opts, and leaves them fit for another result, such as a zoomed
+ * one. If no event pairs, fills @err and returns NULL.
+ */
+struct result *result__new(const struct profiles *profiles, const unsigned int *sides,
+			   const struct compare_opts *opts, struct error *err);
+void result__delete(struct result *result); /* Accepts NULL. */
+DEFINE_SCOPED(result)
+
+/* Gives every row the values of this method. */
+void result__compute(struct result *result, const struct compute *compute);
+
+static inline struct cost row__cost(const struct row *row, size_t side)
+{
+	return row->sides[side].entry ? row->sides[side].entry->cost : (struct cost){ 0 };
+}
+
+/* The places that a row fell in rank since the baseline. NAN unless it is on both sides. */
+double row__displacement(const struct row *row, size_t side);
+
+/* What 100% is. */
+const struct cost *result__total(const struct result *result, const struct table *table,
+				 size_t side);
+struct share result__share(const struct result *result, const struct table *table,
+			   const struct row *row, size_t side);
+/* Returns false if there is nothing to compare: neither has the row, or @side lacks the event. */
+bool result__operands(const struct result *result, const struct table *table, const struct row *row,
+		      size_t side, struct operands *operands);
+/* The total of @side over the baseline's. NAN if there is none. */
+double result__total_ratio(const struct result *result, const struct table *table, size_t side);

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* -d, -C and -S: samples that fail these get no row, but still count in the total. */
+#pragma once
+
+#include "hist/sort.h"
+
+/* All zeros lets everything pass. */
+struct filter_opts {
+	struct pool patterns[NR_NAME_KINDS];
+};
+
+/*
+ * Adds a comma list of names, globs and file://PATH (a name or glob a line). @kind is NAME_DSO,
+ * NAME_COMM or NAME_SYMBOL. A comma within <> or () is part of a name.
+ */
+int filter_opts__parse(struct filter_opts *opts, enum name_kind kind, const char *list,
+		       struct error *err);
+unsigned int filter_opts__needs(const struct filter_opts *opts);
+void filter_opts__exit(struct filter_opts *opts);
+
+/* The verdicts of the patterns on a set of names. */
+struct filter {
+	VECTOR(const struct sort_key *) keys; /* Those that have patterns. */
+	bool *admitted; /* By name id. */
+	bool single[NR_NAME_KINDS]; /* The user gave the one name that passes. */
+};
+
+/* Adds a warning for the patterns that match nothing. */
+void filter__init(struct filter *filter, const struct filter_opts *opts, const struct names *names,
+		  struct strlist *warnings);
+void filter__exit(struct filter *filter);
+
+static inline bool filter__admits(const struct filter *filter, const struct profile_names *names,
+				  const struct sample_key *sample)
+{
+	vector__for_each(&filter->keys, key)
+		if (!filter->admitted[(*key)->id(names, sample)])
+			return false;
+	return true;
+}

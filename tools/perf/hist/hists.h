@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The samples of one event on one side, summed by sort key. */
+#pragma once
+
+#include "hist/filter.h"
+
+#define NO_PAIR UINT32_MAX
+
+struct hist_entry {
+	struct hist_key {
+		uint32_t names[MAX_SORT_KEYS]; /* An id for each key of the order, then zeros. */
+	} key;
+	struct cost cost; /* Of all runs. */
+	uint32_t pair; /* The position of the leader's entry with this key. */
+};
+
+struct hist_total {
+	struct cost all, admitted; /* Without and with the filter. */
+};
+
+/* All zeros is empty. */
+struct hists {
+	HASHMAP(struct hist_entry) entries;
+	struct hist_total total;
+	VECTOR(struct hist_run {
+		struct hist_total total;
+		VECTOR(struct cost) costs; /* By entry. It ends at the last that this run has. */
+	}) runs;
+};
+
+/* Adds a run to @by_event[N] from the samples of the profile's event N. Skips those with NULL. */
+void hists__add_run(struct hists *const *by_event, const struct profile_names *names,
+		    const struct sort_order *order, const struct filter *filter);
+/* Sets the pair of each entry of @other, to NO_PAIR where @leader has none. */
+void hists__match(const struct hists *leader, struct hists *other);
+/* Gives @leader an entry without cost for each that hists__match() left unpaired. */
+void hists__link(struct hists *leader, struct hists *other);
+void hists__exit(struct hists *hists);

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Canonical names. All that decides whether two things in two profiles are the same is here: they
+ * are if they get the same id, and the layers after this one only compare ids.
+ */
+#pragma once
+
+#include "profile/profile.h"
+
+enum name_kind { NAME_PID, NAME_COMM, NAME_DSO, NAME_SYMBOL, NAME_CPU, NR_NAME_KINDS };
+
+struct name {
+	struct name_key {
+		uint32_t kind;
+		uint32_t text; /* An id in `strings`. */
+		int32_t number; /* A thread's id, a processor's number or a symbol's level. */
+		uint32_t scope; /* Keeps equal texts apart: the dso of a bare address. */
+	} key;
+	const char *text;
+	const char *path; /* The first file that had this name, if it is a dso's. */
+};
+
+/* The name ids of one profile's parts, by their index there. NULL for what was not needed. */
+struct profile_names {
+	const struct profile *profile;
+	uint32_t *dsos, *frames, *threads;
+	uint32_t *comms, *cpus; /* By labels. */
+};
+
+struct names {
+	struct pool strings;
+	HASHMAP(struct name) all;
+	VECTOR(struct profile_names) profiles;
+};
+
+/* Borrows the profiles, which were loaded with at least @needs. */
+struct names *names__new(struct profile *const *profiles, size_t nr_profiles, unsigned int needs);
+void names__delete(struct names *names); /* Accepts NULL. */
+DEFINE_SCOPED(names)
+
+static inline const struct name *names__get(const struct names *names, uint32_t id)
+{
+	return &names->all.items[id];
+}

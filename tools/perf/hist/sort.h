@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Sort keys: what the samples of one row have in common. */
+#pragma once
+
+#include "hist/names.h"
+#include "lib/error.h"
+
+#define MAX_SORT_KEYS 8
+
+struct sort_key {
+	const char *name, *header;
+	enum name_kind kind;
+	unsigned int needs; /* enum profile_need */
+	uint32_t (*id)(const struct profile_names *names, const struct sample_key *sample);
+	int (*cmp)(const struct name *a, const struct name *b);
+	/* If set, a table shows what this writes to @prefix and then what it returns. */
+	const char *(*label)(const struct name *name, char *prefix, size_t size);
+};
+
+const struct sort_key *sort_key__of(enum name_kind kind);
+
+/* All zeros is perf's default: dso,symbol for several sides and comm,dso,symbol for one. */
+struct sort_order {
+	const struct sort_key *keys[MAX_SORT_KEYS];
+	size_t len;
+	bool replaces_default; /* Otherwise the keys follow the default ones. */
+};
+
+/* Takes -s's argument, such as comm,sym, or +cpu to add to the default. */
+int sort_order__parse(struct sort_order *order, const char *text, struct error *err);
+/* @order with its default spelled out. */
+struct sort_order sort_order__resolve(const struct sort_order *order, size_t nr_sides);

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The columns of a table. Front ends draw this list and know no column by name. */
+#pragma once
+
+#include "compare/result.h"
+
+#define MAX_COLUMN_WIDTHS 64
+
+/* All zeros is perf's default. */
+struct hpp_opts {
+	bool samples; /* report -n */
+	bool period; /* diff -p, report --show-total-period */
+	bool formula; /* -F */
+	bool full_paths; /* -P */
+	uint16_t widths[MAX_COLUMN_WIDTHS]; /* -w; 0 fits the column to its cells. */
+};
+
+int hpp_opts__parse_widths(struct hpp_opts *opts, const char *text, struct error *err);
+
+enum hpp_color { HPP_PLAIN, HPP_WARM, HPP_HOT, HPP_MORE, HPP_LESS, NR_HPP_COLORS };
+
+/* It shows `figure` and then `name`. */
+struct hpp_cell {
+	char figure[128]; /* Plain ASCII. Blanks at its start only line it up with other rows. */
+	const char *name; /* From a recording, so it needs escaping. */
+	enum hpp_color color;
+};
+
+struct perf_hpp_fmt {
+	const struct hpp_kind *kind;
+	const struct perf_hpp_list *list;
+	size_t index; /* Its side, or its place among the sort keys. */
+	char header[32];
+	size_t width;
+	bool is_key; /* Aligned left and cut to the width. A figure is aligned right, never cut. */
+	bool elided; /* A filter left it one value: tables leave it out. */
+};
+
+struct perf_hpp_list {
+	const struct result *result;
+	struct table *table;
+	const struct hpp_opts *opts;
+	VECTOR(struct perf_hpp_fmt) columns;
+	size_t sort_column; /* At first, the one that -o chose. */
+};
+
+/* Borrows all three. */
+struct perf_hpp_list *perf_hpp_list__new(const struct result *result, struct table *table,
+					 const struct hpp_opts *opts);
+void perf_hpp_list__delete(struct perf_hpp_list *list); /* Accepts NULL. */
+DEFINE_SCOPED(perf_hpp_list)
+
+/* Orders the table's rows by the sort column, and ties by each column from the left. */
+void perf_hpp_list__sort(const struct perf_hpp_list *list);
+void perf_hpp_fmt__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
+			struct hpp_cell *cell);

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The front ends. */
+#pragma once
+
+#include "ui/hpp.h"
+
+/* All zeros is perf's table, without colour. */
+struct ui_opts {
+	const struct front_end *front_end; /* --format */
+	struct hpp_opts columns;
+	const char *separator; /* -t */
+	bool quiet; /* -q: rows only. */
+	bool verbose; /* -v: list the inputs. */
+	bool color;
+};
+
+int ui_opts__parse_format(struct ui_opts *opts, const char *text, struct error *err);
+/* Borrows @text. */
+int ui_opts__parse_separator(struct ui_opts *opts, const char *text, struct error *err);
+
+/* Sorts the rows and prints them. The caller flushes @out and checks it for errors. */
+void ui__print(struct result *result, const struct ui_opts *opts, FILE *out);
