@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "builtin.h"
+#include "cli/analysis.h"
+#include "cli/compare-args.h"
+#include "cli/key-args.h"
+#include "cli/symbol-args.h"
+
+static const struct option_part parts[] = {
+	ANALYSIS_PART(compare_options, compare),
+	ANALYSIS_PART(compare_column_options, output.ui.columns),
+	ANALYSIS_PART(key_options, compare),
+	ANALYSIS_PART(input_options, input),
+	ANALYSIS_PART(symbol_options, symbols),
+	ANALYSIS_PART(output_options, output),
+};
+
+static int cmd_diff(struct invocation *invocation, struct error *err)
+{
+	CLEANUP(analysis__exit) struct analysis analysis = { 0 };
+	struct strlist *paths = &analysis.input.paths;
+	int ret = invocation__parse(invocation, &analysis, paths, err);
+
+	if (ret)
+		return ret;
+	if (!paths->len)
+		strlist__add(paths, DEFAULT_INPUT);
+	if (paths->len == 1)
+		vector__insert(paths, 0, xstrdup(DEFAULT_INPUT ".old"));
+	return analysis__run(&analysis, err);
+}
+
+const struct command diff_command = {
+	.name = "diff",
+	.summary = "Compare recordings with a baseline",
+	.options = OPTIONS("perfdelta diff", "[[BASELINE] FILE...]", parts),
+	.run = cmd_diff,
+};

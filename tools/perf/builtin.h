@@ -1,0 +1,7 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#pragma once
+
+#include "cli/command.h"
+
+extern const struct command diff_command;
+extern const struct command report_command;

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "cli/compare-args.h"
+
+#include "ui/hpp.h"
+
+DEFINE_OPTION_SETTER(set_compute, compare_opts__parse_compute)
+DEFINE_OPTION_SETTER(set_order, compare_opts__parse_order)
+
+static const struct option_def options[] = {
+	OPT_CALLBACK('c', "compute", "METHOD", set_compute,
+		     "delta-abs (default), delta, ratio or wdiff:W1,W2", .setting = "diff.compute"),
+	OPT_CALLBACK('o', "order", "N", set_order, "sort by file N's column; 0 is the baseline",
+		     .setting = "diff.order"),
+	OPT_FLAG('b', "baseline-only", struct compare_opts, baseline_only,
+		 "only the rows that pair"),
+	OPT_FLAG(0, "displacement", struct compare_opts, displacement,
+		 "show how far each row moved in rank"),
+};
+
+const struct option_group compare_options = OPTION_GROUP("Comparison", options);
+
+static const struct option_def column_options[] = {
+	OPT_FLAG('p', "period", struct hpp_opts, period, "show each side's period"),
+	OPT_FLAG('F', "formula", struct hpp_opts, formula, "show how each figure was computed"),
+};
+
+const struct option_group compare_column_options = OPTION_GROUP("Columns", column_options);

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* perf's configuration files, as far as they give defaults to our options. */
+#pragma once
+
+#include "lib/options.h"
+
+/*
+ * Reads $PERF_CONFIG, or else /etc/perfconfig and ~/.perfconfig, and sets in @target each option
+ * that has a setting there. @target borrows strings from @values.
+ */
+int perf_config__apply(const struct options *options, void *target, struct strlist *values,
+		       struct error *err);

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "cli/input-args.h"
+
+#include <unistd.h>
+
+static const struct option_def options[] = {
+	OPT_STRING(0, "time", "SPANS", struct input_args, time,
+		   "only these times: 10%/2, 0%-10%, START,STOP:..."),
+	OPT_LIST(0, "cpu", "CPUS", struct input_args, cpus, "only these CPUs, such as 0,2-5"),
+	OPT_LIST(0, "pid", "PIDS", struct input_args, pids, "only these processes"),
+	OPT_LIST(0, "tid", "TIDS", struct input_args, tids, "only these threads"),
+	OPT_FLAG('f', "force", struct input_args, load.force,
+		 "read files that belong to someone else"),
+	OPT_FLAG('D', "dump-raw-trace", struct input_args, dump, "print a line for each record"),
+	OPT_NUMBER(0, "jobs", "N", struct input_args, load.nr_threads,
+		   "threads to use (default: one per processor)"),
+};
+
+const struct option_group input_options = OPTION_GROUP("Input", options);
+
+int input_args__check(const struct input_args *args, struct error *err)
+{
+	size_t nr_stdin = 0;
+
+	vector__for_each(&args->paths, path)
+		nr_stdin += !strcmp(*path, "-");
+	if (nr_stdin > 1)
+		return error__set(err, -EINVAL, "standard input (-) can be read only once");
+	if (nr_stdin && isatty(STDIN_FILENO))
+		return error__set(err, -EINVAL,
+				  "standard input (-) is a terminal; pipe a recording into it");
+	return 0;
+}
+
+static int parse_lists(struct ranges *ranges, const char *option, const struct strlist *lists,
+		       struct error *err)
+{
+	int ret = 0;
+
+	for (size_t i = 0; !ret && i < lists->len; i++)
+		ret = ranges__parse(ranges, option, lists->items[i], err);
+	return ret;
+}
+
+int input_args__describe(const struct input_args *args, size_t index, struct load_input *input,
+			 struct error *err)
+{
+	struct sample_filter *filter = &input->filter;
+	int ret = parse_lists(&filter->cpus, "--cpu", &args->cpus, err);
+
+	ret = ret ?: parse_lists(&filter->pids, "--pid", &args->pids, err);
+	ret = ret ?: parse_lists(&filter->tids, "--tid", &args->tids, err);
+	input->path = args->paths.items[index];
+	if (ret || !args->time)
+		return ret;
+	return sample_filter__parse_time(filter, args->time, index, args->paths.len, err);
+}
+
+void input_args__exit(struct input_args *args)
+{
+	strlist__exit(&args->paths);
+	strlist__exit(&args->cpus);
+	strlist__exit(&args->pids);
+	strlist__exit(&args->tids);
+}

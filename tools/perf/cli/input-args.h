@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Which files to read, how, and which of their samples. */
+#pragma once
+
+#include "lib/options.h"
+#include "profile/load.h"
+
+/* Where perf record writes. It keeps the recording before as "perf.data.old". */
+#define DEFAULT_INPUT "perf.data"
+
+struct input_args {
+	struct strlist paths;
+	struct load_opts load;
+	bool dump;
+	const char *time;
+	struct strlist cpus, pids, tids;
+};
+
+extern const struct option_group input_options;
+
+int input_args__check(const struct input_args *args, struct error *err);
+/* Fills in the path and filter of input number @index. The caller exits the filter in any case. */
+int input_args__describe(const struct input_args *args, size_t index, struct load_input *input,
+			 struct error *err);
+void input_args__exit(struct input_args *args);

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "cli/key-args.h"
+
+static int set_sort(void *field, const struct option_use *use, struct error *err)
+{
+	struct compare_opts *opts = field;
+
+	return sort_order__parse(&opts->sort, use->value, err);
+}
+
+static int add_filter(struct compare_opts *opts, enum name_kind kind, const struct option_use *use,
+		      struct error *err)
+{
+	return filter_opts__parse(&opts->filters, kind, use->value, err);
+}
+
+static int set_dsos(void *field, const struct option_use *use, struct error *err)
+{
+	return add_filter(field, NAME_DSO, use, err);
+}
+
+int key_args__set_comms(void *field, const struct option_use *use, struct error *err)
+{
+	return add_filter(field, NAME_COMM, use, err);
+}
+
+static int set_symbols(void *field, const struct option_use *use, struct error *err)
+{
+	return add_filter(field, NAME_SYMBOL, use, err);
+}
+
+DEFINE_OPTION_SETTER(set_percentage, compare_opts__parse_percentage)
+DEFINE_OPTION_SETTER(set_match, compare_opts__parse_match)
+
+static const struct option_def options[] = {
+	OPT_CALLBACK('s', "sort", "KEYS", set_sort, "a row for each pid, comm, dso, symbol or cpu"),
+	OPT_CALLBACK('d', "dsos", "NAMES", set_dsos,
+		     "only these binaries: names, globs, file://LIST"),
+	OPT_CALLBACK('C', "comms", "NAMES", key_args__set_comms, "only these commands"),
+	OPT_CALLBACK('S', "symbols", "NAMES", set_symbols, "only these functions"),
+	OPT_CALLBACK(0, "percentage", "BASE", set_percentage,
+		     "absolute, or relative to what -d, -C, -S keep"),
+	OPT_CALLBACK(0, "match", "RULE", set_match, "when two names are the same: exact"),
+};
+
+const struct option_group key_options = OPTION_GROUP("Rows", options);

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "cli/output-args.h"
+
+#include <unistd.h>
+
+static int set_format(void *field, const struct option_use *use, struct error *err)
+{
+	struct output_args *args = field;
+
+	return ui_opts__parse_format(&args->ui, use->value, err);
+}
+
+static int set_path(void *field, const struct option_use *use, struct error *err)
+{
+	struct output_args *args = field;
+
+	if (!*use->value)
+		return error__set(err, -EINVAL, "the file's name is empty");
+	args->path = strcmp(use->value, "-") ? use->value : NULL;
+	return 0;
+}
+
+static int set_separator(void *field, const struct option_use *use, struct error *err)
+{
+	struct output_args *args = field;
+
+	return ui_opts__parse_separator(&args->ui, use->value, err);
+}
+
+static int set_widths(void *field, const struct option_use *use, struct error *err)
+{
+	struct output_args *args = field;
+
+	return hpp_opts__parse_widths(&args->ui.columns, use->value, err);
+}
+
+static const char *const color_words[] = {
+	[COLOR_AUTO] = "auto",
+	[COLOR_ALWAYS] = "always",
+	[COLOR_NEVER] = "never",
+	NULL,
+};
+
+static const struct option_def options[] = {
+	OPT_CALLBACK(0, "format", "FORMAT", set_format, "stdio (default) or json"),
+	OPT_CALLBACK(0, "output", "FILE", set_path, "write the result to FILE"),
+	OPT_CALLBACK('t', "field-separator", "SEP", set_separator,
+		     "put SEP between columns, and pad nothing"),
+	OPT_CALLBACK('w', "column-widths", "W,...", set_widths, "fix the columns' widths; 0 fits"),
+	OPT_FLAG('P', "full-paths", struct output_args, ui.columns.full_paths,
+		 "show each binary's whole path"),
+	OPT_FLAG(0, "stdio", struct output_args, stdio, "print the result (default)"),
+	OPT_CHOICE(0, "stdio-color", "WHEN", struct output_args, color, color_words,
+		   "when to use colour"),
+	OPT_FLAG(0, "no-pager", struct output_args, no_pager, "print straight to the terminal"),
+	OPT_FLAG('v', "verbose", struct output_args, ui.verbose, "say more in the # lines"),
+	OPT_FLAG('q', "quiet", struct output_args, ui.quiet,
+		 "print only rows: no # lines, no warnings"),
+};
+
+const struct option_group output_options = OPTION_GROUP("Output", options);
+
+static bool terminal_wants_color(void)
+{
+	const char *no_color = getenv("NO_COLOR") ?: "", *term = getenv("TERM") ?: "";
+
+	return isatty(STDOUT_FILENO) && !*no_color && strcmp(term, "dumb") != 0;
+}
+
+struct ui_opts output_args__resolve(const struct output_args *args)
+{
+	struct ui_opts ui = args->ui;
+
+	ui.verbose = ui.verbose && !ui.quiet;
+	ui.color = args->color == COLOR_AUTO ? !args->path && terminal_wants_color() :
+					       args->color == COLOR_ALWAYS;
+	return ui;
+}

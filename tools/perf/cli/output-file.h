@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A file that the user named for results. It gets all of them, or stays as it was. */
+#pragma once
+
+#include <signal.h>
+#include <stdio.h>
+
+#include "lib/error.h"
+
+struct output_file {
+	FILE *stream;
+	const char *path;
+	char *target, *draft; /* The draft is renamed to the target. NULL if we write straight. */
+	sigset_t signals; /* The mask to put back once there is no draft to leave behind. */
+};
+
+/* Fails if @path has no folder to be made in: better known before the work than after. */
+int output_file__check(const char *path, struct error *err);
+/* Fails if writing to @path would destroy @input: a file, a folder of files, or "-". */
+int output_file__spare(const char *path, const char *input, struct error *err);
+
+/* Borrows @path. After a success, output_file__close() is due. */
+int output_file__open(struct output_file *file, const char *path, struct error *err);
+/* Puts the file in place if every write succeeded. */
+int output_file__close(struct output_file *file, struct error *err);
+
+/* Fails if anything that was ever written to @stream did not get there. */
+int stream__flush(FILE *stream, const char *name, struct error *err);

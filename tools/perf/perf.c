@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The command table, and the three names that the program answers to. */
+#include <locale.h>
+#include <signal.h>
+
+#include "builtin.h"
+#include "cli/message.h"
+#include "cli/shim.h"
+#include "lib/spelling.h"
+
+#define PERFDELTA_VERSION "0.1"
+
+static const struct command *const commands[] = {
+	&diff_command,
+	&report_command,
+};
+
+static void print_usage(FILE *out)
+{
+	fputs("Usage: perfdelta COMMAND [OPTIONS] [ARGUMENTS]\n"
+	      "       perfdelta --version\n"
+	      "\n"
+	      "Commands:\n",
+	      out);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		fprintf(out, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
+	fputs("\n'perfdelta COMMAND -h' lists a command's options.\n", out);
+}
+
+static int run_command(const char *name, int argc, char **argv)
+{
+	struct spelling spelling = { .typed = name };
+	struct error err;
+
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+		if (!strcmp(name, commands[i]->name))
+			return command__main(commands[i], argc, argv);
+		spelling__offer(&spelling, commands[i]->name);
+	}
+	spelling__offer(&spelling, "--help");
+	spelling__offer(&spelling, "--version");
+	if (spelling.nearest)
+		error__printf(&err, "'%s' is not a command; did you mean '%s'?", name,
+			      spelling.nearest);
+	else
+		error__printf(&err, "'%s' is not a command; see 'perfdelta -h'", name);
+	return conclude(-EINVAL, &err);
+}
+
+static int run_perfdelta(int argc, char **argv)
+{
+	struct error err;
+
+	if (!argc) {
+		print_usage(stderr);
+		return EXIT_TROUBLE;
+	}
+	if (!strcmp(argv[0], "--version") || !strcmp(argv[0], "version")) {
+		puts("perfdelta version " PERFDELTA_VERSION);
+		return conclude(0, &err);
+	}
+	if (strcmp(argv[0], "-h") != 0 && strcmp(argv[0], "--help") != 0 &&
+	    strcmp(argv[0], "help") != 0)
+		return run_command(argv[0], argc, argv);
+	if (argc > 1)
+		return run_command(argv[1], 2, (char *[]){ argv[1], "-h", NULL });
+	print_usage(stdout);
+	return conclude(0, &err);
+}
+
+int main(int argc, char **argv)
+{
+	CLEANUP(arguments__exit) struct arguments arguments = arguments__from_command(argc, argv);
+	const char *called = program_invocation_short_name;
+	struct error err;
+
+	/* First of all, since the real perf must inherit nothing of ours. */
+	if (!strcmp(called, "perf") && (!arguments.len || strcmp(arguments.items[0], "diff") != 0))
+		return conclude(shim__exec_perf(argv, &err), &err);
+
+	/* Only the character set: numbers keep their point whatever the user's locale. */
+	setlocale(LC_CTYPE, "C.UTF-8");
+	/* A reader that has gone ends us quietly, and a file-size limit is a failed write. */
+	signal(SIGPIPE, SIG_DFL);
+	signal(SIGXFSZ, SIG_IGN);
+
+	if (!strcmp(called, "perf-delta"))
+		return command__main(&diff_command, argc, argv);
+	return run_perfdelta((int)arguments.len, arguments.items);
+}

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "ui/progress.h"
+
+#include <time.h>
+
+#define DELAY_MS 500
+#define INTERVAL_MS 100
+
+#define BAR "##############################"
+#define BAR_WIDTH ((int)strlen(BAR))
+
+#define ERASE_LINE "\r\033[K"
+/* On a narrow terminal the bar is cut off, since one that wrapped could not be erased. */
+#define WITHOUT_WRAPPING(text) "\033[?7l" text "\033[?7h"
+
+static uint64_t now_ms(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (uint64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+struct ui_progress ui_progress__start(FILE *terminal, const char *title)
+{
+	return (struct ui_progress){ .terminal = terminal,
+				     .title = title,
+				     .due = now_ms() + DELAY_MS };
+}
+
+void ui_progress__update(uint64_t done, uint64_t total, void *context)
+{
+	struct ui_progress *progress = context;
+	uint64_t now = now_ms();
+
+	if (now < progress->due)
+		return;
+	progress->due = now + INTERVAL_MS;
+	progress->drawn = true;
+
+	if (total) {
+		double share = min((double)done / (double)total, 1.0);
+
+		fprintf(progress->terminal, ERASE_LINE WITHOUT_WRAPPING("%s [%-*.*s] %3d%%"),
+			progress->title, BAR_WIDTH, (int)(share * BAR_WIDTH), BAR,
+			(int)(share * 100));
+	} else {
+		fprintf(progress->terminal, ERASE_LINE WITHOUT_WRAPPING("%s %.1f MiB"),
+			progress->title, (double)done / (1 << 20));
+	}
+}
+
+void ui_progress__finish(struct ui_progress *progress)
+{
+	if (progress->drawn)
+		fputs(ERASE_LINE, progress->terminal);
+	progress->drawn = false;
+}
