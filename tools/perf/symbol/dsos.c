@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "symbol/dsos.h"
+
+#include <pthread.h>
+
+enum file_format { FORMAT_ELF, FORMAT_KALLSYMS, FORMAT_JIT_MAP };
+
+struct file_key {
+	uint64_t format;
+	struct file_id file, debug;
+};
+
+/* Only the member for the key's format is used. */
+struct shared_file {
+	pthread_mutex_t lock; /* Held while loading, and around any later use of libelf. */
+	bool loaded;
+	int status;
+	char *failure;
+	struct binary binary;
+	struct kallsyms kallsyms;
+	struct jit_map jit_map;
+};
+
+struct file_slot {
+	struct file_key key;
+	struct shared_file *file;
+};
+
+struct dsos {
+	pthread_mutex_t lock; /* For @files alone: nobody reads a file while holding it. */
+	HASHMAP(struct file_slot) files;
+};
+
+struct dsos *dsos__new(void)
+{
+	struct dsos *dsos = xcalloc(1, sizeof(*dsos));
+
+	elf_version(EV_CURRENT);
+	pthread_mutex_init(&dsos->lock, NULL);
+	return dsos;
+}
+
+static void shared_file__delete(struct shared_file *file)
+{
+	binary__exit(&file->binary);
+	kallsyms__exit(&file->kallsyms);
+	jit_map__exit(&file->jit_map);
+	pthread_mutex_destroy(&file->lock);
+	free(file->failure);
+	free(file);
+}
+
+void dsos__delete(struct dsos *dsos)
+{
+	if (!dsos)
+		return;
+	vector__for_each(&dsos->files, slot)
+		shared_file__delete(slot->file);
+	hashmap__exit(&dsos->files);
+	pthread_mutex_destroy(&dsos->lock);
+	free(dsos);
+}
+
+static struct shared_file *dsos__lock_file(struct dsos *dsos, const struct file_key *key)
+{
+	struct shared_file *file;
+	struct file_slot *slot;
+
+	pthread_mutex_lock(&dsos->lock);
+	slot = hashmap__findnew(&dsos->files, key);
+	if (!slot->file) {
+		slot->file = xcalloc(1, sizeof(*slot->file));
+		pthread_mutex_init(&slot->file->lock, NULL);
+	}
+	file = slot->file;
+	pthread_mutex_unlock(&dsos->lock);
+	pthread_mutex_lock(&file->lock);
+	return file;
+}
+
+const struct binary *dsos__binary(struct dsos *dsos, struct binary *found)
+{
+	struct file_key key = { .format = FORMAT_ELF, .file = found->image->id };
+	struct shared_file *file;
+
+	if (found->debug)
+		key.debug = found->debug->id;
+	file = dsos__lock_file(dsos, &key);
+	if (!file->loaded) {
+		file->binary = *found;
+		*found = (struct binary){ 0 };
+		binary__load(&file->binary);
+		file->loaded = true;
+	}
+	pthread_mutex_unlock(&file->lock);
+	return &file->binary;
+}
+
+static int open_regular_lines(struct lines *lines, const char *path, struct error *err)
+{
+	struct file_id id;
+	int fd = open_regular_file(path, &id, err);
+
+	if (fd < 0)
+		return fd;
+	*lines = (struct lines){ .file = allocated(fdopen(fd, "r")), .path = path };
+	return 0;
+}
+
+static int shared_file__load_text(struct shared_file *file, enum file_format format,
+				  const char *path, bool named_by_user, struct error *err)
+{
+	CLEANUP(lines__exit) struct lines lines = { 0 };
+	int ret = (named_by_user ? lines__open : open_regular_lines)(&lines, path, err);
+
+	if (ret)
+		return ret;
+	return format == FORMAT_KALLSYMS ? kallsyms__load(&file->kallsyms, &lines, err) :
+					   jit_map__load(&file->jit_map, &lines, err);
+}
+
+static int dsos__text_file(struct dsos *dsos, enum file_format format, const char *path,
+			   bool named_by_user, const struct shared_file **result, struct error *err)
+{
+	struct file_key key = { .format = format };
+	struct shared_file *file;
+	int ret = file_id__read(&key.file, path, err);
+
+	if (ret)
+		return ret;
+	*result = file = dsos__lock_file(dsos, &key);
+	if (!file->loaded) {
+		file->status = shared_file__load_text(file, format, path, named_by_user, err);
+		file->failure = file->status ? xstrdup(err->message) : NULL;
+		file->loaded = true;
+	}
+	pthread_mutex_unlock(&file->lock);
+	return file->status ? error__set(err, file->status, "%s", file->failure) : 0;
+}
+
+int dsos__kallsyms(struct dsos *dsos, const char *path, bool named_by_user,
+		   const struct kallsyms **kallsyms, struct error *err)
+{
+	const struct shared_file *file = NULL;
+	int ret = dsos__text_file(dsos, FORMAT_KALLSYMS, path, named_by_user, &file, err);
+
+	*kallsyms = ret ? NULL : &file->kallsyms;
+	return ret;
+}
+
+int dsos__jit_map(struct dsos *dsos, const char *path, const struct jit_map **map,
+		  struct error *err)
+{
+	const struct shared_file *file = NULL;
+	int ret = dsos__text_file(dsos, FORMAT_JIT_MAP, path, false, &file, err);
+
+	*map = ret ? NULL : &file->jit_map;
+	return ret;
+}

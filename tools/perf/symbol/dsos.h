@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The files that all inputs share. Each is loaded once, and lasts as long as the dsos. */
+#pragma once
+
+#include "symbol/binary.h"
+#include "symbol/dso.h"
+#include "symbol/jit-map.h"
+#include "symbol/kallsyms.h"
+
+/* The loaded binary with the same files as @found, which is emptied if it is the first. */
+const struct binary *dsos__binary(struct dsos *dsos, struct binary *found);
+/* @path may be a pipe if @named_by_user. */
+int dsos__kallsyms(struct dsos *dsos, const char *path, bool named_by_user,
+		   const struct kallsyms **kallsyms, struct error *err);
+int dsos__jit_map(struct dsos *dsos, const char *path, const struct jit_map **map,
+		  struct error *err);

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "symbol/kernel.h"
+
+#include "symbol/dsos.h"
+#include "symbol/host.h"
+#include "symbol/search.h"
+
+#define RUNNING_KALLSYMS "/proc/kallsyms"
+
+struct kernel_search {
+	struct dsos *dsos;
+	const struct object *object;
+	const struct perf_env *env;
+	const struct symbol_opts *opts;
+	struct kernel_symbols *found;
+	struct error *err;
+};
+
+static bool has_anchor(const struct object *kernel)
+{
+	return kernel->anchor && kernel->address;
+}
+
+static int fit_kernel(const struct kernel_search *search, const struct kallsyms *list,
+		      const char *path)
+{
+	const struct object *kernel = search->object;
+	uint64_t bias = 0;
+
+	if (has_anchor(kernel)) {
+		uint64_t listed = kallsyms__anchor(list, kernel->anchor);
+
+		if (!listed)
+			return error__set(search->err, -ENODATA,
+					  "%s lacks %s, which tells where the kernel was loaded",
+					  path, kernel->anchor);
+		bias = listed - kernel->address;
+	}
+	*search->found = (struct kernel_symbols){ &list->kernel, bias };
+	return 0;
+}
+
+/* A module at another address was loaded anew, and need not be the same build. */
+static int fit_module(const struct kernel_search *search, const struct kallsyms *list,
+		      const char *path, bool may_have_moved)
+{
+	const struct object *object = search->object;
+	const struct kallsyms_module *module = kallsyms__module(list, object->name);
+	uint64_t distance;
+
+	if (!module)
+		return error__set(search->err, -ENODATA, "%s lacks %s", path, object->name);
+	distance = module->address - page_of(object->address);
+	if (distance && !may_have_moved)
+		return error__set(search->err, -EADDRNOTAVAIL,
+				  "%s has %s at another address than was recorded", path,
+				  object->name);
+	*search->found = (struct kernel_symbols){ &module->symtab, object->address + distance };
+	return 0;
+}
+
+static int try_list(const struct kernel_search *search, const char *path, bool may_have_moved)
+{
+	const struct kallsyms *list;
+	int ret = dsos__kallsyms(search->dsos, path, search->opts->kallsyms, &list, search->err);
+
+	if (ret)
+		return ret;
+	return search->object->kind == OBJECT_KERNEL ?
+		       fit_kernel(search, list, path) :
+		       fit_module(search, list, path, may_have_moved);
+}
+
+/*
+ * perf record copies the list once for each kernel, so the copy may be of another boot. It goes
+ * first all the same: the kernel takes ten times as long to print its list as we take to read it.
+ */
+static bool try_cache(const struct kernel_search *search, const struct build_id *kernel)
+{
+	AUTO_FREE char *path = build_id_cache__path(search->opts, kernel, "/kallsyms");
+	AUTO_FREE char *old_path = build_id_cache__path(search->opts, kernel, "");
+
+	return kernel->size &&
+	       (!try_list(search, path, false) || !try_list(search, old_path, false));
+}
+
+static int not_running(const struct kernel_search *search)
+{
+	return error__set(search->err, -ESTALE, "the recorded %s is not %sthe running one",
+			  search->object->kind == OBJECT_KERNEL ? "kernel" : "module",
+			  search->object->build_id.size ? "" : "known to be ");
+}
+
+static int find_kernel(const struct kernel_search *search)
+{
+	const struct build_id *recorded = &search->object->build_id;
+	struct build_id running = host__kernel_build_id();
+	bool is_running =
+		recorded->size ? build_id__equal(recorded, &running) : host__made(search->env);
+
+	if (has_anchor(search->object) && try_cache(search, is_running ? &running : recorded))
+		return 0;
+	if (!is_running)
+		return not_running(search);
+	if (!has_anchor(search->object) && !host__was_up_at(&search->env->written))
+		return error__set(search->err, -ESTALE,
+				  "the recording does not say where the kernel was loaded");
+	return try_list(search, RUNNING_KALLSYMS, false);
+}
+
+static int find_module(const struct kernel_search *search)
+{
+	const struct object *module = search->object;
+	const char *bare = module->name + strspn(module->name, "[");
+	AUTO_FREE char *name = xstrndup(bare, strcspn(bare, "]"));
+	struct build_id loaded = host__module_build_id(name), kernel = host__kernel_build_id();
+	bool verified = module->build_id.size && build_id__equal(&module->build_id, &loaded);
+
+	if (!verified && (module->build_id.size || !host__made(search->env)))
+		return not_running(search);
+	if (try_cache(search, &kernel))
+		return 0;
+	return try_list(search, RUNNING_KALLSYMS, verified || search->opts->modules);
+}
+
+int kernel_symbols__find(struct kernel_symbols *symbols, struct dsos *dsos,
+			 const struct object *object, const struct perf_env *env,
+			 const struct symbol_opts *opts, struct error *err)
+{
+	const struct kernel_search search = { dsos, object, env, opts, symbols, err };
+
+	if (opts->kallsyms)
+		return try_list(&search, opts->kallsyms, opts->modules);
+	return object->kind == OBJECT_KERNEL ? find_kernel(&search) : find_module(&search);
+}

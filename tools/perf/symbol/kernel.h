@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Which list of kernel symbols fits a recording, and how its addresses relate to the recorded ones.
+ */
+#pragma once
+
+#include "symbol/dso.h"
+#include "symbol/symtab.h"
+
+struct kernel_symbols {
+	const struct symtab *symtab; /* Lives as long as the dsos. */
+	uint64_t bias; /* Add it to an offset into the object to get an address in @symtab. */
+};
+
+/* @object is the kernel or a module. -EPERM means that the addresses are hidden from this user. */
+int kernel_symbols__find(struct kernel_symbols *symbols, struct dsos *dsos,
+			 const struct object *object, const struct perf_env *env,
+			 const struct symbol_opts *opts, struct error *err);

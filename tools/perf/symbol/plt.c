@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Linkers differ in the size and order of PLT entries, so counting them off against .rela.plt gives
+ * wrong names. But every stub jumps through a slot of the GOT, and the relocation of that slot says
+ * where to.
+ */
+#include "symbol/plt.h"
+
+#include "lib/hashmap.h"
+#include "symbol/plt-stub.h"
+
+struct slot {
+	uint64_t key; /* Its address. */
+	const char *target; /* NULL until a relocation names it. */
+};
+
+struct stub {
+	uint64_t start, limit;
+	uint32_t slot;
+	const char *section; /* Its name, should the target have none. */
+};
+
+struct plt_reader {
+	const struct elf_image *image;
+	const struct symtab *functions;
+	const struct plt_arch *arch;
+	struct symtab *plt;
+	struct arena *names;
+	HASHMAP(struct slot) slots;
+	VECTOR(struct stub) stubs;
+};
+
+static bool is_plt(const struct elf_section *section)
+{
+	return section->header.sh_type == SHT_PROGBITS &&
+	       (starts_with(section->name, ".plt") || !strcmp(section->name, ".iplt"));
+}
+
+/* What %ebx points to in i386 code. */
+static uint64_t got_address(const struct elf_image *image)
+{
+	uint64_t address = 0;
+
+	vector__for_each(&image->sections, section) {
+		if (!strcmp(section->name, ".got.plt"))
+			return section->header.sh_addr;
+		if (!strcmp(section->name, ".got"))
+			address = section->header.sh_addr;
+	}
+	return address;
+}
+
+static void plt_reader__find_stubs(struct plt_reader *reader, const struct elf_section *section)
+{
+	const Elf_Data *data = elf_getdata(section->scn, NULL);
+	struct plt_code code = { .address = section->header.sh_addr,
+				 .got = got_address(reader->image) };
+	size_t step = reader->arch->alignment;
+
+	if (!data || !data->d_buf)
+		return;
+	for (size_t pos = 0; pos < data->d_size; pos += step) {
+		uint64_t start = code.address + pos, slot;
+
+		code.bytes = (struct cursor){ .data = data->d_buf,
+					      .size = data->d_size,
+					      .pos = pos,
+					      .swap = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
+		if (!reader->arch->decode(&code, &slot) || code.bytes.overrun)
+			continue;
+		vector__push(&reader->stubs,
+			     { start, min(reader->arch->longest, data->d_size - pos),
+			       hashmap__id(&reader->slots, &slot), section->name });
+		pos += (code.bytes.pos - pos - 1) / step * step;
+	}
+}
+
+/* A relocation without an addend keeps it in the word that it applies to. */
+static uint64_t word_at(const struct elf_image *image, uint64_t address)
+{
+	vector__for_each(&image->segments, segment) {
+		uint64_t distance = address - segment->p_vaddr;
+		const Elf_Data *word;
+
+		if (distance >= segment->p_filesz)
+			continue;
+		word = elf_getdata_rawchunk(image->elf, (int64_t)(segment->p_offset + distance),
+					    sizeof(Elf32_Word), ELF_T_WORD);
+		return word ? load_u32(word->d_buf, false) : 0;
+	}
+	return 0;
+}
+
+static bool read_relocation(const struct elf_section *table, Elf_Data *data, int index,
+			    GElf_Rela *rela)
+{
+	GElf_Rel rel;
+
+	if (table->header.sh_type == SHT_RELA)
+		return gelf_getrela(data, index, rela);
+	if (!gelf_getrel(data, index, &rel))
+		return false;
+	*rela = (GElf_Rela){ .r_offset = rel.r_offset, .r_info = rel.r_info };
+	return true;
+}
+
+static const char *plt_reader__target(const struct plt_reader *reader,
+				      const struct elf_section *table, const GElf_Rela *rela)
+{
+	const struct elf_image *image = reader->image;
+	const struct elf_section *symbols;
+	GElf_Sym sym;
+
+	if (!GELF_R_SYM(rela->r_info)) { /* IRELATIVE: the addend is the ifunc's address. */
+		const struct symtab_entry *ifunc =
+			symtab__find(reader->functions,
+				     (uint64_t)rela->r_addend ?: word_at(image, rela->r_offset));
+
+		return ifunc ? ifunc->name : NULL;
+	}
+	if (table->header.sh_link >= image->sections.len)
+		return NULL;
+	symbols = &image->sections.items[table->header.sh_link];
+	if (!gelf_getsym(elf_getdata(symbols->scn, NULL), (int)GELF_R_SYM(rela->r_info), &sym))
+		return NULL;
+	return elf_strptr(image->elf, symbols->header.sh_link, sym.st_name);
+}
+
+static void plt_reader__name_slots(struct plt_reader *reader, const struct elf_section *table)
+{
+	Elf_Data *data = elf_getdata(table->scn, NULL);
+	GElf_Rela rela;
+
+	for (int i = 0; read_relocation(table, data, i, &rela); i++) {
+		struct slot *slot = hashmap__find(&reader->slots, &rela.r_offset);
+
+		if (slot)
+			slot->target = plt_reader__target(reader, table, &rela);
+	}
+}
+
+static void plt_reader__add_stub(struct plt_reader *reader, const struct stub *stub)
+{
+	const char *target = reader->slots.items[stub->slot].target;
+	struct symtab_entry entry = { .start = stub->start,
+				      .binding = BINDING_GLOBAL,
+				      .is_label = true };
+	AUTO_FREE char *name = NULL;
+
+	if (target && *target)
+		name = xasprintf("%s@plt", target);
+	entry.name = name ? arena__strdup(reader->names, name) : stub->section;
+	symtab__add(reader->plt, entry, stub->limit);
+}
+
+void plt__load(struct symtab *plt, struct arena *names, const struct elf_image *image,
+	       const struct symtab *functions)
+{
+	struct plt_reader reader = { .image = image,
+				     .functions = functions,
+				     .arch = plt_arch__find(image->machine),
+				     .plt = plt,
+				     .names = names };
+
+	if (!reader.arch)
+		return;
+	vector__for_each(&image->sections, section) {
+		/* What comes before the first stub, the way to the dynamic linker, is ".plt". */
+		struct symtab_entry head = { .start = section->header.sh_addr,
+					     .name = section->name,
+					     .is_label = true };
+
+		if (!is_plt(section))
+			continue;
+		symtab__add(plt, head, section->header.sh_size);
+		plt_reader__find_stubs(&reader, section);
+	}
+	vector__for_each(&image->sections, section) {
+		uint32_t type = section->header.sh_type;
+
+		if ((type == SHT_RELA || type == SHT_REL) && section->header.sh_flags & SHF_ALLOC)
+			plt_reader__name_slots(&reader, section);
+	}
+	vector__for_each(&reader.stubs, stub)
+		plt_reader__add_stub(&reader, stub);
+	symtab__finish(plt);
+	hashmap__exit(&reader.slots);
+	vector__exit(&reader.stubs);
+}

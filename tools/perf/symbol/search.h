@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Where the files of a recorded object may be now. */
+#pragma once
+
+#include "symbol/binary.h"
+#include "symbol/dso.h"
+
+/* The path of @file in the build-id cache's entry for @id, for the caller to free. */
+char *build_id_cache__path(const struct symbol_opts *opts, const struct build_id *id,
+			   const char *file);
+
+/* Opens @binary's image and debug file. A file with another build-id than @object's is never used.
+ */
+int search_binary(struct binary *binary, const struct object *object, const struct perf_env *env,
+		  const struct symbol_opts *opts, struct error *err);
