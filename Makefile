@@ -1,18 +1,141 @@
 # SPDX-License-Identifier: GPL-2.0
-O ?= build
-CFLAGS ?= -O2 -g
-PACKAGES := libelf libdw libzstd jansson
-ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Wall -Wextra -Wno-unused-parameter -pthread \
-	-Itools -Itools/perf $(shell pkg-config --cflags $(PACKAGES)) $(CFLAGS)
-LIBS := $(shell pkg-config --libs $(PACKAGES)) -liberty -lm
-SOURCES := $(filter-out tools/perf/tests/%,$(wildcard tools/lib/*.c tools/perf/*.c tools/perf/*/*.c tools/perf/ui/*/*.c))
-OBJECTS := $(SOURCES:%.c=$(O)/%.o)
+#
+# Targets: all (the default), test, demo, bench, doc, lint, format, clean
+#
+#   O=FOLDER       where the output goes
+#   V=1            print each command
+#   WERROR=1       make warnings fatal
+#   SANITIZE=LIST  build with -fsanitize=LIST, in a folder of its own
+#   PYTESTFLAGS=   for `test`, such as '-k zstd'
+#   CASES= SCALE=  for `bench`: see scripts/bench --help
+#
+# Sources, tests and manual pages are found by name. Libraries are listed in scripts/deps.table.
 
-$(O)/perfdelta: $(OBJECTS)
+MAKEFLAGS += --no-builtin-rules
+.DELETE_ON_ERROR:
+
+comma := ,
+O ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
+CFLAGS ?= -O2 -g
+PYTEST ?= pytest-3
+SCALE ?= 1
+
+WARNINGS := -Wall -Wextra -Wno-unused-parameter -Wmissing-prototypes -Wstrict-prototypes \
+	-Wformat-security -Wundef $(if $(WERROR),-Werror)
+SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
+	-fno-omit-frame-pointer)
+ALL_CPPFLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Itools -Itools/perf \
+	$(shell scripts/deps cflags all) $(CPPFLAGS)
+ALL_CFLAGS := -pthread $(WARNINGS) $(SANITIZERS) $(CFLAGS)
+LIBS := $(shell scripts/deps libs all) -lm $(LDLIBS)
+TEST_CPPFLAGS := $(shell scripts/deps cflags test)
+
+TESTS := tools/perf/tests
+MAIN := tools/perf/perf.c
+SOURCES := $(sort $(filter-out $(MAIN) $(TESTS)/%, \
+	$(wildcard tools/lib/*.c tools/perf/*.c tools/perf/*/*.c tools/perf/*/*/*.c)))
+UNIT_SOURCES := $(wildcard $(TESTS)/*_test.c)
+
+OBJECTS := $(SOURCES:%.c=$(O)/%.o)
+UNIT_TESTS := $(UNIT_SOURCES:%.c=$(O)/%)
+MANUALS := $(patsubst %.adoc,$(O)/%.1,$(wildcard Documentation/perfdelta*.adoc))
+
+ifeq ($(V),1)
+announce = @mkdir -p $(@D)
+else
+announce = @mkdir -p $(@D) && printf '  %-6s %s\n' $(1) $@
+.SILENT:
+endif
+
+.PHONY: all test demo bench doc clean FORCE
+
+# Building
+
+all: $(O)/perfdelta $(O)/perf-delta $(O)/shim/perf
+
+$(O)/perfdelta: $(O)/$(MAIN:.c=.o) $(O)/libperfdelta.a
+	$(call announce,LINK)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
-$(O)/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+$(O)/perf-delta: TO := perfdelta
+$(O)/shim/perf: TO := ../perfdelta
+$(O)/perf-delta $(O)/shim/perf: | $(O)/perfdelta
+	$(call announce,LN)
+	ln -sf $(TO) $@
 
--include $(OBJECTS:.o=.d)
+$(O)/libperfdelta.a: $(OBJECTS) $(O)/objects.stamp
+	$(call announce,AR)
+	$(RM) $@
+	$(AR) qcs $@ $(OBJECTS)
+
+$(O)/%.o: %.c $(O)/flags.stamp
+	$(call announce,CC)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+# A stamp is touched only when its text changes, which rebuilds what depends on it.
+$(O)/flags.stamp: export TEXT = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) $(LIBS)
+$(O)/objects.stamp: export TEXT = $(SOURCES)
+$(O)/flags.stamp $(O)/objects.stamp: FORCE | libraries-for-all
+	@mkdir -p $(@D)
+	@printf '%s\n' "$$TEXT" | cmp -s - $@ || printf '%s\n' "$$TEXT" >$@
+
+libraries-for-%: FORCE
+	@CC='$(CC) $(CPPFLAGS)' scripts/deps require $*
+
+-include $(patsubst %.c,$(O)/%.d,$(MAIN) $(SOURCES) $(UNIT_SOURCES))
+
+doc: $(MANUALS)
+
+$(O)/%.1: %.adoc $(wildcard Documentation/*.adoc Documentation/*/*.adoc)
+	$(call announce,MAN)
+	asciidoctor --backend=manpage --failure-level=WARN -o $@ $<
+
+clean:
+	$(RM) -r $(O)
+
+# Running
+
+$(UNIT_TESTS:=.o): ALL_CPPFLAGS += $(TEST_CPPFLAGS)
+$(UNIT_TESTS:=.o): | libraries-for-test
+
+$(UNIT_TESTS): %: %.o $(O)/libperfdelta.a
+	$(call announce,LINK)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(shell scripts/deps libs test)
+
+test: all $(UNIT_TESTS)
+	status=0; for unit in $(UNIT_TESTS); do $$unit || status=1; done; \
+	PERFDELTA=$(O)/perfdelta $(PYTEST) -n auto $(PYTESTFLAGS) && exit $$status
+
+demo: all
+	CC='$(CC)' scripts/demo $(O)/perfdelta $(O)/demo
+
+bench: all
+	scripts/bench --scale $(SCALE) $(O)/perfdelta $(O)/bench $(CASES)
+
+# Checking the sources
+
+C_FILES := $(sort $(shell find tools demo -name '*.[ch]'))
+scripts_for = $(shell grep -rlE '^.!/usr/bin/env $(1)$$' .ci demo scripts)
+TYPED_PYTHON = $(sort $(call scripts_for,python3) $(wildcard scripts/*.py))
+TIDY_RUNS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+
+.PHONY: lint lint-format lint-shell lint-python format $(TIDY_RUNS)
+
+lint: lint-format lint-shell lint-python $(TIDY_RUNS)
+
+lint-format:
+	clang-format --dry-run -Werror $(C_FILES)
+
+lint-shell:
+	shellcheck $(call scripts_for,(ba)?sh)
+
+lint-python:
+	flake8 $(TYPED_PYTHON) $(TESTS)
+	mypy --strict --scripts-are-modules --cache-dir=$(O)/mypy $(TYPED_PYTHON)
+
+$(TIDY_RUNS): tidy/%: | libraries-for-all libraries-for-lint
+	@printf '  %-6s %s\n' TIDY $*
+	clang-tidy --quiet $* -- $(ALL_CPPFLAGS) $(TEST_CPPFLAGS) $(WARNINGS) -fno-caret-diagnostics
+
+format:
+	clang-format -i $(C_FILES)
