@@ -24,6 +24,7 @@ struct method {
 	unsigned int width;
 	bool weighted; /* It takes :W1,W2. */
 	bool by_magnitude; /* Rows are ordered without regard to the sign. */
+	double unchanged, notable; /* Its value for no change, and a distance from that to mark. */
 	double (*value)(const struct operands *operands); /* NAN if there is none. */
 	void (*format)(const struct operands *operands, char *text, size_t size);
 	void (*formula)(const struct operands *operands, char *text, size_t size);

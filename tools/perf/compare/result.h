@@ -2,33 +2,9 @@
 /* From profiles to what every front end shows. A report is a result with one side. */
 #pragma once
 
-#include "compare/method.h"
+#include "compare/opts.h"
 #include "hist/hists.h"
 #include "profile/load.h"
-
-/* All zeros is perf's default. */
-struct compare_opts {
-	struct sort_order sort; /* -s: sort_order__parse() */
-	struct filter_opts filters; /* -d, -C, -S: filter_opts__parse() */
-	struct compute compute; /* -c */
-	bool has_order; /* Without it, rows are ordered by the side after the baseline. */
-	unsigned int order; /* -o: the side whose column orders the rows. */
-	bool baseline_only; /* -b */
-	bool displacement; /* --displacement */
-	bool relative; /* --percentage: 100% is what passes the filters. */
-};
-
-/* Each takes the argument of its option, or the value in ~/.perfconfig. */
-int compare_opts__parse_compute(struct compare_opts *opts, const char *text, struct error *err);
-int compare_opts__parse_order(struct compare_opts *opts, const char *text, struct error *err);
-int compare_opts__parse_percentage(struct compare_opts *opts, const char *text, struct error *err);
-int compare_opts__parse_match(struct compare_opts *opts, const char *text, struct error *err);
-
-/* Refuses what cannot work with so many sides. Call it before the load. */
-int compare_opts__check(const struct compare_opts *opts, size_t nr_sides, struct error *err);
-/* For load_opts.needs. */
-unsigned int compare_opts__needs(const struct compare_opts *opts, size_t nr_sides);
-void compare_opts__exit(struct compare_opts *opts);
 
 struct row_side {
 	const struct hist_entry *entry; /* NULL if this side has no such samples. */

@@ -22,10 +22,10 @@ void filter_opts__exit(struct filter_opts *opts);
 struct filter {
 	VECTOR(const struct sort_key *) keys; /* Those that have patterns. */
 	bool *admitted; /* By name id. */
-	bool single[NR_NAME_KINDS]; /* The user gave the one name that passes. */
+	const char *single[NR_NAME_KINDS]; /* The name, if the user gave just one. */
 };
 
-/* Adds a warning for the patterns that match nothing. */
+/* Borrows @opts. Adds a warning for the patterns that match nothing. */
 void filter__init(struct filter *filter, const struct filter_opts *opts, const struct names *names,
 		  struct strlist *warnings);
 void filter__exit(struct filter *filter);

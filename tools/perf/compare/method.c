@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "compare/method.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <strings.h>
+
+#include "lib/alloc.h"
+
+double operands__delta(const struct operands *operands)
+{
+	return share__percent(&operands->new) - share__percent(&operands->old);
+}
+
+static void delta__format(const struct operands *operands, char *text, size_t size)
+{
+	snprintf(text, size, "%+.2f%%", operands__delta(operands));
+}
+
+static void delta__formula(const struct operands *operands, char *text, size_t size)
+{
+	snprintf(text, size,
+		 "(%" PRIu64 " * 100 / %" PRIu64 ") - (%" PRIu64 " * 100 / %" PRIu64 ")",
+		 operands->new.period, operands->new.total, operands->old.period,
+		 operands->old.total);
+}
+
+double operands__ratio(const struct operands *operands)
+{
+	if (!operands->old.period)
+		return NAN;
+	return (double)operands->new.period / (double)operands->old.period;
+}
+
+static void ratio__format(const struct operands *operands, char *text, size_t size)
+{
+	snprintf(text, size, "%.6f", operands__ratio(operands));
+}
+
+static void ratio__formula(const struct operands *operands, char *text, size_t size)
+{
+	snprintf(text, size, "%" PRIu64 " / %" PRIu64, operands->new.period, operands->old.period);
+}
+
+/* A long double holds any period exactly, and cannot wrap. */
+static long double wdiff__exact(const struct operands *operands)
+{
+	return (long double)operands->new.period * operands->new_weight -
+	       (long double)operands->old.period * operands->old_weight;
+}
+
+/* As in perf, a row that the baseline lacks has none. */
+static double wdiff__value(const struct operands *operands)
+{
+	return operands->old.period ? (double)wdiff__exact(operands) : NAN;
+}
+
+static void wdiff__format(const struct operands *operands, char *text, size_t size)
+{
+	snprintf(text, size, "%.0Lf", wdiff__exact(operands));
+}
+
+static void wdiff__formula(const struct operands *operands, char *text, size_t size)
+{
+	snprintf(text, size, "(%" PRIu64 " * %" PRId64 ") - (%" PRIu64 " * %" PRId64 ")",
+		 operands->new.period, operands->new_weight, operands->old.period,
+		 operands->old_weight);
+}
+
+/* clang-format off */
+static const struct method methods[] = {
+	{ .name = "delta-abs", .header = "Delta Abs", .width = 7, .notable = 0.5,
+	  .by_magnitude = true,
+	  .value = operands__delta, .format = delta__format, .formula = delta__formula },
+	{ .name = "delta", .header = "Delta", .width = 7, .notable = 0.5,
+	  .value = operands__delta, .format = delta__format, .formula = delta__formula },
+	{ .name = "ratio", .header = "Ratio", .width = 14, .unchanged = 1, .notable = 0.1,
+	  .value = operands__ratio, .format = ratio__format, .formula = ratio__formula },
+	{ .name = "wdiff", .header = "Weighted diff", .width = 14, .notable = 1, .weighted = true,
+	  .value = wdiff__value, .format = wdiff__format, .formula = wdiff__formula },
+};
+/* clang-format on */
+
+const struct method *compute__method(const struct compute *compute)
+{
+	return compute->method ?: &methods[0];
+}
+
+/* Steps over a number and the @last character, which must follow it. */
+static bool take_weight(const char **text, char last, int64_t *weight)
+{
+	char *end;
+
+	errno = 0;
+	*weight = strtoll(*text, &end, 10);
+	if (errno || end == *text || *end != last)
+		return false;
+	*text = end + 1;
+	return true;
+}
+
+static int compute__parse_weights(struct compute *compute, const char *text, struct error *err)
+{
+	const char *rest = text;
+
+	if (!compute->method->weighted)
+		return error__set(err, -EINVAL, "%s takes no weights, but got '%s'",
+				  compute->method->name, text);
+	if (!take_weight(&rest, ',', &compute->old_weight) ||
+	    !take_weight(&rest, '\0', &compute->new_weight))
+		return error__set(err, -EINVAL,
+				  "bad weights '%s': give two whole numbers, as in %s:1,2", text,
+				  compute->method->name);
+	return 0;
+}
+
+int compute__parse(struct compute *compute, const char *text, struct error *err)
+{
+	size_t len = strcspn(text, ":");
+
+	for (size_t i = 0; i < ARRAY_SIZE(methods); i++) {
+		if (strncasecmp(text, methods[i].name, len) || methods[i].name[len])
+			continue;
+		*compute = (struct compute){ &methods[i], .old_weight = 1, .new_weight = 1 };
+		return text[len] ? compute__parse_weights(compute, text + len + 1, err) : 0;
+	}
+	return error__set(err, -EINVAL,
+			  "unknown method '%s': choose from delta, delta-abs, ratio, wdiff:W1,W2",
+			  text);
+}

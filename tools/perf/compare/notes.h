@@ -1,0 +1,7 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#pragma once
+
+#include "compare/result.h"
+
+/* Words what the rows do not show: the totals, and what the filters left of them. */
+void table__add_notes(struct table *table, const struct result *result);

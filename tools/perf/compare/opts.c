@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "compare/opts.h"
+
+#include <limits.h>
+#include <strings.h>
+
+int compare_opts__parse_compute(struct compare_opts *opts, const char *text, struct error *err)
+{
+	if (*text == '+') {
+		text++;
+		opts->has_order &= opts->order > 0;
+	}
+	return compute__parse(&opts->compute, text, err);
+}
+
+int compare_opts__parse_order(struct compare_opts *opts, const char *text, struct error *err)
+{
+	char *end;
+	long order = strtol(text, &end, 10);
+
+	if (end == text || *end || order < 0 || order > INT_MAX)
+		return error__set(err, -EINVAL,
+				  "bad order '%s': give the number of an input, 0 for the baseline",
+				  text);
+	opts->has_order = true;
+	opts->order = order;
+	return 0;
+}
+
+int compare_opts__parse_percentage(struct compare_opts *opts, const char *text, struct error *err)
+{
+	opts->relative = !strcasecmp(text, "relative");
+	if (!opts->relative && strcasecmp(text, "absolute") != 0)
+		return error__set(err, -EINVAL,
+				  "unknown percentage '%s': choose relative or absolute", text);
+	return 0;
+}
+
+int compare_opts__parse_match(struct compare_opts *opts, const char *text, struct error *err)
+{
+	if (strcasecmp(text, "exact") != 0)
+		return error__set(err, -EINVAL, "unknown matching '%s': choose exact", text);
+	return 0;
+}
+
+size_t compare_opts__order(const struct compare_opts *opts, size_t nr_sides)
+{
+	return opts->has_order ? opts->order : nr_sides > 1;
+}
+
+int compare_opts__check(const struct compare_opts *opts, size_t nr_sides, struct error *err)
+{
+	if (compare_opts__order(opts, nr_sides) >= nr_sides)
+		return error__set(err, -EINVAL, "order %u is out of range: the inputs are 0 to %zu",
+				  opts->order, nr_sides - 1);
+	return 0;
+}
+
+unsigned int compare_opts__needs(const struct compare_opts *opts, size_t nr_sides)
+{
+	struct sort_order order = sort_order__resolve(&opts->sort, nr_sides);
+	unsigned int needs = filter_opts__needs(&opts->filters);
+
+	for (size_t i = 0; i < order.len; i++)
+		needs |= order.keys[i]->needs;
+	return needs;
+}
+
+void compare_opts__exit(struct compare_opts *opts)
+{
+	filter_opts__exit(&opts->filters);
+}

@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "compare/result.h"
+
+#include <math.h>
+
+#include "compare/notes.h"
+#include "hist/events.h"
+
+const struct cost *result__total(const struct result *result, const struct table *table,
+				 size_t side)
+{
+	const struct hist_total *total = &table->hists[side].total;
+
+	return result->opts->relative ? &total->admitted : &total->all;
+}
+
+struct share result__share(const struct result *result, const struct table *table,
+			   const struct row *row, size_t side)
+{
+	return (struct share){ row__cost(row, side).period,
+			       result__total(result, table, side)->period };
+}
+
+bool result__operands(const struct result *result, const struct table *table, const struct row *row,
+		      size_t side, struct operands *operands)
+{
+	*operands = (struct operands){
+		.old = result__share(result, table, row, 0),
+		.new = result__share(result, table, row, side),
+		.old_weight = result->compute.old_weight,
+		.new_weight = result->compute.new_weight,
+	};
+	return table->hists[side].runs.len && (row->sides[0].entry || row->sides[side].entry);
+}
+
+double result__total_ratio(const struct result *result, const struct table *table, size_t side)
+{
+	struct operands totals = {
+		.old.period = result__total(result, table, 0)->period,
+		.new.period = result__total(result, table, side)->period,
+	};
+
+	return table->hists[side].runs.len ? operands__ratio(&totals) : NAN;
+}
+
+double row__displacement(const struct row *row, size_t side)
+{
+	if (!row->sides[0].rank || !row->sides[side].rank)
+		return NAN;
+	return (double)row->sides[side].rank - row->sides[0].rank;
+}
+
+static double result__value(const struct result *result, const struct table *table,
+			    const struct row *row, size_t side)
+{
+	struct operands operands;
+
+	if (!result__operands(result, table, row, side, &operands))
+		return NAN;
+	return compute__method(&result->compute)->value(&operands);
+}
+
+void result__compute(struct result *result, const struct compute *compute)
+{
+	result->compute = *compute;
+	vector__for_each(&result->tables, table)
+		vector__for_each(&table->rows, row)
+			for (size_t side = 1; side < result->nr_sides; side++)
+				(*row)->sides[side].value =
+					result__value(result, table, *row, side);
+}
+
+/* Sums an input's samples into the tables, which are still one for each event of the first. */
+static void result__add_run(struct result *result, size_t input)
+{
+	const struct profile *profile = result->inputs.items[input].profile;
+	size_t side = result->inputs.items[input].side;
+	AUTO_FREE struct hists **by_event = xcalloc(profile->events.len, sizeof(struct hists *));
+	AUTO_FREE uint32_t *partners = NULL;
+
+	if (input)
+		partners =
+			events__pair(result->inputs.items[0].profile, profile, &result->warnings);
+	for (size_t i = 0; i < profile->events.len; i++) {
+		size_t table = partners ? partners[i] : i;
+
+		if (table != NO_PARTNER)
+			by_event[i] = &result->tables.items[table].hists[side];
+	}
+	hists__add_run(by_event, &result->names->profiles.items[input], &result->sort,
+		       &result->filter);
+}
+
+static void result__add_tables(struct result *result, const struct profile *baseline)
+{
+	vector__for_each(&baseline->events, event) {
+		struct table table = {
+			.name = profile__string(baseline, event->name),
+			.unit = profile__string(baseline, event->unit),
+			.dummy = event->dummy,
+			.hists = xcalloc(result->nr_sides, sizeof(*table.hists)),
+		};
+
+		vector__push(&result->tables, table);
+	}
+}
+
+static void table__exit(struct table *table, size_t nr_sides)
+{
+	for (size_t side = 0; side < nr_sides; side++)
+		hists__exit(&table->hists[side]);
+	free(table->hists);
+	vector__exit(&table->rows);
+	strlist__exit(&table->notes);
+}
+
+static bool table__is_paired(const struct table *table, size_t nr_sides)
+{
+	for (size_t side = 1; side < nr_sides; side++)
+		if (table->hists[side].runs.len)
+			return true;
+	return false;
+}
+
+/* Their rows would all seem to have vanished. Returns whether any event did pair. */
+static bool result__drop_unpaired_events(struct result *result)
+{
+	bool any = false;
+	size_t kept = 0;
+
+	vector__for_each(&result->tables, table) {
+		bool paired = table__is_paired(table, result->nr_sides);
+
+		any |= paired;
+		if (paired || table->dummy)
+			result->tables.items[kept++] = *table;
+		else
+			table__exit(table, result->nr_sides);
+	}
+	result->tables.len = kept;
+	return any;
+}
+
+static void table__add_rows(struct table *table, size_t nr_sides, struct arena *arena)
+{
+	struct hists *leader = &table->hists[0];
+	size_t nr_own = leader->entries.len;
+
+	for (size_t side = 1; side < nr_sides; side++) {
+		hists__match(leader, &table->hists[side]);
+		hists__link(leader, &table->hists[side]);
+	}
+	vector__reserve(&table->rows, leader->entries.len);
+	vector__for_each(&leader->entries, entry) {
+		struct row *row =
+			arena__alloc(arena, sizeof(*row) + nr_sides * sizeof(*row->sides));
+
+		row->key = &entry->key;
+		row->sides[0].entry = table->rows.len < nr_own ? entry : NULL;
+		vector__push(&table->rows, row);
+	}
+	for (size_t side = 1; side < nr_sides; side++)
+		vector__for_each(&table->hists[side].entries, entry)
+			table->rows.items[entry->pair]->sides[side].entry = entry;
+}
+
+static int row__cmp_period(const void *a, const void *b, void *side)
+{
+	return compare(row__cost(*(struct row *const *)b, *(size_t *)side).period,
+		       row__cost(*(struct row *const *)a, *(size_t *)side).period);
+}
+
+static void table__rank(struct table *table, size_t side)
+{
+	uint32_t place = 0, rank = 0;
+	uint64_t previous = 0;
+
+	vector__sort(&table->rows, row__cmp_period, &side);
+	vector__for_each(&table->rows, row) {
+		struct row_side *own = &(*row)->sides[side];
+
+		if (!own->entry)
+			continue;
+		if (++place == 1 || own->entry->cost.period != previous)
+			rank = place;
+		previous = own->entry->cost.period;
+		own->rank = rank;
+	}
+}
+
+static bool row__is_paired(const struct row *row, size_t nr_sides)
+{
+	for (size_t side = 1; side < nr_sides; side++)
+		if (row->sides[0].entry && row->sides[side].entry)
+			return true;
+	return false;
+}
+
+static void table__drop_unpaired_rows(struct table *table, size_t nr_sides)
+{
+	size_t kept = 0;
+
+	vector__for_each(&table->rows, row)
+		if (row__is_paired(*row, nr_sides))
+			table->rows.items[kept++] = *row;
+	table->rows.len = kept;
+}
+
+static void result__finish_table(struct result *result, struct table *table)
+{
+	table__add_rows(table, result->nr_sides, &result->arena);
+	if (result->opts->displacement)
+		for (size_t side = 0; side < result->nr_sides; side++)
+			table__rank(table, side);
+	if (result->opts->baseline_only)
+		table__drop_unpaired_rows(table, result->nr_sides);
+	table__add_notes(table, result);
+}
+
+static void result__add_input(struct result *result, const struct profile *profile,
+			      unsigned int side)
+{
+	vector__push(&result->inputs, { profile, side });
+	result->nr_sides = side + 1;
+	vector__for_each(&profile->warnings, warning)
+		strlist__add(&result->warnings, *warning);
+}
+
+struct result *result__new(const struct profiles *profiles, const unsigned int *sides,
+			   const struct compare_opts *opts, struct error *err)
+{
+	SCOPED(result) result = xcalloc(1, sizeof(*result));
+
+	for (size_t i = 0; i < profiles->len; i++)
+		result__add_input(result, profiles->items[i], sides ? sides[i] : i);
+	result->opts = opts;
+	result->sort = sort_order__resolve(&opts->sort, result->nr_sides);
+	result->names = names__new(profiles->items, profiles->len,
+				   compare_opts__needs(opts, result->nr_sides));
+	filter__init(&result->filter, &opts->filters, result->names, &result->warnings);
+
+	result__add_tables(result, profiles->items[0]);
+	for (size_t i = 0; i < profiles->len; i++)
+		result__add_run(result, i);
+	if (result->nr_sides > 1 && !result__drop_unpaired_events(result)) {
+		events__refuse(profiles->items, profiles->len, err);
+		return NULL;
+	}
+	vector__for_each(&result->tables, table)
+		result__finish_table(result, table);
+	result__compute(result, &opts->compute);
+	return steal(result);
+}
+
+void result__delete(struct result *result)
+{
+	if (!result)
+		return;
+	vector__for_each(&result->tables, table)
+		table__exit(table, result->nr_sides);
+	vector__exit(&result->tables);
+	vector__exit(&result->inputs);
+	filter__exit(&result->filter);
+	names__delete(result->names);
+	strlist__exit(&result->warnings);
+	arena__exit(&result->arena);
+	free(result);
+}

@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "hist/filter.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+
+#include "lib/lines.h"
+
+#define FILE_PREFIX "file://"
+#define MAX_LISTED_PATTERNS 5
+
+static int patterns__read(struct pool *patterns, const char *path, struct error *err)
+{
+	CLEANUP(lines__exit) struct lines lines = { 0 };
+	int ret = lines__open(&lines, path, err);
+
+	if (ret)
+		return ret;
+	for (const char *line; (line = lines__next(&lines));)
+		pool__add_string(patterns, line);
+	return lines__check(&lines, err);
+}
+
+/* The length of the first item of a comma list. Brackets that never close protect no comma. */
+static size_t item_length(const char *list)
+{
+	size_t depth = 0, len = 0;
+
+	for (; list[len] && (depth || list[len] != ','); len++) {
+		if (starts_with(list + len, "operator")) {
+			len += strlen("operator");
+			len += strspn(list + len, "<=>-") - 1;
+		} else if (strchr("<(", list[len])) {
+			depth++;
+		} else if (depth && strchr(">)", list[len])) {
+			depth--;
+		}
+	}
+	return depth ? strcspn(list, ",") : len;
+}
+
+static int patterns__add(struct pool *patterns, const char *item, size_t len, struct error *err)
+{
+	AUTO_FREE char *pattern = NULL;
+
+	for (; len && isspace((unsigned char)*item); len--)
+		item++;
+	while (len && isspace((unsigned char)item[len - 1]))
+		len--;
+	pattern = xstrndup(item, len);
+	if (starts_with(pattern, FILE_PREFIX))
+		return patterns__read(patterns, pattern + strlen(FILE_PREFIX), err);
+	pool__add_string(patterns, pattern);
+	return 0;
+}
+
+static size_t patterns__count(const struct pool *patterns)
+{
+	return pool__count(patterns) - 1;
+}
+
+int filter_opts__parse(struct filter_opts *opts, enum name_kind kind, const char *list,
+		       struct error *err)
+{
+	for (const char *item = list; *item; item += *item == ',') {
+		size_t len = item_length(item);
+		int ret = patterns__add(&opts->patterns[kind], item, len, err);
+
+		if (ret)
+			return ret;
+		item += len;
+	}
+	if (!patterns__count(&opts->patterns[kind]))
+		return error__set(err, -EINVAL, "the %s filter '%s' holds no name",
+				  sort_key__of(kind)->name, list);
+	return 0;
+}
+
+unsigned int filter_opts__needs(const struct filter_opts *opts)
+{
+	unsigned int needs = 0;
+
+	for (enum name_kind kind = 0; kind < NR_NAME_KINDS; kind++)
+		if (patterns__count(&opts->patterns[kind]))
+			needs |= sort_key__of(kind)->needs;
+	return needs;
+}
+
+void filter_opts__exit(struct filter_opts *opts)
+{
+	for (enum name_kind kind = 0; kind < NR_NAME_KINDS; kind++)
+		pool__exit(&opts->patterns[kind]);
+}
+
+/* The patterns of one kind, while they are tried on the names. */
+struct matcher {
+	const struct pool *patterns;
+	VECTOR(struct glob {
+		uint32_t pattern;
+		char *text;
+	}) globs;
+	bool *matched; /* By pattern. */
+	bool widened; /* A glob matched something other than itself. */
+};
+
+static void matcher__init(struct matcher *matcher, const struct pool *patterns)
+{
+	matcher->patterns = patterns;
+	matcher->matched = xcalloc(pool__count(patterns), sizeof(*matcher->matched));
+	for (uint32_t id = 1; id < pool__count(patterns); id++) {
+		const char *pattern = pool__string(patterns, id);
+		/* A bracket at the start is perf's, as in [kernel.*] or [JIT] tid *. */
+		bool bracketed = *pattern == '[';
+
+		if (strpbrk(pattern + bracketed, "*?["))
+			vector__push(&matcher->globs,
+				     { id, xasprintf("%s%s", bracketed ? "\\" : "", pattern) });
+	}
+}
+
+static void matcher__exit(struct matcher *matcher)
+{
+	vector__for_each(&matcher->globs, glob)
+		free(glob->text);
+	vector__exit(&matcher->globs);
+	free(matcher->matched);
+}
+
+static bool matcher__try_exact(struct matcher *matcher, const char *text)
+{
+	uint32_t id = pool__find(matcher->patterns, text, strlen(text));
+
+	matcher->matched[id] = true;
+	return id;
+}
+
+static bool matcher__try(struct matcher *matcher, const char *text)
+{
+	bool exact = matcher__try_exact(matcher, text), globbed = false;
+
+	vector__for_each(&matcher->globs, glob)
+		if (!fnmatch(glob->text, text, 0))
+			globbed = matcher->matched[glob->pattern] = true;
+	matcher->widened |= globbed && !exact;
+	return exact || globbed;
+}
+
+static void matcher__try_paths(struct matcher *matcher, const struct names *names, bool *admitted)
+{
+	vector__for_each(&names->profiles, ids) {
+		const struct profile *profile = ids->profile;
+
+		for (size_t i = 0; i < profile->dsos.len; i++)
+			if (matcher__try_exact(
+				    matcher, profile__string(profile, profile->dsos.items[i].path)))
+				admitted[ids->dsos[i]] = true;
+	}
+}
+
+static void matcher__warn(const struct matcher *matcher, const struct sort_key *key,
+			  struct strlist *warnings)
+{
+	CLEANUP(strlist__exit) struct strlist listed = { 0 };
+	AUTO_FREE char *list = NULL;
+	size_t unmatched = 0;
+
+	for (uint32_t id = 1; id < pool__count(matcher->patterns); id++)
+		if (!matcher->matched[id] && unmatched++ < MAX_LISTED_PATTERNS)
+			strlist__printf(&listed, "'%s'", pool__string(matcher->patterns, id));
+	if (!unmatched)
+		return;
+	if (unmatched > listed.len)
+		strlist__printf(&listed, "%zu more", unmatched - listed.len);
+	list = strlist__join(&listed, " or ");
+	strlist__printf(warnings, "no %s matches %s: run with -s %s and no filter to see the names",
+			key->name, list, key->name);
+}
+
+static void filter__add(struct filter *filter, const struct sort_key *key,
+			const struct pool *patterns, const struct names *names,
+			struct strlist *warnings)
+{
+	CLEANUP(matcher__exit) struct matcher matcher = { 0 };
+
+	matcher__init(&matcher, patterns);
+	for (uint32_t id = 0; id < names->all.len; id++)
+		if (names__get(names, id)->key.kind == key->kind)
+			filter->admitted[id] = matcher__try(&matcher, names__get(names, id)->text);
+	if (key->kind == NAME_DSO)
+		matcher__try_paths(&matcher, names, filter->admitted);
+	matcher__warn(&matcher, key, warnings);
+	if (patterns__count(patterns) == 1 && !matcher.widened)
+		filter->single[key->kind] = pool__string(patterns, 1);
+	vector__push(&filter->keys, key);
+}
+
+void filter__init(struct filter *filter, const struct filter_opts *opts, const struct names *names,
+		  struct strlist *warnings)
+{
+	*filter = (struct filter){ .admitted = xcalloc(names->all.len, sizeof(*filter->admitted)) };
+	for (enum name_kind kind = 0; kind < NR_NAME_KINDS; kind++)
+		if (patterns__count(&opts->patterns[kind]))
+			filter__add(filter, sort_key__of(kind), &opts->patterns[kind], names,
+				    warnings);
+}
+
+void filter__exit(struct filter *filter)
+{
+	vector__exit(&filter->keys);
+	free(filter->admitted);
+}

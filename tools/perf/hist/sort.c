@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "hist/sort.h"
+
+#include <stdio.h>
+#include <strings.h>
+
+static uint32_t pid_key__id(const struct profile_names *names, const struct sample_key *sample)
+{
+	return names->threads[names->profile->labels.items[sample->labels].thread];
+}
+
+static uint32_t comm_key__id(const struct profile_names *names, const struct sample_key *sample)
+{
+	return names->comms[sample->labels];
+}
+
+static uint32_t dso_key__id(const struct profile_names *names, const struct sample_key *sample)
+{
+	return names->dsos[names->profile->frames.items[sample->frame].key.dso];
+}
+
+static uint32_t symbol_key__id(const struct profile_names *names, const struct sample_key *sample)
+{
+	return names->frames[sample->frame];
+}
+
+static uint32_t cpu_key__id(const struct profile_names *names, const struct sample_key *sample)
+{
+	return names->cpus[sample->labels];
+}
+
+static int name__cmp_text(const struct name *a, const struct name *b)
+{
+	return strcmp(a->text, b->text);
+}
+
+static int name__cmp_number(const struct name *a, const struct name *b)
+{
+	return compare(a->key.number, b->key.number) ?: name__cmp_text(a, b);
+}
+
+static const char *pid_key__label(const struct name *name, char *prefix, size_t size)
+{
+	snprintf(prefix, size, "%7d", name->key.number);
+	return strchr(name->text, ':');
+}
+
+static const char *symbol_key__label(const struct name *name, char *prefix, size_t size)
+{
+	const char mark[] = { '[', (char)name->key.number, ']', ' ', '\0' };
+
+	memcpy(prefix, mark, min(size, sizeof(mark)));
+	return name->text;
+}
+
+static const char *cpu_key__label(const struct name *name, char *prefix, size_t size)
+{
+	snprintf(prefix, size, "%.3d", name->key.number);
+	return "";
+}
+
+/* clang-format off */
+static const struct sort_key sort_keys[NR_NAME_KINDS] = {
+	{ .kind = NAME_PID, .name = "pid", .header = "    Pid:Command", .needs = NEED_THREAD,
+	  .id = pid_key__id, .cmp = name__cmp_number, .label = pid_key__label },
+	{ .kind = NAME_COMM, .name = "comm", .header = "Command", .needs = NEED_COMM,
+	  .id = comm_key__id, .cmp = name__cmp_text },
+	{ .kind = NAME_DSO, .name = "dso", .header = "Shared Object", .needs = NEED_DSO,
+	  .id = dso_key__id, .cmp = name__cmp_text },
+	{ .kind = NAME_SYMBOL, .name = "symbol", .header = "Symbol", .needs = NEED_DSO | NEED_SYMBOL,
+	  .id = symbol_key__id, .cmp = name__cmp_text, .label = symbol_key__label },
+	{ .kind = NAME_CPU, .name = "cpu", .header = "CPU", .needs = NEED_CPU,
+	  .id = cpu_key__id, .cmp = name__cmp_number, .label = cpu_key__label },
+};
+/* clang-format on */
+
+_Static_assert(ARRAY_SIZE(sort_keys) <= MAX_SORT_KEYS, "an order may hold every key once");
+
+const struct sort_key *sort_key__of(enum name_kind kind)
+{
+	return &sort_keys[kind];
+}
+
+/* As in perf, the start of a name stands for the first key that has it: sym, or c for comm. */
+static const struct sort_key *sort_key__find(const char *word)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(sort_keys); i++)
+		if (!strncasecmp(word, sort_keys[i].name, strlen(word)))
+			return &sort_keys[i];
+	return NULL;
+}
+
+static int sort_key__refuse(const char *word, struct error *err)
+{
+	CLEANUP(strlist__exit) struct strlist known = { 0 };
+	AUTO_FREE char *list = NULL;
+
+	for (size_t i = 0; i < ARRAY_SIZE(sort_keys); i++)
+		strlist__add(&known, sort_keys[i].name);
+	list = strlist__join(&known, ", ");
+	return error__set(err, -EINVAL, "unknown sort key '%s': choose from %s", word, list);
+}
+
+static void sort_order__add(struct sort_order *order, const struct sort_key *key)
+{
+	for (size_t i = 0; i < order->len; i++)
+		if (order->keys[i] == key)
+			return;
+	order->keys[order->len++] = key;
+}
+
+int sort_order__parse(struct sort_order *order, const char *text, struct error *err)
+{
+	struct sort_order parsed = { .replaces_default = *text != '+' };
+	AUTO_FREE char *words = xstrdup(text + !parsed.replaces_default);
+	char *rest = words;
+
+	for (const char *word; (word = strsep(&rest, ", \t"));) {
+		const struct sort_key *key = sort_key__find(word);
+
+		if (!key)
+			return sort_key__refuse(word, err);
+		if (*word)
+			sort_order__add(&parsed, key);
+	}
+	if (!parsed.len)
+		return sort_key__refuse(text, err);
+	*order = parsed;
+	return 0;
+}
+
+struct sort_order sort_order__resolve(const struct sort_order *order, size_t nr_sides)
+{
+	struct sort_order resolved = { .replaces_default = true };
+
+	if (!order->replaces_default) {
+		if (nr_sides == 1)
+			sort_order__add(&resolved, &sort_keys[NAME_COMM]);
+		sort_order__add(&resolved, &sort_keys[NAME_DSO]);
+		sort_order__add(&resolved, &sort_keys[NAME_SYMBOL]);
+	}
+	for (size_t i = 0; i < order->len; i++)
+		sort_order__add(&resolved, order->keys[i]);
+	return resolved;
+}

@@ -1,0 +1,317 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "ui/hpp.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "lib/text.h"
+
+/* perf's bounds for colouring a share. */
+#define HOT_PERCENT 5.0
+#define WARM_PERCENT 0.5
+
+#define MAX_COLUMN_WIDTH 4096
+
+struct hpp_kind {
+	const char *header;
+	unsigned int width;
+	void (*cell)(const struct perf_hpp_fmt *fmt, const struct row *row, struct hpp_cell *cell);
+	/* Negative if @a goes above @b. */
+	int (*cmp)(const struct perf_hpp_fmt *fmt, const struct row *a, const struct row *b);
+};
+
+/* The largest first, and NAN last. */
+static int cmp_values(double a, double b)
+{
+	return compare(!!isnan(a), !!isnan(b)) ?: compare(b, a);
+}
+
+static void share__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
+			struct hpp_cell *cell)
+{
+	struct share share = result__share(fmt->list->result, fmt->list->table, row, fmt->index);
+	double percent = share__percent(&share);
+
+	if (!row->sides[fmt->index].entry)
+		return;
+	snprintf(cell->figure, sizeof(cell->figure), "%.2f%%", percent);
+	if (percent >= WARM_PERCENT)
+		cell->color = percent >= HOT_PERCENT ? HPP_HOT : HPP_WARM;
+}
+
+static void period__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
+			 struct hpp_cell *cell)
+{
+	if (fmt->list->table->hists[fmt->index].runs.len)
+		snprintf(cell->figure, sizeof(cell->figure), "%" PRIu64,
+			 row__cost(row, fmt->index).period);
+}
+
+static int period__cmp(const struct perf_hpp_fmt *fmt, const struct row *a, const struct row *b)
+{
+	return compare(row__cost(b, fmt->index).period, row__cost(a, fmt->index).period);
+}
+
+static void samples__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
+			  struct hpp_cell *cell)
+{
+	snprintf(cell->figure, sizeof(cell->figure), "%" PRIu64,
+		 row__cost(row, fmt->index).samples);
+}
+
+static int samples__cmp(const struct perf_hpp_fmt *fmt, const struct row *a, const struct row *b)
+{
+	return compare(row__cost(b, fmt->index).samples, row__cost(a, fmt->index).samples);
+}
+
+static const struct method *perf_hpp_fmt__method(const struct perf_hpp_fmt *fmt)
+{
+	return compute__method(&fmt->list->result->compute);
+}
+
+static void compute__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
+			  struct hpp_cell *cell)
+{
+	const struct method *method = perf_hpp_fmt__method(fmt);
+	double change = row->sides[fmt->index].value - method->unchanged;
+	struct operands operands;
+
+	if (!result__operands(fmt->list->result, fmt->list->table, row, fmt->index, &operands))
+		return;
+	if (isnan(change))
+		snprintf(cell->figure, sizeof(cell->figure), "N/A");
+	else
+		method->format(&operands, cell->figure, sizeof(cell->figure));
+	if (fabs(change) >= method->notable)
+		cell->color = change > 0 ? HPP_MORE : HPP_LESS;
+}
+
+static int compute__cmp(const struct perf_hpp_fmt *fmt, const struct row *a, const struct row *b)
+{
+	double left = a->sides[fmt->index].value, right = b->sides[fmt->index].value;
+
+	if (perf_hpp_fmt__method(fmt)->by_magnitude)
+		return cmp_values(fabs(left), fabs(right));
+	return cmp_values(left, right);
+}
+
+static void formula__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
+			  struct hpp_cell *cell)
+{
+	struct operands operands;
+
+	if (result__operands(fmt->list->result, fmt->list->table, row, fmt->index, &operands))
+		perf_hpp_fmt__method(fmt)->formula(&operands, cell->figure, sizeof(cell->figure));
+}
+
+static void displacement__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
+			       struct hpp_cell *cell)
+{
+	double places = row__displacement(row, fmt->index);
+
+	if (fabs(places) > 0)
+		snprintf(cell->figure, sizeof(cell->figure), "%+.0f", places);
+}
+
+static int displacement__cmp(const struct perf_hpp_fmt *fmt, const struct row *a,
+			     const struct row *b)
+{
+	return cmp_values(row__displacement(a, fmt->index), row__displacement(b, fmt->index));
+}
+
+static const struct name *key__name(const struct perf_hpp_fmt *fmt, const struct row *row)
+{
+	return names__get(fmt->list->result->names, row->key->names[fmt->index]);
+}
+
+static void key__cell(const struct perf_hpp_fmt *fmt, const struct row *row, struct hpp_cell *cell)
+{
+	const struct sort_key *key = fmt->list->result->sort.keys[fmt->index];
+	const struct name *name = key__name(fmt, row);
+
+	if (key->label)
+		cell->name = key->label(name, cell->figure, sizeof(cell->figure));
+	else
+		cell->name = fmt->list->opts->full_paths && name->path ? name->path : name->text;
+}
+
+/* Names that read the same fall back on their ids, so no two rows ever tie. */
+static int key__cmp(const struct perf_hpp_fmt *fmt, const struct row *a, const struct row *b)
+{
+	const struct name *left = key__name(fmt, a), *right = key__name(fmt, b);
+
+	if (left == right)
+		return 0;
+	return fmt->list->result->sort.keys[fmt->index]->cmp(left, right) ?: compare(left, right);
+}
+
+static const struct hpp_kind hpp_overhead = { "Overhead", 8, share__cell, period__cmp };
+static const struct hpp_kind hpp_samples = { "Samples", 12, samples__cell, samples__cmp };
+static const struct hpp_kind hpp_total_period = { "Period", 12, period__cell, period__cmp };
+static const struct hpp_kind hpp_baseline = { "Baseline", 8, share__cell, period__cmp };
+static const struct hpp_kind hpp_base_period = { "Base period", 14, period__cell, period__cmp };
+static const struct hpp_kind hpp_period = { "Period", 14, period__cell, period__cmp };
+static const struct hpp_kind hpp_formula = { "Formula", 70, formula__cell, compute__cmp };
+static const struct hpp_kind hpp_moved = { "Displ.", 6, displacement__cell, displacement__cmp };
+/* These two take their heading from the method and from the sort key. */
+static const struct hpp_kind hpp_compute = { .cell = compute__cell, .cmp = compute__cmp };
+static const struct hpp_kind hpp_key = { .cell = key__cell, .cmp = key__cmp };
+
+void perf_hpp_fmt__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
+			struct hpp_cell *cell)
+{
+	cell->figure[0] = '\0';
+	cell->name = "";
+	cell->color = HPP_PLAIN;
+	fmt->kind->cell(fmt, row, cell);
+}
+
+/* The width that -w gives the column that is added next, or 0. */
+static size_t perf_hpp_list__chosen_width(const struct perf_hpp_list *list)
+{
+	return list->columns.len < MAX_COLUMN_WIDTHS ? list->opts->widths[list->columns.len] : 0;
+}
+
+static void perf_hpp_list__add_titled(struct perf_hpp_list *list, const struct hpp_kind *kind,
+				      size_t side, const char *header, size_t width)
+{
+	struct perf_hpp_fmt fmt = { .kind = kind, .list = list, .index = side };
+
+	if (list->result->nr_sides > 2)
+		snprintf(fmt.header, sizeof(fmt.header), "%s/%zu", header, side);
+	else
+		snprintf(fmt.header, sizeof(fmt.header), "%s", header);
+	fmt.width = max(perf_hpp_list__chosen_width(list) ?: width, strlen(fmt.header));
+	vector__push(&list->columns, fmt);
+}
+
+static void perf_hpp_list__add(struct perf_hpp_list *list, const struct hpp_kind *kind, size_t side)
+{
+	perf_hpp_list__add_titled(list, kind, side, kind->header, kind->width);
+}
+
+static void perf_hpp_list__add_baseline(struct perf_hpp_list *list)
+{
+	bool alone = list->result->nr_sides == 1;
+
+	perf_hpp_list__add(list, alone ? &hpp_overhead : &hpp_baseline, 0);
+	if (list->opts->samples)
+		perf_hpp_list__add(list, &hpp_samples, 0);
+	if (list->opts->period)
+		perf_hpp_list__add(list, alone ? &hpp_total_period : &hpp_base_period, 0);
+}
+
+static void perf_hpp_list__add_side(struct perf_hpp_list *list, size_t side)
+{
+	const struct result *result = list->result;
+	const struct method *method = compute__method(&result->compute);
+
+	if (side == compare_opts__order(result->opts, result->nr_sides))
+		list->sort_column = list->columns.len;
+	perf_hpp_list__add_titled(list, &hpp_compute, side, method->header, method->width);
+	if (result->opts->displacement)
+		perf_hpp_list__add(list, &hpp_moved, side);
+	if (list->opts->formula)
+		perf_hpp_list__add(list, &hpp_formula, side);
+	if (list->opts->period)
+		perf_hpp_list__add(list, &hpp_period, side);
+}
+
+static size_t perf_hpp_fmt__measure(const struct perf_hpp_fmt *fmt)
+{
+	size_t width = strlen(fmt->header);
+	struct hpp_cell cell;
+
+	vector__for_each(&fmt->list->table->rows, row) {
+		perf_hpp_fmt__cell(fmt, *row, &cell);
+		width = max(width, strlen(cell.figure) + text__width(cell.name));
+	}
+	return width;
+}
+
+/* If there is none, perf hides no column, so that the row still says what it is. */
+static bool has_varying_key(const struct result *result)
+{
+	for (size_t i = 0; i < result->sort.len; i++)
+		if (!result->filter.single[result->sort.keys[i]->kind])
+			return true;
+	return false;
+}
+
+static void perf_hpp_list__add_key(struct perf_hpp_list *list, size_t index)
+{
+	const struct sort_key *key = list->result->sort.keys[index];
+	struct perf_hpp_fmt fmt = {
+		.kind = &hpp_key, .list = list, .index = index, .is_key = true
+	};
+
+	fmt.elided = list->result->filter.single[key->kind] && has_varying_key(list->result);
+	snprintf(fmt.header, sizeof(fmt.header), "%s", key->header);
+	fmt.width = perf_hpp_list__chosen_width(list) ?: perf_hpp_fmt__measure(&fmt);
+	vector__push(&list->columns, fmt);
+}
+
+struct perf_hpp_list *perf_hpp_list__new(const struct result *result, struct table *table,
+					 const struct hpp_opts *opts)
+{
+	struct perf_hpp_list *list = xcalloc(1, sizeof(*list));
+
+	*list = (struct perf_hpp_list){ .result = result, .table = table, .opts = opts };
+	perf_hpp_list__add_baseline(list);
+	for (size_t side = 1; side < result->nr_sides; side++)
+		perf_hpp_list__add_side(list, side);
+	for (size_t i = 0; i < result->sort.len; i++)
+		perf_hpp_list__add_key(list, i);
+	return list;
+}
+
+void perf_hpp_list__delete(struct perf_hpp_list *list)
+{
+	if (!list)
+		return;
+	vector__exit(&list->columns);
+	free(list);
+}
+
+static int perf_hpp_list__cmp(const void *left, const void *right, void *context)
+{
+	const struct row *a = *(struct row *const *)left, *b = *(struct row *const *)right;
+	const struct perf_hpp_list *list = context;
+	const struct perf_hpp_fmt *first = &list->columns.items[list->sort_column];
+	int order = first->kind->cmp(first, a, b);
+
+	for (size_t i = 0; !order && i < list->columns.len; i++) {
+		const struct perf_hpp_fmt *fmt = &list->columns.items[i];
+
+		if (fmt != first)
+			order = fmt->kind->cmp(fmt, a, b);
+	}
+	return order;
+}
+
+void perf_hpp_list__sort(const struct perf_hpp_list *list)
+{
+	vector__sort(&list->table->rows, perf_hpp_list__cmp, (void *)list);
+}
+
+int hpp_opts__parse_widths(struct hpp_opts *opts, const char *text, struct error *err)
+{
+	const char *item = text;
+
+	memset(opts->widths, 0, sizeof(opts->widths));
+	for (size_t i = 0; i < MAX_COLUMN_WIDTHS; i++) {
+		char *end;
+		long width = strtol(item, &end, 10);
+
+		if (end == item || (*end && *end != ',') || width < 0 || width > MAX_COLUMN_WIDTH)
+			break;
+		opts->widths[i] = width;
+		if (!*end)
+			return 0;
+		item = end + 1;
+	}
+	return error__set(
+		err, -EINVAL,
+		"bad column widths '%s': give up to %d numbers from 0 to %d, as in 10,0,20", text,
+		MAX_COLUMN_WIDTHS, MAX_COLUMN_WIDTH);
+}

@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0
+/* jansson writes every value. The frame around them is written here, so no tree of rows is built.
+ */
+#include "ui/json/json.h"
+
+#include <jansson.h>
+#include <math.h>
+
+#include "lib/text.h"
+
+#define DOCUMENT_VERSION 1
+#define DUMP_FLAGS (JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))
+
+static json_t *json__text(const char *text)
+{
+	AUTO_FREE char *valid = text__to_utf8(text);
+
+	return json_string_nocheck(valid);
+}
+
+static json_t *json__real(double value)
+{
+	return isfinite(value) ? json_real(value) : json_null();
+}
+
+/* jansson's integers are signed. */
+static json_t *json__count(uint64_t count)
+{
+	return count <= INT64_MAX ? json_integer((json_int_t)count) : json_real((double)count);
+}
+
+/* These three take over the reference to @value. */
+static void json__set(json_t *object, const char *key, json_t *value)
+{
+	if (json_object_set_new_nocheck(object, key, value))
+		out_of_memory();
+}
+
+static void json__append(json_t *array, json_t *value)
+{
+	if (json_array_append_new(array, value))
+		out_of_memory();
+}
+
+static void json__dump(const char *before, json_t *value, FILE *out)
+{
+	AUTO_FREE char *text = allocated(json_dumps(value, DUMP_FLAGS));
+
+	fputs(before, out);
+	fputs(text, out);
+	json_decref(value);
+}
+
+static json_t *json__cost(const struct cost *cost)
+{
+	return json_pack("{so so}", "samples", json__count(cost->samples), "period",
+			 json__count(cost->period));
+}
+
+static json_t *json__key(const struct result *result, const struct row *row)
+{
+	json_t *key = json_object();
+
+	for (size_t i = 0; i < result->sort.len; i++)
+		json__set(key, result->sort.keys[i]->name,
+			  json__text(names__get(result->names, row->key->names[i])->text));
+	return key;
+}
+
+static json_t *json__side(const struct result *result, const struct table *table,
+			  const struct row *row, size_t side)
+{
+	struct share share = result__share(result, table, row, side);
+	struct cost cost = row__cost(row, side);
+	json_t *object = json__cost(&cost);
+
+	json__set(object, "percent", json__real(share__percent(&share)));
+	return object;
+}
+
+static json_t *json__comparison(const struct result *result, const struct table *table,
+				const struct row *row, size_t side)
+{
+	const struct method *method = compute__method(&result->compute);
+	double places = row__displacement(row, side);
+	json_t *object = json_object();
+	struct operands operands;
+	bool exists = result__operands(result, table, row, side, &operands);
+
+	json__set(object, "delta", json__real(exists ? operands__delta(&operands) : NAN));
+	json__set(object, "ratio", json__real(exists ? operands__ratio(&operands) : NAN));
+	if (method->weighted)
+		json__set(object, method->name, json__real(row->sides[side].value));
+	if (result->opts->displacement)
+		json__set(object, "displacement",
+			  isnan(places) ? json_null() : json_integer((json_int_t)places));
+	return object;
+}
+
+static json_t *json__row(const struct result *result, const struct table *table,
+			 const struct row *row)
+{
+	json_t *sides = json_array(), *comparisons = json_array();
+
+	for (size_t side = 0; side < result->nr_sides; side++) {
+		json__append(sides, json__side(result, table, row, side));
+		if (side)
+			json__append(comparisons, json__comparison(result, table, row, side));
+	}
+	return json_pack("{so so so}", "key", json__key(result, row), "sides", sides, "comparisons",
+			 comparisons);
+}
+
+static json_t *json__totals(const struct result *result, const struct table *table)
+{
+	json_t *sides = json_array(), *comparisons = json_array();
+
+	for (size_t side = 0; side < result->nr_sides; side++) {
+		double ratio = result__total_ratio(result, table, side);
+
+		json__append(sides, json__cost(result__total(result, table, side)));
+		if (side)
+			json__append(comparisons, json_pack("{so}", "ratio", json__real(ratio)));
+	}
+	return json_pack("{so so}", "sides", sides, "comparisons", comparisons);
+}
+
+static json_t *json__inputs(const struct result *result)
+{
+	json_t *inputs = json_array();
+
+	vector__for_each(&result->inputs, input)
+		json__append(inputs,
+			     json_pack("{so si sb}", "path", json__text(input->profile->path),
+				       "side", (int)input->side, "complete",
+				       input->profile->complete));
+	return inputs;
+}
+
+static json_t *json__texts(const struct strlist *texts)
+{
+	json_t *array = json_array();
+
+	vector__for_each(texts, text)
+		json__append(array, json__text(*text));
+	return array;
+}
+
+static void json__print_event(const struct result *result, struct table *table,
+			      const struct ui_opts *opts, FILE *out)
+{
+	SCOPED(perf_hpp_list) list = perf_hpp_list__new(result, table, &opts->columns);
+
+	perf_hpp_list__sort(list);
+	json__dump("{\n    \"name\": ", json__text(table->name), out);
+	json__dump(",\n    \"unit\": ", json__text(table->unit), out);
+	json__dump(",\n    \"totals\": ", json__totals(result, table), out);
+	fputs(",\n    \"rows\": [", out);
+	vector__for_each(&table->rows, row)
+		json__dump(row == table->rows.items ? "\n      " : ",\n      ",
+			   json__row(result, table, *row), out);
+	fputs("\n    ]\n  }", out);
+}
+
+void json__print(struct result *result, const struct ui_opts *opts, FILE *out)
+{
+	json__dump("{\n  \"version\": ", json_integer(DOCUMENT_VERSION), out);
+	json__dump(",\n  \"inputs\": ", json__inputs(result), out);
+	fputs(",\n  \"events\": [", out);
+	vector__for_each(&result->tables, table) {
+		if (table != result->tables.items)
+			fputs(", ", out);
+		json__print_event(result, table, opts, out);
+	}
+	json__dump("],\n  \"warnings\": ", json__texts(&result->warnings), out);
+	fputs("\n}\n", out);
+}

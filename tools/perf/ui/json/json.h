@@ -1,0 +1,7 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The result as one JSON document, with a line for each row. */
+#pragma once
+
+#include "ui/ui.h"
+
+void json__print(struct result *result, const struct ui_opts *opts, FILE *out);

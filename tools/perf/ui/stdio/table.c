@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "ui/stdio/table.h"
+
+#include <stdarg.h>
+
+#include "lib/text.h"
+
+#define GAP 2 /* Before each column. The first holds the # of a heading. */
+#define COLOR_RESET "\033[m"
+
+static const char *const colors[NR_HPP_COLORS] = {
+	[HPP_WARM] = "\033[32m",
+	[HPP_HOT] = "\033[31m",
+	[HPP_MORE] = "\033[31m",
+	[HPP_LESS] = "\033[32m",
+};
+
+struct printer {
+	const struct ui_opts *opts;
+	FILE *out;
+	size_t blanks; /* Owed before the next text, so that no line ends in any. */
+	bool line_has_cell;
+};
+
+/* Prints @text with a dot for each separator in it. */
+static void printer__text(const struct printer *printer, const char *text)
+{
+	const char *separator = printer->opts->separator;
+
+	for (const char *found; separator && (found = strstr(text, separator));) {
+		AUTO_FREE char *part = xstrndup(text, found - text);
+
+		text__fputs(part, printer->out);
+		putc_unlocked('.', printer->out);
+		text = found + strlen(separator);
+	}
+	text__fputs(text, printer->out);
+}
+
+static void printer__end_line(struct printer *printer)
+{
+	putc_unlocked('\n', printer->out);
+	printer->blanks = 0;
+	printer->line_has_cell = false;
+}
+
+PRINTF_LIKE(2, 3) static void printer__comment(struct printer *printer, const char *format, ...)
+{
+	AUTO_FREE char *text = NULL;
+	va_list args;
+
+	va_start(args, format);
+	if (vasprintf(&text, format, args) < 0)
+		out_of_memory();
+	va_end(args);
+	printer__text(printer, text);
+	printer__end_line(printer);
+}
+
+static void printer__separated_cell(struct printer *printer, const struct hpp_cell *cell)
+{
+	AUTO_FREE char *text =
+		xasprintf("%s%s", cell->figure + strspn(cell->figure, " "), cell->name);
+
+	if (printer->line_has_cell)
+		fputs_unlocked(printer->opts->separator, printer->out);
+	printer__text(printer, text);
+}
+
+static void printer__aligned_cell(struct printer *printer, const struct perf_hpp_fmt *fmt,
+				  const struct hpp_cell *cell)
+{
+	const char *color = printer->opts->color ? colors[cell->color] : NULL;
+	size_t width = strlen(cell->figure);
+
+	if (!fmt->is_key && width < fmt->width)
+		printer->blanks += fmt->width - width;
+	if (width || *cell->name) {
+		text__pad(printer->blanks, printer->out);
+		printer->blanks = 0;
+	}
+	if (fmt->is_key) {
+		width = text__fputs_cut(cell->figure, fmt->width, printer->out);
+		width += text__fputs_cut(cell->name, fmt->width - width, printer->out);
+		printer->blanks += fmt->width - width;
+	} else if (color) {
+		fprintf(printer->out, "%s%s" COLOR_RESET, color, cell->figure);
+	} else {
+		fputs_unlocked(cell->figure, printer->out);
+	}
+	printer->blanks += GAP;
+}
+
+static void printer__cell(struct printer *printer, const struct perf_hpp_fmt *fmt,
+			  const struct hpp_cell *cell)
+{
+	if (fmt->elided)
+		return;
+	if (printer->opts->separator)
+		printer__separated_cell(printer, cell);
+	else
+		printer__aligned_cell(printer, fmt, cell);
+	printer->line_has_cell = true;
+}
+
+static void printer__headings(struct printer *printer, const struct perf_hpp_list *list)
+{
+	struct hpp_cell cell = { .name = "" };
+
+	printer__text(printer, "# ");
+	vector__for_each(&list->columns, fmt) {
+		snprintf(cell.figure, sizeof(cell.figure), "%s", fmt->header);
+		printer__cell(printer, fmt, &cell);
+	}
+	printer__end_line(printer);
+}
+
+static void printer__underline(struct printer *printer, const struct perf_hpp_list *list)
+{
+	putc_unlocked('#', printer->out);
+	vector__for_each(&list->columns, fmt) {
+		if (fmt->elided)
+			continue;
+		text__pad(fmt == list->columns.items ? GAP - 1 : GAP, printer->out);
+		for (size_t i = 0; i < fmt->width; i++)
+			putc_unlocked('.', printer->out);
+	}
+	printer__end_line(printer);
+	printer__comment(printer, "#");
+}
+
+static void printer__inputs(struct printer *printer, const struct result *result)
+{
+	printer__comment(printer, "# Data files:");
+	vector__for_each(&result->inputs, input)
+		printer__comment(printer, "#  [%u] %s%s", input->side, input->profile->path,
+				 input->side || result->nr_sides == 1 ? "" : " (Baseline)");
+	printer__comment(printer, "#");
+}
+
+static void printer__preamble(struct printer *printer, const struct perf_hpp_list *list)
+{
+	printer__comment(printer, "# Event '%s'", list->table->name);
+	vector__for_each(&list->table->notes, note)
+		printer__comment(printer, "# %s", *note);
+	printer__comment(printer, "#");
+	if (printer->opts->verbose || list->result->nr_sides > 2)
+		printer__inputs(printer, list->result);
+	printer__headings(printer, list);
+	if (!printer->opts->separator)
+		printer__underline(printer, list);
+}
+
+static void printer__table(struct printer *printer, const struct perf_hpp_list *list)
+{
+	struct hpp_cell cell;
+
+	if (!printer->opts->quiet)
+		printer__preamble(printer, list);
+	perf_hpp_list__sort(list);
+	vector__for_each(&list->table->rows, row) {
+		printer->blanks = GAP;
+		vector__for_each(&list->columns, fmt) {
+			perf_hpp_fmt__cell(fmt, *row, &cell);
+			printer__cell(printer, fmt, &cell);
+		}
+		printer__end_line(printer);
+	}
+}
+
+void stdio__print(struct result *result, const struct ui_opts *opts, FILE *out)
+{
+	struct printer printer = { .opts = opts, .out = out };
+	size_t printed = 0;
+
+	vector__for_each(&result->tables, table) {
+		SCOPED(perf_hpp_list) list = NULL;
+
+		if (table->dummy)
+			continue;
+		if (printed++)
+			printer__end_line(&printer);
+		list = perf_hpp_list__new(result, table, &opts->columns);
+		printer__table(&printer, list);
+	}
+}

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "ui/ui.h"
+
+#include <strings.h>
+
+#include "ui/json/json.h"
+#include "ui/stdio/table.h"
+
+struct front_end {
+	const char *name;
+	void (*print)(struct result *result, const struct ui_opts *opts, FILE *out);
+};
+
+static const struct front_end front_ends[] = {
+	{ "stdio", stdio__print },
+	{ "json", json__print },
+};
+
+int ui_opts__parse_format(struct ui_opts *opts, const char *text, struct error *err)
+{
+	CLEANUP(strlist__exit) struct strlist known = { 0 };
+	AUTO_FREE char *list = NULL;
+
+	for (size_t i = 0; i < ARRAY_SIZE(front_ends); i++) {
+		if (!strcasecmp(text, front_ends[i].name)) {
+			opts->front_end = &front_ends[i];
+			return 0;
+		}
+		strlist__add(&known, front_ends[i].name);
+	}
+	list = strlist__join(&known, ", ");
+	return error__set(err, -EINVAL, "unknown format '%s': choose from %s", text, list);
+}
+
+int ui_opts__parse_separator(struct ui_opts *opts, const char *text, struct error *err)
+{
+	if (strchr(text, '.'))
+		return error__set(err, -EINVAL,
+				  "'.' cannot separate fields, since it replaces the separator "
+				  "within names: try -t ,");
+	if (!text[strspn(text, "0123456789+-%")])
+		return error__set(
+			err, -EINVAL,
+			"'%s' cannot separate fields, since figures may hold it: try -t ,", text);
+	opts->separator = text;
+	return 0;
+}
+
+void ui__print(struct result *result, const struct ui_opts *opts, FILE *out)
+{
+	(opts->front_end ?: &front_ends[0])->print(result, opts, out);
+}
