@@ -38,10 +38,11 @@ int ui_opts__parse_separator(struct ui_opts *opts, const char *text, struct erro
 		return error__set(err, -EINVAL,
 				  "'.' cannot separate fields, since it replaces the separator "
 				  "within names: try -t ,");
-	if (!text[strspn(text, "0123456789+-%")])
+	if (!text[strspn(text, "0123456789+-%#")])
 		return error__set(
 			err, -EINVAL,
-			"'%s' cannot separate fields, since figures may hold it: try -t ,", text);
+			"'%s' cannot separate fields, since the table itself uses it: try -t ,",
+			text);
 	opts->separator = text;
 	return 0;
 }

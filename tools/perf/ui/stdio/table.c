@@ -73,8 +73,12 @@ static void printer__aligned_cell(struct printer *printer, const struct perf_hpp
 	const char *color = printer->opts->color ? colors[cell->color] : NULL;
 	size_t width = strlen(cell->figure);
 
-	if (!fmt->is_key && width < fmt->width)
-		printer->blanks += fmt->width - width;
+	if (!fmt->is_key) {
+		size_t room = printer->blanks + fmt->width;
+
+		/* A figure that is too wide, such as -100.00%, first takes from the gap. */
+		printer->blanks = room > width ? room - width : printer->line_has_cell;
+	}
 	if (width || *cell->name) {
 		text__pad(printer->blanks, printer->out);
 		printer->blanks = 0;
