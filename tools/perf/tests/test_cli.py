@@ -1,0 +1,285 @@
+# SPDX-License-Identifier: GPL-2.0
+"""What all commands share: usage, configuration, output files and the links for perf."""
+import os
+import re
+import resource
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from perfdata import write_profile
+from runner import BINARY, ROOT, TIMEOUT
+
+MANUAL = ROOT / "Documentation"
+
+
+@pytest.fixture(autouse=True)
+def pair(home):
+    write_profile("perf.data.old", {"parse": 3, "emit": 1})
+    write_profile("perf.data", {"parse": 3, "emit": 9})
+
+
+def run_raw(*args, **options):
+    return subprocess.run([BINARY, *args], stderr=subprocess.PIPE, text=True, timeout=TIMEOUT,
+                          check=False, **options)
+
+
+def commands(perfdelta):
+    return re.findall(r"^  (\w+) ", perfdelta("-h").stdout, re.M)
+
+
+def manual_page(name):
+    return re.sub(r"^include::(.*)\[\]$", lambda match: manual_page(match[1]),
+                  (MANUAL / name).read_text(), flags=re.M)
+
+
+def options_in(lines):
+    return {option for line in lines for option in re.findall(r"(?<![\w-])--?[\w-]+", line)}
+
+
+def options_in_help(text):
+    return options_in(re.findall(r"^  (-\w(?:, --\S+)?|    --\S+)", text, re.M))
+
+
+# Usage
+
+def test_version_and_help(perfdelta):
+    assert re.match(r"perfdelta version \d", perfdelta("--version").stdout)
+    assert {"diff", "report"} <= set(commands(perfdelta))
+    assert perfdelta(status=2).stderr == perfdelta("--help").stdout
+    assert perfdelta("help", "diff").stdout == perfdelta("diff", "-h").stdout
+
+
+def test_help_and_manual_name_the_same_options(perfdelta):
+    for command in commands(perfdelta):
+        terms = re.findall(r"^\*-.*::$", manual_page(f"perfdelta-{command}.adoc"), re.M)
+        assert options_in_help(perfdelta(command, "-h").stdout) == options_in(terms)
+        assert f"*perfdelta-{command}*(1)" in manual_page("perfdelta.adoc")
+
+
+def test_no_command_has_an_option_twice(perfdelta):
+    for command in commands(perfdelta):
+        text = perfdelta(command, "-h").stdout
+        for options in (re.findall(r"^  (-\w)", text, re.M),
+                        re.findall(r"^  (?:-\w,|   ) (--\S+)", text, re.M)):
+            assert len(options) == len(set(options))
+
+
+def test_the_options_of_perf_diff_keep_their_names(perfdelta):
+    text = perfdelta("diff", "-h").stdout
+    for letter, name in zip("bCcdDfFmopqsStv", """baseline-only comms compute dsos dump-raw-trace
+            force formula modules order period quiet sort symbols field-separator
+            verbose""".split()):
+        assert f"-{letter}, --{name} " in text
+    assert options_in(["--cpu --kallsyms --percentage --pid --symfs --tid --time"]) <= (
+        options_in_help(text))
+
+
+def test_options_may_follow_files_and_be_taken_back(perfdelta):
+    plain = perfdelta("diff").stdout
+    assert perfdelta("diff", "perf.data.old", "-p", "perf.data", "--no-period").stdout == plain
+    assert perfdelta("diff", "perf.data", "-p").stdout != plain
+    shutil.copy("perf.data", "-p")
+    assert perfdelta("diff", "--", "-p").stdout == plain
+
+
+@pytest.mark.parametrize("args, cause", [
+    (["dif"], "did you mean 'diff'?"),
+    (["--verison"], "did you mean '--version'?"),
+    (["top"], "'top' is not a command"),
+    (["diff", "--baselin-only"], "did you mean --baseline-only?"),
+    (["diff", "-s"], "-s needs a value"),
+    (["diff", "-s", "colour"], "colour"),
+    (["diff", "-c", "sum"], "sum"),
+    (["diff", "-c", "wdiff:1"], "wdiff"),
+    (["diff", "-o", "x"], "'x'"),
+    (["diff", "-t", "."], "'.'"),
+    (["diff", "-t", ""], "-t"),
+    (["diff", "-w", "wide"], "wide"),
+    (["diff", "--percentage=some"], "some"),
+    (["diff", "--format=xml"], "xml"),
+    (["diff", "--match=loose"], "loose"),
+    (["diff", "--time=soon"], "soon"),
+    (["diff", "--cpu=x"], "--cpu"),
+    (["diff", "--jobs=-1"], "--jobs"),
+    (["diff", "--symfs=absent"], "absent"),
+    (["diff", "--kallsyms=absent"], "absent"),
+    (["diff", "-S", "file://absent"], "absent: No such file"),
+    (["diff", "--output=absent/out"], "absent/out: No such file"),
+    (["diff", "--output=."], ".: Is a directory"),
+    (["diff", "-", "-"], "only once"),
+    (["diff", "absent"], "absent: No such file"),
+    (["diff", "a\x1b[2J"], "a\\x1b[2J: No such file"),
+    (["report", "-b"], "unknown option -b"),
+], ids=ascii)
+def test_a_mistake_gets_one_line_that_names_it(perfdelta, args, cause):
+    result = perfdelta(*args, status=2)
+    assert result.stdout == ""
+    assert re.fullmatch(r"perfdelta: .*\n", result.stderr)
+    assert cause in result.stderr
+
+
+# Configuration
+
+@pytest.mark.parametrize("text", [
+    "[diff]\ncompute = ratio\norder = 0\n",
+    "\ufeff# mine\r\n[Diff] ; too\r\n\r\n\tCompute=\"ratio\" # why\r\n  ORDER =  0  \r\n",
+    "[diff] compute = ratio\n[report]\ncompute = x\nchildren\n[diff]\norder = 0",
+])
+def test_perfconfig_gives_defaults(perfdelta, home, text):
+    plain, wanted = perfdelta("diff").stdout, perfdelta("diff", "-cratio", "-o0").stdout
+    (home / ".perfconfig").write_text(text)
+    assert perfdelta("diff").stdout == wanted
+    assert perfdelta("diff", "-c", "delta-abs", "-o", "1").stdout == plain
+
+
+def test_perf_config_replaces_perfconfig(perfdelta, home):
+    (home / ".perfconfig").write_text("[diff]\ncompute = ratio\n")
+    Path("other").write_text("[diff]\ncompute = wdiff:1,1\n")
+    assert "Weighted diff" in perfdelta("diff", env={"PERF_CONFIG": "other"}).stdout
+    assert "Delta Abs" in perfdelta("diff", env={"PERF_CONFIG": "/dev/null"}).stdout
+
+
+def test_a_bad_setting_is_located_and_stops_only_the_command_that_needs_it(perfdelta, home):
+    (home / ".perfconfig").write_text("[diff]\n\ncompute = sum\n")
+    assert f"{home}/.perfconfig: line 3: diff.compute: " in perfdelta("diff", status=2).stderr
+    perfdelta("diff", "-h")
+    perfdelta("report")
+
+
+# Output
+
+def test_output_replaces_a_file_and_keeps_its_mode_and_links(perfdelta):
+    Path("out").write_text("before")
+    Path("out").chmod(0o640)
+    Path("link").symlink_to("out")
+    files = set(os.listdir())
+    assert perfdelta("diff", "--output", "link").stdout == ""
+    assert Path("out").read_text() == perfdelta("diff").stdout
+    assert Path("out").stat().st_mode & 0o777 == 0o640
+    assert Path("link").is_symlink()
+    assert set(os.listdir()) == files
+
+
+def test_a_new_output_follows_the_umask():
+    run_raw("diff", "--output", "out", umask=0o027)
+    assert Path("out").stat().st_mode & 0o777 == 0o640
+
+
+@pytest.mark.parametrize("target", ["perf.data.old", "./perf.data", "soft", "hard"])
+def test_output_never_replaces_an_input(perfdelta, target):
+    os.symlink("perf.data", "soft")
+    os.link("perf.data", "hard")
+    before = Path(target).read_bytes()
+    assert "input" in perfdelta("diff", "--output", target, status=2).stderr
+    assert Path(target).read_bytes() == before
+
+
+def test_output_never_replaces_standard_input_or_part_of_a_directory(perfdelta):
+    with open("perf.data", "rb") as recording:
+        assert "destroy" in run_raw("diff", "-", "--output=perf.data", stdin=recording).stderr
+    os.mkdir("threads")
+    shutil.copy("perf.data", "threads/data")
+    assert "destroy" in perfdelta("diff", "threads", "--output=threads/data", status=2).stderr
+
+
+def test_a_failed_command_leaves_the_output_as_it_was(perfdelta):
+    Path("out").write_text("before")
+    files = set(os.listdir())
+    perfdelta("diff", "absent", "--output", "out", status=2)
+    done = run_raw("diff", "--output", "out",
+                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10)))
+    assert (done.returncode, done.stderr) == (2, "perfdelta: out: File too large\n")
+    assert Path("out").read_text() == "before"
+    assert set(os.listdir()) == files
+
+
+def test_output_goes_straight_to_a_fifo(perfdelta):
+    os.mkfifo("fifo")
+    with open(os.open("fifo", os.O_RDONLY | os.O_NONBLOCK)) as reader:
+        perfdelta("diff", "--output", "fifo")
+        assert reader.read() == perfdelta("diff", "--output", "-").stdout
+
+
+def test_output_to_dev_stdout_keeps_what_a_log_held(perfdelta):
+    Path("log").write_text("before\n")
+    with open("log", "a") as log:
+        run_raw("diff", "--output=/dev/stdout", stdout=log)
+    assert Path("log").read_text() == "before\n" + perfdelta("diff").stdout
+
+
+@pytest.mark.parametrize("args", [["diff"], ["diff", "-D"], ["diff", "-h"], ["--version"]], ids=str)
+def test_a_full_disk_is_an_error(args):
+    with open("/dev/full", "w") as full:
+        done = run_raw(*args, stdout=full)
+    assert done.returncode == 2
+    assert done.stderr == "perfdelta: standard output: No space left on device\n"
+
+
+def test_a_closed_pipe_is_quiet_even_if_the_parent_ignores_sigpipe():
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = run_raw("diff", stdout=writer, restore_signals=False)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (-signal.SIGPIPE, "")
+
+
+# Links
+
+def link(path, target=BINARY):
+    path = Path(path).absolute()
+    path.parent.mkdir(exist_ok=True)
+    path.symlink_to(target)
+    return path
+
+
+@pytest.fixture
+def shim(perfdelta):
+    """Runs the shim before a perf that prints its arguments and exits with 7."""
+    program = link("shim/perf")
+    Path("real").mkdir()
+    Path("real/perf").write_text('#!/bin/sh\nprintf "<%s>" "$@"\nexit 7\n')
+    Path("real/perf").chmod(0o755)
+
+    def run(*args, folders=("shim", "real"), **options):
+        path = ":".join(os.path.abspath(folder) for folder in folders)
+        return perfdelta(*args, program=program, env={"PATH": path}, **options)
+    return run
+
+
+def test_perf_delta_is_diff(perfdelta):
+    assert perfdelta("-p", program=link("perf-delta")).stdout == perfdelta("diff", "-p").stdout
+
+
+def test_the_installed_perf_runs_perf_delta(perfdelta, system_perf):
+    path = f"{link('bin/perf-delta').parent}:{os.environ['PATH']}"
+    result = perfdelta("delta", "-p", program=system_perf, env={"PATH": path})
+    assert result.stdout == perfdelta("diff", "-p").stdout
+
+
+@pytest.mark.parametrize("leading", [
+    [], ["--no-pager"], ["-p", "--debug", "verbose=1"], ["--buildid-dir", ".", "--exec-path=x"],
+], ids=str)
+def test_the_shim_keeps_diff(perfdelta, shim, leading):
+    assert shim(*leading, "diff", "-p").stdout == perfdelta("diff", "-p").stdout
+
+
+@pytest.mark.parametrize("args", [
+    ["report", "-i", "a b"], ["record", "diff"], ["--version"], ["--no-pager", "stat", "diff"],
+    ["--buildid-dir", "diff", "list"], ["--help", "diff"], ["--debug"], [],
+], ids=str)
+def test_the_shim_passes_all_else_on_unchanged(shim, args):
+    assert shim(*args, status=7).stdout == "<" + "><".join(args) + ">"
+
+
+def test_the_shim_skips_other_shims_and_what_cannot_be_run(shim):
+    link("second/perf", Path(shutil.copy(BINARY, "perfdelta")).absolute())
+    Path("folder/perf").mkdir(parents=True)
+    folders = "shim", "second", "absent", "folder", "shim", "real"
+    assert shim("list", folders=folders, status=7).stdout == "<list>"
+
+
+def test_the_shim_says_when_there_is_no_other_perf(shim):
+    assert "no other perf on PATH" in shim("record", folders=["shim"], status=2).stderr
