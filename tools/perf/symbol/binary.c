@@ -59,7 +59,7 @@ static void binary__add_symbol(struct binary *binary, const struct elf_image *im
 		.is_label = !sym->st_size,
 	};
 
-	if (!section || !*name || !may_name_code(image, sym, name))
+	if (!section || !sym->st_name || !may_name_code(image, sym, name))
 		return;
 	if (image->machine == EM_ARM)
 		entry.start &= ~(uint64_t)1; /* That bit marks Thumb code. */
@@ -80,7 +80,10 @@ static void binary__add_table(struct binary *binary, const struct elf_image *ima
 	uint32_t unit = 0;
 	GElf_Sym sym;
 
-	for (int i = 0; symbols && gelf_getsym(symbols, i, &sym); i++) {
+	if (!symbols)
+		return;
+	vector__reserve(&binary->functions.entries, symbols->d_size / sizeof(Elf64_Sym));
+	for (int i = 0; gelf_getsym(symbols, i, &sym); i++) {
 		const char *name = elf_strptr(image->elf, table->header.sh_link, sym.st_name) ?: "";
 
 		if (GELF_ST_TYPE(sym.st_info) == STT_FILE) {

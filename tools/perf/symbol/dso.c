@@ -8,11 +8,12 @@
 #include "symbol/kernel.h"
 #include "symbol/search.h"
 
-/* Names come from a binary, or from a table whose addresses are offsets plus @bias. */
+/* Names come from a binary, or from a list whose addresses are offsets plus @bias. */
 struct dso {
 	const struct object *object;
 	const struct binary *binary;
 	const struct symtab *symtab;
+	struct kallsyms_copy *kallsyms;
 	uint64_t bias;
 	char *problem;
 };
@@ -80,6 +81,7 @@ static void dso__load_kernel(struct dso *dso, struct dsos *dsos, const struct pe
 	if (ret)
 		dso->problem = xasprintf("%s; %s", err.message, kernel_remedy(ret));
 	dso->symtab = symbols.symtab;
+	dso->kallsyms = symbols.copy;
 	dso->bias = symbols.bias;
 }
 
@@ -130,6 +132,7 @@ void dso__delete(struct dso *dso)
 {
 	if (!dso)
 		return;
+	kallsyms_copy__delete(dso->kallsyms);
 	free(dso->problem);
 	free(dso);
 }
@@ -145,6 +148,8 @@ bool dso__find_symbol(struct dso *dso, uint64_t offset, struct symbol *symbol)
 	}
 	if (dso->symtab)
 		entry = symtab__find(dso->symtab, address);
+	else if (dso->kallsyms)
+		entry = kallsyms_copy__find(dso->kallsyms, address);
 	else if (dso->binary && elf_image__address(dso->binary->image, offset, &address))
 		entry = binary__find(dso->binary, address);
 	if (!entry)

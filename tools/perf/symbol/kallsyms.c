@@ -59,9 +59,9 @@ static void kallsyms__add(struct kallsyms *kallsyms, const struct kallsyms_line 
 
 	if (*line->module)
 		symtab = kallsyms__module_symtab(kallsyms, line);
-	else if (line->name_len == strlen("_text") && !strcmp(entry.name, "_text"))
+	else if (!strcmp(entry.name, "_text"))
 		kallsyms->text = line->address;
-	else if (line->name_len == strlen("_stext") && !strcmp(entry.name, "_stext"))
+	else if (!strcmp(entry.name, "_stext"))
 		kallsyms->stext = line->address;
 
 	/*

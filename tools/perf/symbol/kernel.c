@@ -36,7 +36,7 @@ static int fit_kernel(const struct kernel_search *search, const struct kallsyms 
 					  path, kernel->anchor);
 		bias = listed - kernel->address;
 	}
-	*search->found = (struct kernel_symbols){ &list->kernel, bias };
+	*search->found = (struct kernel_symbols){ .symtab = &list->kernel, .bias = bias };
 	return 0;
 }
 
@@ -55,7 +55,8 @@ static int fit_module(const struct kernel_search *search, const struct kallsyms 
 		return error__set(search->err, -EADDRNOTAVAIL,
 				  "%s has %s at another address than was recorded", path,
 				  object->name);
-	*search->found = (struct kernel_symbols){ &module->symtab, object->address + distance };
+	*search->found = (struct kernel_symbols){ .symtab = &module->symtab,
+						  .bias = object->address + distance };
 	return 0;
 }
 
@@ -73,15 +74,30 @@ static int try_list(const struct kernel_search *search, const char *path, bool m
 
 /*
  * perf record copies the list once for each kernel, so the copy may be of another boot. It goes
- * first all the same: the kernel takes ten times as long to print its list as we take to read it.
+ * first all the same: the kernel takes tens of milliseconds to print its list.
  */
+static bool try_copy(const struct kernel_search *search, const struct build_id *id,
+		     const char *file)
+{
+	AUTO_FREE char *path = build_id_cache__path(search->opts, id, file);
+	SCOPED(kallsyms_copy) copy = NULL;
+	uint64_t listed;
+
+	if (search->object->kind == OBJECT_MODULE)
+		return !try_list(search, path, false);
+	copy = kallsyms_copy__open(path);
+	listed = copy ? kallsyms_copy__anchor(copy, search->object->anchor) : 0;
+	if (listed)
+		*search->found =
+			(struct kernel_symbols){ .copy = steal(copy),
+						 .bias = listed - search->object->address };
+	return listed;
+}
+
 static bool try_cache(const struct kernel_search *search, const struct build_id *kernel)
 {
-	AUTO_FREE char *path = build_id_cache__path(search->opts, kernel, "/kallsyms");
-	AUTO_FREE char *old_path = build_id_cache__path(search->opts, kernel, "");
-
 	return kernel->size &&
-	       (!try_list(search, path, false) || !try_list(search, old_path, false));
+	       (try_copy(search, kernel, "/kallsyms") || try_copy(search, kernel, ""));
 }
 
 static int not_running(const struct kernel_search *search)

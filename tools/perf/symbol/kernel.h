@@ -4,11 +4,13 @@
 #pragma once
 
 #include "symbol/dso.h"
-#include "symbol/symtab.h"
+#include "symbol/kallsyms-copy.h"
 
+/* One of @copy and @symtab is set. */
 struct kernel_symbols {
+	struct kallsyms_copy *copy; /* For the caller to delete. */
 	const struct symtab *symtab; /* Lives as long as the dsos. */
-	uint64_t bias; /* Add it to an offset into the object to get an address in @symtab. */
+	uint64_t bias; /* Add it to an offset into the object to get a listed address. */
 };
 
 /* @object is the kernel or a module. -EPERM means that the addresses are hidden from this user. */

@@ -148,7 +148,7 @@ static void plt_reader__add_stub(struct plt_reader *reader, const struct stub *s
 	AUTO_FREE char *name = NULL;
 
 	if (target && *target)
-		name = xasprintf("%s@plt", target);
+		name = xasprintf("%.*s@plt", (int)strcspn(target, "@"), target);
 	entry.name = name ? arena__strdup(reader->names, name) : stub->section;
 	symtab__add(reader->plt, entry, stub->limit);
 }
