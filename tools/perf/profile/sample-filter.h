@@ -20,6 +20,9 @@ struct time_slice {
 	double from, to; /* Fractions of the time from the first sample to the last. */
 };
 
+/* Slices that meet share no sample. */
+struct range time_slice__range(const struct time_slice *slice, uint64_t first, uint64_t last);
+
 /* All zeros lets everything pass. */
 struct sample_filter {
 	struct ranges times, cpus, pids, tids;

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The recorded machine over time, as the side band describes it. */
+#pragma once
+
+#include "machine/objects.h"
+#include "machine/threads.h"
+
+struct machine {
+	struct threads threads;
+	struct objects objects;
+	struct space kernel;
+	uint32_t kernel_object; /* 0 until it is mapped. */
+};
+
+void machine__init(struct machine *machine);
+void machine__exit(struct machine *machine);
+/* Events must come in the order of their times. */
+void machine__apply(struct machine *machine, const struct side_band *event);

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "machine/objects.h"
+
+static const char kernel_name[] = "[kernel.kallsyms]";
+
+static const char *objects__keep(struct objects *objects, const char *text)
+{
+	return pool__string(&objects->strings, pool__add_string(&objects->strings, text));
+}
+
+/* Copies the strings of a new @object. */
+static uint32_t objects__add(struct objects *objects, const struct object *object)
+{
+	struct object_key key = {
+		.kind = object->kind,
+		.path = pool__add_string(&objects->strings, object->path),
+		.inode = object->inode,
+		.address = object->address,
+		.build_id = object->build_id,
+	};
+	struct object_entry *entry = hashmap__findnew(&objects->entries, &key);
+
+	if (!entry->object.path) {
+		entry->object = *object;
+		entry->object.path = pool__string(&objects->strings, key.path);
+		entry->object.name = objects__keep(objects, object->name);
+		entry->object.anchor =
+			object->anchor ? objects__keep(objects, object->anchor) : NULL;
+	}
+	return entry - objects->entries.items;
+}
+
+void objects__init(struct objects *objects)
+{
+	*objects = (struct objects){ 0 };
+	objects__add(objects, &(struct object){ .path = "[unknown]", .name = "[unknown]" });
+}
+
+void objects__exit(struct objects *objects)
+{
+	hashmap__exit(&objects->entries);
+	pool__exit(&objects->strings);
+}
+
+static bool is_anonymous(const char *path)
+{
+	static const char *const prefixes[] = { "/dev/zero", "/anon_hugepage", "[stack", "/SYSV" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)
+		if (starts_with(path, prefixes[i]))
+			return true;
+	return !strcmp(path, "//anon") || !strcmp(path, "[heap]");
+}
+
+static uint32_t objects__of_jit(struct objects *objects, int32_t pid)
+{
+	AUTO_FREE char *path = xasprintf("/tmp/perf-%d.map", pid);
+	AUTO_FREE char *name = xasprintf("[JIT] tid %d", pid);
+
+	return objects__add(objects,
+			    &(struct object){ .kind = OBJECT_JIT, .path = path, .name = name });
+}
+
+uint32_t objects__of_user_mmap(struct objects *objects, const struct side_band *event)
+{
+	const struct mmap_event *mmap = &event->mmap;
+	struct object object = { .path = event->name, .name = basename(event->name) };
+	bool anonymous = is_anonymous(object.path) || mmap->huge;
+
+	if (anonymous && mmap->executable)
+		return objects__of_jit(objects, event->pid);
+	if (!strcmp(object.path, "[vdso]")) {
+		object.kind = OBJECT_VDSO;
+		object.build_id = mmap->build_id;
+	} else if (anonymous || object.path[0] == '[') {
+		object.kind = OBJECT_MEMORY;
+	} else {
+		object.kind = OBJECT_FILE;
+		object.inode = mmap->inode;
+		object.build_id = mmap->build_id;
+	}
+	return objects__add(objects, &object);
+}
+
+bool is_kernel_image(const char *path)
+{
+	/* Without the closing bracket, which old versions of perf put after the anchor. */
+	return !strncmp(path, kernel_name, strlen(kernel_name) - 1);
+}
+
+/* The kernel's record is called [kernel.kallsyms]ANCHOR, and has the anchor's address as pgoff. */
+uint32_t objects__of_kernel(struct objects *objects, const struct side_band *event)
+{
+	const char *anchor = event->name + strnlen(event->name, strlen(kernel_name));
+	bool anchored = *anchor && event->mmap.pgoff;
+
+	return objects__add(objects, &(struct object){
+					     .kind = OBJECT_KERNEL,
+					     .path = kernel_name,
+					     .name = kernel_name,
+					     .build_id = event->mmap.build_id,
+					     .anchor = anchored ? anchor : NULL,
+					     .address = anchored ? event->mmap.pgoff : 0,
+				     });
+}
+
+/* The length of a module's name in the name of its file, such as snd-pcm.ko.xz; 0 if it is none. */
+static int module_name_length(const char *file)
+{
+	static const char *const suffixes[] = { ".ko", ".ko.gz", ".ko.xz", ".ko.zst" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++)
+		if (ends_with(file, suffixes[i]))
+			return (int)(strlen(file) - strlen(suffixes[i]));
+	return 0;
+}
+
+uint32_t objects__of_module(struct objects *objects, const struct side_band *event)
+{
+	const char *file = basename(event->name);
+	int len = module_name_length(file);
+	AUTO_FREE char *name = len ? xasprintf("[%.*s]", len, file) : xstrdup(file);
+
+	for (char *dash = name; len && (dash = strchr(dash, '-'));)
+		*dash = '_';
+	return objects__add(objects, &(struct object){
+					     .kind = OBJECT_MODULE,
+					     .path = event->name,
+					     .name = name,
+					     .build_id = event->mmap.build_id,
+					     .address = event->mmap.start,
+				     });
+}
+
+uint32_t objects__of_ksymbol(struct objects *objects, const struct side_band *event)
+{
+	return objects__add(objects, &(struct object){ .kind = OBJECT_KSYMBOL,
+						       .path = event->name,
+						       .name = event->name });
+}
+
+/* The table lists the kernel under the name of the file that perf found for it, if any. */
+static const struct recorded_file *build_ids__find_kernel(const struct build_ids *ids)
+{
+	vector__for_each(&ids->files, file) {
+		const char *path = pool__string(&ids->paths, file->key);
+
+		if (file->in_kernel &&
+		    (is_kernel_image(path) || (path[0] != '[' && !module_name_length(path))))
+			return file;
+	}
+	return NULL;
+}
+
+static const struct recorded_file *build_ids__find(const struct build_ids *ids, const char *path)
+{
+	uint32_t key = pool__find(&ids->paths, path, strlen(path));
+
+	return hashmap__find(&ids->files, &key);
+}
+
+void objects__identify(struct objects *objects, const struct build_ids *ids)
+{
+	const struct recorded_file *kernel = build_ids__find_kernel(ids);
+
+	vector__for_each(&objects->entries, entry) {
+		struct object *object = &entry->object;
+		const struct recorded_file *file =
+			object->kind == OBJECT_KERNEL ? kernel : build_ids__find(ids, object->path);
+
+		if (!file)
+			continue;
+		if (!entry->key.build_id.size)
+			object->build_id = file->build_id;
+		if (object->kind != OBJECT_KERNEL)
+			continue;
+		object->path = objects__keep(objects, pool__string(&ids->paths, file->key));
+		if (strstr(object->path, "vmlinux"))
+			object->name = "[kernel.vmlinux]";
+	}
+}

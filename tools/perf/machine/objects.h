@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The distinct things that a recording maps, and what they are called. */
+#pragma once
+
+#include "lib/pool.h"
+#include "machine/object.h"
+#include "session/header.h"
+#include "session/side-band.h"
+
+struct object_entry {
+	struct object_key {
+		uint32_t kind, path;
+		uint64_t inode, address;
+		struct build_id build_id;
+	} key;
+	struct object object;
+};
+
+/* Objects are known by their index. Index 0 is the unknown one. */
+struct objects {
+	HASHMAP(struct object_entry) entries;
+	struct pool strings;
+};
+
+void objects__init(struct objects *objects);
+void objects__exit(struct objects *objects);
+
+/* The pointer is good until an object is added. */
+static inline const struct object *objects__at(const struct objects *objects, uint32_t index)
+{
+	return &objects->entries.items[index].object;
+}
+
+/* These give the object behind a record, which they add if it is new. */
+uint32_t objects__of_user_mmap(struct objects *objects, const struct side_band *event);
+uint32_t objects__of_kernel(struct objects *objects, const struct side_band *event);
+uint32_t objects__of_module(struct objects *objects, const struct side_band *event);
+uint32_t objects__of_ksymbol(struct objects *objects, const struct side_band *event);
+
+/* Completes the objects from the build-id table, which in a pipe may come after them. */
+void objects__identify(struct objects *objects, const struct build_ids *ids);
+
+bool is_kernel_image(const char *path);

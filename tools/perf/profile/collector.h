@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Sums a session's samples into a profile, by place and not yet by name. */
+#pragma once
+
+#include "machine/machine.h"
+#include "profile/profile.h"
+#include "profile/sample-filter.h"
+#include "session/tool.h"
+
+struct label_entry {
+	/* Indexes in the machine, plus one; 0 for what is not asked for. */
+	struct label_key {
+		uint32_t comm;
+		uint32_t unnamed_thread; /* In the place of a comm that is still to be learnt. */
+		uint32_t thread;
+		int32_t cpu;
+	} key;
+	uint64_t first_seen;
+};
+
+struct collector {
+	struct perf_tool tool; /* Give this to the session. */
+	struct machine machine;
+	struct profile *profile; /* Its dsos will have the indexes of the machine's objects. */
+	unsigned int needs;
+	const struct sample_filter *filter;
+	struct ranges times; /* The filter's, with its slices worked out. */
+	HASHMAP(struct label_entry) labels;
+	uint64_t nr_samples; /* Before any filter. */
+	uint64_t first_time, last_time;
+};
+
+/* Borrows @profile and @filter. The collector must not move afterwards. */
+void collector__init(struct collector *collector, struct profile *profile, unsigned int needs,
+		     const struct sample_filter *filter);
+void collector__exit(struct collector *collector);
+/* Writes the profile's labels and threads, now that the threads' names are known. */
+void collector__finish(struct collector *collector);

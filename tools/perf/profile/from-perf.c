@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "profile/from-perf.h"
+
+#include <inttypes.h>
+
+#include "profile/collector.h"
+#include "profile/symbolize.h"
+#include "session/event-name.h"
+#include "session/session.h"
+
+static int resolve_time_slices(struct collector *collector, struct session *session,
+			       struct error *err)
+{
+	uint64_t first, last;
+
+	if (!collector->filter->slices.len)
+		return 0;
+
+	int failure = session__sample_times(session, &first, &last, err);
+
+	if (failure)
+		return failure;
+	vector__for_each(&collector->filter->slices, slice)
+		vector__push(&collector->times, time_slice__range(slice, first, last));
+	return 0;
+}
+
+/* A filter on a field that was not recorded would quietly keep everything or nothing. */
+static int check_filtered_fields(const struct profile *profile, const struct evlist *evlist,
+				 const struct sample_filter *filter, struct error *err)
+{
+	const struct {
+		bool used;
+		uint64_t field;
+		const char *option, *remedy;
+	} filters[] = {
+		{ filter->times.len || filter->slices.len, PERF_SAMPLE_TIME, "--time", " with -T" },
+		{ filter->cpus.len, PERF_SAMPLE_CPU, "--cpu", " with --sample-cpu" },
+		{ filter->pids.len || filter->tids.len, PERF_SAMPLE_TID, "--pid or --tid", "" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(filters); i++)
+		vector__for_each(&evlist->evsels, evsel)
+			if (filters[i].used && !evsel__is_dummy(evsel) &&
+			    !(evsel->attr.sample_type & filters[i].field))
+				return error__set(
+					err, -EINVAL,
+					"%s: its samples lack what %s needs; record again%s",
+					profile->path, filters[i].option, filters[i].remedy);
+	return 0;
+}
+
+static void profile__add_events(struct profile *profile, const struct evlist *evlist)
+{
+	vector__for_each(&evlist->evsels, evsel) {
+		AUTO_FREE char *name = evsel__name(evsel, evlist);
+		AUTO_FREE char *counts = evsel__counts(evsel, evlist);
+
+		vector__push(
+			&profile->events,
+			{
+				.name = pool__add_string(&profile->strings, name),
+				.counts = pool__add_string(&profile->strings, counts),
+				.unit = pool__add_string(&profile->strings, evsel__unit(evsel)),
+				.dummy = evsel__is_dummy(evsel),
+			});
+	}
+}
+
+static void profile__add_health(struct profile *profile, const struct session *session,
+				uint64_t nr_samples)
+{
+	profile->complete = session__is_complete(session);
+	profile->lost = session__nr_lost(session);
+	session__add_warnings(session, &profile->warnings);
+	if (profile->lost)
+		strlist__printf(&profile->warnings,
+				"%s: %" PRIu64 " samples (%.2f%%) were lost while recording. "
+				"Record with a larger buffer (-m) or a lower frequency (-F)",
+				profile->path, profile->lost,
+				100.0 * profile->lost / ((double)profile->lost + nr_samples));
+	if (nr_samples && !profile->samples.len)
+		strlist__printf(&profile->warnings,
+				"%s: none of its %" PRIu64 " samples is kept. Check --time, --cpu, "
+				"--pid and --tid; the samples of guests are always left out",
+				profile->path, nr_samples);
+}
+
+int profile__from_perf(struct profile *profile, struct window *window, struct load_job *job,
+		       struct error *err)
+{
+	const struct sample_filter *filter = &job->input->filter;
+	CLEANUP(collector__exit) struct collector collector;
+
+	collector__init(&collector, profile, job->opts->needs, filter);
+	/* Slices are of the whole, so the whole must be there first. */
+	if (filter->slices.len && !S_ISDIR(window->stat.st_mode) &&
+	    window__make_seekable(window, err))
+		return -EIO;
+
+	struct session_opts opts = { .tool = &collector.tool, .dump = job->opts->dump };
+	SCOPED(session) session = session__new(window, &opts, err);
+
+	if (!session)
+		return -EIO;
+
+	const struct perf_header *header = session__header(session);
+	int status = resolve_time_slices(&collector, session, err) ?: 1;
+
+	while (status > 0) {
+		status = session__step(session, err);
+		job->report(job, session__bytes_done(session));
+	}
+	status = status ?: check_filtered_fields(profile, &header->evlist, filter, err);
+	if (status)
+		return status;
+
+	collector__finish(&collector);
+	profile__add_events(profile, &header->evlist);
+	profile__add_health(profile, session, collector.nr_samples);
+	objects__identify(&collector.machine.objects, &header->build_ids);
+	profile__symbolize(profile, &(struct symbolizer){
+					    .dsos = job->dsos,
+					    .objects = &collector.machine.objects,
+					    .env = &header->env,
+					    .opts = &job->input->symbols,
+					    .needs = job->opts->needs,
+				    });
+	return 0;
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Names each distinct frame of a profile, once. */
+#pragma once
+
+#include "machine/objects.h"
+#include "profile/profile.h"
+#include "symbol/dso.h"
+
+struct symbolizer {
+	struct dsos *dsos;
+	const struct objects *objects; /* By the indexes that the frames use for their dsos. */
+	const struct perf_env *env;
+	const struct symbol_opts *opts;
+	unsigned int needs;
+};
+
+/* Fills the profile's dsos and functions, and warns of code that could not be named. */
+void profile__symbolize(struct profile *profile, const struct symbolizer *symbolizer);

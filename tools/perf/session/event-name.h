@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What an event is called, what it counts and in which unit. */
+#pragma once
+
+#include "session/evlist.h"
+
+/* The stored name, or else one built from the attr, such as cycles:HG. The caller frees it. */
+char *evsel__name(const struct evsel *evsel, const struct evlist *evlist);
+/*
+ * Text that is equal for events that count the same thing, whatever their spelling, modifiers and
+ * the numbers that their kernels gave to PMUs and tracepoints. The caller frees it.
+ */
+char *evsel__counts(const struct evsel *evsel, const struct evlist *evlist);
+const char *evsel__unit(const struct evsel *evsel);
+bool evsel__is_dummy(const struct evsel *evsel);

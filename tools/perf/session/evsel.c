@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "session/evsel.h"
+
+#include "lib/alloc.h"
+
+/* A big-endian compiler fills a word of bit fields from the top. */
+static uint64_t flags_from_big_endian(uint64_t word)
+{
+	uint64_t flags = 0;
+
+	for (int bit = 0; bit < 64; bit++)
+		flags |= (word >> (63 - bit) & 1) << bit;
+	/* That also turned round the one field that is two bits wide. */
+	if ((flags & ATTR_PRECISE) && (flags & ATTR_PRECISE) != ATTR_PRECISE)
+		flags ^= ATTR_PRECISE;
+	return flags;
+}
+
+void event_attr__parse(struct event_attr *attr, struct cursor bytes)
+{
+	bool big_endian = bytes.swap != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
+
+	attr->type = cursor__u32(&bytes);
+	attr->size = cursor__u32(&bytes) ?: ATTR_MIN_SIZE;
+	attr->config = cursor__u64(&bytes);
+	attr->sample_period = cursor__u64(&bytes);
+	attr->sample_type = cursor__u64(&bytes);
+	attr->read_format = cursor__u64(&bytes);
+	attr->flags = cursor__u64(&bytes);
+	cursor__u64(&bytes); /* wakeup_events and bp_type */
+	attr->config1 = cursor__u64(&bytes);
+	attr->config2 = cursor__u64(&bytes);
+	if (big_endian)
+		attr->flags = flags_from_big_endian(attr->flags);
+}
+
+/* Gives the next eight bytes to @field, if the event has it. */
+static int place(const struct event_attr *attr, uint64_t field, unsigned int *size)
+{
+	if (!(attr->sample_type & field))
+		return FIELD_ABSENT;
+	*size += sizeof(uint64_t);
+	return (int)(*size - sizeof(uint64_t));
+}
+
+static void sample_layout__init(struct sample_layout *layout, const struct event_attr *attr)
+{
+	unsigned int *size = &layout->fixed_size;
+	int identifier = place(attr, PERF_SAMPLE_IDENTIFIER, size);
+
+	layout->ip = place(attr, PERF_SAMPLE_IP, size);
+	layout->tid = place(attr, PERF_SAMPLE_TID, size);
+	layout->time = place(attr, PERF_SAMPLE_TIME, size);
+	place(attr, PERF_SAMPLE_ADDR, size);
+	layout->id = place(attr, PERF_SAMPLE_ID, size);
+	place(attr, PERF_SAMPLE_STREAM_ID, size);
+	layout->cpu = place(attr, PERF_SAMPLE_CPU, size);
+	layout->period = place(attr, PERF_SAMPLE_PERIOD, size);
+	if (identifier != FIELD_ABSENT)
+		layout->id = identifier;
+}
+
+static void trailer_layout__init(struct trailer_layout *trailer, const struct event_attr *attr)
+{
+	unsigned int *size = &trailer->size;
+
+	*trailer = (struct trailer_layout){ .id = FIELD_ABSENT, .time = FIELD_ABSENT };
+	if (!(attr->flags & ATTR_SAMPLE_ID_ALL))
+		return;
+
+	/* From the last field to the first. */
+	if (place(attr, PERF_SAMPLE_IDENTIFIER, size) != FIELD_ABSENT)
+		trailer->id = (int)*size;
+	place(attr, PERF_SAMPLE_CPU, size);
+	place(attr, PERF_SAMPLE_STREAM_ID, size);
+	if (place(attr, PERF_SAMPLE_ID, size) != FIELD_ABSENT && trailer->id == FIELD_ABSENT)
+		trailer->id = (int)*size;
+	if (place(attr, PERF_SAMPLE_TIME, size) != FIELD_ABSENT)
+		trailer->time = (int)*size;
+	place(attr, PERF_SAMPLE_TID, size);
+}
+
+void evsel__init(struct evsel *evsel, const struct event_attr *attr, uint32_t index)
+{
+	*evsel = (struct evsel){ .attr = *attr, .index = index };
+	sample_layout__init(&evsel->layout, attr);
+	trailer_layout__init(&evsel->trailer, attr);
+}
+
+void evsel__set_name(struct evsel *evsel, const char *name)
+{
+	free(evsel->name);
+	evsel->name = *name ? xstrdup(name) : NULL;
+}

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One recorded event: its attr, and where its records keep their fields. */
+#pragma once
+
+#include "session/record.h"
+
+/* The bits of perf_event_attr's flag word that we use, as a little-endian compiler lays them out.
+ */
+enum attr_flag {
+	ATTR_INHERIT = 1 << 1,
+	ATTR_EXCLUDE_USER = 1 << 4,
+	ATTR_EXCLUDE_KERNEL = 1 << 5,
+	ATTR_EXCLUDE_HV = 1 << 6,
+	ATTR_PRECISE_LOW = 1 << 15,
+	ATTR_PRECISE = 3 << 15,
+	ATTR_SAMPLE_ID_ALL = 1 << 18,
+	ATTR_EXCLUDE_HOST = 1 << 19,
+	ATTR_EXCLUDE_GUEST = 1 << 20,
+};
+
+/* Newer than some of the kernel headers that we build with. */
+enum { READ_FORMAT_LOST = 1 << 4 };
+
+enum { ATTR_MIN_SIZE = 64 };
+
+/* perf_event_attr in our byte order. A field that an old attr lacks is 0. */
+struct event_attr {
+	uint32_t type, size;
+	uint64_t config, config1, config2;
+	uint64_t sample_period; /* Or the frequency. */
+	uint64_t sample_type, read_format, flags;
+};
+
+enum { FIELD_ABSENT = -1 };
+
+/* Offsets into a sample's body, or FIELD_ABSENT. */
+struct sample_layout {
+	int id, ip, tid, time, cpu, period;
+	unsigned int fixed_size; /* Where the fields of varying size begin. */
+};
+
+/* Distances back from the end of any other record of the kernel's, or FIELD_ABSENT. */
+struct trailer_layout {
+	int id, time;
+	unsigned int size;
+};
+
+struct evsel {
+	struct event_attr attr;
+	struct sample_layout layout;
+	struct trailer_layout trailer;
+	uint32_t index; /* In its evlist. */
+	char *name; /* NULL unless the recording stores one; see evsel__name(). */
+};
+
+/* @attr holds one perf_event_attr of any size and nothing else. */
+void event_attr__parse(struct event_attr *attr, struct cursor bytes);
+void evsel__init(struct evsel *evsel, const struct event_attr *attr, uint32_t index);
+void evsel__set_name(struct evsel *evsel, const char *name);

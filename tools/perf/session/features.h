@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The optional sections of a header. */
+#pragma once
+
+#include "session/header.h"
+
+enum {
+	FEATURE_BUILD_ID = 2,
+	FEATURE_HOSTNAME = 3,
+	FEATURE_OS_RELEASE = 4,
+	FEATURE_ARCH = 6,
+	FEATURE_EVENT_DESC = 12,
+	FEATURE_PMU_MAPPINGS = 16,
+	FEATURE_SAMPLE_TIME = 21,
+	FEATURE_DIR_FORMAT = 24,
+	NR_FEATURES = 256,
+};
+
+bool feature__is_used(uint64_t feature);
+/* Takes in a feature's section, unless we have no use for it. @path and @offset are for errors. */
+int feature__parse(struct perf_header *header, uint64_t feature, struct cursor section,
+		   const char *path, uint64_t offset, struct error *err);
+/* Takes in the body of one build-id entry. False if it is too short. */
+bool build_ids__add(struct build_ids *ids, const struct record *entry);

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a recording says about itself: in a file's header and features, or in a pipe's records. */
+#pragma once
+
+#include "lib/pool.h"
+#include "lib/window.h"
+#include "session/build-id.h"
+#include "session/env.h"
+#include "session/evlist.h"
+
+struct recorded_file {
+	uint32_t key; /* Its path's id. */
+	struct build_id build_id;
+	bool in_kernel;
+};
+
+/* The build-ids that perf took of the files with samples, when the recording ended. */
+struct build_ids {
+	struct pool paths;
+	HASHMAP(struct recorded_file) files;
+};
+
+struct perf_header {
+	bool swap;
+	bool pipe; /* The streaming form, wherever it is stored. */
+	bool directory; /* More records are in data.N beside it. */
+	bool unfinished; /* perf record never came back to write the data size and the features. */
+	bool cut_short; /* Features are missing from the end. */
+	uint64_t data_start, data_end; /* The end is UINT64_MAX if it is not known. */
+	struct evlist evlist;
+	struct perf_env env;
+	struct build_ids build_ids;
+};
+
+enum { PERF_MAGIC_SIZE = 8 };
+
+bool is_perf_magic(const uint8_t *bytes, size_t size);
+
+/* Reads from the start of @window into a zeroed @header. Call perf_header__exit() regardless. */
+int perf_header__read(struct perf_header *header, struct window *window, struct error *err);
+/* Takes in a record of one of perf's own types. Those that say nothing of use are ignored. */
+int perf_header__add_record(struct perf_header *header, const struct record *record,
+			    struct error *err);
+void perf_header__exit(struct perf_header *header);

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "session/order.h"
+
+void order__add_side_band(struct order *order, const struct side_band *event)
+{
+	struct waiting_event *waiting =
+		vector__push(&order->side_band, { .event = *event, .arrival = order->arrivals++ });
+
+	waiting->event.name = xstrdup(event->name);
+	order->newest = max(order->newest, event->time);
+}
+
+static int waiting_event__cmp(const void *left, const void *right, void *unused)
+{
+	const struct waiting_event *a = left, *b = right;
+
+	return compare(a->event.time, b->event.time) ?: compare(a->arrival, b->arrival);
+}
+
+static void order__release_side_band(struct order *order, uint64_t up_to)
+{
+	size_t kept = 0;
+
+	vector__sort(&order->side_band, waiting_event__cmp, NULL);
+	vector__for_each(&order->side_band, waiting) {
+		if (waiting->event.time > up_to) {
+			order->side_band.items[kept++] = *waiting;
+			continue;
+		}
+		order->tool->side_band(order->tool->context, &waiting->event);
+		free((char *)waiting->event.name);
+	}
+	order->side_band.len = kept;
+}
+
+static void order__release_samples(struct order *order, struct samples *samples)
+{
+	if (samples->len)
+		order->tool->samples(order->tool->context, samples->items, samples->len);
+	samples->len = 0;
+}
+
+void order__end_round(struct order *order)
+{
+	struct samples ended = order->this_round;
+
+	order__release_side_band(order, order->newest_of_last_round);
+	order__release_samples(order, &order->last_round);
+	order->this_round = order->last_round;
+	order->last_round = ended;
+
+	vector__for_each(&ended, sample)
+		order->newest = max(order->newest, sample->time);
+	order->newest_of_last_round = order->newest;
+}
+
+void order__flush(struct order *order)
+{
+	order__release_side_band(order, UINT64_MAX);
+	order__release_samples(order, &order->last_round);
+	order__release_samples(order, &order->this_round);
+}
+
+void order__exit(struct order *order)
+{
+	vector__for_each(&order->side_band, waiting)
+		free((char *)waiting->event.name);
+	vector__exit(&order->side_band);
+	vector__exit(&order->this_round);
+	vector__exit(&order->last_round);
+}

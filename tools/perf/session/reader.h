@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A recording as a sequence of records: through its files, its compression and past its payloads.
+ */
+#pragma once
+
+#include "lib/strlist.h"
+#include "session/header.h"
+#include "session/unpacker.h"
+
+struct reader {
+	const struct perf_header *header;
+	const struct strlist *parts; /* The files to go on with, for a directory. */
+	size_t next_part;
+	struct window window;
+	uint64_t end; /* Of the records in this file; UINT64_MAX for the end of the file. */
+	uint64_t bytes_before; /* In the files that are done. */
+	struct unpacker unpacker;
+	bool unpacking;
+	bool foreign_types; /* The numbers after FINISHED_ROUND do not mean what they do in perf. */
+	char *cut_path; /* The first file that ended too soon, and where; NULL if none did. */
+	uint64_t cut_offset;
+};
+
+/* Takes over @window and borrows the rest. Call reader__exit() regardless. */
+int reader__init(struct reader *reader, struct window *window, const struct perf_header *header,
+		 const struct strlist *parts, struct error *err);
+void reader__exit(struct reader *reader);
+
+int reader__next_slowly(struct reader *reader, struct record *record, struct error *err);
+
+/* Returns 1 for a record and 0 at the end. */
+static inline int reader__next(struct reader *reader, struct record *record, struct error *err)
+{
+	struct window *window = &reader->window;
+	size_t available = window__available(window);
+
+	/* Nearly every record is one of the kernel's, and already in view. */
+	if (likely(!reader->unpacking && available >= RECORD_HEADER_SIZE)) {
+		record__set_header(record, window__data(window), reader->header->swap);
+		record->path = window->path;
+		record->offset = window__offset(window);
+		if (likely(record->type < RECORD_FIRST_USER_TYPE &&
+			   record->size >= RECORD_HEADER_SIZE && record->size <= available &&
+			   record->offset + record->size <= reader->end)) {
+			window->pos += record->size;
+			return 1;
+		}
+	}
+	return reader__next_slowly(reader, record, err);
+}
+
+static inline uint64_t reader__bytes_done(const struct reader *reader)
+{
+	return reader->bytes_before + window__offset(&reader->window);
+}

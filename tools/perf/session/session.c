@@ -1,0 +1,298 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "session/session.h"
+
+#include <inttypes.h>
+
+#include "session/directory.h"
+#include "session/dump.h"
+#include "session/order.h"
+#include "session/reader.h"
+
+enum {
+	RECORDS_PER_STEP = 1024,
+	/* A file whose rounds are longer than this, or that has none, is cheaper to read twice. */
+	MAX_WAITING_BYTES = 6 << 20,
+	/* perf, its forks and simpleperf number their records below this. */
+	PLAUSIBLE_TYPES = 1 << 16,
+};
+
+struct session {
+	struct session_opts opts;
+	struct perf_header header;
+	struct window origin; /* The file with the header, if it can be read again. */
+	struct strlist parts;
+	struct reader reader;
+	struct sample_decoder decoder;
+	struct order order;
+	uint64_t nr_records;
+	bool side_band_done; /* All of it has been passed on, so samples need not wait. */
+	uint64_t lost_in_buffers, lost_samples, nr_implausible;
+};
+
+static int session__open(struct session *session, struct window *input, struct error *err)
+{
+	int failure = S_ISDIR(input->stat.st_mode) ? directory__open_header(input, err) : 0;
+
+	failure = failure ?: perf_header__read(&session->header, input, err);
+	if (!failure && window__is_seekable(input))
+		failure = window__clone(&session->origin, input, err);
+	if (failure)
+		return failure;
+	if (session->header.directory)
+		directory__list_parts(input->path, &session->parts);
+	return reader__init(&session->reader, input, &session->header, &session->parts, err);
+}
+
+struct session *session__new(struct window *input, const struct session_opts *opts,
+			     struct error *err)
+{
+	SCOPED(session) session = xcalloc(1, sizeof(*session));
+	int failure = session__open(session, input, err);
+
+	window__exit(input);
+	session->opts = *opts;
+	session->order.tool = opts->tool;
+	return failure ? NULL : steal(session);
+}
+
+void session__delete(struct session *session)
+{
+	if (!session)
+		return;
+	order__exit(&session->order);
+	sample_decoder__exit(&session->decoder);
+	reader__exit(&session->reader);
+	strlist__exit(&session->parts);
+	window__exit(&session->origin);
+	perf_header__exit(&session->header);
+	free(session);
+}
+
+const struct perf_header *session__header(const struct session *session)
+{
+	return &session->header;
+}
+
+uint64_t session__bytes_done(const struct session *session)
+{
+	return reader__bytes_done(&session->reader);
+}
+
+/* Starts a second reader from the beginning. */
+static int session__read_again(struct session *session, struct reader *reader, struct error *err)
+{
+	CLEANUP(window__exit) struct window window = { 0 };
+
+	return window__clone(&window, &session->origin, err) ?:
+		       reader__init(reader, &window, &session->header, &session->parts, err);
+}
+
+/* Passes on the side band of the records that are still to come, and with it all that waits. */
+static int session__scan_ahead(struct session *session, struct error *err)
+{
+	CLEANUP(reader__exit) struct reader reader = { 0 };
+	int status = session__read_again(session, &reader, err);
+	struct record record;
+
+	for (uint64_t i = 0; status >= 0 && (status = reader__next(&reader, &record, err)) > 0;
+	     i++) {
+		struct side_band event;
+
+		if (i < session->nr_records || record.type == PERF_RECORD_SAMPLE)
+			continue;
+		status = side_band__decode(&event, &record, &session->header.evlist, err);
+		if (status > 0)
+			order__add_side_band(&session->order, &event);
+	}
+	session->side_band_done = true;
+	return status;
+}
+
+static int session__add_side_band(struct session *session, const struct record *record,
+				  struct error *err)
+{
+	const struct evlist *evlist = &session->header.evlist;
+	struct side_band event;
+	int status = session->side_band_done ? 0 : side_band__decode(&event, record, evlist, err);
+
+	if (status <= 0)
+		return status;
+	if (!evlist__is_timed(evlist))
+		order__flush(&session->order);
+	order__add_side_band(&session->order, &event);
+	return 0;
+}
+
+static int session__add_record(struct session *session, const struct record *record,
+			       struct error *err)
+{
+	enum { MISC_DROPPED_BY_FILTER = 1 << 15 };
+	struct cursor c = record__cursor(record);
+
+	switch (record->type) {
+	case PERF_RECORD_LOST:
+		cursor__u64(&c); /* The event's id. */
+		session->lost_in_buffers += cursor__u64(&c);
+		return 0;
+	case PERF_RECORD_LOST_SAMPLES:
+		if (!(record->misc & MISC_DROPPED_BY_FILTER))
+			session->lost_samples += cursor__u64(&c);
+		return 0;
+	case RECORD_FINISHED_ROUND:
+		/* One file's rounds say nothing of the files beside it. */
+		if (!session->header.directory)
+			order__end_round(&session->order);
+		return 0;
+	default:
+		session->nr_implausible += record->type >= PLAUSIBLE_TYPES;
+		if (record->type >= RECORD_FIRST_USER_TYPE)
+			return perf_header__add_record(&session->header, record, err);
+		return session__add_side_band(session, record, err);
+	}
+}
+
+static int session__read_records(struct session *session, struct error *err)
+{
+	const struct evlist *evlist = &session->header.evlist;
+
+	for (int i = 0; i < RECORDS_PER_STEP; i++) {
+		struct record record;
+		int status = reader__next(&session->reader, &record, err);
+
+		if (status <= 0)
+			return status;
+		session->nr_records++;
+		if (unlikely(session->opts.dump))
+			record__dump(&record, evlist, session->opts.dump);
+		if (likely(record.type == PERF_RECORD_SAMPLE))
+			status = sample_decoder__decode(&session->decoder, evlist, &record,
+							&session->order.this_round, err);
+		else
+			status = session__add_record(session, &record, err);
+		if (status < 0)
+			return status;
+	}
+	return 1;
+}
+
+int session__step(struct session *session, struct error *err)
+{
+	const struct evlist *evlist = &session->header.evlist;
+	int status = session__read_records(session, err);
+
+	if (!status && !evlist->evsels.len)
+		return error__at(err, -EBADMSG, session->reader.window.path,
+				 window__offset(&session->reader.window),
+				 "the recording ends before any event is described");
+	if (status > 0 && !session->side_band_done && session->origin.path &&
+	    evlist__is_timed(evlist) &&
+	    session->order.this_round.len * sizeof(struct sample) > MAX_WAITING_BYTES)
+		status = session__scan_ahead(session, err) ?: 1;
+	if (status >= 0 && (!status || session->side_band_done || !evlist__is_timed(evlist)))
+		order__flush(&session->order);
+	return status;
+}
+
+struct time_range {
+	uint64_t first, last;
+};
+
+static void ignore_side_band(void *context, const struct side_band *event)
+{
+}
+
+static void time_range__widen(void *context, const struct sample *samples, size_t count)
+{
+	struct time_range *range = context;
+
+	for (const struct sample *sample = samples; sample < samples + count; sample++) {
+		range->first = min(range->first, sample->time);
+		range->last = max(range->last, sample->time);
+	}
+}
+
+int session__sample_times(struct session *session, uint64_t *first, uint64_t *last,
+			  struct error *err)
+{
+	*first = session->header.env.first_sample_time;
+	*last = session->header.env.last_sample_time;
+	if (*last && *first <= *last)
+		return 0;
+
+	struct time_range range = { .first = UINT64_MAX };
+	struct perf_tool tool = { ignore_side_band, time_range__widen, &range };
+	CLEANUP(window__exit) struct window window = { 0 };
+	int status = window__clone(&window, &session->origin, err);
+	SCOPED(session) scout =
+		status ? NULL : session__new(&window, &(struct session_opts){ .tool = &tool }, err);
+
+	if (!scout)
+		return -EIO;
+	scout->side_band_done = true;
+	do
+		status = session__step(scout, err);
+	while (status > 0);
+	*first = min(range.first, range.last);
+	*last = range.last;
+	return status;
+}
+
+bool session__is_complete(const struct session *session)
+{
+	const struct perf_header *header = &session->header;
+
+	return !header->unfinished && !header->cut_short && !session->reader.cut_path &&
+	       (!header->directory || session->parts.len);
+}
+
+uint64_t session__nr_lost(const struct session *session)
+{
+	const struct evsel *first = session->header.evlist.evsels.items;
+
+	/* If it can read the kernel's count, perf reports at the end again what the buffers lost.
+	 */
+	if (first->attr.read_format & READ_FORMAT_LOST)
+		return max(session->lost_in_buffers, session->lost_samples);
+	return session->lost_in_buffers + session->lost_samples;
+}
+
+void session__add_warnings(const struct session *session, struct strlist *warnings)
+{
+	const struct reader *reader = &session->reader;
+	const char *path = session->origin.path ?: reader->window.path;
+
+	if (session->header.unfinished)
+		strlist__printf(
+			warnings,
+			"%s: the recording was never finished (its data size is 0); using what it "
+			"holds. Let perf record exit, or stop it with Ctrl-C",
+			path);
+	else if (reader->cut_path)
+		strlist__printf(warnings,
+				"%s: the recording is cut short at offset 0x%" PRIx64
+				"; using what it holds. Copy it again, or record again",
+				reader->cut_path, reader->cut_offset);
+	else if (session->header.cut_short)
+		strlist__printf(
+			warnings,
+			"%s: the recording is cut short after its samples, so event names and "
+			"build-ids may be missing. Copy it again, or record again",
+			path);
+	if (session->header.directory && !session->parts.len)
+		strlist__printf(
+			warnings,
+			"%s: perf record --threads put the samples in files called data.N, and "
+			"there are none beside it. Give the whole directory",
+			path);
+	if (session->decoder.nr_unknown)
+		strlist__printf(warnings,
+				"%s: %" PRIu64
+				" samples belong to no event of the recording and are "
+				"left out. It may be damaged: record again",
+				path, session->decoder.nr_unknown);
+	if (session->nr_implausible)
+		strlist__printf(warnings,
+				"%s: %" PRIu64 " records are of types that no perf writes and are "
+				"skipped. It may be damaged: record again",
+				path, session->nr_implausible);
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One recording being read. */
+#pragma once
+
+#include <stdio.h>
+
+#include "lib/strlist.h"
+#include "session/header.h"
+#include "session/tool.h"
+
+struct session;
+
+struct session_opts {
+	const struct perf_tool *tool;
+	FILE *dump; /* If set, gets a line for each record. */
+};
+
+/*
+ * Takes over @input, a file, pipe or --threads directory of which nothing has been consumed, and
+ * reads its header. Borrows what @opts points to. NULL on failure.
+ */
+struct session *session__new(struct window *input, const struct session_opts *opts,
+			     struct error *err);
+void session__delete(struct session *session); /* Accepts NULL. */
+DEFINE_SCOPED(session)
+
+/* For a pipe, it fills up as the records are read. */
+const struct perf_header *session__header(const struct session *session);
+
+/* Reads on for a short while. Returns 1 if there is more, and 0 once all has been passed on. */
+int session__step(struct session *session, struct error *err);
+uint64_t session__bytes_done(const struct session *session);
+
+/* The times of the first and last sample. The input must be seekable, as it may be read twice. */
+int session__sample_times(struct session *session, uint64_t *first, uint64_t *last,
+			  struct error *err);
+
+/* These are for after the last step. */
+bool session__is_complete(const struct session *session);
+uint64_t session__nr_lost(const struct session *session);
+void session__add_warnings(const struct session *session, struct strlist *warnings);

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#pragma once
+
+#include "session/sample.h"
+#include "session/side-band.h"
+
+/*
+ * What a session calls as it reads. The side band comes in the order of time. Samples come in the
+ * order of the file, but never before a side-band record that is older than they are; newer ones
+ * may have come as well, so a sample must be looked up by its own time.
+ */
+struct perf_tool {
+	void (*side_band)(void *context, const struct side_band *event);
+	void (*samples)(void *context, const struct sample *samples, size_t count);
+	void *context;
+};
