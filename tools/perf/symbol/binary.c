@@ -10,7 +10,7 @@ static bool is_mapping_symbol(const struct elf_image *image, const char *name)
 				  image->machine == EM_RISCV);
 }
 
-static bool may_name_code(const struct elf_image *image, const GElf_Sym *sym, const char *name)
+static bool may_name_code(const GElf_Sym *sym)
 {
 	switch (GELF_ST_TYPE(sym->st_info)) {
 	case STT_FUNC:
@@ -18,8 +18,7 @@ static bool may_name_code(const struct elf_image *image, const GElf_Sym *sym, co
 	case STT_OBJECT:
 		return true;
 	case STT_NOTYPE: /* Hidden ones are the marks of tools such as annobin. */
-		return GELF_ST_VISIBILITY(sym->st_other) != STV_HIDDEN &&
-		       !is_mapping_symbol(image, name) && !starts_with(name, ".L");
+		return GELF_ST_VISIBILITY(sym->st_other) != STV_HIDDEN;
 	default:
 		return false;
 	}
@@ -59,7 +58,9 @@ static void binary__add_symbol(struct binary *binary, const struct elf_image *im
 		.is_label = !sym->st_size,
 	};
 
-	if (!section || !sym->st_name || !may_name_code(image, sym, name))
+	if (!section || !sym->st_name || !may_name_code(sym))
+		return;
+	if (entry.is_label && (is_mapping_symbol(image, name) || starts_with(name, ".L")))
 		return;
 	if (image->machine == EM_ARM)
 		entry.start &= ~(uint64_t)1; /* That bit marks Thumb code. */

@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "symbol/demangle.h"
 
-#define HAVE_DECL_BASENAME 1 /* Or libiberty declares its own. */
-#include <libiberty/demangle.h>
-#undef ARRAY_SIZE /* It has one too. */
-
 #include "lib/alloc.h"
 
+#define LIBIBERTY_H /* Keeps out libiberty.h, whose names clash with ours. */
+#include <libiberty/demangle.h>
+
 /* libiberty's D demangler calls these. Its own pair would bring a second xcalloc() with it. */
+void *xrealloc(void *memory, size_t size);
+void *xmalloc(size_t size);
+
 void *xrealloc(void *memory, size_t size)
 {
 	return xreallocarray(memory, size, 1);

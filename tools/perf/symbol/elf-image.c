@@ -126,6 +126,15 @@ void elf_image__delete(struct elf_image *image)
 	free(image);
 }
 
+const struct elf_section *elf_image__section(const struct elf_image *image, const char *name)
+{
+	vector__for_each(&image->sections, section) {
+		if (!strcmp(section->name, name))
+			return section;
+	}
+	return NULL;
+}
+
 const struct elf_section *elf_image__section_of_type(const struct elf_image *image, uint32_t type)
 {
 	vector__for_each(&image->sections, section) {

@@ -36,7 +36,8 @@ DEFINE_SCOPED(elf_image)
 /* Gives up the descriptor. What has been read stays valid, and nothing more can be read. */
 void elf_image__close_file(struct elf_image *image);
 
-/* The first section of this type, or NULL. */
+/* The first section of this name or type, or NULL. */
+const struct elf_section *elf_image__section(const struct elf_image *image, const char *name);
 const struct elf_section *elf_image__section_of_type(const struct elf_image *image, uint32_t type);
 /* False for a separate debug file. */
 bool elf_image__has_code(const struct elf_image *image);

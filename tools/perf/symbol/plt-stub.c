@@ -52,7 +52,7 @@ static bool decode_i386(struct plt_code *code, uint64_t *slot)
 {
 	uint32_t base = 0;
 
-	accept_bytes(code, "\xf3\x0f\x1e\xfb"); /* endbr32 */
+	accept_bytes(code, ENDBR32);
 	if (accept_bytes(code, "\xb9")) /* mov $index, %ecx */
 		cursor__u32(&code->bytes);
 	if (accept_bytes(code, "\xff\xa3")) /* jmp *slot(%ebx) */

@@ -4,6 +4,8 @@
 
 #include "lib/cursor.h"
 
+#define ENDBR32 "\xf3\x0f\x1e\xfb"
+
 struct plt_code {
 	struct cursor bytes; /* A whole section, as little-endian, at the place to decode. */
 	uint64_t address; /* Of the section. */

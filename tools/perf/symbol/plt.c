@@ -15,7 +15,7 @@ struct slot {
 };
 
 struct stub {
-	uint64_t start, limit;
+	uint64_t start, room; /* To the end of the section. */
 	uint32_t slot;
 	const char *section; /* Its name, should the target have none. */
 };
@@ -36,18 +36,17 @@ static bool is_plt(const struct elf_section *section)
 	       (starts_with(section->name, ".plt") || !strcmp(section->name, ".iplt"));
 }
 
-/* What %ebx points to in i386 code. */
+/* What %ebx points to in i386 code: .got.plt, but .got for mold, whose .plt opens with endbr32. */
 static uint64_t got_address(const struct elf_image *image)
 {
-	uint64_t address = 0;
+	const struct elf_section *plt = elf_image__section(image, ".plt");
+	const struct elf_section *got = elf_image__section(image, ".got.plt");
+	const Elf_Data *code = plt ? elf_getdata(plt->scn, NULL) : NULL;
 
-	vector__for_each(&image->sections, section) {
-		if (!strcmp(section->name, ".got.plt"))
-			return section->header.sh_addr;
-		if (!strcmp(section->name, ".got"))
-			address = section->header.sh_addr;
-	}
-	return address;
+	if (!got || (code && code->d_buf && code->d_size >= strlen(ENDBR32) &&
+		     !memcmp(code->d_buf, ENDBR32, strlen(ENDBR32))))
+		got = elf_image__section(image, ".got");
+	return got ? got->header.sh_addr : 0;
 }
 
 static void plt_reader__find_stubs(struct plt_reader *reader, const struct elf_section *section)
@@ -68,9 +67,8 @@ static void plt_reader__find_stubs(struct plt_reader *reader, const struct elf_s
 					      .swap = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
 		if (!reader->arch->decode(&code, &slot) || code.bytes.overrun)
 			continue;
-		vector__push(&reader->stubs,
-			     { start, min(reader->arch->longest, data->d_size - pos),
-			       hashmap__id(&reader->slots, &slot), section->name });
+		vector__push(&reader->stubs, { start, data->d_size - pos,
+					       hashmap__id(&reader->slots, &slot), section->name });
 		pos += (code.bytes.pos - pos - 1) / step * step;
 	}
 }
@@ -150,7 +148,7 @@ static void plt_reader__add_stub(struct plt_reader *reader, const struct stub *s
 	if (target && *target)
 		name = xasprintf("%.*s@plt", (int)strcspn(target, "@"), target);
 	entry.name = name ? arena__strdup(reader->names, name) : stub->section;
-	symtab__add(reader->plt, entry, stub->limit);
+	symtab__add(reader->plt, entry, name ? min(stub->room, reader->arch->longest) : stub->room);
 }
 
 void plt__load(struct symtab *plt, struct arena *names, const struct elf_image *image,
