@@ -43,6 +43,7 @@ class Record(IntEnum):
     EVENT_UPDATE = 78
     HEADER_FEATURE = 80
     COMPRESSED = 81
+    FINISHED_INIT = 82
     COMPRESSED2 = 83
 
 

@@ -240,6 +240,7 @@ class Recording:
         path = Path(path)
         path.mkdir()
         self.features[Feature.DIR_FORMAT] = self.words(1)
+        self.record(Record.FINISHED_INIT)  # With no record, the file would look unfinished.
         self.write(path / "data")
         for number, stream in enumerate(streams):
             (path / f"data.{number}").write_bytes(stream)

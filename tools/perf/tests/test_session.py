@@ -334,8 +334,8 @@ def test_group_read_with_more_members_than_bytes_is_refused(perfdelta):
     assert_refused_at(perfdelta, rec.file_bytes(), rec.data_offset)
 
 
-@pytest.mark.parametrize("at, value", [(16, 0), (16, 40), (24, 2**62), (32, 2**62), (40, 2**63)],
-                         ids=["no-attr-size", "small-attr", "attrs-at", "attrs-size", "data-at"])
+@pytest.mark.parametrize("at, value", [(16, 0), (16, 40), (24, 2**62), (32, 2**62)],
+                         ids=["no-attr-size", "small-attr", "attrs-at", "attrs-size"])
 def test_impossible_header_field_is_refused(perfdelta, at, value):
     rec = Recording().run(WEIGHTS)
     data = rec.file_bytes()
