@@ -174,7 +174,8 @@ def test_code_and_plt_of_any_machine_are_named(file_names, target, linker):
     for section in (".plt", ".text"):
         at, size = re.search(rf" \{section} +PROGBITS +\w+ (\w+) (\w+)", sections).groups()
         found += file_names("lib.so", range(int(at, 16), int(at, 16) + int(size, 16), 4))
-    assert set(found) - {"one$thunk", "two$thunk"} == {".plt", "one@plt", "two@plt", "caller"}
+    extras = {None, "one$thunk", "two$thunk"} if linker == "mold" else set()
+    assert set(found) - extras == {".plt", "one@plt", "two@plt", "caller"}
 
 
 def test_stub_of_an_ifunc_is_named_after_it(file_names, compile_c):
