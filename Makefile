@@ -102,9 +102,10 @@ $(UNIT_TESTS): %: %.o $(O)/libperfdelta.a
 	$(call announce,LINK)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(shell scripts/deps libs test)
 
+# The seed makes sets iterate alike in each of the processes that pytest starts.
 test: all $(UNIT_TESTS)
 	status=0; for unit in $(UNIT_TESTS); do $$unit || status=1; done; \
-	PERFDELTA=$(O)/perfdelta $(PYTEST) -n auto $(PYTESTFLAGS) && exit $$status
+	PYTHONHASHSEED=0 PERFDELTA=$(O)/perfdelta $(PYTEST) -n auto $(PYTESTFLAGS) && exit $$status
 
 demo: all
 	CC='$(CC)' scripts/demo $(O)/perfdelta $(O)/demo
