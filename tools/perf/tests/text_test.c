@@ -24,7 +24,7 @@ static void control_characters_are_escaped(void **state)
 {
 	assert_shown("a\033[2J\n", SIZE_MAX, "a\\x1b[2J\\x0a", 12);
 	assert_shown("\xc2\x9b", SIZE_MAX, "\\xc2\\x9b", 8);
-	assert_shown("\xe2\x80\xae", SIZE_MAX, "\\xe2\\x80\\xae", 12); /* Right-to-left override */
+	assert_shown("\xe2\x80\xac", SIZE_MAX, "\\xe2\\x80\\xac", 12); /* A change of direction */
 }
 
 static void a_character_that_was_cut_short_is_escaped(void **state)
