@@ -59,8 +59,7 @@ static int run_perfdelta(int argc, char **argv)
 		puts("perfdelta version " PERFDELTA_VERSION);
 		return conclude(0, &err);
 	}
-	if (strcmp(argv[0], "-h") != 0 && strcmp(argv[0], "--help") != 0 &&
-	    strcmp(argv[0], "help") != 0)
+	if (strcmp(argv[0], "-h") && strcmp(argv[0], "--help") && strcmp(argv[0], "help"))
 		return run_command(argv[0], argc, argv);
 	if (argc > 1)
 		return run_command(argv[1], 2, (char *[]){ argv[1], "-h", NULL });
@@ -75,7 +74,7 @@ int main(int argc, char **argv)
 	struct error err;
 
 	/* First of all, since the real perf must inherit nothing of ours. */
-	if (!strcmp(called, "perf") && (!arguments.len || strcmp(arguments.items[0], "diff") != 0))
+	if (!strcmp(called, "perf") && (!arguments.len || strcmp(arguments.items[0], "diff")))
 		return conclude(shim__exec_perf(argv, &err), &err);
 
 	/* Only the character set: numbers keep their point whatever the user's locale. */

@@ -12,6 +12,7 @@ struct config {
 	const struct options *options;
 	void *target;
 	struct strlist *values;
+	const char *buildid_dir;
 };
 
 static char *trim(char *text)
@@ -39,19 +40,20 @@ static char *unquote(char *line)
 	return line;
 }
 
-static int config__set(const struct config *config, const char *section, char *line,
-		       struct error *err)
+static int config__set(struct config *config, const char *section, char *line, struct error *err)
 {
 	AUTO_FREE char *key = xasprintf("%s.%s", section, trim(strsep(&line, "=")));
 
 	/* A key on its own is a flag that is on. */
 	strlist__add(config->values, line ? trim(line) : "true");
+	if (!strcasecmp(key, "buildid.dir"))
+		config->buildid_dir = *vector__last(config->values);
 	return options__configure(config->options, key, *vector__last(config->values),
 				  config->target, err);
 }
 
 /* What is not a setting of ours is perf's to judge. */
-static int config__read(const struct config *config, const char *path, struct error *err)
+static int config__read(struct config *config, const char *path, struct error *err)
 {
 	CLEANUP(lines__exit) struct lines lines = { 0 };
 	AUTO_FREE char *section = NULL;
@@ -82,14 +84,16 @@ int perf_config__apply(const struct options *options, void *target, struct strli
 {
 	struct config config = { .options = options, .target = target, .values = values };
 	const char *only = getenv("PERF_CONFIG"), *home = getenv("HOME");
-	const char *buildid_dir = getenv("PERF_BUILDID_DIR");
 	AUTO_FREE char *personal = home ? xasprintf("%s/.perfconfig", home) : NULL;
 	int ret = config__read(&config, only ?: SYSTEM_CONFIG, err);
 
 	if (!ret && !only && personal)
 		ret = config__read(&config, personal, err);
-	/* This is how "perf --buildid-dir DIR delta" tells us. */
-	if (!ret && buildid_dir)
-		ret = options__configure(options, "buildid.dir", buildid_dir, target, err);
+	/*
+	 * Handed down as perf hands it to "perf delta". It only moves the cache's usual place, so
+	 * unlike --buildid-dir it yields to --symfs.
+	 */
+	if (config.buildid_dir)
+		setenv("PERF_BUILDID_DIR", config.buildid_dir, false);
 	return ret;
 }

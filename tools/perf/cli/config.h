@@ -6,7 +6,8 @@
 
 /*
  * Reads $PERF_CONFIG, or else /etc/perfconfig and ~/.perfconfig, and sets in @target each option
- * that has a setting there. @target borrows strings from @values.
+ * that has a setting there. @target borrows strings from @values. Call it before any
+ * thread starts: buildid.dir goes to the environment.
  */
 int perf_config__apply(const struct options *options, void *target, struct strlist *values,
 		       struct error *err);

@@ -64,7 +64,7 @@ static bool terminal_wants_color(void)
 {
 	const char *no_color = getenv("NO_COLOR") ?: "", *term = getenv("TERM") ?: "";
 
-	return isatty(STDOUT_FILENO) && !*no_color && strcmp(term, "dumb") != 0;
+	return isatty(STDOUT_FILENO) && !*no_color && strcmp(term, "dumb");
 }
 
 struct ui_opts output_args__resolve(const struct output_args *args)

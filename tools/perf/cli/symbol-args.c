@@ -7,7 +7,7 @@ static const struct option_def options[] = {
 	OPT_STRING(0, "kallsyms", "FILE", struct symbol_opts, kallsyms,
 		   "take the kernel's symbols from FILE"),
 	OPT_STRING(0, "buildid-dir", "DIR", struct symbol_opts, buildid_dir,
-		   "perf's build-id cache (default: ~/.debug)", .setting = "buildid.dir"),
+		   "perf's build-id cache (default: ~/.debug)"),
 	OPT_FLAG('m', "modules", struct symbol_opts, modules,
 		 "name module code from the running kernel"),
 };

@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from perfdata import write_profile
+from perfdata import Recording, write_profile
 from runner import BINARY, ROOT, TIMEOUT
 
 MANUAL = ROOT / "Documentation"
@@ -147,6 +147,25 @@ def test_a_bad_setting_is_located_and_stops_only_the_command_that_needs_it(perfd
     assert f"{home}/.perfconfig: line 3: diff.compute: " in perfdelta("diff", status=2).stderr
     perfdelta("diff", "-h")
     perfdelta("report")
+
+
+def test_the_build_id_cache_is_where_the_nearest_setting_says(perfdelta, home):
+    rec = Recording()
+    rec.sample(rec.map_functions(["cached"], dso="gone", build_id=b"\xab" * 20)["cached"])
+    rec.write()
+    entry = Path("root/.debug/.build-id/ab", "ab" * 19)
+    entry.mkdir(parents=True)
+    next(Path().glob("bin-*/gone")).rename(entry / "elf")
+
+    def found(*args, **env):
+        return "cached" in perfdelta.report("perf.data", *args, env=env).rows()
+
+    assert not found()
+    (home / ".perfconfig").write_text("[buildid]\ndir = root/.debug\n")
+    assert found()
+    assert not found(PERF_BUILDID_DIR="elsewhere")
+    assert found("--buildid-dir=root/.debug", PERF_BUILDID_DIR="elsewhere")
+    assert found("--symfs=root", PERF_BUILDID_DIR="elsewhere")
 
 
 # Output

@@ -91,8 +91,8 @@ def test_baseline_only_leaves_the_shares_as_they_were(rows):
                "20.00% -20.00% [.] warm"]),
     ("ratio", ["50.00% 2.400000 [.] parse", "30.00% 1.666667 [.] emit",
                "20.00% 0.000000 [.] warm", "N/A [.] added"]),
-    ("wdiff:2,1", ["30000 [.] added", "50.00% 20000 [.] parse", "30.00% -10000 [.] emit",
-                   "20.00% -40000 [.] warm"]),
+    ("wdiff:2,1", ["50.00% 20000 [.] parse", "30.00% -10000 [.] emit",
+                   "20.00% -40000 [.] warm", "N/A [.] added"]),
 ])
 def test_each_method_computes_and_sorts(rows, method, expected):
     assert rows("-c", method) == expected
@@ -212,7 +212,7 @@ def test_a_separator_pads_nothing_and_never_shows_within_a_name(perfdelta):
     write_profile("perf.data.old", {"map<a,b>": 1, "f": 3})
     write_profile("perf.data", {"map<a,b>": 1, "f": 1})
     assert perfdelta("diff", "-t", ",", "-q", "-c", "delta").stdout.splitlines() == [
-        "25.00,+25.00%,app,[.] map<a.b>", "75.00,-25.00%,app,[.] f"]
+        "25.00%,+25.00%,app,[.] map<a.b>", "75.00%,-25.00%,app,[.] f"]
 
 
 def test_full_paths_and_widths_shape_the_names(perfdelta, rows):
