@@ -49,11 +49,10 @@ static ALWAYS_INLINE uint32_t hash_bytes(const void *data, size_t size)
 /* Indexes one more item. @position is also the number of items before it. */
 void hash_index__add(struct hash_index *index, uint32_t hash, size_t position);
 
-static ALWAYS_INLINE void *hash_index__find(const struct hash_index *index, const void *items,
-					    size_t item_size, const void *key, size_t key_size)
+static ALWAYS_INLINE void *hash_index__find(const struct hash_index *index, uint32_t hash,
+					    const void *items, size_t item_size, const void *key,
+					    size_t key_size)
 {
-	uint32_t hash = hash_bytes(key, key_size);
-
 	hash_index__for_each_match(index, hash, slot) {
 		char *item = (char *)items + (slot->number - 1) * item_size;
 
@@ -72,26 +71,34 @@ static ALWAYS_INLINE void *hash_index__find(const struct hash_index *index, cons
 
 #define hashmap__exit(map) (free((map)->items), free((map)->index.slots))
 
+#define hashmap__find_hashed(map, key_pointer, hash_value)                               \
+	((typeof((map)->items))hash_index__find(&(map)->index, hash_value, (map)->items, \
+						sizeof(*(map)->items), key_pointer,      \
+						sizeof((map)->items->key)))
+
 /* The item whose key equals *@key_pointer, or NULL. */
-#define hashmap__find(map, key_pointer)                                                \
-	({                                                                             \
-		const typeof((map)->items->key) *sought_ = (key_pointer);              \
-		(typeof((map)->items))hash_index__find(&(map)->index, (map)->items,    \
-						       sizeof(*(map)->items), sought_, \
-						       sizeof(*sought_));              \
+#define hashmap__find(map, key_pointer)                                                    \
+	({                                                                                 \
+		const typeof((map)->items->key) *sought_ = (key_pointer);                  \
+		hashmap__find_hashed(map, sought_, hash_bytes(sought_, sizeof(*sought_))); \
+	})
+
+#define hashmap__findnew_hashed(map, key_pointer, hash_value)                                \
+	({                                                                                   \
+		uint32_t hash_ = (hash_value);                                               \
+		typeof((map)->items) found_ = hashmap__find_hashed(map, key_pointer, hash_); \
+		if (unlikely(!found_)) {                                                     \
+			hash_index__add(&(map)->index, hash_, (map)->len);                   \
+			found_ = vector__push(map, { .key = *(key_pointer) });               \
+		}                                                                            \
+		found_;                                                                      \
 	})
 
 /* The same, but adds a missing item, zeroed but for its key. That moves the other items. */
-#define hashmap__findnew(map, key_pointer)                                              \
-	({                                                                              \
-		const typeof((map)->items->key) *key_ = (key_pointer);                  \
-		typeof((map)->items) found_ = hashmap__find(map, key_);                 \
-		if (unlikely(!found_)) {                                                \
-			hash_index__add(&(map)->index, hash_bytes(key_, sizeof(*key_)), \
-					(map)->len);                                    \
-			found_ = vector__push(map, { .key = *key_ });                   \
-		}                                                                       \
-		found_;                                                                 \
+#define hashmap__findnew(map, key_pointer)                                           \
+	({                                                                           \
+		const typeof((map)->items->key) *key_ = (key_pointer);               \
+		hashmap__findnew_hashed(map, key_, hash_bytes(key_, sizeof(*key_))); \
 	})
 
 /* The position of the item with this key, which is added if it is missing. */
@@ -99,4 +106,24 @@ static ALWAYS_INLINE void *hash_index__find(const struct hash_index *index, cons
 	({                                                                       \
 		typeof((map)->items) item_ = hashmap__findnew(map, key_pointer); \
 		(uint32_t)(item_ - (map)->items);                                \
+	})
+
+/*
+ * In a large map a lookup waits for memory twice, for the slot and then for the item. To let the
+ * waits overlap, take a few dozen keys through the first of these, then the second, and only then
+ * look them up.
+ */
+static inline void hash_index__prefetch(const struct hash_index *index, uint32_t hash)
+{
+	if (index->slots)
+		__builtin_prefetch(&index->slots[hash & index->mask]);
+}
+
+#define hashmap__prefetch_item(map, hash_value)                                      \
+	({                                                                       \
+		hash_index__for_each_match(&(map)->index, hash_value, slot) {    \
+			__builtin_prefetch(&(map)->items[slot->number - 1]);     \
+			__builtin_prefetch((char *)&(map)->items[slot->number] - 1); \
+			break;                                                       \
+	}                                                                            \
 	})

@@ -1,12 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "profile/collector.h"
 
+enum { BATCH_SIZE = 64 };
+
+/* The mapping that the previous sample of a mode fell in, and its site. */
+struct place {
+	struct mapping mapping;
+	uint32_t site;
+	uint16_t evsel;
+	uint8_t cpumode;
+};
+
 /* What the previous sample came to. Neighbours in a buffer mostly share it. */
 struct context {
 	int32_t pid, tid, cpu;
 	struct thread_view view;
 	uint32_t labels;
-	struct mapping user, kernel;
+	struct place places[2]; /* For user mode, and for the others. */
+};
+
+/* A sample on its way to its tally. */
+struct located_sample {
+	struct tally_key key;
+	uint64_t period;
+	uint32_t hash;
 };
 
 static void collector__side_band(void *self, const struct side_band *event)
@@ -46,69 +63,106 @@ static void collector__switch(struct collector *collector, struct context *conte
 		.cpu = sample->cpu,
 		.view = view,
 		.labels = entry - collector->labels.items,
-		.kernel = context->kernel,
 	};
 }
 
-static ALWAYS_INLINE uint32_t collector__frame(struct collector *collector, struct context *context,
-					       uint64_t address, unsigned int cpumode,
-					       uint64_t time)
+static void collector__move(struct collector *collector, const struct context *context,
+			    struct place *place, const struct sample *sample)
 {
-	bool kernel = cpumode == PERF_RECORD_MISC_KERNEL, user = cpumode == PERF_RECORD_MISC_USER;
-	struct frame_key key = { .offset = address, .level = user ? '.' : kernel ? 'k' : 'H' };
+	struct site_key key = { .event = sample->evsel, .labels = context->labels, .level = 'H' };
 
-	if (likely(kernel || user)) {
-		struct mapping *mapping = kernel ? &context->kernel : &context->user;
-
-		if (unlikely(!mapping__covers(mapping, address, time)))
-			*mapping = space__find(kernel ? &collector->machine.kernel :
-							context->view.thread->space,
-					       address, time);
-		key.dso = mapping->object;
-		key.offset -= mapping->bias;
+	place->mapping = (struct mapping){ .end = UINT64_MAX, .until = UINT64_MAX };
+	if (sample->cpumode == PERF_RECORD_MISC_USER) {
+		place->mapping = space__find(context->view.thread->space, sample->ip, sample->time);
+		key.level = '.';
+	} else if (sample->cpumode == PERF_RECORD_MISC_KERNEL) {
+		place->mapping = space__find(&collector->machine.kernel, sample->ip, sample->time);
+		key.level = 'k';
 	}
-	if (!(collector->needs & NEED_SYMBOL))
-		key.offset = 0;
-	return hashmap__id(&collector->profile->frames, &key);
+	key.dso = place->mapping.object;
+	place->site = hashmap__id(&collector->sites, &key);
+	place->evsel = sample->evsel;
+	place->cpumode = sample->cpumode;
+}
+
+static ALWAYS_INLINE const struct place *
+collector__locate(struct collector *collector, struct context *context, const struct sample *sample)
+{
+	struct place *place = &context->places[sample->cpumode != PERF_RECORD_MISC_USER];
+
+	if (unlikely(!context__holds(context, sample)))
+		collector__switch(collector, context, sample);
+	if (unlikely(place->evsel != sample->evsel || place->cpumode != sample->cpumode ||
+		     !mapping__covers(&place->mapping, sample->ip, sample->time)))
+		collector__move(collector, context, place, sample);
+	return place;
+}
+
+static bool sample__is_of_guest(const struct sample *sample)
+{
+	return sample->cpumode == PERF_RECORD_MISC_GUEST_KERNEL ||
+	       sample->cpumode == PERF_RECORD_MISC_GUEST_USER;
 }
 
 static bool collector__admits(const struct collector *collector, const struct sample *sample)
 {
 	const struct sample_filter *filter = collector->filter;
 
-	return sample->cpumode != PERF_RECORD_MISC_GUEST_KERNEL &&
-	       sample->cpumode != PERF_RECORD_MISC_GUEST_USER &&
-	       ranges__admit(&collector->times, sample->time) &&
+	return ranges__admit(&collector->times, sample->time) &&
 	       ranges__admit(&filter->cpus, (uint32_t)sample->cpu) &&
 	       ranges__admit(&filter->pids, (uint32_t)sample->pid) &&
 	       ranges__admit(&filter->tids, (uint32_t)sample->tid);
 }
 
+/* Goes through @batch a stage at a time, so that its cache misses overlap. */
+static void collector__add_batch(struct collector *collector, const struct located_sample *batch,
+				 const struct located_sample *end)
+{
+	for (const struct located_sample *sample = batch; sample < end; sample++)
+		hashmap__prefetch_item(&collector->tallies, sample->hash);
+	for (const struct located_sample *sample = batch; sample < end; sample++) {
+		double period = (double)sample->period;
+
+		cost__add(&hashmap__findnew_hashed(&collector->tallies, &sample->key, sample->hash)
+				   ->cost,
+			  &(struct cost){ 1, sample->period, period * period });
+	}
+}
+
 static void collector__samples(void *self, const struct sample *samples, size_t count)
 {
 	struct collector *collector = self;
-	struct context context = { 0 };
+	const struct sample_filter *filter = collector->filter;
+	bool filtered =
+		collector->times.len || filter->cpus.len || filter->pids.len || filter->tids.len;
+	uint64_t offset_mask = collector->needs & NEED_SYMBOL ? UINT64_MAX : 0;
 	uint64_t first = collector->first_time, last = collector->last_time;
+	struct located_sample batch[BATCH_SIZE], *next = batch;
+	struct context context = { 0 };
 
 	for (const struct sample *sample = samples; sample < samples + count; sample++) {
-		if (unlikely(!collector__admits(collector, sample)))
+		if (unlikely(sample__is_of_guest(sample) ||
+			     (filtered && !collector__admits(collector, sample))))
 			continue;
-		if (unlikely(!context__holds(&context, sample)))
-			collector__switch(collector, &context, sample);
 
-		struct sample_key key = {
-			.event = sample->evsel,
-			.labels = context.labels,
-			.frame = collector__frame(collector, &context, sample->ip, sample->cpumode,
-						  sample->time),
+		const struct place *place = collector__locate(collector, &context, sample);
+		struct tally_key key = {
+			.offset = (sample->ip - place->mapping.bias) & offset_mask,
+			.site = place->site,
 		};
-		double period = (double)sample->period;
 
-		cost__add(&hashmap__findnew(&collector->profile->samples, &key)->cost,
-			  &(struct cost){ 1, sample->period, period * period });
 		first = min(first, sample->time);
 		last = max(last, sample->time);
+		next->key = key;
+		next->period = sample->period;
+		next->hash = hash_bytes(&key, sizeof(key));
+		hash_index__prefetch(&collector->tallies.index, next->hash);
+		if (++next == batch + BATCH_SIZE) {
+			collector__add_batch(collector, batch, next);
+			next = batch;
+		}
 	}
+	collector__add_batch(collector, batch, next);
 	collector->nr_samples += count;
 	collector->first_time = first;
 	collector->last_time = last;
@@ -133,6 +187,8 @@ void collector__exit(struct collector *collector)
 	machine__exit(&collector->machine);
 	vector__exit(&collector->times);
 	hashmap__exit(&collector->labels);
+	hashmap__exit(&collector->sites);
+	hashmap__exit(&collector->tallies);
 }
 
 /* A string of the profile's for @comm, or for @thread's tid if there is none. */
@@ -171,6 +227,29 @@ static uint32_t collector__thread(struct collector *collector, const struct labe
 	return listed - profile->threads.items;
 }
 
+/* Turns the tallies into the profile's samples where they lie: there may be millions. */
+static void collector__hand_over_samples(struct collector *collector)
+{
+	struct profile *profile = collector->profile;
+
+	_Static_assert(sizeof(struct tally) == sizeof(struct profile_sample),
+		       "one replaces the other");
+	free(steal(collector->tallies.index.slots));
+	vector__for_each(&collector->tallies, tally) {
+		const struct site_key *site = &collector->sites.items[tally->key.site].key;
+		struct frame_key frame = { tally->key.offset, site->dso, site->level };
+		struct profile_sample sample = {
+			.key = { site->event, site->labels, hashmap__id(&profile->frames, &frame),
+				 tally->key.callers },
+			.cost = tally->cost,
+		};
+
+		memcpy(tally, &sample, sizeof(sample));
+	}
+	profile->samples.items = (void *)steal(collector->tallies.items);
+	profile->samples.len = profile->samples.capacity = collector->tallies.len;
+}
+
 void collector__finish(struct collector *collector)
 {
 	const struct threads *threads = &collector->machine.threads;
@@ -194,6 +273,7 @@ void collector__finish(struct collector *collector)
 			labels.thread = collector__thread(collector, entry, numbers);
 		vector__push(&profile->labels, labels);
 	}
+	collector__hand_over_samples(collector);
 	if (collector->first_time < collector->last_time)
 		profile->duration = collector->last_time - collector->first_time;
 }

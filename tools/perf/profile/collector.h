@@ -18,6 +18,22 @@ struct label_entry {
 	uint64_t first_seen;
 };
 
+/* All that a sample is summed by, but for its offset and callers. There are few of these. */
+struct site {
+	struct site_key {
+		uint32_t event, labels, dso, level;
+	} key;
+};
+
+/* A profile_sample in the making: it takes one lookup, where one with a frame would take two. */
+struct tally {
+	struct tally_key {
+		uint64_t offset;
+		uint32_t site, callers;
+	} key;
+	struct cost cost;
+};
+
 struct collector {
 	struct perf_tool tool; /* Give this to the session. */
 	struct machine machine;
@@ -26,6 +42,8 @@ struct collector {
 	const struct sample_filter *filter;
 	struct ranges times; /* The filter's, with its slices worked out. */
 	HASHMAP(struct label_entry) labels;
+	HASHMAP(struct site) sites;
+	HASHMAP(struct tally) tallies;
 	uint64_t nr_samples; /* Before any filter. */
 	uint64_t first_time, last_time;
 };
@@ -34,5 +52,5 @@ struct collector {
 void collector__init(struct collector *collector, struct profile *profile, unsigned int needs,
 		     const struct sample_filter *filter);
 void collector__exit(struct collector *collector);
-/* Writes the profile's labels and threads, now that the threads' names are known. */
+/* Writes the profile's samples, frames, labels and threads. */
 void collector__finish(struct collector *collector);

@@ -23,7 +23,7 @@ void profile__delete(struct profile *profile)
 	pool__exit(&profile->stacks);
 	vector__exit(&profile->threads);
 	vector__exit(&profile->labels);
-	hashmap__exit(&profile->samples);
+	vector__exit(&profile->samples);
 	strlist__exit(&profile->warnings);
 	free(profile);
 }

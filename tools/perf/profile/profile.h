@@ -96,7 +96,7 @@ struct profile {
 	struct pool stacks; /* Arrays of 32-bit frame indexes, the nearest caller first. */
 	VECTOR(struct profile_thread) threads;
 	VECTOR(struct labels) labels; /* Two may be equal. */
-	HASHMAP(struct profile_sample) samples;
+	VECTOR(struct profile_sample) samples; /* Two may have the same key. */
 
 	uint64_t duration; /* Nanoseconds from the first sample to the last; 0 if unknown. */
 	uint64_t lost; /* Samples that the kernel had to drop. */

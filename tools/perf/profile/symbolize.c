@@ -12,11 +12,36 @@ struct dso_use {
 	char *problem;
 };
 
+/* Spares the many frames of one function the hashing of its name. */
+struct seen_symbol {
+	struct seen_key {
+		uint64_t start, name;
+	} key;
+	uint32_t number; /* Its function's index plus one. */
+};
+
+static uint32_t profile__add_function(struct profile *profile, uint32_t dso,
+				      const struct symbol *symbol)
+{
+	struct function_key key = {
+		.start = symbol->start,
+		.dso = dso,
+		.name = pool__add_string(&profile->strings, symbol->name),
+	};
+	uint32_t index = hashmap__id(&profile->functions, &key);
+
+	if (symbol->unit)
+		profile->functions.items[index].unit =
+			pool__add_string(&profile->strings, symbol->unit);
+	return index;
+}
+
 static void dso_use__name_frames(struct dso_use *use, struct profile *profile,
 				 const struct symbolizer *symbolizer)
 {
 	SCOPED(dso) dso = dso__new(symbolizer->dsos, objects__at(symbolizer->objects, use->object),
 				   symbolizer->env, symbolizer->opts);
+	HASHMAP(struct seen_symbol) known = { 0 };
 
 	vector__for_each(&use->frames, index) {
 		struct frame *frame = &profile->frames.items[*index];
@@ -25,17 +50,14 @@ static void dso_use__name_frames(struct dso_use *use, struct profile *profile,
 		if (!dso__find_symbol(dso, frame->key.offset, &symbol))
 			continue;
 
-		struct function_key key = {
-			.start = symbol.start,
-			.dso = use->object,
-			.name = pool__add_string(&profile->strings, symbol.name),
-		};
-		struct function *function = hashmap__findnew(&profile->functions, &key);
+		struct seen_symbol *seen = hashmap__findnew(
+			&known, &((struct seen_key){ symbol.start, (uintptr_t)symbol.name }));
 
-		if (symbol.unit && !function->unit)
-			function->unit = pool__add_string(&profile->strings, symbol.unit);
-		frame->function = function - profile->functions.items;
+		if (!seen->number)
+			seen->number = profile__add_function(profile, use->object, &symbol) + 1;
+		frame->function = seen->number - 1;
 	}
+	hashmap__exit(&known);
 	if (dso__problem(dso))
 		use->problem = xstrdup(dso__problem(dso));
 }

@@ -34,8 +34,8 @@ struct evsel *evlist__find_id(const struct evlist *evlist, uint64_t id);
 const char *evlist__pmu_name(const struct evlist *evlist, uint32_t type);
 
 /* The event of a SAMPLE record; NULL if its id is unknown. The list must not be empty. */
-static inline const struct evsel *evlist__sample_evsel(const struct evlist *evlist,
-						       const struct record *record)
+static ALWAYS_INLINE const struct evsel *evlist__sample_evsel(const struct evlist *evlist,
+							      const struct record *record)
 {
 	const struct evsel *first = evlist->evsels.items;
 

@@ -49,8 +49,7 @@ void order__end_round(struct order *order)
 	order->this_round = order->last_round;
 	order->last_round = ended;
 
-	vector__for_each(&ended, sample)
-		order->newest = max(order->newest, sample->time);
+	order->newest = max(order->newest, ended.newest);
 	order->newest_of_last_round = order->newest;
 }
 

@@ -167,7 +167,7 @@ static int reader__open_next_part(struct reader *reader, struct error *err)
 		       TRY_AGAIN;
 }
 
-int reader__next_slowly(struct reader *reader, struct record *record, struct error *err)
+int reader__next(struct reader *reader, struct record *record, struct error *err)
 {
 	int status;
 
@@ -181,4 +181,29 @@ int reader__next_slowly(struct reader *reader, struct record *record, struct err
 			status = reader__open_next_part(reader, err);
 	} while (status == TRY_AGAIN);
 	return status;
+}
+
+struct cursor reader__view(const struct reader *reader)
+{
+	const struct unpacker *unpacker = &reader->unpacker;
+	const struct window *window = &reader->window;
+	uint64_t left = reader->end - min(reader->end, window__offset(window));
+	struct cursor view = { .swap = reader->header->swap };
+
+	if (reader->unpacking) {
+		view.data = unpacker->buffer + unpacker->pos;
+		view.size = unpacker->len - unpacker->pos;
+	} else {
+		view.data = window__data(window);
+		view.size = min((uint64_t)window__available(window), left);
+	}
+	return view;
+}
+
+void reader__consume(struct reader *reader, size_t size)
+{
+	if (reader->unpacking)
+		reader->unpacker.pos += size;
+	else
+		reader->window.pos += size;
 }

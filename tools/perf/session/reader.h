@@ -26,28 +26,13 @@ int reader__init(struct reader *reader, struct window *window, const struct perf
 		 const struct strlist *parts, struct error *err);
 void reader__exit(struct reader *reader);
 
-int reader__next_slowly(struct reader *reader, struct record *record, struct error *err);
-
 /* Returns 1 for a record and 0 at the end. */
-static inline int reader__next(struct reader *reader, struct record *record, struct error *err)
-{
-	struct window *window = &reader->window;
-	size_t available = window__available(window);
+int reader__next(struct reader *reader, struct record *record, struct error *err);
 
-	/* Nearly every record is one of the kernel's, and already in view. */
-	if (likely(!reader->unpacking && available >= RECORD_HEADER_SIZE)) {
-		record__set_header(record, window__data(window), reader->header->swap);
-		record->path = window->path;
-		record->offset = window__offset(window);
-		if (likely(record->type < RECORD_FIRST_USER_TYPE &&
-			   record->size >= RECORD_HEADER_SIZE && record->size <= available &&
-			   record->offset + record->size <= reader->end)) {
-			window->pos += record->size;
-			return 1;
-		}
-	}
-	return reader__next_slowly(reader, record, err);
-}
+/* The bytes from the next record on that are at hand, for a caller that frames records itself. */
+struct cursor reader__view(const struct reader *reader);
+/* Steps over whole records in the view. */
+void reader__consume(struct reader *reader, size_t size);
 
 static inline uint64_t reader__bytes_done(const struct reader *reader)
 {

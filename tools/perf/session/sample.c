@@ -1,6 +1,71 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "session/sample.h"
 
+static ALWAYS_INLINE uint64_t field(const struct record *record, int offset, uint64_t otherwise)
+{
+	return offset == FIELD_ABSENT ? otherwise : load_u64(record->body + offset, record->swap);
+}
+
+static ALWAYS_INLINE int32_t half_field(const struct record *record, int offset, int half)
+{
+	if (offset == FIELD_ABSENT)
+		return -1;
+	return (int32_t)load_u32(record->body + offset + half * sizeof(uint32_t), record->swap);
+}
+
+static ALWAYS_INLINE bool sample__fill(struct sample *restrict sample, const struct evsel *evsel,
+				       const struct record *record)
+{
+	const struct sample_layout *layout = &evsel->layout;
+
+	if (record->size < RECORD_HEADER_SIZE + layout->fixed_size)
+		return false;
+	sample->ip = field(record, layout->ip, 0);
+	sample->time = field(record, layout->time, 0);
+	sample->period = field(record, layout->period, evsel->attr.sample_period);
+	sample->pid = half_field(record, layout->tid, 0);
+	sample->tid = half_field(record, layout->tid, 1);
+	sample->cpu = half_field(record, layout->cpu, 0);
+	sample->evsel = evsel->index;
+	sample->cpumode = record__cpumode(record);
+	return true;
+}
+
+bool sample__decode(struct sample *sample, const struct evsel *evsel, const struct record *record)
+{
+	return sample__fill(sample, evsel, record);
+}
+
+size_t samples__decode_run(struct samples *samples, const struct evlist *evlist,
+			   struct cursor *view)
+{
+	if (view->swap || !evlist->evsels.len)
+		return 0;
+	vector__reserve(samples, view->size / RECORD_HEADER_SIZE);
+
+	struct sample *first = samples->items + samples->len, *sample = first;
+	const uint8_t *at = view->data, *end = at + view->size;
+	uint64_t newest = samples->newest;
+
+	for (struct record record; end - at >= RECORD_HEADER_SIZE; at += record.size) {
+		record__set_header(&record, at, false);
+		if (record.type != PERF_RECORD_SAMPLE || record.size > end - at)
+			break;
+
+		const struct evsel *evsel = evlist__sample_evsel(evlist, &record);
+
+		if (!evsel || evsel->attr.sample_type & PERF_SAMPLE_READ ||
+		    !sample__fill(sample, evsel, &record))
+			break;
+		newest = max(newest, sample->time);
+		sample++;
+	}
+	view->pos = at - view->data;
+	samples->len += sample - first;
+	samples->newest = newest;
+	return sample - first;
+}
+
 static void skip_times(struct cursor *c, uint64_t read_format)
 {
 	if (read_format & PERF_FORMAT_TOTAL_TIME_ENABLED)
@@ -21,19 +86,16 @@ static uint64_t sample_decoder__rise(struct sample_decoder *decoder, struct coun
 	return rise;
 }
 
-int sample_decoder__split(struct sample_decoder *decoder, const struct evlist *evlist,
-			  const struct record *record, struct samples *samples, struct error *err)
+/* Adds a copy of @sample for each counter that @record reads and that has risen. */
+static int sample_decoder__split(struct sample_decoder *decoder, const struct evlist *evlist,
+				 const struct record *record, struct sample sample,
+				 struct samples *samples, struct error *err)
 {
-	struct sample sample = *vector__last(samples);
 	const struct evsel *leader = &evlist->evsels.items[sample.evsel];
 	uint64_t format = leader->attr.read_format;
 	bool group = format & PERF_FORMAT_GROUP;
 	struct cursor c = record__cursor(record);
 
-	/* Without ids the readings belong to nobody, and the sample stands as it is. */
-	if (!(format & PERF_FORMAT_ID))
-		return 0;
-	samples->len--;
 	cursor__bytes(&c, leader->layout.fixed_size);
 
 	uint64_t left = group ? cursor__u64(&c) : 1;
@@ -64,6 +126,29 @@ int sample_decoder__split(struct sample_decoder *decoder, const struct evlist *e
 			vector__push(samples, sample);
 	}
 	return c.overrun ? record__too_short(record, err) : 0;
+}
+
+int sample_decoder__decode(struct sample_decoder *decoder, const struct evlist *evlist,
+			   const struct record *record, struct samples *samples, struct error *err)
+{
+	if (!evlist->evsels.len)
+		return record__error(record, err, "a sample comes before any event is described");
+
+	const struct evsel *evsel = evlist__sample_evsel(evlist, record);
+	struct sample sample;
+
+	if (!evsel) {
+		decoder->nr_unknown++;
+		return 0;
+	}
+	if (!sample__decode(&sample, evsel, record))
+		return record__too_short(record, err);
+	samples->newest = max(samples->newest, sample.time);
+	/* Readings without ids belong to nobody, and the sample stands as it is. */
+	if (evsel->attr.sample_type & PERF_SAMPLE_READ && evsel->attr.read_format & PERF_FORMAT_ID)
+		return sample_decoder__split(decoder, evlist, record, sample, samples, err);
+	vector__push(samples, sample);
+	return 0;
 }
 
 void sample_decoder__exit(struct sample_decoder *decoder)

@@ -15,6 +15,7 @@ struct sample {
 struct samples {
 	struct sample *items;
 	size_t len, capacity;
+	uint64_t newest; /* The latest time that any has had. */
 };
 
 struct counter {
@@ -31,65 +32,16 @@ struct sample_decoder {
 	uint64_t nr_unknown; /* Samples that were dropped, since their id is of no event. */
 };
 
-/* Replaces the last of @samples by one for each counter that @record reads and that has risen. */
-int sample_decoder__split(struct sample_decoder *decoder, const struct evlist *evlist,
-			  const struct record *record, struct samples *samples, struct error *err);
-
-static inline uint64_t sample_field(const struct record *record, int offset, uint64_t otherwise)
-{
-	return offset == FIELD_ABSENT ? otherwise : load_u64(record->body + offset, record->swap);
-}
-
-static inline int32_t sample_half_field(const struct record *record, int offset, int half)
-{
-	if (offset == FIELD_ABSENT)
-		return -1;
-	return (int32_t)load_u32(record->body + offset + half * sizeof(uint32_t), record->swap);
-}
-
 /* Reads the fields that have a fixed place. False if @record is too short for them. */
-static inline bool sample__decode(struct sample *sample, const struct evsel *evsel,
-				  const struct record *record)
-{
-	const struct sample_layout *layout = &evsel->layout;
-
-	if (record->size < RECORD_HEADER_SIZE + layout->fixed_size)
-		return false;
-	*sample = (struct sample){
-		.ip = sample_field(record, layout->ip, 0),
-		.time = sample_field(record, layout->time, 0),
-		.period = sample_field(record, layout->period, evsel->attr.sample_period),
-		.pid = sample_half_field(record, layout->tid, 0),
-		.tid = sample_half_field(record, layout->tid, 1),
-		.cpu = sample_half_field(record, layout->cpu, 0),
-		.evsel = evsel->index,
-		.cpumode = record__cpumode(record),
-	};
-	return true;
-}
+bool sample__decode(struct sample *sample, const struct evsel *evsel, const struct record *record);
 
 /* Adds to @samples what a SAMPLE record holds: one sample, or for a group read any number. */
-static inline int sample_decoder__decode(struct sample_decoder *decoder,
-					 const struct evlist *evlist, const struct record *record,
-					 struct samples *samples, struct error *err)
-{
-	if (unlikely(!evlist->evsels.len))
-		return record__error(record, err, "a sample comes before any event is described");
-
-	const struct evsel *evsel = evlist__sample_evsel(evlist, record);
-
-	if (unlikely(!evsel)) {
-		decoder->nr_unknown++;
-		return 0;
-	}
-
-	vector__reserve(samples, 1);
-	if (unlikely(!sample__decode(&samples->items[samples->len], evsel, record)))
-		return record__too_short(record, err);
-	samples->len++;
-	if (unlikely(evsel->attr.sample_type & PERF_SAMPLE_READ))
-		return sample_decoder__split(decoder, evlist, record, samples, err);
-	return 0;
-}
-
+int sample_decoder__decode(struct sample_decoder *decoder, const struct evlist *evlist,
+			   const struct record *record, struct samples *samples, struct error *err);
+/*
+ * The same, much faster, for the records at the start of @view. It stops at the first that is not
+ * a whole and ordinary sample, and returns how many it has stepped over.
+ */
+size_t samples__decode_run(struct samples *samples, const struct evlist *evlist,
+			   struct cursor *view);
 void sample_decoder__exit(struct sample_decoder *decoder);

@@ -9,7 +9,6 @@
 #include "session/reader.h"
 
 enum {
-	RECORDS_PER_STEP = 1024,
 	/* A file whose rounds are longer than this, or that has none, is cheaper to read twice. */
 	MAX_WAITING_BYTES = 6 << 20,
 	/* perf, its forks and simpleperf number their records below this. */
@@ -151,28 +150,31 @@ static int session__add_record(struct session *session, const struct record *rec
 	}
 }
 
+/* Takes the samples that are in view, and then one record of any kind. */
 static int session__read_records(struct session *session, struct error *err)
 {
 	const struct evlist *evlist = &session->header.evlist;
+	struct samples *samples = &session->order.this_round;
+	struct record record;
 
-	for (int i = 0; i < RECORDS_PER_STEP; i++) {
-		struct record record;
-		int status = reader__next(&session->reader, &record, err);
+	if (!session->opts.dump) {
+		struct cursor view = reader__view(&session->reader);
 
-		if (status <= 0)
-			return status;
-		session->nr_records++;
-		if (unlikely(session->opts.dump))
-			record__dump(&record, evlist, session->opts.dump);
-		if (likely(record.type == PERF_RECORD_SAMPLE))
-			status = sample_decoder__decode(&session->decoder, evlist, &record,
-							&session->order.this_round, err);
-		else
-			status = session__add_record(session, &record, err);
-		if (status < 0)
-			return status;
+		session->nr_records += samples__decode_run(samples, evlist, &view);
+		reader__consume(&session->reader, view.pos);
 	}
-	return 1;
+
+	int status = reader__next(&session->reader, &record, err);
+
+	if (status <= 0)
+		return status;
+	session->nr_records++;
+	if (session->opts.dump)
+		record__dump(&record, evlist, session->opts.dump);
+	if (record.type == PERF_RECORD_SAMPLE)
+		return sample_decoder__decode(&session->decoder, evlist, &record, samples, err) ?:
+												  1;
+	return session__add_record(session, &record, err) ?: 1;
 }
 
 int session__step(struct session *session, struct error *err)

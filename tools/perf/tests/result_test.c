@@ -75,7 +75,7 @@ static void add_sample(struct fixture *f, const char *dso, const char *symbol, u
 	function.name = pool__add_string(&profile->strings, symbol ?: "");
 	profile->frames.items[key.frame].function =
 		symbol ? hashmap__id(&profile->functions, &function) : NO_FUNCTION;
-	hashmap__findnew(&profile->samples, &key)->cost = (struct cost){ 1, period, 0 };
+	vector__push(&profile->samples, { key, { 1, period, 0 } });
 }
 
 static void add_pair(struct fixture *f)
