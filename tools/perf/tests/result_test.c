@@ -133,8 +133,8 @@ static void baseline_only_leaves_shares_and_ranks_as_they_were(void **state)
 
 	add_pair(f);
 	f->opts.baseline_only = f->opts.displacement = true;
-	assert_string_equal(print(f), "10.00%|+35.00%|-2|[.] grew\n"
-				      "50.00%|-25.00%|+2|[.] steady\n");
+	assert_string_equal(print(f), "10.00|+35.00%|-2|[.] grew\n"
+				      "50.00|-25.00%|+2|[.] steady\n");
 }
 
 static void rows_without_a_weighted_diff_come_last(void **state)
@@ -144,9 +144,9 @@ static void rows_without_a_weighted_diff_come_last(void **state)
 	add_pair(f);
 	f->ui.columns.formula = true;
 	assert_int_equal(compare_opts__parse_compute(&f->opts, "+wdiff:2,3", &f->err), 0);
-	assert_string_equal(print(f), "10.00%|250|(90 * 3) - (10 * 2)|[.] grew\n"
-				      "50.00%|50|(50 * 3) - (50 * 2)|[.] steady\n"
-				      "40.00%|-80|(0 * 3) - (40 * 2)|[.] gone\n"
+	assert_string_equal(print(f), "10.00|250|(90 * 3) - (10 * 2)|[.] grew\n"
+				      "50.00|50|(50 * 3) - (50 * 2)|[.] steady\n"
+				      "40.00|-80|(0 * 3) - (40 * 2)|[.] gone\n"
 				      "|N/A|(60 * 3) - (0 * 2)|[.] added\n");
 }
 
@@ -157,7 +157,7 @@ static void a_side_that_lacks_the_event_has_blank_cells(void **state)
 	add_pair(f);
 	add_profile(f, "other", "faults");
 	add_filter(f, NAME_SYMBOL, "gone");
-	assert_string_equal(print(f), "40.00%|-40.00%||[.] gone\n");
+	assert_string_equal(print(f), "40.00|-40.00%||[.] gone\n");
 	assert_int_equal(f->result->warnings.len, 2);
 }
 
@@ -169,7 +169,7 @@ static void one_filter_value_hides_its_column_and_can_be_the_whole(void **state)
 	f->opts.sort = (struct sort_order){ 0 };
 	f->opts.relative = true;
 	add_filter(f, NAME_DSO, "[vdso]");
-	assert_string_equal(print(f), "100.00%|+0.00%|[.] grew\n");
+	assert_string_equal(print(f), "100.00|+0.00%|[.] grew\n");
 }
 
 static void a_glob_keeps_its_column_and_may_start_with_a_bracket(void **state)
@@ -179,7 +179,7 @@ static void a_glob_keeps_its_column_and_may_start_with_a_bracket(void **state)
 	add_pair(f);
 	f->opts.sort = (struct sort_order){ 0 };
 	add_filter(f, NAME_DSO, "[vd*]");
-	assert_string_equal(print(f), "10.00%|+35.00%|[vdso]|[.] grew\n");
+	assert_string_equal(print(f), "10.00|+35.00%|[vdso]|[.] grew\n");
 }
 
 static void a_filter_list_keeps_commas_within_brackets_and_warns_of_misses(void **state)

@@ -212,7 +212,7 @@ def test_a_separator_pads_nothing_and_never_shows_within_a_name(perfdelta):
     write_profile("perf.data.old", {"map<a,b>": 1, "f": 3})
     write_profile("perf.data", {"map<a,b>": 1, "f": 1})
     assert perfdelta("diff", "-t", ",", "-q", "-c", "delta").stdout.splitlines() == [
-        "25.00%,+25.00%,app,[.] map<a.b>", "75.00%,-25.00%,app,[.] f"]
+        "25.00,+25.00%,app,[.] map<a.b>", "75.00,-25.00%,app,[.] f"]
 
 
 def test_full_paths_and_widths_shape_the_names(perfdelta, rows):

@@ -35,6 +35,7 @@ static void share__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
 	if (!row->sides[fmt->index].entry)
 		return;
 	snprintf(cell->figure, sizeof(cell->figure), "%.2f%%", percent);
+	cell->is_baseline = fmt->list->result->nr_sides > 1;
 	if (percent >= WARM_PERCENT)
 		cell->color = percent >= HOT_PERCENT ? HPP_HOT : HPP_WARM;
 }
@@ -163,6 +164,7 @@ void perf_hpp_fmt__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
 	cell->figure[0] = '\0';
 	cell->name = "";
 	cell->color = HPP_PLAIN;
+	cell->is_baseline = false;
 	fmt->kind->cell(fmt, row, cell);
 }
 

@@ -24,6 +24,7 @@ struct hpp_cell {
 	char figure[128]; /* Plain ASCII. Blanks at its start only line it up with other rows. */
 	const char *name; /* From a recording, so it needs escaping. */
 	enum hpp_color color;
+	bool is_baseline; /* As in perf, -t leaves out its percent sign. */
 };
 
 struct perf_hpp_fmt {

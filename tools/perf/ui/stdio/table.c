@@ -62,6 +62,8 @@ static void printer__separated_cell(struct printer *printer, const struct hpp_ce
 	AUTO_FREE char *text =
 		xasprintf("%s%s", cell->figure + strspn(cell->figure, " "), cell->name);
 
+	if (cell->is_baseline)
+		*strchrnul(text, '%') = '\0';
 	if (printer->line_has_cell)
 		fputs_unlocked(printer->opts->separator, printer->out);
 	printer__text(printer, text);
