@@ -21,6 +21,7 @@ void profile__delete(struct profile *profile)
 	hashmap__exit(&profile->functions);
 	hashmap__exit(&profile->frames);
 	pool__exit(&profile->stacks);
+	pool__exit(&profile->sites);
 	vector__exit(&profile->threads);
 	vector__exit(&profile->labels);
 	vector__exit(&profile->samples);

@@ -16,6 +16,9 @@ enum profile_need {
 	NEED_COMM = 1 << 2,
 	NEED_THREAD = 1 << 3,
 	NEED_CPU = 1 << 4,
+	NEED_LINE = 1 << 5, /* Each frame's sites. Implies NEED_SYMBOL. */
+	NEED_INLINE = 1 << 6, /* The same, with those of inlined functions. */
+	NEED_FIELDS = 1 << 7, /* Those of tracepoints. */
 };
 
 struct cost {
@@ -46,14 +49,22 @@ struct profile_dso {
 
 struct function {
 	struct function_key {
-		uint64_t start; /* An offset in its dso. */
+		uint64_t start; /* An offset in its dso, or INLINED_START. */
 		uint32_t dso;
-		uint32_t name; /* Raw, so still mangled. */
+		uint32_t name; /* Raw, so still mangled. 0 if only its extent is known. */
+		uint32_t unit; /* The source file of a local symbol, where that is known. */
+		uint32_t first_line; /* Only for inlined ones, which have no start to differ in. */
 	} key;
-	uint32_t unit; /* The source file of a local symbol, where that is known. */
+	uint32_t file, first_line; /* Where it is defined. With NEED_LINE or NEED_INLINE. */
 };
 
 #define NO_FUNCTION UINT32_MAX
+#define INLINED_START UINT64_MAX
+
+/* A place in the source. File and line are 0 where they are not known. */
+struct source_site {
+	uint32_t function, file, line;
+};
 
 struct frame {
 	struct frame_key {
@@ -62,6 +73,7 @@ struct frame {
 		uint32_t level; /* perf's mark: '.' user, 'k' kernel, 'H' hypervisor. */
 	} key;
 	uint32_t function; /* NO_FUNCTION for code without a symbol. */
+	uint32_t sites; /* An id in `sites`; 0 without debug information. */
 };
 
 struct profile_thread {
@@ -94,6 +106,8 @@ struct profile {
 	HASHMAP(struct function) functions;
 	HASHMAP(struct frame) frames;
 	struct pool stacks; /* Arrays of 32-bit frame indexes, the nearest caller first. */
+	/* Arrays of source_site: the innermost inlined function, out to the frame's own. */
+	struct pool sites;
 	VECTOR(struct profile_thread) threads;
 	VECTOR(struct labels) labels; /* Two may be equal. */
 	VECTOR(struct profile_sample) samples; /* Two may have the same key. */
@@ -111,4 +125,9 @@ DEFINE_SCOPED(profile)
 static inline const char *profile__string(const struct profile *profile, uint32_t id)
 {
 	return pool__string(&profile->strings, id);
+}
+
+static inline bool profile__is_named(const struct profile *profile, const struct frame *frame)
+{
+	return frame->function != NO_FUNCTION && profile->functions.items[frame->function].key.name;
 }

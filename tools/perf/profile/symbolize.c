@@ -27,13 +27,10 @@ static uint32_t profile__add_function(struct profile *profile, uint32_t dso,
 		.start = symbol->start,
 		.dso = dso,
 		.name = pool__add_string(&profile->strings, symbol->name),
+		.unit = pool__add_string(&profile->strings, symbol->unit ?: ""),
 	};
-	uint32_t index = hashmap__id(&profile->functions, &key);
 
-	if (symbol->unit)
-		profile->functions.items[index].unit =
-			pool__add_string(&profile->strings, symbol->unit);
-	return index;
+	return hashmap__id(&profile->functions, &key);
 }
 
 static void dso_use__name_frames(struct dso_use *use, struct profile *profile,
@@ -79,7 +76,7 @@ static void profile__warn_of_unnamed(struct profile *profile, struct dso_use *us
 		const struct frame *frame = &profile->frames.items[sample->key.frame];
 
 		total += sample->cost.samples;
-		if (frame->function == NO_FUNCTION && uses[frame->key.dso].problem)
+		if (!profile__is_named(profile, frame) && uses[frame->key.dso].problem)
 			uses[frame->key.dso].unnamed_samples += sample->cost.samples;
 	}
 	qsort(uses, profile->dsos.len, sizeof(*uses), dso_use__cmp);
