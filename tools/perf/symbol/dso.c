@@ -11,6 +11,8 @@
 /* Names come from a binary, or from a list whose addresses are offsets plus @bias. */
 struct dso {
 	const struct object *object;
+	const struct perf_env *env;
+	const struct symbol_opts *opts;
 	const struct binary *binary;
 	const struct symtab *symtab;
 	struct kallsyms_copy *kallsyms;
@@ -44,7 +46,7 @@ static void dso__load_binary(struct dso *dso, struct dsos *dsos, const struct pe
 	CLEANUP(binary__exit) struct binary found = { 0 };
 	struct error err;
 
-	if (search_binary(&found, dso->object, env, opts, &err)) {
+	if (search_binary(&found, WANT_SYMBOLS, dso->object, env, opts, &err)) {
 		dso->problem = xasprintf(
 			"%s; %s", err.message,
 			dso->object->kind == OBJECT_VDSO ?
@@ -107,7 +109,7 @@ struct dso *dso__new(struct dsos *dsos, const struct object *object, const struc
 {
 	struct dso *dso = xcalloc(1, sizeof(*dso));
 
-	dso->object = object;
+	*dso = (struct dso){ .object = object, .env = env, .opts = opts };
 	switch (object->kind) {
 	case OBJECT_FILE:
 	case OBJECT_VDSO:
@@ -150,7 +152,7 @@ bool dso__find_symbol(struct dso *dso, uint64_t offset, struct symbol *symbol)
 		entry = symtab__find(dso->symtab, address);
 	else if (dso->kallsyms)
 		entry = kallsyms_copy__find(dso->kallsyms, address);
-	else if (dso->binary && elf_image__address(dso->binary->image, offset, &address))
+	else if (dso__address(dso, offset, &address))
 		entry = binary__find(dso->binary, address);
 	if (!entry)
 		return false;
@@ -166,4 +168,29 @@ bool dso__find_symbol(struct dso *dso, uint64_t offset, struct symbol *symbol)
 const char *dso__problem(const struct dso *dso)
 {
 	return dso->problem;
+}
+
+bool dso__address(const struct dso *dso, uint64_t offset, uint64_t *address)
+{
+	return dso->binary && elf_image__address(dso->binary->image, offset, address);
+}
+
+static struct elf_image *dso__open(struct dso *dso, enum search_goal goal)
+{
+	CLEANUP(binary__exit) struct binary found = { 0 };
+	struct error ignored;
+
+	if (!dso->binary || search_binary(&found, goal, dso->object, dso->env, dso->opts, &ignored))
+		return NULL;
+	return search_goal__is_met(goal, found.image) ? steal(found.image) : steal(found.debug);
+}
+
+struct elf_image *dso__open_code(struct dso *dso)
+{
+	return dso__open(dso, WANT_CODE);
+}
+
+struct elf_image *dso__open_dwarf(struct dso *dso)
+{
+	return dso__open(dso, WANT_DWARF);
 }

@@ -5,6 +5,7 @@
 #include "lib/error.h"
 #include "machine/object.h"
 #include "session/env.h"
+#include "symbol/elf-image.h"
 
 /* Where to look for one input's symbols. */
 struct symbol_opts {
@@ -46,3 +47,13 @@ DEFINE_SCOPED(dso)
 bool dso__find_symbol(struct dso *dso, uint64_t offset, struct symbol *symbol);
 /* Why the dso has no symbols and what to do about it, as "CAUSE; REMEDY". NULL if all is well. */
 const char *dso__problem(const struct dso *dso);
+
+/* The address that the linker gave to the byte at @offset. False if no ELF file tells. */
+bool dso__address(const struct dso *dso, uint64_t offset, uint64_t *address);
+
+/*
+ * These open a trusted file anew, for the caller alone to use and delete: the one that was mapped,
+ * and the one that has its .debug_info. NULL if there is none.
+ */
+struct elf_image *dso__open_code(struct dso *dso);
+struct elf_image *dso__open_dwarf(struct dso *dso);

@@ -10,6 +10,7 @@ struct search {
 	const struct symbol_opts *opts;
 	struct build_id wanted; /* As recorded, or else that of the file at the recorded path. */
 	struct binary *found;
+	enum search_goal goal;
 };
 
 static char *path_by_build_id(const char *root, const char *folder, const struct build_id *id,
@@ -66,14 +67,18 @@ static const struct place {
 	{ in_debug_root_by_path, "" },
 };
 
-static bool has_symtab(const struct elf_image *image)
+bool search_goal__is_met(enum search_goal goal, const struct elf_image *image)
 {
-	return image && elf_image__section_of_type(image, SHT_SYMTAB);
+	if (goal == WANT_DWARF)
+		return elf_image__section(image, ".debug_info") ||
+		       elf_image__section(image, ".zdebug_info");
+	return goal == WANT_CODE || elf_image__section_of_type(image, SHT_SYMTAB);
 }
 
 static bool search__is_done(const struct search *search)
 {
-	return search->found->image && (search->found->debug || has_symtab(search->found->image));
+	return search->found->image &&
+	       (search->found->debug || search_goal__is_met(search->goal, search->found->image));
 }
 
 /* Takes over @image, and keeps it if it has what is still missing. */
@@ -83,7 +88,7 @@ static void search__offer(struct search *search, struct elf_image *image)
 
 	if (!found->image && elf_image__has_code(image))
 		found->image = image;
-	else if (!found->debug && has_symtab(image))
+	else if (!found->debug && search_goal__is_met(search->goal, image))
 		found->debug = image;
 	else
 		elf_image__delete(image);
@@ -124,10 +129,10 @@ static int search__try_own_vdso(struct search *search, const struct perf_env *en
 	return 0;
 }
 
-int search_binary(struct binary *binary, const struct object *object, const struct perf_env *env,
-		  const struct symbol_opts *opts, struct error *err)
+int search_binary(struct binary *binary, enum search_goal goal, const struct object *object,
+		  const struct perf_env *env, const struct symbol_opts *opts, struct error *err)
 {
-	struct search search = { object, opts, object->build_id, binary };
+	struct search search = { object, opts, object->build_id, binary, goal };
 	AUTO_FREE char *recorded = xasprintf("%s%s", opts->symfs ?: "", object->path);
 	int ret = object->kind == OBJECT_VDSO ? search__try_own_vdso(&search, env, err) :
 						search__try_file(&search, recorded, err);

@@ -5,11 +5,15 @@
 #include "symbol/binary.h"
 #include "symbol/dso.h"
 
+enum search_goal { WANT_CODE, WANT_SYMBOLS, WANT_DWARF };
+
+bool search_goal__is_met(enum search_goal goal, const struct elf_image *image);
+
 /* The path of @file in the build-id cache's entry for @id, for the caller to free. */
 char *build_id_cache__path(const struct symbol_opts *opts, const struct build_id *id,
 			   const char *file);
 
 /* Opens @binary's image and debug file. A file with another build-id than @object's is never used.
  */
-int search_binary(struct binary *binary, const struct object *object, const struct perf_env *env,
-		  const struct symbol_opts *opts, struct error *err);
+int search_binary(struct binary *binary, enum search_goal goal, const struct object *object,
+		  const struct perf_env *env, const struct symbol_opts *opts, struct error *err);
