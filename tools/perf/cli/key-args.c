@@ -41,6 +41,8 @@ static const struct option_def options[] = {
 	OPT_CALLBACK(0, "percentage", "BASE", set_percentage,
 		     "absolute, or relative to what -d, -C, -S keep"),
 	OPT_CALLBACK(0, "match", "RULE", set_match, "when two names are the same: exact"),
+	OPT_FLAG(0, "inline", struct compare_opts, names.inlines,
+		 "charge a sample to the innermost inlined function"),
 };
 
 const struct option_group key_options = OPTION_GROUP("Rows", options);

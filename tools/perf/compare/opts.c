@@ -63,6 +63,8 @@ unsigned int compare_opts__needs(const struct compare_opts *opts, size_t nr_side
 
 	for (size_t i = 0; i < order.len; i++)
 		needs |= order.keys[i]->needs;
+	if (opts->names.inlines && (needs & NEED_SYMBOL))
+		needs |= NEED_INLINE;
 	return needs;
 }
 

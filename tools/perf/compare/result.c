@@ -235,7 +235,7 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 		result__add_input(result, profiles->items[i], sides ? sides[i] : i);
 	result->opts = opts;
 	result->sort = sort_order__resolve(&opts->sort, result->nr_sides);
-	result->names = names__new(profiles->items, profiles->len,
+	result->names = names__new(profiles->items, profiles->len, &opts->names,
 				   compare_opts__needs(opts, result->nr_sides));
 	filter__init(&result->filter, &opts->filters, result->names, &result->warnings);
 

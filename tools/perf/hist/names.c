@@ -58,28 +58,44 @@ static uint32_t *names__of_dsos(struct names *names, const struct profile *profi
 	return ids;
 }
 
-static uint32_t *names__of_frames(struct names *names, struct spellings *spellings,
-				  const struct profile *profile, const uint32_t *dsos)
+static uint32_t *names__of_functions(struct names *names, struct spellings *spellings,
+				     const struct profile *profile)
 {
-	AUTO_FREE uint32_t *texts = xcalloc(profile->functions.len, sizeof(*texts));
-	uint32_t *ids = xcalloc(profile->frames.len, sizeof(*ids));
+	uint32_t *ids = xcalloc(profile->functions.len, sizeof(*ids));
 
 	for (size_t i = 0; i < profile->functions.len; i++) {
-		const char *raw = profile__string(profile, profile->functions.items[i].key.name);
+		const struct function_key *function = &profile->functions.items[i].key;
+		enum object_kind kind = profile->dsos.items[function->dso].kind;
+		bool kernel =
+			kind == OBJECT_KERNEL || kind == OBJECT_MODULE || kind == OBJECT_KSYMBOL;
+		uint32_t text =
+			names__spell(names, spellings, profile__string(profile, function->name));
 
-		texts[i] = names__spell(names, spellings, raw);
+		ids[i] = names__add(names, (struct name_key){ NAME_SYMBOL, text,
+							      .number = kernel ? 'k' : '.' });
 	}
+	return ids;
+}
+
+static uint32_t *names__of_frames(struct names *names, const struct profile_names *known)
+{
+	const struct profile *profile = known->profile;
+	uint32_t *ids = xcalloc(profile->frames.len, sizeof(*ids));
+
 	for (size_t i = 0; i < profile->frames.len; i++) {
 		const struct frame *frame = &profile->frames.items[i];
-		struct name_key key = { .kind = NAME_SYMBOL, .number = (int32_t)frame->key.level };
+		const struct source_site *site = pool__data(&profile->sites, frame->sites);
+		uint32_t function = names->opts->inlines && site ? site->function : frame->function;
+		struct name_key key = { .kind = NAME_SYMBOL };
 
-		if (frame->function == NO_FUNCTION) {
+		if (function != NO_FUNCTION && profile->functions.items[function].key.name) {
+			key = names__get(names, known->functions[function])->key;
+		} else {
 			key.text =
 				pool__printf(&names->strings, "0x%016" PRIx64, frame->key.offset);
-			key.scope = dsos[frame->key.dso];
-		} else {
-			key.text = texts[frame->function];
+			key.scope = known->dsos[frame->key.dso];
 		}
+		key.number = (int32_t)frame->key.level;
 		ids[i] = names__add(names, key);
 	}
 	return ids;
@@ -123,19 +139,23 @@ static uint32_t *names__of_cpus(struct names *names, const struct profile *profi
 	return ids;
 }
 
-struct names *names__new(struct profile *const *profiles, size_t nr_profiles, unsigned int needs)
+struct names *names__new(struct profile *const *profiles, size_t nr_profiles,
+			 const struct names_opts *opts, unsigned int needs)
 {
 	CLEANUP(spellings__exit) struct spellings spellings = { 0 };
 	struct names *names = xcalloc(1, sizeof(*names));
 
+	names->opts = opts;
 	for (size_t i = 0; i < nr_profiles; i++) {
 		const struct profile *profile = profiles[i];
 		struct profile_names *ids = vector__push(&names->profiles, { .profile = profile });
 
 		if (needs & (NEED_DSO | NEED_SYMBOL))
 			ids->dsos = names__of_dsos(names, profile);
-		if (needs & NEED_SYMBOL)
-			ids->frames = names__of_frames(names, &spellings, profile, ids->dsos);
+		if (needs & NEED_SYMBOL) {
+			ids->functions = names__of_functions(names, &spellings, profile);
+			ids->frames = names__of_frames(names, ids);
+		}
 		if (needs & NEED_THREAD)
 			ids->threads = names__of_threads(names, profile);
 		if (needs & NEED_COMM)
@@ -152,6 +172,7 @@ void names__delete(struct names *names)
 		return;
 	vector__for_each(&names->profiles, ids) {
 		free(ids->dsos);
+		free(ids->functions);
 		free(ids->frames);
 		free(ids->threads);
 		free(ids->comms);

@@ -9,6 +9,15 @@
 
 enum name_kind { NAME_PID, NAME_COMM, NAME_DSO, NAME_SYMBOL, NAME_CPU, NR_NAME_KINDS };
 
+enum match { MATCH_SMART, MATCH_EXACT };
+
+/* All zeros is the default. */
+struct names_opts {
+	enum match match;
+	bool full_names; /* With signatures, even where the short name would do. */
+	bool inlines; /* A frame is named after the innermost function that was inlined there. */
+};
+
 struct name {
 	struct name_key {
 		uint32_t kind;
@@ -24,17 +33,20 @@ struct name {
 struct profile_names {
 	const struct profile *profile;
 	uint32_t *dsos, *frames, *threads;
+	uint32_t *functions; /* Inlined ones too, which share the id of their out-of-line self. */
 	uint32_t *comms, *cpus; /* By labels. */
 };
 
 struct names {
+	const struct names_opts *opts;
 	struct pool strings;
 	HASHMAP(struct name) all;
 	VECTOR(struct profile_names) profiles;
 };
 
-/* Borrows the profiles, which were loaded with at least @needs. */
-struct names *names__new(struct profile *const *profiles, size_t nr_profiles, unsigned int needs);
+/* Borrows @opts and the profiles, which were loaded with at least @needs. */
+struct names *names__new(struct profile *const *profiles, size_t nr_profiles,
+			 const struct names_opts *opts, unsigned int needs);
 void names__delete(struct names *names); /* Accepts NULL. */
 DEFINE_SCOPED(names)
 
