@@ -103,6 +103,7 @@ void threads__exit(struct threads *threads)
 	hashmap__exit(&threads->by_tid);
 	pool__exit(&threads->names);
 	arena__exit(&threads->arena);
+	*threads = (struct threads){ 0 };
 }
 
 const struct comm *thread__first_comm(const struct thread *thread)

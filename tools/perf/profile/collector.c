@@ -51,6 +51,8 @@ static void collector__switch(struct collector *collector, struct context *conte
 	}
 	if (collector->needs & NEED_THREAD)
 		key.thread = view.thread->index + 1;
+	if (collector->fields)
+		key.fields = field_reader__read(collector->fields, sample);
 
 	size_t known = collector->labels.len;
 	struct label_entry *entry = hashmap__findnew(&collector->labels, &key);
@@ -90,7 +92,7 @@ collector__locate(struct collector *collector, struct context *context, const st
 {
 	struct place *place = &context->places[sample->cpumode != PERF_RECORD_MISC_USER];
 
-	if (unlikely(!context__holds(context, sample)))
+	if (unlikely(!context__holds(context, sample) || collector->fields))
 		collector__switch(collector, context, sample);
 	if (unlikely(place->evsel != sample->evsel || place->cpumode != sample->cpumode ||
 		     !mapping__covers(&place->mapping, sample->ip, sample->time)))
@@ -258,7 +260,7 @@ void collector__finish(struct collector *collector)
 
 	vector__for_each(&collector->labels, entry) {
 		const struct label_key *key = &entry->key;
-		struct labels labels = { .cpu = key->cpu };
+		struct labels labels = { .cpu = key->cpu, .fields = key->fields };
 
 		if (key->unnamed_thread) {
 			const struct thread *thread = threads->all.items[key->unnamed_thread - 1];
@@ -273,6 +275,7 @@ void collector__finish(struct collector *collector)
 			labels.thread = collector__thread(collector, entry, numbers);
 		vector__push(&profile->labels, labels);
 	}
+	threads__exit(&collector->machine.threads);
 	collector__hand_over_samples(collector);
 	if (collector->first_time < collector->last_time)
 		profile->duration = collector->last_time - collector->first_time;

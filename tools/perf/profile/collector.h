@@ -3,7 +3,7 @@
 #pragma once
 
 #include "machine/machine.h"
-#include "profile/profile.h"
+#include "profile/fields.h"
 #include "profile/sample-filter.h"
 #include "session/tool.h"
 
@@ -14,6 +14,7 @@ struct label_entry {
 		uint32_t unnamed_thread; /* In the place of a comm that is still to be learnt. */
 		uint32_t thread;
 		int32_t cpu;
+		uint32_t fields;
 	} key;
 	uint64_t first_seen;
 };
@@ -41,6 +42,7 @@ struct collector {
 	unsigned int needs;
 	const struct sample_filter *filter;
 	struct ranges times; /* The filter's, with its slices worked out. */
+	struct field_reader *fields; /* Borrowed. NULL if none are asked for. */
 	HASHMAP(struct label_entry) labels;
 	HASHMAP(struct site) sites;
 	HASHMAP(struct tally) tallies;
@@ -52,5 +54,6 @@ struct collector {
 void collector__init(struct collector *collector, struct profile *profile, unsigned int needs,
 		     const struct sample_filter *filter);
 void collector__exit(struct collector *collector);
-/* Writes the profile's samples, frames, labels and threads. */
+/* Writes the profile's samples, frames, labels and threads. Of the machine, only
+ * the objects are left afterwards. */
 void collector__finish(struct collector *collector);

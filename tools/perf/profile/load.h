@@ -16,6 +16,7 @@ struct load_input {
 
 struct load_opts {
 	unsigned int needs; /* enum profile_need */
+	struct strlist fields; /* Borrowed; see field_reader__new(). */
 	bool force; /* Read files that belong to someone else. */
 	unsigned int nr_threads; /* 0 for one per processor. */
 	FILE *dump; /* If set, gets a line for each record, one input after another. */
@@ -29,6 +30,9 @@ struct profiles {
 	struct profile **items;
 	size_t len, capacity;
 };
+
+/* What a load fails with if one of load_opts.fields is in no event of an input. */
+#define UNKNOWN_FIELD (-ENOKEY)
 
 /* Loads the inputs side by side, and adds them to @profiles in their order. */
 int profiles__load(struct profiles *profiles, const struct load_input *inputs, size_t nr_inputs,

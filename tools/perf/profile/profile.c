@@ -22,6 +22,7 @@ void profile__delete(struct profile *profile)
 	hashmap__exit(&profile->frames);
 	pool__exit(&profile->stacks);
 	pool__exit(&profile->sites);
+	pool__exit(&profile->field_values);
 	vector__exit(&profile->threads);
 	vector__exit(&profile->labels);
 	vector__exit(&profile->samples);

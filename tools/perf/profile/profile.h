@@ -18,7 +18,7 @@ enum profile_need {
 	NEED_CPU = 1 << 4,
 	NEED_LINE = 1 << 5, /* Each frame's sites. Implies NEED_SYMBOL. */
 	NEED_INLINE = 1 << 6, /* The same, with those of inlined functions. */
-	NEED_FIELDS = 1 << 7, /* Those of tracepoints. */
+	NEED_FIELDS = 1 << 7, /* The tracepoint fields that load_opts names. */
 };
 
 struct cost {
@@ -33,11 +33,15 @@ static inline void cost__add(struct cost *sum, const struct cost *cost)
 	sum->squares += cost->squares;
 }
 
+enum { EXCLUDES_USER = 1, EXCLUDES_KERNEL = 2 };
+
 struct profile_event {
 	uint32_t name; /* As recorded: cycles:u, cpu_core/cycles/P, sched:sched_switch. */
 	uint32_t counts; /* What it counts, however it was spelled: equal text in two profiles
 			    pairs. */
 	uint32_t unit; /* Of its periods: nanoseconds, cycles, events. */
+	uint32_t core_kind; /* On a hybrid processor, such as cpu_atom; else 0. */
+	uint8_t excludes;
 	bool dummy; /* It only carries the side band, and never has samples. */
 };
 
@@ -86,6 +90,7 @@ struct labels {
 	uint32_t comm; /* At the time of the sample. */
 	uint32_t thread;
 	int32_t cpu; /* -1 if it was not recorded. */
+	uint32_t fields; /* An id in `field_values`. */
 };
 
 /* The sum of the samples that agree in all that was asked for. */
@@ -109,6 +114,7 @@ struct profile {
 	/* Arrays of source_site: the innermost inlined function, out to the frame's own. */
 	struct pool sites;
 	VECTOR(struct profile_thread) threads;
+	struct pool field_values; /* Arrays of string ids, one for each of load_opts.fields. */
 	VECTOR(struct labels) labels; /* Two may be equal. */
 	VECTOR(struct profile_sample) samples; /* Two may have the same key. */
 

@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "session/tracing.h"
+
 /* clang-format off */
 static const char *const hardware_events[] = {
 	"cycles", "instructions", "cache-references", "cache-misses", "branches", "branch-misses",
@@ -74,27 +76,65 @@ static char *with_modifiers(const char *name, uint64_t flags)
 	return xasprintf("%s%s%s", name, *letters ? ":" : "", letters);
 }
 
-char *evsel__name(const struct evsel *evsel, const struct evlist *evlist)
+/* SYSTEM:NAME, or NULL if the recording does not say. */
+static char *tracepoint_name(const struct evsel *evsel, const struct perf_header *header)
+{
+	const struct tep_event *format = perf_header__format(header, evsel->index);
+
+	if (format)
+		return xasprintf("%s:%s", format->system, format->name);
+	return evsel->attr.type == PERF_TYPE_TRACEPOINT && evsel->name ? xstrdup(evsel->name) :
+									 NULL;
+}
+
+char *evsel__name(const struct evsel *evsel, const struct perf_header *header)
 {
 	if (evsel->name)
 		return xstrdup(evsel->name);
 
-	AUTO_FREE char *name = generic_name(&evsel->attr) ?: numeric_name(&evsel->attr, evlist);
+	AUTO_FREE char *name = tracepoint_name(evsel, header)	  ?:
+				       generic_name(&evsel->attr) ?:
+				       numeric_name(&evsel->attr, &header->evlist);
 
 	if (evsel->attr.type == PERF_TYPE_TRACEPOINT)
 		return steal(name);
 	return with_modifiers(name, evsel->attr.flags);
 }
 
-char *evsel__counts(const struct evsel *evsel, const struct evlist *evlist)
+/* For cpu_core/EVENT/ and its like, the length of the PMU's name. Else 0. */
+static size_t core_kind_length(const struct evsel *evsel)
+{
+	const char *name = evsel->name ?: "";
+
+	return starts_with(name, "cpu_") && strchr(name, '/') ? strcspn(name, "/") : 0;
+}
+
+char *evsel__core_kind(const struct evsel *evsel, const struct perf_header *header)
 {
 	const struct event_attr *attr = &evsel->attr;
+	bool generic = attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE;
+	uint32_t pmu = generic ? attr->config >> 32 : 0;
+	const char *pmu_name = evlist__pmu_name(&header->evlist, pmu);
 
-	if (attr->type == PERF_TYPE_TRACEPOINT && evsel->name)
-		return xstrdup(evsel->name);
+	if (core_kind_length(evsel))
+		return xstrndup(evsel->name, core_kind_length(evsel));
+	if (!pmu)
+		return xstrdup("");
+	return pmu_name ? xstrdup(pmu_name) : xasprintf("PMU %u", pmu);
+}
 
-	AUTO_FREE char *name = generic_name(attr) ?: numeric_name(attr, evlist);
+char *evsel__counts(const struct evsel *evsel, const struct perf_header *header)
+{
+	const struct event_attr *attr = &evsel->attr;
+	AUTO_FREE char *name = tracepoint_name(evsel, header) ?: generic_name(attr);
 
+	/* Each kind of core has its own code for an event of one name. */
+	if (!name && core_kind_length(evsel)) {
+		const char *event = evsel->name + core_kind_length(evsel) + 1;
+
+		return xstrndup(event, strcspn(event, ":/"));
+	}
+	name = name ?: numeric_name(attr, &header->evlist);
 	if (!attr->config1 && !attr->config2)
 		return steal(name);
 	return xasprintf("%s 0x%" PRIx64 " 0x%" PRIx64, name, attr->config1, attr->config2);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "session/features.h"
 
+#include "session/tracing.h"
+
 /* A length, then that many bytes padded with NULs. The caller frees the result. */
 static char *take_string(struct cursor *c)
 {
@@ -104,10 +106,19 @@ static void parse_pmu_mappings(struct perf_header *header, struct cursor *c)
 	}
 }
 
+static void parse_tracing_data(struct perf_header *header, struct cursor *c)
+{
+	if (header->tracing)
+		return;
+	header->tracing = tracing_data__parse(*c);
+	c->overrun = !header->tracing;
+}
+
 static const struct {
 	const char *name;
 	void (*parse)(struct perf_header *header, struct cursor *c);
 } features[] = {
+	[FEATURE_TRACING_DATA] = { "list of tracepoint formats", parse_tracing_data },
 	[FEATURE_BUILD_ID] = { "build-id table", parse_build_ids },
 	[FEATURE_HOSTNAME] = { "host name", parse_hostname },
 	[FEATURE_OS_RELEASE] = { "kernel release", parse_os_release },
@@ -130,6 +141,7 @@ int feature__parse(struct perf_header *header, uint64_t feature, struct cursor s
 	features[feature].parse(header, &section);
 	if (section.overrun)
 		return error__at(err, -EBADMSG, path, offset + section.pos,
-				 "the %s does not fit in its section", features[feature].name);
+				 "the %s is damaged or does not fit in its section",
+				 features[feature].name);
 	return 0;
 }

@@ -5,6 +5,7 @@
 #include "session/header.h"
 
 enum {
+	FEATURE_TRACING_DATA = 1,
 	FEATURE_BUILD_ID = 2,
 	FEATURE_HOSTNAME = 3,
 	FEATURE_OS_RELEASE = 4,

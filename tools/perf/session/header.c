@@ -2,8 +2,10 @@
 #include "session/header.h"
 
 #include <inttypes.h>
+#include <limits.h>
 
 #include "session/features.h"
+#include "session/tracing.h"
 
 enum {
 	PIPE_HEADER_SIZE = 16,
@@ -260,6 +262,31 @@ static void perf_header__update_event(struct perf_header *header, struct cursor 
 		evsel__set_name(evsel, name);
 }
 
+static int perf_header__add_tracing_data(struct perf_header *header, const struct record *record,
+					 struct error *err)
+{
+	struct cursor c = record__cursor(record);
+	uint32_t size = cursor__u32(&c);
+	struct cursor data = record->payload ?
+				     (struct cursor){ .data = record->payload, .size = size } :
+				     cursor__slice(&c, size);
+
+	return feature__parse(header, FEATURE_TRACING_DATA, data, record->path, record->offset,
+			      err);
+}
+
+/* Pipes of perf 3 name their tracepoints in records of their own. */
+static void perf_header__name_tracepoint(struct perf_header *header, struct cursor c)
+{
+	uint64_t id = cursor__u64(&c);
+	const char *name = cursor__string(&c);
+
+	vector__for_each(&header->evlist.evsels, evsel)
+		if (evsel->attr.type == PERF_TYPE_TRACEPOINT && evsel->attr.config == id &&
+		    !evsel->name)
+			evsel__set_name(evsel, name);
+}
+
 int perf_header__add_record(struct perf_header *header, const struct record *record,
 			    struct error *err)
 {
@@ -269,6 +296,12 @@ int perf_header__add_record(struct perf_header *header, const struct record *rec
 	switch (record->type) {
 	case RECORD_ATTR:
 		return header->pipe ? perf_header__add_attr(header, record, err) : 0;
+	case RECORD_EVENT_TYPE:
+		perf_header__name_tracepoint(header, c);
+		return 0;
+	case RECORD_TRACING_DATA:
+	case RECORD_SIMPLEPERF_TRACING_DATA:
+		return perf_header__add_tracing_data(header, record, err);
 	case RECORD_BUILD_ID:
 		return build_ids__add(&header->build_ids, record) ? 0 :
 								    record__too_short(record, err);
@@ -287,9 +320,20 @@ int perf_header__add_record(struct perf_header *header, const struct record *rec
 void perf_header__exit(struct perf_header *header)
 {
 	evlist__exit(&header->evlist);
+	if (header->tracing)
+		tep_free(header->tracing);
 	free(header->env.hostname);
 	free(header->env.os_release);
 	free(header->env.arch);
 	pool__exit(&header->build_ids.paths);
 	hashmap__exit(&header->build_ids.files);
+}
+
+struct tep_event *perf_header__format(const struct perf_header *header, uint32_t index)
+{
+	const struct event_attr *attr = &header->evlist.evsels.items[index].attr;
+
+	if (!header->tracing || attr->type != PERF_TYPE_TRACEPOINT || attr->config > INT_MAX)
+		return NULL;
+	return tep_find_event(header->tracing, (int)attr->config);
 }

@@ -30,6 +30,7 @@ struct perf_header {
 	struct evlist evlist;
 	struct perf_env env;
 	struct build_ids build_ids;
+	struct tep_handle *tracing; /* NULL if it has no tracepoint formats. */
 };
 
 enum { PERF_MAGIC_SIZE = 8 };
@@ -42,3 +43,6 @@ int perf_header__read(struct perf_header *header, struct window *window, struct 
 int perf_header__add_record(struct perf_header *header, const struct record *record,
 			    struct error *err);
 void perf_header__exit(struct perf_header *header);
+
+/* The format of the event at @index; NULL unless it is a tracepoint whose format was recorded. */
+struct tep_event *perf_header__format(const struct perf_header *header, uint32_t index);

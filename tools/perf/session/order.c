@@ -37,7 +37,7 @@ static void order__release_samples(struct order *order, struct samples *samples)
 {
 	if (samples->len)
 		order->tool->samples(order->tool->context, samples->items, samples->len);
-	samples->len = 0;
+	samples__clear(samples);
 }
 
 void order__end_round(struct order *order)
@@ -65,6 +65,6 @@ void order__exit(struct order *order)
 	vector__for_each(&order->side_band, waiting)
 		free((char *)waiting->event.name);
 	vector__exit(&order->side_band);
-	vector__exit(&order->this_round);
-	vector__exit(&order->last_round);
+	samples__exit(&order->this_round);
+	samples__exit(&order->last_round);
 }

@@ -21,6 +21,7 @@ void reader__exit(struct reader *reader)
 	window__exit(&reader->window);
 	unpacker__exit(&reader->unpacker);
 	free(reader->cut_path);
+	free(reader->payload);
 }
 
 /* Ends the present file at @offset, which is too soon. */
@@ -65,24 +66,43 @@ static uint64_t record__payload_size(const struct record *record)
 	return 0;
 }
 
-/* @record's body is out of view afterwards, so it is left with none. */
+static int reader__keep_payload(struct reader *reader, struct record *record, uint64_t size,
+				struct error *err)
+{
+	record->body = memcpy(reader->body, record->body, record->size - RECORD_HEADER_SIZE);
+	free(steal(reader->payload));
+
+	int failure = window__take(&reader->window, size, &reader->payload, err);
+
+	record->payload = reader->payload;
+	return failure == -ENODATA ? reader__cut(reader, record->offset) : failure ?: GOT_RECORD;
+}
+
 static int reader__skip_payload(struct reader *reader, struct record *record, uint64_t size,
 				struct error *err)
 {
-	uint64_t start = window__offset(&reader->window);
-
-	if (size > reader->end - start)
-		return record__error(record, err, "the payload of a %s record runs past the data",
-				     record__name(record));
-
-	int failure = window__seek(&reader->window, start + size, err);
+	uint64_t end = window__offset(&reader->window) + size;
+	int failure = window__seek(&reader->window, end, err);
 
 	if (failure)
 		return failure;
-	if (window__offset(&reader->window) < start + size)
-		return reader__cut(reader, record->offset);
-	record->size = RECORD_HEADER_SIZE;
-	return GOT_RECORD;
+	record->size = RECORD_HEADER_SIZE; /* Its body is out of view now. */
+	return window__offset(&reader->window) < end ? reader__cut(reader, record->offset) :
+						       GOT_RECORD;
+}
+
+static int reader__pass_payload(struct reader *reader, struct record *record, struct error *err)
+{
+	uint64_t size = record__payload_size(record);
+
+	if (!size)
+		return GOT_RECORD;
+	if (size > reader->end - window__offset(&reader->window))
+		return record__error(record, err, "the payload of a %s record runs past the data",
+				     record__name(record));
+	if (record->type == RECORD_TRACING_DATA)
+		return reader__keep_payload(reader, record, size, err);
+	return reader__skip_payload(reader, record, size, err);
 }
 
 static int reader__frame_record(struct reader *reader, struct record *record, struct error *err)
@@ -147,10 +167,7 @@ static int reader__read_record(struct reader *reader, struct record *record, str
 		reader->unpacking = true;
 		return unpacker__feed(&reader->unpacker, record, err) ?: TRY_AGAIN;
 	}
-
-	uint64_t payload = record__payload_size(record);
-
-	return payload ? reader__skip_payload(reader, record, payload, err) : GOT_RECORD;
+	return reader__pass_payload(reader, record, err);
 }
 
 static int reader__open_next_part(struct reader *reader, struct error *err)

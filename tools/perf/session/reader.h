@@ -16,6 +16,8 @@ struct reader {
 	uint64_t bytes_before; /* In the files that are done. */
 	struct unpacker unpacker;
 	bool unpacking;
+	uint8_t *payload; /* The last that was kept. */
+	uint8_t body[8]; /* Of the record before it. */
 	bool foreign_types; /* The numbers after FINISHED_ROUND do not mean what they do in perf. */
 	char *cut_path; /* The first file that ended too soon, and where; NULL if none did. */
 	uint64_t cut_offset;

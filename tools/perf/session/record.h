@@ -21,6 +21,7 @@ enum {
 	RECORD_FEATURE = 80,
 	RECORD_COMPRESSED = 81,
 	RECORD_COMPRESSED2 = 83,
+	RECORD_SIMPLEPERF_TRACING_DATA = 32777,
 };
 
 enum { RECORD_HEADER_SIZE = 8 };
@@ -31,6 +32,7 @@ struct record {
 	uint16_t size; /* With the header. */
 	bool swap;
 	const uint8_t *body; /* What follows the header. Valid until the next record is read. */
+	const uint8_t *payload; /* What follows TRACING_DATA, for as long; else NULL. */
 	const char *path;
 	uint64_t offset; /* In its file; for a compressed record, that of its chunk. */
 };
@@ -41,6 +43,7 @@ static inline void record__set_header(struct record *record, const uint8_t *head
 	record->misc = load_u16(header + 4, swap);
 	record->size = load_u16(header + 6, swap);
 	record->swap = swap;
+	record->payload = NULL;
 	record->body = header + RECORD_HEADER_SIZE;
 }
 

@@ -1,6 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "session/sample.h"
 
+void samples__clear(struct samples *samples)
+{
+	samples->len = 0;
+	parts_store__clear(&samples->parts);
+}
+
+void samples__exit(struct samples *samples)
+{
+	vector__exit(samples);
+	parts_store__exit(&samples->parts);
+}
+
 static ALWAYS_INLINE uint64_t field(const struct record *record, int offset, uint64_t otherwise)
 {
 	return offset == FIELD_ABSENT ? otherwise : load_u64(record->body + offset, record->swap);
@@ -36,8 +48,23 @@ bool sample__decode(struct sample *sample, const struct evsel *evsel, const stru
 	return sample__fill(sample, evsel, record);
 }
 
-size_t samples__decode_run(struct samples *samples, const struct evlist *evlist,
-			   struct cursor *view)
+/* The same with the wanted parts, which are kept in @samples. */
+static ALWAYS_INLINE bool sample__fill_all(struct sample *sample, const struct evsel *evsel,
+					   const struct record *record, uint64_t wanted,
+					   struct samples *samples)
+{
+	sample->parts = NULL;
+	if (likely(!(wanted & evsel->attr.sample_type)))
+		return sample__fill(sample, evsel, record);
+
+	struct record copy = *record; /* So that the caller's can stay in registers. */
+
+	sample->parts = parts_store__add(&samples->parts, evsel, &copy, wanted);
+	return sample->parts && sample__fill(sample, evsel, record);
+}
+
+size_t sample_decoder__decode_run(const struct sample_decoder *decoder, const struct evlist *evlist,
+				  struct cursor *view, struct samples *samples)
 {
 	if (view->swap || !evlist->evsels.len)
 		return 0;
@@ -45,9 +72,9 @@ size_t samples__decode_run(struct samples *samples, const struct evlist *evlist,
 
 	struct sample *first = samples->items + samples->len, *sample = first;
 	const uint8_t *at = view->data, *end = at + view->size;
-	uint64_t newest = samples->newest;
+	uint64_t newest = samples->newest, wanted = decoder->wanted_parts;
 
-	for (struct record record; end - at >= RECORD_HEADER_SIZE; at += record.size) {
+	for (struct record record = { 0 }; end - at >= RECORD_HEADER_SIZE; at += record.size) {
 		record__set_header(&record, at, false);
 		if (record.type != PERF_RECORD_SAMPLE || record.size > end - at)
 			break;
@@ -55,7 +82,7 @@ size_t samples__decode_run(struct samples *samples, const struct evlist *evlist,
 		const struct evsel *evsel = evlist__sample_evsel(evlist, &record);
 
 		if (!evsel || evsel->attr.sample_type & PERF_SAMPLE_READ ||
-		    !sample__fill(sample, evsel, &record))
+		    !sample__fill_all(sample, evsel, &record, wanted, samples))
 			break;
 		newest = max(newest, sample->time);
 		sample++;
@@ -141,7 +168,7 @@ int sample_decoder__decode(struct sample_decoder *decoder, const struct evlist *
 		decoder->nr_unknown++;
 		return 0;
 	}
-	if (!sample__decode(&sample, evsel, record))
+	if (!sample__fill_all(&sample, evsel, record, decoder->wanted_parts, samples))
 		return record__too_short(record, err);
 	samples->newest = max(samples->newest, sample.time);
 	/* Readings without ids belong to nobody, and the sample stands as it is. */

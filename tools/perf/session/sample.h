@@ -3,10 +3,12 @@
 
 #include "lib/hashmap.h"
 #include "session/evlist.h"
+#include "session/sample-parts.h"
 
 /* A field that was not recorded is -1 for pid, tid and cpu, and else 0. */
 struct sample {
 	uint64_t ip, time, period;
+	const struct sample_parts *parts; /* NULL unless it has one that was asked for. */
 	int32_t pid, tid, cpu;
 	uint16_t evsel; /* Its index. */
 	uint8_t cpumode; /* PERF_RECORD_MISC_USER and so on. */
@@ -16,7 +18,16 @@ struct samples {
 	struct sample *items;
 	size_t len, capacity;
 	uint64_t newest; /* The latest time that any has had. */
+	struct parts_store parts;
 };
+
+static inline size_t samples__bytes(const struct samples *samples)
+{
+	return samples->len * sizeof(*samples->items) + samples->parts.used;
+}
+
+void samples__clear(struct samples *samples);
+void samples__exit(struct samples *samples);
 
 struct counter {
 	struct counter_key {
@@ -28,6 +39,7 @@ struct counter {
 
 /* All zeros is a decoder that has seen no sample. */
 struct sample_decoder {
+	uint64_t wanted_parts; /* PERF_SAMPLE_RAW and so on. */
 	HASHMAP(struct counter) counters; /* As they were last read. */
 	uint64_t nr_unknown; /* Samples that were dropped, since their id is of no event. */
 };
@@ -42,6 +54,6 @@ int sample_decoder__decode(struct sample_decoder *decoder, const struct evlist *
  * The same, much faster, for the records at the start of @view. It stops at the first that is not
  * a whole and ordinary sample, and returns how many it has stepped over.
  */
-size_t samples__decode_run(struct samples *samples, const struct evlist *evlist,
-			   struct cursor *view);
+size_t sample_decoder__decode_run(const struct sample_decoder *decoder, const struct evlist *evlist,
+				  struct cursor *view, struct samples *samples);
 void sample_decoder__exit(struct sample_decoder *decoder);

@@ -51,6 +51,7 @@ struct session *session__new(struct window *input, const struct session_opts *op
 	window__exit(input);
 	session->opts = *opts;
 	session->order.tool = opts->tool;
+	session->decoder.wanted_parts = opts->parts;
 	return failure ? NULL : steal(session);
 }
 
@@ -160,7 +161,8 @@ static int session__read_records(struct session *session, struct error *err)
 	if (!session->opts.dump) {
 		struct cursor view = reader__view(&session->reader);
 
-		session->nr_records += samples__decode_run(samples, evlist, &view);
+		session->nr_records +=
+			sample_decoder__decode_run(&session->decoder, evlist, &view, samples);
 		reader__consume(&session->reader, view.pos);
 	}
 
@@ -188,7 +190,7 @@ int session__step(struct session *session, struct error *err)
 				 "the recording ends before any event is described");
 	if (status > 0 && !session->side_band_done && session->origin.path &&
 	    evlist__is_timed(evlist) &&
-	    session->order.this_round.len * sizeof(struct sample) > MAX_WAITING_BYTES)
+	    samples__bytes(&session->order.this_round) > MAX_WAITING_BYTES)
 		status = session__scan_ahead(session, err) ?: 1;
 	if (status >= 0 && (!status || session->side_band_done || !evlist__is_timed(evlist)))
 		order__flush(&session->order);

@@ -12,6 +12,7 @@ struct session;
 
 struct session_opts {
 	const struct perf_tool *tool;
+	uint64_t parts; /* The fields of struct sample_parts to decode, as PERF_SAMPLE_* bits. */
 	FILE *dump; /* If set, gets a line for each record. */
 };
 
