@@ -50,20 +50,23 @@ static int check_filtered_fields(const struct profile *profile, const struct evl
 	return 0;
 }
 
-static void profile__add_events(struct profile *profile, const struct evlist *evlist)
+static void profile__add_events(struct profile *profile, const struct perf_header *header)
 {
-	vector__for_each(&evlist->evsels, evsel) {
-		AUTO_FREE char *name = evsel__name(evsel, evlist);
-		AUTO_FREE char *counts = evsel__counts(evsel, evlist);
+	vector__for_each(&header->evlist.evsels, evsel) {
+		AUTO_FREE char *name = evsel__name(evsel, header);
+		AUTO_FREE char *counts = evsel__counts(evsel, header);
+		AUTO_FREE char *core_kind = evsel__core_kind(evsel, header);
+		struct profile_event event = {
+			.name = pool__add_string(&profile->strings, name),
+			.counts = pool__add_string(&profile->strings, counts),
+			.unit = pool__add_string(&profile->strings, evsel__unit(evsel)),
+			.core_kind = pool__add_string(&profile->strings, core_kind),
+			.excludes = (evsel->attr.flags & ATTR_EXCLUDE_USER ? EXCLUDES_USER : 0) |
+				    (evsel->attr.flags & ATTR_EXCLUDE_KERNEL ? EXCLUDES_KERNEL : 0),
+			.dummy = evsel__is_dummy(evsel),
+		};
 
-		vector__push(
-			&profile->events,
-			{
-				.name = pool__add_string(&profile->strings, name),
-				.counts = pool__add_string(&profile->strings, counts),
-				.unit = pool__add_string(&profile->strings, evsel__unit(evsel)),
-				.dummy = evsel__is_dummy(evsel),
-			});
+		vector__push(&profile->events, event);
 	}
 }
 
@@ -98,25 +101,33 @@ int profile__from_perf(struct profile *profile, struct window *window, struct lo
 	    window__make_seekable(window, err))
 		return -EIO;
 
-	struct session_opts opts = { .tool = &collector.tool, .dump = job->opts->dump };
+	struct session_opts opts = {
+		.tool = &collector.tool,
+		.parts = job->opts->fields.len ? PERF_SAMPLE_RAW : 0,
+		.dump = job->opts->dump,
+	};
 	SCOPED(session) session = session__new(window, &opts, err);
 
 	if (!session)
 		return -EIO;
 
 	const struct perf_header *header = session__header(session);
+	SCOPED(field_reader) fields = field_reader__new(&job->opts->fields, header, profile);
 	int status = resolve_time_slices(&collector, session, err) ?: 1;
 
+	if (job->opts->fields.len)
+		collector.fields = fields;
 	while (status > 0) {
 		status = session__step(session, err);
 		job->report(job, session__bytes_done(session));
 	}
 	status = status ?: check_filtered_fields(profile, &header->evlist, filter, err);
+	status = status ?: field_reader__check(fields, err);
 	if (status)
 		return status;
 
 	collector__finish(&collector);
-	profile__add_events(profile, &header->evlist);
+	profile__add_events(profile, header);
 	profile__add_health(profile, session, collector.nr_samples);
 	objects__identify(&collector.machine.objects, &header->build_ids);
 	profile__symbolize(profile, &(struct symbolizer){
