@@ -15,13 +15,13 @@ static size_t analysis__nr_sides(const struct analysis *analysis)
 
 static int analysis__check_output(const struct analysis *analysis, struct error *err)
 {
-	const char *path = analysis->output.path, *kallsyms = analysis->symbols.kallsyms;
+	const char *path = analysis->output.path;
 	const struct strlist *inputs = &analysis->input.paths;
 	int ret;
 
 	if (!path)
 		return 0;
-	ret = kallsyms ? output_file__spare(path, kallsyms, err) : 0;
+	ret = symbol_args__spare(&analysis->symbols, path, err);
 	for (size_t i = 0; !ret && i < inputs->len; i++)
 		ret = output_file__spare(path, inputs->items[i], err);
 	return ret ?: output_file__check(path, err);
@@ -32,7 +32,7 @@ static int analysis__check(const struct analysis *analysis, struct error *err)
 {
 	int ret = input_args__check(&analysis->input, err);
 
-	ret = ret ?: symbol_opts__check(&analysis->symbols, err);
+	ret = ret ?: symbol_args__check(&analysis->symbols, analysis->input.paths.len, err);
 	ret = ret ?: compare_opts__check(&analysis->compare, analysis__nr_sides(analysis), err);
 	return ret ?: analysis__check_output(analysis, err);
 }
@@ -58,10 +58,12 @@ static int analysis__load(const struct analysis *analysis, struct profiles *prof
 {
 	size_t nr_inputs = analysis->input.paths.len;
 	AUTO_FREE struct load_input *inputs = xcalloc(nr_inputs, sizeof(*inputs));
+	SCOPED(symbol_path) symbol_path = symbol_path__new(&analysis->symbols.symbol_path);
 	int ret = 0;
 
 	for (size_t i = 0; !ret && i < nr_inputs; i++) {
-		inputs[i].symbols = analysis->symbols;
+		inputs[i].symbols = symbol_args__describe(&analysis->symbols, i);
+		inputs[i].symbols.symbol_path = symbol_path;
 		ret = input_args__describe(&analysis->input, i, &inputs[i], err);
 	}
 	ret = ret ?: analysis__load_inputs(analysis, inputs, profiles, err);
@@ -126,5 +128,6 @@ int analysis__run(const struct analysis *analysis, struct error *err)
 void analysis__exit(struct analysis *analysis)
 {
 	input_args__exit(&analysis->input);
+	symbol_args__exit(&analysis->symbols);
 	compare_opts__exit(&analysis->compare);
 }

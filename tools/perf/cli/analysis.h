@@ -4,11 +4,12 @@
 
 #include "cli/input-args.h"
 #include "cli/output-args.h"
+#include "cli/symbol-args.h"
 
 /* All zeros is the defaults, but for the paths. */
 struct analysis {
 	struct input_args input;
-	struct symbol_opts symbols;
+	struct symbol_args symbols;
 	struct compare_opts compare;
 	struct output_args output;
 };

@@ -1,15 +1,90 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cli/symbol-args.h"
 
+#include <unistd.h>
+
+#include "cli/output-file.h"
+
 static const struct option_def options[] = {
-	OPT_STRING(0, "symfs", "DIR", struct symbol_opts, symfs,
-		   "look for binaries under DIR in place of /"),
-	OPT_STRING(0, "kallsyms", "FILE", struct symbol_opts, kallsyms,
-		   "take the kernel's symbols from FILE"),
-	OPT_STRING(0, "buildid-dir", "DIR", struct symbol_opts, buildid_dir,
+	OPT_LIST(0, "symbol-path", "PATH", struct symbol_args, symbol_path,
+		 "also look in this file or folder (repeatable)"),
+	OPT_FLAG(0, "trust-binaries", struct symbol_args, common.trust_binaries,
+		 "use files that may not be the recorded ones"),
+	OPT_LIST(0, "symfs", "DIR", struct symbol_args, symfs,
+		 "look for binaries under DIR in place of /"),
+	OPT_LIST(0, "kallsyms", "FILE", struct symbol_args, kallsyms,
+		 "take the kernel's symbols from FILE"),
+	OPT_LIST('k', "vmlinux", "FILE", struct symbol_args, vmlinux, "the kernel as an ELF file"),
+	OPT_STRING(0, "buildid-dir", "DIR", struct symbol_args, common.buildid_dir,
 		   "perf's build-id cache (default: ~/.debug)"),
-	OPT_FLAG('m', "modules", struct symbol_opts, modules,
+	OPT_FLAG('m', "modules", struct symbol_args, common.modules,
 		 "name module code from the running kernel"),
 };
 
 const struct option_group symbol_options = OPTION_GROUP("Symbols", options);
+
+static int check_count(const char *option, const struct strlist *values, size_t nr_inputs,
+		       struct error *err)
+{
+	if (values->len <= 1 || values->len == nr_inputs)
+		return 0;
+	return error__set(err, -EINVAL,
+			  "%s is given %zu times for %zu input%s; give it once, or once for each",
+			  option, values->len, nr_inputs, nr_inputs == 1 ? "" : "s");
+}
+
+int symbol_args__check(const struct symbol_args *args, size_t nr_inputs, struct error *err)
+{
+	int ret = check_count("--symfs", &args->symfs, nr_inputs, err);
+
+	ret = ret ?: check_count("--kallsyms", &args->kallsyms, nr_inputs, err);
+	ret = ret ?: check_count("--vmlinux", &args->vmlinux, nr_inputs, err);
+	for (size_t i = 0; !ret && i < nr_inputs; i++) {
+		struct symbol_opts opts = symbol_args__describe(args, i);
+
+		ret = symbol_opts__check(&opts, err);
+	}
+	vector__for_each(&args->symbol_path, path) {
+		if (!ret && access(*path, R_OK))
+			ret = error__set(err, -EINVAL, "--symbol-path %s: %m", *path);
+	}
+	return ret;
+}
+
+int symbol_args__spare(const struct symbol_args *args, const char *output, struct error *err)
+{
+	const struct strlist *lists[] = { &args->symbol_path, &args->kallsyms, &args->vmlinux };
+	int ret = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(lists); i++) {
+		vector__for_each(lists[i], path)
+			ret = ret ?: output_file__spare(output, *path, err);
+	}
+	return ret;
+}
+
+/* An empty value lets one input do without. */
+static const char *value_for(const struct strlist *values, size_t index)
+{
+	const char *value = values->len ? values->items[min(index, values->len - 1)] : "";
+
+	return *value ? value : NULL;
+}
+
+struct symbol_opts symbol_args__describe(const struct symbol_args *args, size_t index)
+{
+	struct symbol_opts opts = args->common;
+
+	opts.symfs = value_for(&args->symfs, index);
+	opts.kallsyms = value_for(&args->kallsyms, index);
+	opts.vmlinux = value_for(&args->vmlinux, index);
+	return opts;
+}
+
+void symbol_args__exit(struct symbol_args *args)
+{
+	strlist__exit(&args->symbol_path);
+	strlist__exit(&args->symfs);
+	strlist__exit(&args->kallsyms);
+	strlist__exit(&args->vmlinux);
+}

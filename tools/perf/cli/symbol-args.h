@@ -5,5 +5,17 @@
 #include "lib/options.h"
 #include "symbol/dso.h"
 
-/* Fills a struct symbol_opts. */
+struct symbol_args {
+	struct symbol_opts common;
+	struct strlist symbol_path;
+	struct strlist symfs, kallsyms, vmlinux; /* None, one for all inputs, or one for each. */
+};
+
 extern const struct option_group symbol_options;
+
+int symbol_args__check(const struct symbol_args *args, size_t nr_inputs, struct error *err);
+/* Fails if writing to @output would destroy a file that @args name. */
+int symbol_args__spare(const struct symbol_args *args, const char *output, struct error *err);
+/* The options of input number @index, but for the symbol path. They borrow from @args. */
+struct symbol_opts symbol_args__describe(const struct symbol_args *args, size_t index);
+void symbol_args__exit(struct symbol_args *args);

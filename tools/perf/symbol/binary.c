@@ -62,6 +62,8 @@ static void binary__add_symbol(struct binary *binary, const struct elf_image *im
 		return;
 	if (entry.is_label && (is_mapping_symbol(image, name) || starts_with(name, ".L")))
 		return;
+	if (image->is_module)
+		entry.start += section->sh_addr;
 	if (image->machine == EM_ARM)
 		entry.start &= ~(uint64_t)1; /* That bit marks Thumb code. */
 	if (entry.start - section->sh_addr >= section->sh_size)
@@ -91,6 +93,7 @@ static void binary__add_table(struct binary *binary, const struct elf_image *ima
 			vector__push(&binary->units, *name ? name : NULL);
 			unit = binary->units.len;
 		} else {
+			kernel_anchors__note(&binary->anchors, name, sym.st_value);
 			binary__add_symbol(binary, image, &sym, name, unit);
 		}
 	}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lib/arena.h"
+#include "symbol/anchors.h"
 #include "symbol/elf-image.h"
 #include "symbol/symtab.h"
 
@@ -13,6 +14,7 @@ struct binary {
 	struct symtab functions, plt;
 	VECTOR(const char *) units; /* Source files; an entry's unit counts them from 1. */
 	struct arena plt_names;
+	struct kernel_anchors anchors;
 };
 
 /* Reads the symbols of @binary's images, and closes their files. */

@@ -8,8 +8,15 @@
 #include "symbol/kernel.h"
 #include "symbol/search.h"
 
+/*
+ * Most libraries name only what they export, and a stray sample elsewhere in one is no news. It
+ * takes this many addresses without a name to earn a warning.
+ */
+enum { MANY_MISSES = 16 };
+
 /* Names come from a binary, or from a list whose addresses are offsets plus @bias. */
 struct dso {
+	struct dsos *dsos;
 	const struct object *object;
 	const struct perf_env *env;
 	const struct symbol_opts *opts;
@@ -17,6 +24,8 @@ struct dso {
 	const struct symtab *symtab;
 	struct kallsyms_copy *kallsyms;
 	uint64_t bias;
+	const struct symtab *extents; /* Read when the first address has no symbol. */
+	size_t nr_misses;
 	char *problem;
 };
 
@@ -36,29 +45,35 @@ static int check_path(const char *option, const char *path, bool is_folder, stru
 
 int symbol_opts__check(const struct symbol_opts *opts, struct error *err)
 {
-	return check_path("--symfs", opts->symfs, true, err) ?:
-		       check_path("--kallsyms", opts->kallsyms, false, err);
+	return check_path("--symfs", opts->symfs, true, err)		    ?:
+		       check_path("--kallsyms", opts->kallsyms, false, err) ?:
+		       check_path("--vmlinux", opts->vmlinux, false, err);
 }
 
-static void dso__load_binary(struct dso *dso, struct dsos *dsos, const struct perf_env *env,
-			     const struct symbol_opts *opts)
+static const char *binary_remedy(const struct object *object, int fault)
+{
+	if (object->kind == OBJECT_VDSO)
+		return "unpack the recording's 'perf archive' into ~/.debug";
+	switch (fault) {
+	case -ETXTBSY:
+		return "record with --buildid-mmap, or add --trust-binaries if the code is the same";
+	case -ESTALE:
+		return "name the recorded build with --symbol-path, or add --trust-binaries if the code is the same";
+	default:
+		return "name the recorded build with --symbol-path or --symfs, or unpack the recording's 'perf archive' into ~/.debug";
+	}
+}
+
+static void dso__load_binary(struct dso *dso)
 {
 	CLEANUP(binary__exit) struct binary found = { 0 };
 	struct error err;
+	int ret = search_binary(&found, WANT_SYMBOLS, dso->object, dso->env, dso->opts, &err);
 
-	if (search_binary(&found, WANT_SYMBOLS, dso->object, env, opts, &err)) {
-		dso->problem = xasprintf(
-			"%s; %s", err.message,
-			dso->object->kind == OBJECT_VDSO ?
-				"unpack the recording's 'perf archive' into ~/.debug" :
-				"put the recorded build under a folder and name that with --symfs, or unpack the recording's 'perf archive' into ~/.debug");
-		return;
-	}
-	dso->binary = dsos__binary(dsos, &found);
-	if (!dso->binary->functions.entries.len)
-		dso->problem = xasprintf(
-			"%s has no symbol table; install its debug symbols, or record a build that is not stripped",
-			dso->object->path);
+	if (ret)
+		dso->problem = xasprintf("%s; %s", err.message, binary_remedy(dso->object, ret));
+	else
+		dso->binary = dsos__binary(dso->dsos, &found);
 }
 
 static const char *kernel_remedy(int fault)
@@ -69,38 +84,43 @@ static const char *kernel_remedy(int fault)
 	case -EADDRNOTAVAIL:
 		return "add -m if it is the same build";
 	default:
-		return "copy /proc/kallsyms where the recording was made and name the copy with --kallsyms";
+		return "copy /proc/kallsyms where the recording was made and name the copy with --kallsyms, or that build's vmlinux with -k or its modules with --symbol-path";
 	}
 }
 
-static void dso__load_kernel(struct dso *dso, struct dsos *dsos, const struct perf_env *env,
-			     const struct symbol_opts *opts)
+static void dso__load_kernel(struct dso *dso)
 {
 	struct kernel_symbols symbols = { 0 };
 	struct error err;
-	int ret = kernel_symbols__find(&symbols, dsos, dso->object, env, opts, &err);
+	int ret = kernel_symbols__find(&symbols, dso->dsos, dso->object, dso->env, dso->opts, &err);
 
 	if (ret)
 		dso->problem = xasprintf("%s; %s", err.message, kernel_remedy(ret));
+	dso->binary = symbols.binary;
 	dso->symtab = symbols.symtab;
 	dso->kallsyms = symbols.copy;
 	dso->bias = symbols.bias;
 }
 
-static void dso__load_jit_map(struct dso *dso, struct dsos *dsos, const struct symbol_opts *opts)
+static void dso__load_jit_map(struct dso *dso)
 {
-	AUTO_FREE char *path = xasprintf("%s%s", opts->symfs ?: "", dso->object->path);
+	const char *recorded = dso->object->path, *symfs = dso->opts->symfs;
+	const struct strlist *listed =
+		symbol_path__by_name(dso->opts->symbol_path, basename(recorded));
+	AUTO_FREE char *path = xasprintf("%s%s", symfs ?: "", recorded);
 	const struct jit_map *map;
 	struct error err;
 
 	/* perf does not apply --symfs to these, so they may be in either place. */
-	if (dsos__jit_map(dsos, path, &map, &err) == -ENOENT && opts->symfs)
-		dsos__jit_map(dsos, dso->object->path, &map, &err);
+	if (dsos__jit_map(dso->dsos, listed->len ? listed->items[0] : path, &map, &err) ==
+		    -ENOENT &&
+	    symfs)
+		dsos__jit_map(dso->dsos, recorded, &map, &err);
 	if (map)
 		dso->symtab = &map->symtab;
 	else
 		dso->problem = xasprintf(
-			"%s; have the runtime write that map (node --perf-basic-prof, java -XX:+DumpPerfMapAtExit)",
+			"%s; have the runtime write that map (node --perf-basic-prof, java -XX:+DumpPerfMapAtExit), or name its folder with --symbol-path",
 			err.message);
 }
 
@@ -109,18 +129,18 @@ struct dso *dso__new(struct dsos *dsos, const struct object *object, const struc
 {
 	struct dso *dso = xcalloc(1, sizeof(*dso));
 
-	*dso = (struct dso){ .object = object, .env = env, .opts = opts };
+	*dso = (struct dso){ .dsos = dsos, .object = object, .env = env, .opts = opts };
 	switch (object->kind) {
 	case OBJECT_FILE:
 	case OBJECT_VDSO:
-		dso__load_binary(dso, dsos, env, opts);
+		dso__load_binary(dso);
 		break;
 	case OBJECT_KERNEL:
 	case OBJECT_MODULE:
-		dso__load_kernel(dso, dsos, env, opts);
+		dso__load_kernel(dso);
 		break;
 	case OBJECT_JIT:
-		dso__load_jit_map(dso, dsos, opts);
+		dso__load_jit_map(dso);
 		break;
 	case OBJECT_KSYMBOL:
 	case OBJECT_MEMORY:
@@ -139,6 +159,41 @@ void dso__delete(struct dso *dso)
 	free(dso);
 }
 
+static bool dso__is_kernel_code(const struct dso *dso)
+{
+	return dso->object->kind == OBJECT_KERNEL || dso->object->kind == OBJECT_MODULE;
+}
+
+static void dso__note_miss(struct dso *dso)
+{
+	const struct binary *binary = dso->binary;
+	bool has_exports = binary->functions.entries.len;
+
+	if (++dso->nr_misses != (has_exports ? MANY_MISSES : 1) ||
+	    search_goal__is_met(WANT_SYMBOLS, binary->debug ?: binary->image))
+		return;
+	dso->problem = xasprintf(
+		"%s %s; install its debug symbols, or name a copy that is not stripped with --symbol-path",
+		dso->object->path,
+		has_exports ? "names only what it exports" : "has no symbol table");
+}
+
+static const struct symtab_entry *dso__find_in_binary(struct dso *dso, uint64_t address)
+{
+	static const struct symtab none;
+	const struct symtab_entry *entry = binary__find(dso->binary, address);
+
+	if (entry || dso__is_kernel_code(dso))
+		return entry;
+	dso__note_miss(dso);
+	if (!dso->extents) {
+		SCOPED(elf_image) code = dso__open_code(dso);
+
+		dso->extents = code ? dsos__extents(dso->dsos, code) : &none;
+	}
+	return symtab__find(dso->extents, address);
+}
+
 bool dso__find_symbol(struct dso *dso, uint64_t offset, struct symbol *symbol)
 {
 	const struct symtab_entry *entry = NULL;
@@ -153,7 +208,7 @@ bool dso__find_symbol(struct dso *dso, uint64_t offset, struct symbol *symbol)
 	else if (dso->kallsyms)
 		entry = kallsyms_copy__find(dso->kallsyms, address);
 	else if (dso__address(dso, offset, &address))
-		entry = binary__find(dso->binary, address);
+		entry = dso__find_in_binary(dso, address);
 	if (!entry)
 		return false;
 	*symbol = (struct symbol){
@@ -172,7 +227,12 @@ const char *dso__problem(const struct dso *dso)
 
 bool dso__address(const struct dso *dso, uint64_t offset, uint64_t *address)
 {
-	return dso->binary && elf_image__address(dso->binary->image, offset, address);
+	if (!dso->binary)
+		return false;
+	if (!dso__is_kernel_code(dso))
+		return elf_image__address(dso->binary->image, offset, address);
+	*address = offset + dso->bias;
+	return true;
 }
 
 static struct elf_image *dso__open(struct dso *dso, enum search_goal goal)
@@ -192,5 +252,6 @@ struct elf_image *dso__open_code(struct dso *dso)
 
 struct elf_image *dso__open_dwarf(struct dso *dso)
 {
-	return dso__open(dso, WANT_DWARF);
+	/* A module's DWARF means nothing until it is relocated. */
+	return dso->object->kind == OBJECT_MODULE ? NULL : dso__open(dso, WANT_DWARF);
 }

@@ -6,13 +6,17 @@
 #include "machine/object.h"
 #include "session/env.h"
 #include "symbol/elf-image.h"
+#include "symbol/symbol-path.h"
 
 /* Where to look for one input's symbols. */
 struct symbol_opts {
 	const char *symfs; /* A root to look under, in place of /. */
 	const char *kallsyms; /* A file to use in place of the running kernel's list. */
+	const char *vmlinux; /* The kernel as an ELF file. */
+	struct symbol_path *symbol_path; /* More places to look in, or NULL. */
 	const char *buildid_dir; /* perf's build-id cache; NULL for its usual place. */
 	bool modules; /* -m: name the code of kernel modules from the running kernel. */
+	bool trust_binaries; /* Use a file that is not known to be the recorded one. */
 };
 
 struct symbol {
@@ -43,9 +47,10 @@ struct dso *dso__new(struct dsos *dsos, const struct object *object, const struc
 void dso__delete(struct dso *dso); /* Accepts NULL. */
 DEFINE_SCOPED(dso)
 
-/* False if no symbol covers @offset. */
+/* False if nothing covers @offset. The name is "" where only the function's extent is known. */
 bool dso__find_symbol(struct dso *dso, uint64_t offset, struct symbol *symbol);
-/* Why the dso has no symbols and what to do about it, as "CAUSE; REMEDY". NULL if all is well. */
+/* After the lookups: why names are missing, as "CAUSE; REMEDY". NULL if that is not worth saying.
+ */
 const char *dso__problem(const struct dso *dso);
 
 /* The address that the linker gave to the byte at @offset. False if no ELF file tells. */

@@ -3,7 +3,9 @@
 
 #include <pthread.h>
 
-enum file_format { FORMAT_ELF, FORMAT_KALLSYMS, FORMAT_JIT_MAP };
+#include "symbol/eh-frame.h"
+
+enum file_format { FORMAT_ELF, FORMAT_EH_FRAME, FORMAT_KALLSYMS, FORMAT_JIT_MAP };
 
 struct file_key {
 	uint64_t format;
@@ -17,6 +19,7 @@ struct shared_file {
 	int status;
 	char *failure;
 	struct binary binary;
+	struct symtab extents;
 	struct kallsyms kallsyms;
 	struct jit_map jit_map;
 };
@@ -43,6 +46,7 @@ struct dsos *dsos__new(void)
 static void shared_file__delete(struct shared_file *file)
 {
 	binary__exit(&file->binary);
+	symtab__exit(&file->extents);
 	kallsyms__exit(&file->kallsyms);
 	jit_map__exit(&file->jit_map);
 	pthread_mutex_destroy(&file->lock);
@@ -94,6 +98,18 @@ const struct binary *dsos__binary(struct dsos *dsos, struct binary *found)
 	}
 	pthread_mutex_unlock(&file->lock);
 	return &file->binary;
+}
+
+const struct symtab *dsos__extents(struct dsos *dsos, const struct elf_image *code)
+{
+	struct file_key key = { .format = FORMAT_EH_FRAME, .file = code->id };
+	struct shared_file *file = dsos__lock_file(dsos, &key);
+
+	if (!file->loaded)
+		eh_frame__load(&file->extents, code);
+	file->loaded = true;
+	pthread_mutex_unlock(&file->lock);
+	return &file->extents;
 }
 
 static int open_regular_lines(struct lines *lines, const char *path, struct error *err)

@@ -68,6 +68,31 @@ static void elf_image__read_segments(struct elf_image *image)
 	}
 }
 
+/*
+ * The kernel puts a module's sections of code one after another, but for those that it drops after
+ * initialization. It sizes a PLT as it sees fit, so nothing after one has a known place.
+ */
+static void elf_image__lay_out_module(struct elf_image *image)
+{
+	uint64_t end = 0;
+	bool after_plt = false;
+
+	vector__for_each(&image->sections, section) {
+		GElf_Shdr *header = &section->header;
+		uint64_t alignment = header->sh_addralign ?: 1;
+
+		if (!(header->sh_flags & SHF_EXECINSTR))
+			continue;
+		after_plt |= starts_with(section->name, ".plt");
+		if (after_plt || starts_with(section->name, ".init"))
+			header->sh_size = 0;
+		else
+			end = (end + alignment - 1) / alignment * alignment;
+		header->sh_addr = end;
+		end += header->sh_size;
+	}
+}
+
 /* Takes over what @source holds. NULL if that is not ELF. */
 static struct elf_image *elf_image__new(struct elf_image source, const char *path)
 {
@@ -79,8 +104,11 @@ static struct elf_image *elf_image__new(struct elf_image source, const char *pat
 		return NULL;
 	image->path = xstrdup(path);
 	image->machine = header.e_machine;
+	image->is_module = header.e_type == ET_REL;
 	elf_image__read_sections(image);
 	elf_image__read_segments(image);
+	if (image->is_module)
+		elf_image__lay_out_module(image);
 	return steal(image);
 }
 

@@ -18,9 +18,10 @@ struct elf_section {
 struct elf_image {
 	Elf *elf;
 	char *path;
-	struct file_id id; /* Zero for an image in memory. */
+	struct file_id id; /* Zero for our own vdso. */
 	struct build_id build_id;
 	uint16_t machine;
+	bool is_module; /* Not linked. Its sections of code get addresses as if loaded at 0. */
 	VECTOR(GElf_Phdr) segments; /* The loaded ones that have bytes in the file. */
 	VECTOR(struct elf_section) sections; /* By their index. */
 	int fd;

@@ -5,13 +5,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static struct file_id file_id__of(const struct stat *status)
+{
+	return (struct file_id){ status->st_dev, status->st_ino, nanoseconds(&status->st_mtim) };
+}
+
 int file_id__read(struct file_id *id, const char *path, struct error *err)
 {
 	struct stat status;
 
 	if (stat(path, &status))
 		return error__system(err, path);
-	*id = (struct file_id){ status.st_dev, status.st_ino };
+	*id = file_id__of(&status);
 	return 0;
 }
 
@@ -28,7 +33,7 @@ int open_regular_file(const char *path, struct file_id *id, struct error *err)
 			return error__system(err, path);
 		/* It may have been replaced in between. */
 		if (!fstat(fd, &status) && S_ISREG(status.st_mode)) {
-			*id = (struct file_id){ status.st_dev, status.st_ino };
+			*id = file_id__of(&status);
 			return fd;
 		}
 		close(fd);

@@ -113,7 +113,7 @@ uint64_t kallsyms_copy__anchor(struct kallsyms_copy *copy, const char *name)
 	uint64_t address = 0;
 
 	for (uint32_t number = 0; !address && number < copy->nr_pieces; number++)
-		address = kallsyms__anchor(kallsyms_copy__list(copy, number), name);
+		address = kernel_anchors__find(&kallsyms_copy__list(copy, number)->anchors, name);
 	return address;
 }
 

@@ -59,10 +59,8 @@ static void kallsyms__add(struct kallsyms *kallsyms, const struct kallsyms_line 
 
 	if (*line->module)
 		symtab = kallsyms__module_symtab(kallsyms, line);
-	else if (!strcmp(entry.name, "_text"))
-		kallsyms->text = line->address;
-	else if (!strcmp(entry.name, "_stext"))
-		kallsyms->stext = line->address;
+	else
+		kernel_anchors__note(&kallsyms->anchors, entry.name, line->address);
 
 	/*
 	 * perf stretches each symbol to the next before it chooses among aliases. So of those at
@@ -109,13 +107,6 @@ int kallsyms__load(struct kallsyms *kallsyms, struct lines *lines, struct error 
 	if (hidden)
 		return error__set(err, -EPERM, "%s: every address is zero", lines->path);
 	return error__set(err, -ENODATA, "%s: no line has the form ADDRESS T NAME", lines->path);
-}
-
-uint64_t kallsyms__anchor(const struct kallsyms *kallsyms, const char *name)
-{
-	if (!strcmp(name, "_text"))
-		return kallsyms->text;
-	return !strcmp(name, "_stext") ? kallsyms->stext : 0;
 }
 
 const struct kallsyms_module *kallsyms__module(const struct kallsyms *kallsyms, const char *name)

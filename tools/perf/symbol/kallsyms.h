@@ -4,6 +4,7 @@
 
 #include "lib/lines.h"
 #include "lib/pool.h"
+#include "symbol/anchors.h"
 #include "symbol/symtab.h"
 
 struct kallsyms_module {
@@ -15,15 +16,13 @@ struct kallsyms_module {
 /* All zeros is an empty one. */
 struct kallsyms {
 	struct symtab kernel;
-	uint64_t text, stext; /* The addresses of the two symbols that perf uses as anchors. */
+	struct kernel_anchors anchors;
 	HASHMAP(struct kallsyms_module) modules;
 	struct pool module_names;
 	struct arena names;
 };
 
 int kallsyms__load(struct kallsyms *kallsyms, struct lines *lines, struct error *err);
-/* 0 if the list lacks it. */
-uint64_t kallsyms__anchor(const struct kallsyms *kallsyms, const char *name);
 /* NULL if the list lacks it. */
 const struct kallsyms_module *kallsyms__module(const struct kallsyms *kallsyms, const char *name);
 void kallsyms__exit(struct kallsyms *kallsyms);

@@ -21,22 +21,21 @@ static bool has_anchor(const struct object *kernel)
 	return kernel->anchor && kernel->address;
 }
 
-static int fit_kernel(const struct kernel_search *search, const struct kallsyms *list,
-		      const char *path)
+static int fit_kernel(const struct kernel_search *search, struct kernel_symbols symbols,
+		      const struct kernel_anchors *anchors, const char *path)
 {
 	const struct object *kernel = search->object;
-	uint64_t bias = 0;
 
 	if (has_anchor(kernel)) {
-		uint64_t listed = kallsyms__anchor(list, kernel->anchor);
+		uint64_t listed = kernel_anchors__find(anchors, kernel->anchor);
 
 		if (!listed)
 			return error__set(search->err, -ENODATA,
 					  "%s lacks %s, which tells where the kernel was loaded",
 					  path, kernel->anchor);
-		bias = listed - kernel->address;
+		symbols.bias = listed - kernel->address;
 	}
-	*search->found = (struct kernel_symbols){ .symtab = &list->kernel, .bias = bias };
+	*search->found = symbols;
 	return 0;
 }
 
@@ -68,7 +67,8 @@ static int try_list(const struct kernel_search *search, const char *path, bool m
 	if (ret)
 		return ret;
 	return search->object->kind == OBJECT_KERNEL ?
-		       fit_kernel(search, list, path) :
+		       fit_kernel(search, (struct kernel_symbols){ .symtab = &list->kernel },
+				  &list->anchors, path) :
 		       fit_module(search, list, path, may_have_moved);
 }
 
@@ -139,13 +139,52 @@ static int find_module(const struct kernel_search *search)
 	return try_list(search, RUNNING_KALLSYMS, verified || search->opts->modules);
 }
 
+static int find_list(const struct kernel_search *search)
+{
+	if (search->opts->kallsyms)
+		return try_list(search, search->opts->kallsyms, search->opts->modules);
+	return search->object->kind == OBJECT_KERNEL ? find_kernel(search) : find_module(search);
+}
+
+static int find_binary(const struct kernel_search *search)
+{
+	const struct object *object = search->object;
+	CLEANUP(binary__exit) struct binary files = { 0 };
+	struct kernel_symbols symbols = { 0 };
+	const struct elf_image *image;
+	int ret =
+		search_binary(&files, WANT_SYMBOLS, object, search->env, search->opts, search->err);
+
+	if (ret)
+		return ret;
+	symbols.binary = dsos__binary(search->dsos, &files);
+	image = symbols.binary->image;
+	if (!symbols.binary->functions.entries.len)
+		return error__set(search->err, -ENODATA, "%s has no symbol table", image->path);
+	if (object->kind == OBJECT_KERNEL)
+		return fit_kernel(search, symbols, &symbols.binary->anchors, image->path);
+	*search->found = symbols;
+	return 0;
+}
+
+/* The user's choice goes first, or else the list, which is quicker. Its failure is the one told. */
 int kernel_symbols__find(struct kernel_symbols *symbols, struct dsos *dsos,
 			 const struct object *object, const struct perf_env *env,
 			 const struct symbol_opts *opts, struct error *err)
 {
 	const struct kernel_search search = { dsos, object, env, opts, symbols, err };
+	struct kernel_search fallback = search;
+	bool is_kernel = object->kind == OBJECT_KERNEL;
+	struct error ignored;
+	int ret;
 
-	if (opts->kallsyms)
-		return try_list(&search, opts->kallsyms, opts->modules);
-	return object->kind == OBJECT_KERNEL ? find_kernel(&search) : find_module(&search);
+	fallback.err = &ignored;
+	if (is_kernel && opts->vmlinux) {
+		ret = find_binary(&search);
+		return ret && find_list(&fallback) ? ret : 0;
+	}
+	ret = find_list(&search);
+	if (!ret || (is_kernel && !has_anchor(object)))
+		return ret;
+	return find_binary(&fallback) ? ret : 0;
 }

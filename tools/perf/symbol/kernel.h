@@ -3,13 +3,15 @@
  */
 #pragma once
 
+#include "symbol/binary.h"
 #include "symbol/dso.h"
 #include "symbol/kallsyms-copy.h"
 
-/* One of @copy and @symtab is set. */
+/* One of @copy, @symtab and @binary is set. */
 struct kernel_symbols {
 	struct kallsyms_copy *copy; /* For the caller to delete. */
 	const struct symtab *symtab; /* Lives as long as the dsos. */
+	const struct binary *binary; /* vmlinux or a .ko file. So does this. */
 	uint64_t bias; /* Add it to an offset into the object to get a listed address. */
 };
 

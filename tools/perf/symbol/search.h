@@ -13,7 +13,10 @@ bool search_goal__is_met(enum search_goal goal, const struct elf_image *image);
 char *build_id_cache__path(const struct symbol_opts *opts, const struct build_id *id,
 			   const char *file);
 
-/* Opens @binary's image and debug file. A file with another build-id than @object's is never used.
+/*
+ * Opens the image that was mapped and, if that falls short of @goal, a debug file that does not.
+ * Fails only for want of the image: with -ESTALE if another build is in its place, and with
+ * -ETXTBSY if the recording itself has the wrong build-id.
  */
 int search_binary(struct binary *binary, enum search_goal goal, const struct object *object,
 		  const struct perf_env *env, const struct symbol_opts *opts, struct error *err);
