@@ -14,6 +14,16 @@ void error__printf(struct error *err, const char *format, ...)
 	va_end(args);
 }
 
+void error__append(struct error *err, const char *format, ...)
+{
+	size_t len = strlen(err->message);
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(err->message + len, sizeof(err->message) - len, format, args);
+	va_end(args);
+}
+
 void error__printf_at(struct error *err, const char *path, uint64_t offset, const char *format, ...)
 {
 	char cause[sizeof(err->message)];

@@ -11,6 +11,7 @@ struct error {
 };
 
 PRINTF_LIKE(2, 3) void error__printf(struct error *err, const char *format, ...);
+PRINTF_LIKE(2, 3) void error__append(struct error *err, const char *format, ...);
 PRINTF_LIKE(4, 5)
 void error__printf_at(struct error *err, const char *path, uint64_t offset, const char *format,
 		      ...);

@@ -44,13 +44,19 @@ static int analysis__load_inputs(const struct analysis *analysis, const struct l
 	struct load_opts opts = analysis->input.load;
 
 	opts.needs = compare_opts__needs(&analysis->compare, analysis__nr_sides(analysis));
+	opts.fields = analysis->compare.sort.fields;
 	if (analysis->input.dump) {
 		opts.dump = stdout;
 	} else if (!analysis->output.ui.quiet && isatty(STDERR_FILENO)) {
 		opts.progress = ui_progress__update;
 		opts.progress_context = &bar;
 	}
-	return profiles__load(profiles, inputs, analysis->input.paths.len, &opts, err);
+
+	int ret = profiles__load(profiles, inputs, analysis->input.paths.len, &opts, err);
+
+	if (ret == UNKNOWN_FIELD)
+		sort_keys__suggest(err);
+	return ret;
 }
 
 static int analysis__load(const struct analysis *analysis, struct profiles *profiles,

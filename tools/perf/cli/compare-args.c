@@ -6,6 +6,11 @@
 DEFINE_OPTION_SETTER(set_compute, compare_opts__parse_compute)
 DEFINE_OPTION_SETTER(set_order, compare_opts__parse_order)
 
+static int add_event_pair(void *field, const struct option_use *use, struct error *err)
+{
+	return event_opts__add_pair(&((struct compare_opts *)field)->events, use->value, err);
+}
+
 static const struct option_def options[] = {
 	OPT_CALLBACK('c', "compute", "METHOD", set_compute,
 		     "delta-abs (default), delta, ratio or wdiff:W1,W2", .setting = "diff.compute"),
@@ -15,6 +20,7 @@ static const struct option_def options[] = {
 		 "only the rows that pair"),
 	OPT_FLAG(0, "displacement", struct compare_opts, displacement,
 		 "show how far each row moved in rank"),
+	OPT_CALLBACK(0, "pair-events", "OLD=NEW", add_event_pair, "compare two events that differ"),
 };
 
 const struct option_group compare_options = OPTION_GROUP("Comparison", options);

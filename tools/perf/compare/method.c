@@ -28,7 +28,7 @@ static void delta__formula(const struct operands *operands, char *text, size_t s
 
 double operands__ratio(const struct operands *operands)
 {
-	if (!operands->old.period)
+	if (!operands->old.period || operands->shares_only)
 		return NAN;
 	return (double)operands->new.period / (double)operands->old.period;
 }
@@ -53,7 +53,7 @@ static long double wdiff__exact(const struct operands *operands)
 /* As in perf, a row that the baseline lacks has none. */
 static double wdiff__value(const struct operands *operands)
 {
-	return operands->old.period ? (double)wdiff__exact(operands) : NAN;
+	return operands->old.period && !operands->shares_only ? (double)wdiff__exact(operands) : NAN;
 }
 
 static void wdiff__format(const struct operands *operands, char *text, size_t size)

@@ -16,9 +16,9 @@ static char *table__describe_side(const struct table *table, size_t side, bool a
 
 	if (!table->hists[side].runs.len)
 		return xstrdup("not recorded");
-	text = xasprintf("%" PRIu64 " %s in %" PRIu64 " sample%s", cost->period, table->unit,
+	text = xasprintf("%" PRIu64 " %s in %" PRIu64 " sample%s", cost->period, table->hists[side].unit,
 			 cost->samples, cost->samples == 1 ? "" : "s");
-	if (!side || !baseline->period)
+	if (!side || !baseline->period || !table__has_same_unit(table, side))
 		return steal(text);
 	return xasprintf("%s (ratio %.3f)", text, (double)cost->period / (double)baseline->period);
 }
@@ -37,6 +37,11 @@ static void table__note_totals(struct table *table, size_t nr_sides, bool admitt
 void table__add_notes(struct table *table, const struct result *result)
 {
 	table__note_totals(table, result->nr_sides, false);
+	for (size_t side = 1; side < result->nr_sides; side++)
+		if (table->hists[side].runs.len && !table__has_same_unit(table, side))
+			strlist__printf(&table->notes,
+					"Compared with '%s', which counts %s and not %s: shares only",
+					table->hists[side].event, table->hists[side].unit, table->unit);
 	if (result->filter.keys.len)
 		table__note_totals(table, result->nr_sides, true);
 	vector__for_each(&result->filter.keys, key) {

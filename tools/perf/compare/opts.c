@@ -71,4 +71,6 @@ unsigned int compare_opts__needs(const struct compare_opts *opts, size_t nr_side
 void compare_opts__exit(struct compare_opts *opts)
 {
 	filter_opts__exit(&opts->filters);
+	sort_order__exit(&opts->sort);
+	event_opts__exit(&opts->events);
 }

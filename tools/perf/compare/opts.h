@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compare/method.h"
+#include "hist/events.h"
 #include "hist/filter.h"
 
 /* All zeros is perf's default. */
@@ -10,6 +11,7 @@ struct compare_opts {
 	struct sort_order sort; /* -s: sort_order__parse() */
 	struct filter_opts filters; /* -d, -C, -S: filter_opts__parse() */
 	struct names_opts names;
+	struct event_opts events;
 	struct compute compute; /* -c */
 	bool has_order; /* Without it, rows are ordered by the side after the baseline. */
 	unsigned int order; /* -o */

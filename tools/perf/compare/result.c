@@ -3,8 +3,8 @@
 
 #include <math.h>
 
+#include "compare/core-kinds.h"
 #include "compare/notes.h"
-#include "hist/events.h"
 
 const struct cost *result__total(const struct result *result, const struct table *table,
 				 size_t side)
@@ -29,6 +29,7 @@ bool result__operands(const struct result *result, const struct table *table, co
 		.new = result__share(result, table, row, side),
 		.old_weight = result->compute.old_weight,
 		.new_weight = result->compute.new_weight,
+		.shares_only = !table__has_same_unit(table, side),
 	};
 	return table->hists[side].runs.len && (row->sides[0].entry || row->sides[side].entry);
 }
@@ -40,7 +41,7 @@ double result__total_ratio(const struct result *result, const struct table *tabl
 		.new.period = result__total(result, table, side)->period,
 	};
 
-	return table->hists[side].runs.len ? operands__ratio(&totals) : NAN;
+	return table__has_same_unit(table, side) ? operands__ratio(&totals) : NAN;
 }
 
 double row__displacement(const struct row *row, size_t side)
@@ -76,16 +77,25 @@ static void result__add_run(struct result *result, size_t input)
 	const struct profile *profile = result->inputs.items[input].profile;
 	size_t side = result->inputs.items[input].side;
 	AUTO_FREE struct hists **by_event = xcalloc(profile->events.len, sizeof(struct hists *));
-	AUTO_FREE uint32_t *partners = NULL;
+	const struct profile *baseline = result->inputs.items[0].profile;
+	struct event_opts opts = result->opts->events;
 
-	if (input)
-		partners =
-			events__pair(result->inputs.items[0].profile, profile, &result->warnings);
-	for (size_t i = 0; i < profile->events.len; i++) {
-		size_t table = partners ? partners[i] : i;
+	opts.keep_core_kinds = result->opts->names.match == MATCH_EXACT;
+	if (!side)
+		opts.old_names.len = 0; /* The baseline's runs have the baseline's events. */
 
-		if (table != NO_PARTNER)
-			by_event[i] = &result->tables.items[table].hists[side];
+	AUTO_FREE uint32_t *tables = input ? events__pair(baseline, profile, &opts, &result->warnings) : events__group(profile, &opts);
+
+	for (size_t i = 0; i < profile->events.len; i++)
+		if (tables[i] != NO_PARTNER)
+			by_event[i] = &result->tables.items[tables[i]].hists[side];
+	for (size_t i = 0; !input && i < profile->events.len; i++) {
+		if (tables[i] == i)
+			continue;
+
+		AUTO_FREE char *name = event__name_without_core(profile, &profile->events.items[i]);
+
+		result->tables.items[tables[i]].name = arena__strdup(&result->arena, name);
 	}
 	hists__add_run(by_event, &result->names->profiles.items[input], &result->sort,
 		       &result->filter);
@@ -116,13 +126,16 @@ static void table__exit(struct table *table, size_t nr_sides)
 
 static bool table__is_paired(const struct table *table, size_t nr_sides)
 {
-	for (size_t side = 1; side < nr_sides; side++)
+	for (size_t side = nr_sides > 1; side < nr_sides; side++)
 		if (table->hists[side].runs.len)
 			return true;
 	return false;
 }
 
-/* Their rows would all seem to have vanished. Returns whether any event did pair. */
+/*
+ * Their rows would all seem to have vanished. So would those of an event that was summed into
+ * another. Returns whether any event did pair.
+ */
 static bool result__drop_unpaired_events(struct result *result)
 {
 	bool any = false;
@@ -215,6 +228,7 @@ static void result__finish_table(struct result *result, struct table *table)
 	if (result->opts->baseline_only)
 		table__drop_unpaired_rows(table, result->nr_sides);
 	table__add_notes(table, result);
+	table__note_core_kinds(table, result);
 }
 
 static void result__add_input(struct result *result, const struct profile *profile,
@@ -231,6 +245,8 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 {
 	SCOPED(result) result = xcalloc(1, sizeof(*result));
 
+	if (event_opts__check(&opts->events, profiles->items, profiles->len, err))
+		return NULL;
 	for (size_t i = 0; i < profiles->len; i++)
 		result__add_input(result, profiles->items[i], sides ? sides[i] : i);
 	result->opts = opts;
@@ -242,7 +258,7 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 	result__add_tables(result, profiles->items[0]);
 	for (size_t i = 0; i < profiles->len; i++)
 		result__add_run(result, i);
-	if (result->nr_sides > 1 && !result__drop_unpaired_events(result)) {
+	if (!result__drop_unpaired_events(result) && result->nr_sides > 1) {
 		events__refuse(profiles->items, profiles->len, err);
 		return NULL;
 	}

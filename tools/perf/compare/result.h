@@ -26,6 +26,12 @@ struct table {
 	struct strlist notes; /* For the # lines. */
 };
 
+/* If not, only shares can be compared. False too for a side that lacks the event. */
+static inline bool table__has_same_unit(const struct table *table, size_t side)
+{
+	return table->hists[side].runs.len && !strcmp(table->hists[side].unit, table->unit);
+}
+
 struct result_input {
 	const struct profile *profile;
 	unsigned int side;

@@ -22,13 +22,22 @@ struct hist_total {
 struct hists {
 	HASHMAP(struct hist_entry) entries;
 	struct hist_total total;
+	const char *event, *unit; /* As its first run has them. */
+	VECTOR(struct core_kind {
+		const char *name;
+		uint64_t period;
+	}) core_kinds;
 	VECTOR(struct hist_run {
+		const struct profile *profile;
 		struct hist_total total;
 		VECTOR(struct cost) costs; /* By entry. It ends at the last that this run has. */
 	}) runs;
 };
 
-/* Adds a run to @by_event[N] from the samples of the profile's event N. Skips those with NULL. */
+/*
+ * Adds a run to @by_event[N] from the samples of the profile's event N. Skips those with NULL.
+ * Events with the same hists make one run.
+ */
 void hists__add_run(struct hists *const *by_event, const struct profile_names *names,
 		    const struct sort_order *order, const struct filter *filter);
 /* Sets the pair of each entry of @other, to NO_PAIR where @leader has none. */

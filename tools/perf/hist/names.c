@@ -139,6 +139,20 @@ static uint32_t *names__of_cpus(struct names *names, const struct profile *profi
 	return ids;
 }
 
+static void names__add_fields(struct names *names, struct profile_names *ids)
+{
+	const struct profile *profile = ids->profile;
+	size_t count = 0;
+
+	ids->fields = xcalloc(profile->labels.len, profile->nr_fields * sizeof(*ids->fields));
+	vector__for_each(&profile->labels, labels) {
+		const uint32_t *values = pool__data(&profile->field_values, labels->fields);
+
+		for (size_t i = 0; i < profile->nr_fields; i++)
+			ids->fields[count++] = names__add_plain(names, NAME_FIELD, profile__string(profile, values[i]));
+	}
+}
+
 struct names *names__new(struct profile *const *profiles, size_t nr_profiles,
 			 const struct names_opts *opts, unsigned int needs)
 {
@@ -160,6 +174,8 @@ struct names *names__new(struct profile *const *profiles, size_t nr_profiles,
 			ids->threads = names__of_threads(names, profile);
 		if (needs & NEED_COMM)
 			ids->comms = names__of_comms(names, profile);
+		if (needs & NEED_FIELDS)
+			names__add_fields(names, ids);
 		if (needs & NEED_CPU)
 			ids->cpus = names__of_cpus(names, profile);
 	}
@@ -177,6 +193,7 @@ void names__delete(struct names *names)
 		free(ids->threads);
 		free(ids->comms);
 		free(ids->cpus);
+		free(ids->fields);
 	}
 	vector__exit(&names->profiles);
 	hashmap__exit(&names->all);

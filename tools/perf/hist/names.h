@@ -7,7 +7,7 @@
 
 #include "profile/profile.h"
 
-enum name_kind { NAME_PID, NAME_COMM, NAME_DSO, NAME_SYMBOL, NAME_CPU, NR_NAME_KINDS };
+enum name_kind { NAME_PID, NAME_COMM, NAME_DSO, NAME_SYMBOL, NAME_CPU, NAME_FIELD, NR_NAME_KINDS };
 
 enum match { MATCH_SMART, MATCH_EXACT };
 
@@ -35,6 +35,7 @@ struct profile_names {
 	uint32_t *dsos, *frames, *threads;
 	uint32_t *functions; /* Inlined ones too, which share the id of their out-of-line self. */
 	uint32_t *comms, *cpus; /* By labels. */
+	uint32_t *fields; /* By labels, then by field. */
 };
 
 struct names {

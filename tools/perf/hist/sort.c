@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <strings.h>
 
+#define MAX_DEFAULT_KEYS 3
+
 static uint32_t pid_key__id(const struct profile_names *names, const struct sample_key *sample)
 {
 	return names->threads[names->profile->labels.items[sample->labels].thread];
@@ -32,6 +34,11 @@ static uint32_t cpu_key__id(const struct profile_names *names, const struct samp
 static int name__cmp_text(const struct name *a, const struct name *b)
 {
 	return strcmp(a->text, b->text);
+}
+
+static int name__cmp_version(const struct name *a, const struct name *b)
+{
+	return strverscmp(a->text, b->text);
 }
 
 static int name__cmp_number(const struct name *a, const struct name *b)
@@ -71,10 +78,10 @@ static const struct sort_key sort_keys[NR_NAME_KINDS] = {
 	  .id = symbol_key__id, .cmp = name__cmp_text, .label = symbol_key__label },
 	{ .kind = NAME_CPU, .name = "cpu", .header = "CPU", .needs = NEED_CPU,
 	  .id = cpu_key__id, .cmp = name__cmp_number, .label = cpu_key__label },
+	{ .kind = NAME_FIELD, .name = "trace", .header = "Trace output", .needs = NEED_FIELDS,
+	  .cmp = name__cmp_version },
 };
 /* clang-format on */
-
-_Static_assert(ARRAY_SIZE(sort_keys) <= MAX_SORT_KEYS, "an order may hold every key once");
 
 const struct sort_key *sort_key__of(enum name_kind kind)
 {
@@ -90,7 +97,7 @@ static const struct sort_key *sort_key__find(const char *word)
 	return NULL;
 }
 
-static int sort_key__refuse(const char *word, struct error *err)
+void sort_keys__suggest(struct error *err)
 {
 	CLEANUP(strlist__exit) struct strlist known = { 0 };
 	AUTO_FREE char *list = NULL;
@@ -98,7 +105,7 @@ static int sort_key__refuse(const char *word, struct error *err)
 	for (size_t i = 0; i < ARRAY_SIZE(sort_keys); i++)
 		strlist__add(&known, sort_keys[i].name);
 	list = strlist__join(&known, ", ");
-	return error__set(err, -EINVAL, "unknown sort key '%s': choose from %s", word, list);
+	error__append(err, "; the built-in keys are %s", list);
 }
 
 static void sort_order__add(struct sort_order *order, const struct sort_key *key)
@@ -109,24 +116,54 @@ static void sort_order__add(struct sort_order *order, const struct sort_key *key
 	order->keys[order->len++] = key;
 }
 
+/* Any word that is no built-in key may be a tracepoint's field. Only the inputs can tell. */
+static void sort_order__add_word(struct sort_order *order, const char *word)
+{
+	const struct sort_key *known = sort_key__find(word);
+
+	if (known && known->id) {
+		sort_order__add(order, known);
+		return;
+	}
+	word = known ? known->name : word;
+	if (strlist__has(&order->fields, word))
+		return;
+
+	struct sort_key *key = arena__copy(&order->arena, &sort_keys[NAME_FIELD], sizeof(*key));
+
+	key->field = order->fields.len;
+	if (!known)
+		key->name = key->header = arena__strdup(&order->arena, word);
+	strlist__add(&order->fields, word);
+	sort_order__add(order, key);
+}
+
+void sort_order__exit(struct sort_order *order)
+{
+	strlist__exit(&order->fields);
+	arena__exit(&order->arena);
+}
+
 int sort_order__parse(struct sort_order *order, const char *text, struct error *err)
 {
-	struct sort_order parsed = { .replaces_default = *text != '+' };
-	AUTO_FREE char *words = xstrdup(text + !parsed.replaces_default);
+	bool adds = *text == '+';
+	AUTO_FREE char *words = xstrdup(text + adds);
+	size_t room = MAX_SORT_KEYS - (adds ? MAX_DEFAULT_KEYS : 0);
 	char *rest = words;
 
+	sort_order__exit(order);
+	*order = (struct sort_order){ .replaces_default = !adds };
 	for (const char *word; (word = strsep(&rest, ", \t"));) {
-		const struct sort_key *key = sort_key__find(word);
-
-		if (!key)
-			return sort_key__refuse(word, err);
+		if (*word && order->len == room)
+			return error__set(err, -E2BIG, "a row can have at most %d keys", MAX_SORT_KEYS);
 		if (*word)
-			sort_order__add(&parsed, key);
+			sort_order__add_word(order, word);
 	}
-	if (!parsed.len)
-		return sort_key__refuse(text, err);
-	*order = parsed;
-	return 0;
+	if (order->len)
+		return 0;
+	error__printf(err, "unknown sort key '%s'", text);
+	sort_keys__suggest(err);
+	return -EINVAL;
 }
 
 struct sort_order sort_order__resolve(const struct sort_order *order, size_t nr_sides)

@@ -15,7 +15,16 @@ struct sort_key {
 	int (*cmp)(const struct name *a, const struct name *b);
 	/* If set, a table shows what this writes to @prefix and then what it returns. */
 	const char *(*label)(const struct name *name, char *prefix, size_t size);
+	size_t field; /* A tracepoint's key has no @id, but this place among the order's fields. */
 };
+
+static inline uint32_t sort_key__id(const struct sort_key *key, const struct profile_names *names,
+				    const struct sample_key *sample)
+{
+	if (key->id)
+		return key->id(names, sample);
+	return names->fields[sample->labels * names->profile->nr_fields + key->field];
+}
 
 const struct sort_key *sort_key__of(enum name_kind kind);
 
@@ -24,9 +33,14 @@ struct sort_order {
 	const struct sort_key *keys[MAX_SORT_KEYS];
 	size_t len;
 	bool replaces_default; /* Otherwise the keys follow the default ones. */
+	struct strlist fields; /* The words that may name tracepoint fields: for load_opts. */
+	struct arena arena; /* Their keys. */
 };
 
 /* Takes -s's argument, such as comm,sym, or +cpu to add to the default. */
 int sort_order__parse(struct sort_order *order, const char *text, struct error *err);
-/* @order with its default spelled out. */
+void sort_order__exit(struct sort_order *order);
+/* Adds the built-in keys to the message about an unknown one. */
+void sort_keys__suggest(struct error *err);
+/* @order with its default spelled out. It borrows the keys, and needs no exit. */
 struct sort_order sort_order__resolve(const struct sort_order *order, size_t nr_sides);

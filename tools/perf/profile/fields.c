@@ -46,6 +46,7 @@ struct field_reader *field_reader__new(const struct strlist *names,
 	*reader = (struct field_reader){ .names = names, .header = header, .profile = profile };
 	reader->values = xcalloc(names->len, sizeof(*reader->values));
 	trace_seq_init(&reader->text);
+	profile->nr_fields = names->len;
 	return reader;
 }
 

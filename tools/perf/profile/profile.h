@@ -115,6 +115,7 @@ struct profile {
 	struct pool sites;
 	VECTOR(struct profile_thread) threads;
 	struct pool field_values; /* Arrays of string ids, one for each of load_opts.fields. */
+	size_t nr_fields;
 	VECTOR(struct labels) labels; /* Two may be equal. */
 	VECTOR(struct profile_sample) samples; /* Two may have the same key. */
 
