@@ -19,6 +19,7 @@ struct window {
 	uint8_t *buffer;
 	uint64_t base; /* The offset in the file of buffer[0]. */
 	size_t pos, len;
+	bool sparing; /* Read no more than is wanted: the caller is about to seek past the rest. */
 };
 
 /* "-" is standard input. Call window__exit() whatever these return. */
@@ -40,7 +41,7 @@ static inline uint64_t window__offset(const struct window *window)
 	return window->base + window->pos;
 }
 
-/* The bytes in view. They stay in place until the next fill or seek. */
+/* The bytes in view. They stay in place until more are read. */
 static inline const uint8_t *window__data(const struct window *window)
 {
 	return window->buffer + window->pos;

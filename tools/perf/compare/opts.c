@@ -40,6 +40,7 @@ int compare_opts__parse_match(struct compare_opts *opts, const char *text, struc
 {
 	if (strcasecmp(text, "exact") != 0)
 		return error__set(err, -EINVAL, "unknown matching '%s': choose exact", text);
+	opts->names.match = MATCH_EXACT;
 	return 0;
 }
 

@@ -16,6 +16,7 @@ int evlist__add(struct evlist *evlist, const struct event_attr *attr, struct cur
 				 "since they have no id in a common place",
 				 evsel.index);
 	vector__push(&evlist->evsels, evsel);
+	evlist->sample_types |= attr->sample_type;
 
 	while (cursor__left(&ids) >= sizeof(uint64_t)) {
 		uint64_t id = cursor__u64(&ids);

@@ -22,6 +22,7 @@ struct evlist {
 	VECTOR(struct evsel) evsels; /* In a pipe, more may follow the first samples. */
 	HASHMAP(struct event_id) ids;
 	VECTOR(struct pmu) pmus;
+	uint64_t sample_types; /* The fields that any event has. */
 };
 
 /* @ids holds 64-bit numbers to its end. @path and @offset are for the message. */

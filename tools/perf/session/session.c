@@ -94,6 +94,7 @@ static int session__scan_ahead(struct session *session, struct error *err)
 	int status = session__read_again(session, &reader, err);
 	struct record record;
 
+	reader.skim = true;
 	for (uint64_t i = 0; status >= 0 && (status = reader__next(&reader, &record, err)) > 0;
 	     i++) {
 		struct side_band event;
@@ -165,6 +166,9 @@ static int session__read_records(struct session *session, struct error *err)
 			sample_decoder__decode_run(&session->decoder, evlist, &view, samples);
 		reader__consume(&session->reader, view.pos);
 	}
+
+	session->reader.skim = !session->opts.dump &&
+			       !(evlist->sample_types & (session->opts.parts | PERF_SAMPLE_READ));
 
 	int status = reader__next(&session->reader, &record, err);
 
