@@ -33,7 +33,8 @@ DEFINE_OPTION_SETTER(set_percentage, compare_opts__parse_percentage)
 DEFINE_OPTION_SETTER(set_match, compare_opts__parse_match)
 
 static const struct option_def options[] = {
-	OPT_CALLBACK('s', "sort", "KEYS", set_sort, "a row for each pid, comm, dso, symbol or cpu"),
+	OPT_CALLBACK('s', "sort", "KEYS", set_sort,
+		     "pid, comm, dso, symbol, cpu, srcline or srcfile"),
 	OPT_CALLBACK('d', "dsos", "NAMES", set_dsos,
 		     "only these binaries: names, globs, file://LIST"),
 	OPT_CALLBACK('C', "comms", "NAMES", key_args__set_comms, "only these commands"),

@@ -3,6 +3,11 @@
 
 #include <inttypes.h>
 
+#include "hist/inlined.h"
+
+/* A row below this share of the baseline is not worth opening debug information for. */
+#define SIZEABLE_PERCENT 1.0
+
 static const struct cost *hists__cost(const struct hists *hists, bool admitted)
 {
 	return admitted ? &hists->total.admitted : &hists->total.all;
@@ -16,8 +21,8 @@ static char *table__describe_side(const struct table *table, size_t side, bool a
 
 	if (!table->hists[side].runs.len)
 		return xstrdup("not recorded");
-	text = xasprintf("%" PRIu64 " %s in %" PRIu64 " sample%s", cost->period, table->hists[side].unit,
-			 cost->samples, cost->samples == 1 ? "" : "s");
+	text = xasprintf("%" PRIu64 " %s in %" PRIu64 " sample%s", cost->period,
+			 table->hists[side].unit, cost->samples, cost->samples == 1 ? "" : "s");
 	if (!side || !baseline->period || !table__has_same_unit(table, side))
 		return steal(text);
 	return xasprintf("%s (ratio %.3f)", text, (double)cost->period / (double)baseline->period);
@@ -34,14 +39,50 @@ static void table__note_totals(struct table *table, size_t nr_sides, bool admitt
 	strlist__printf(&table->notes, "%s: %s", admitted ? "Filtered" : "Total", text);
 }
 
+static void table__find_inlined(const struct table *table, const struct result *result,
+				size_t input, size_t column, struct strlist *inlined)
+{
+	size_t side = result->inputs.items[input].side;
+	VECTOR(uint32_t) vanished = { 0 };
+
+	vector__for_each(&table->rows, row) {
+		struct share share = result__share(result, table, *row, 0);
+
+		if (!(*row)->sides[side].entry && share__percent(&share) >= SIZEABLE_PERCENT)
+			vector__push(&vanished, (*row)->key->names[column]);
+	}
+	if (vanished.len && table->hists[side].total.all.samples)
+		names__probe_inlined(result->names, input, vanished.items, vanished.len, inlined);
+	vector__exit(&vanished);
+}
+
+static void table__suggest_inline(struct table *table, const struct result *result)
+{
+	size_t column = sort_order__column(&result->sort, NAME_SYMBOL);
+	CLEANUP(strlist__exit) struct strlist inlined = { 0 };
+	AUTO_FREE char *list = NULL;
+
+	if (result->opts->names.inlines || column == result->sort.len)
+		return;
+	/* The runs of a side are of one build, so its first run speaks for it. */
+	for (size_t i = 1; i < result->inputs.len; i++)
+		if (result->inputs.items[i].side != result->inputs.items[i - 1].side)
+			table__find_inlined(table, result, i, column, &inlined);
+	list = strlist__join(&inlined, ", ");
+	if (inlined.len)
+		strlist__printf(&table->notes, "Inlined, not gone: %s. --inline pairs %s", list,
+				inlined.len == 1 ? "it" : "them");
+}
+
 void table__add_notes(struct table *table, const struct result *result)
 {
 	table__note_totals(table, result->nr_sides, false);
 	for (size_t side = 1; side < result->nr_sides; side++)
 		if (table->hists[side].runs.len && !table__has_same_unit(table, side))
-			strlist__printf(&table->notes,
-					"Compared with '%s', which counts %s and not %s: shares only",
-					table->hists[side].event, table->hists[side].unit, table->unit);
+			strlist__printf(
+				&table->notes,
+				"Compared with '%s', which counts %s and not %s: shares only",
+				table->hists[side].event, table->hists[side].unit, table->unit);
 	if (result->filter.keys.len)
 		table__note_totals(table, result->nr_sides, true);
 	vector__for_each(&result->filter.keys, key) {
@@ -50,4 +91,5 @@ void table__add_notes(struct table *table, const struct result *result)
 		if (name)
 			strlist__printf(&table->notes, "%s: %s", (*key)->name, name);
 	}
+	table__suggest_inline(table, result);
 }

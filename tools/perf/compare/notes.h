@@ -3,5 +3,5 @@
 
 #include "compare/result.h"
 
-/* Words what the rows do not show: the totals, and what the filters left of them. */
+/* Words what the rows do not show: the totals, what the filters left, and what was inlined. */
 void table__add_notes(struct table *table, const struct result *result);

@@ -51,6 +51,22 @@ double row__displacement(const struct row *row, size_t side)
 	return (double)row->sides[side].rank - row->sides[0].rank;
 }
 
+bool result__is_inlined(const struct result *result, const struct row *row, size_t side)
+{
+	size_t column = sort_order__column(&result->sort, NAME_SYMBOL);
+
+	if (column == result->sort.len || !row->sides[side].entry)
+		return false;
+	for (size_t i = 0; i < result->inputs.len; i++) {
+		const bool *inlined = result->names->profiles.items[i].inlined;
+
+		if (result->inputs.items[i].side == side && inlined &&
+		    inlined[row->key->names[column]])
+			return true;
+	}
+	return false;
+}
+
 static double result__value(const struct result *result, const struct table *table,
 			    const struct row *row, size_t side)
 {
@@ -84,7 +100,9 @@ static void result__add_run(struct result *result, size_t input)
 	if (!side)
 		opts.old_names.len = 0; /* The baseline's runs have the baseline's events. */
 
-	AUTO_FREE uint32_t *tables = input ? events__pair(baseline, profile, &opts, &result->warnings) : events__group(profile, &opts);
+	AUTO_FREE uint32_t *tables =
+		input ? events__pair(baseline, profile, &opts, &result->warnings) :
+			events__group(profile, &opts);
 
 	for (size_t i = 0; i < profile->events.len; i++)
 		if (tables[i] != NO_PARTNER)

@@ -71,6 +71,9 @@ static inline struct cost row__cost(const struct row *row, size_t side)
 /* The places that a row fell in rank since the baseline. NAN unless it is on both sides. */
 double row__displacement(const struct row *row, size_t side);
 
+/* Under --inline: whether @side has samples of the row's function inside another function. */
+bool result__is_inlined(const struct result *result, const struct row *row, size_t side);
+
 /* What 100% is. */
 const struct cost *result__total(const struct result *result, const struct table *table,
 				 size_t side);

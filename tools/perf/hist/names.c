@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "hist/inlined.h"
+#include "hist/source-lines.h"
 #include "symbol/demangle.h"
 
 /* Remembers across profiles what each raw name became, since demangling is slow. */
@@ -29,7 +31,7 @@ static uint32_t names__spell(struct names *names, struct spellings *spellings, c
 	return id ? spellings->texts.items[id - 1] : 0;
 }
 
-static uint32_t names__add(struct names *names, struct name_key key)
+uint32_t names__add(struct names *names, struct name_key key)
 {
 	struct name *name = hashmap__findnew(&names->all, &key);
 
@@ -149,7 +151,8 @@ static void names__add_fields(struct names *names, struct profile_names *ids)
 		const uint32_t *values = pool__data(&profile->field_values, labels->fields);
 
 		for (size_t i = 0; i < profile->nr_fields; i++)
-			ids->fields[count++] = names__add_plain(names, NAME_FIELD, profile__string(profile, values[i]));
+			ids->fields[count++] = names__add_plain(
+				names, NAME_FIELD, profile__string(profile, values[i]));
 	}
 }
 
@@ -179,6 +182,10 @@ struct names *names__new(struct profile *const *profiles, size_t nr_profiles,
 		if (needs & NEED_CPU)
 			ids->cpus = names__of_cpus(names, profile);
 	}
+	if (needs & NEED_LINE)
+		names__add_sources(names);
+	if (needs & NEED_INLINE)
+		names__mark_inlined(names);
 	return names;
 }
 
@@ -190,6 +197,9 @@ void names__delete(struct names *names)
 		free(ids->dsos);
 		free(ids->functions);
 		free(ids->frames);
+		free(ids->srclines);
+		free(ids->srcfiles);
+		free(ids->inlined);
 		free(ids->threads);
 		free(ids->comms);
 		free(ids->cpus);

@@ -7,7 +7,17 @@
 
 #include "profile/profile.h"
 
-enum name_kind { NAME_PID, NAME_COMM, NAME_DSO, NAME_SYMBOL, NAME_CPU, NAME_FIELD, NR_NAME_KINDS };
+enum name_kind {
+	NAME_PID,
+	NAME_COMM,
+	NAME_DSO,
+	NAME_SYMBOL,
+	NAME_CPU,
+	NAME_SRCLINE,
+	NAME_SRCFILE,
+	NAME_FIELD,
+	NR_NAME_KINDS
+};
 
 enum match { MATCH_SMART, MATCH_EXACT };
 
@@ -27,6 +37,9 @@ struct name {
 	} key;
 	const char *text;
 	const char *path; /* The first file that had this name, if it is a dso's. */
+	const char *label; /* If set, a table shows this: the text, and a remark on it. */
+	uint32_t
+		old_line; /* Of a source line: its number in the oldest profile, if that differs. */
 };
 
 /* The name ids of one profile's parts, by their index there. NULL for what was not needed. */
@@ -34,6 +47,8 @@ struct profile_names {
 	const struct profile *profile;
 	uint32_t *dsos, *frames, *threads;
 	uint32_t *functions; /* Inlined ones too, which share the id of their out-of-line self. */
+	uint32_t *srclines, *srcfiles; /* By frame. */
+	bool *inlined; /* By name id: it has samples inside another function. */
 	uint32_t *comms, *cpus; /* By labels. */
 	uint32_t *fields; /* By labels, then by field. */
 };
@@ -50,6 +65,9 @@ struct names *names__new(struct profile *const *profiles, size_t nr_profiles,
 			 const struct names_opts *opts, unsigned int needs);
 void names__delete(struct names *names); /* Accepts NULL. */
 DEFINE_SCOPED(names)
+
+/* The id of the name with this key, which is added if it is missing. That moves the others. */
+uint32_t names__add(struct names *names, struct name_key key);
 
 static inline const struct name *names__get(const struct names *names, uint32_t id)
 {

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <strings.h>
 
+#define NEED_SOURCE (NEED_DSO | NEED_SYMBOL | NEED_LINE)
+
 #define MAX_DEFAULT_KEYS 3
 
 static uint32_t pid_key__id(const struct profile_names *names, const struct sample_key *sample)
@@ -29,6 +31,16 @@ static uint32_t symbol_key__id(const struct profile_names *names, const struct s
 static uint32_t cpu_key__id(const struct profile_names *names, const struct sample_key *sample)
 {
 	return names->cpus[sample->labels];
+}
+
+static uint32_t srcline_key__id(const struct profile_names *names, const struct sample_key *sample)
+{
+	return names->srclines[sample->frame];
+}
+
+static uint32_t srcfile_key__id(const struct profile_names *names, const struct sample_key *sample)
+{
+	return names->srcfiles[sample->frame];
 }
 
 static int name__cmp_text(const struct name *a, const struct name *b)
@@ -57,7 +69,12 @@ static const char *symbol_key__label(const struct name *name, char *prefix, size
 	const char mark[] = { '[', (char)name->key.number, ']', ' ', '\0' };
 
 	memcpy(prefix, mark, min(size, sizeof(mark)));
-	return name->text;
+	return name->label ?: name->text;
+}
+
+static const char *srcline_key__label(const struct name *name, char *prefix, size_t size)
+{
+	return name->label ?: name->text;
 }
 
 static const char *cpu_key__label(const struct name *name, char *prefix, size_t size)
@@ -78,6 +95,10 @@ static const struct sort_key sort_keys[NR_NAME_KINDS] = {
 	  .id = symbol_key__id, .cmp = name__cmp_text, .label = symbol_key__label },
 	{ .kind = NAME_CPU, .name = "cpu", .header = "CPU", .needs = NEED_CPU,
 	  .id = cpu_key__id, .cmp = name__cmp_number, .label = cpu_key__label },
+	{ .kind = NAME_SRCLINE, .name = "srcline", .header = "Source:Line", .needs = NEED_SOURCE,
+	  .id = srcline_key__id, .cmp = name__cmp_text, .label = srcline_key__label },
+	{ .kind = NAME_SRCFILE, .name = "srcfile", .header = "Source File", .needs = NEED_SOURCE,
+	  .id = srcfile_key__id, .cmp = name__cmp_text },
 	{ .kind = NAME_FIELD, .name = "trace", .header = "Trace output", .needs = NEED_FIELDS,
 	  .cmp = name__cmp_version },
 };
@@ -155,7 +176,8 @@ int sort_order__parse(struct sort_order *order, const char *text, struct error *
 	*order = (struct sort_order){ .replaces_default = !adds };
 	for (const char *word; (word = strsep(&rest, ", \t"));) {
 		if (*word && order->len == room)
-			return error__set(err, -E2BIG, "a row can have at most %d keys", MAX_SORT_KEYS);
+			return error__set(err, -E2BIG, "a row can have at most %d keys",
+					  MAX_SORT_KEYS);
 		if (*word)
 			sort_order__add_word(order, word);
 	}
@@ -179,4 +201,13 @@ struct sort_order sort_order__resolve(const struct sort_order *order, size_t nr_
 	for (size_t i = 0; i < order->len; i++)
 		sort_order__add(&resolved, order->keys[i]);
 	return resolved;
+}
+
+size_t sort_order__column(const struct sort_order *order, enum name_kind kind)
+{
+	size_t column = 0;
+
+	while (column < order->len && order->keys[column]->kind != kind)
+		column++;
+	return column;
 }

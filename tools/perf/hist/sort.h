@@ -44,3 +44,5 @@ void sort_order__exit(struct sort_order *order);
 void sort_keys__suggest(struct error *err);
 /* @order with its default spelled out. It borrows the keys, and needs no exit. */
 struct sort_order sort_order__resolve(const struct sort_order *order, size_t nr_sides);
+/* The place of the key of @kind, or the order's length if it has none. */
+size_t sort_order__column(const struct sort_order *order, enum name_kind kind);

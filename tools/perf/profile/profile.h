@@ -8,6 +8,7 @@
 #include "lib/pool.h"
 #include "lib/strlist.h"
 #include "machine/object.h"
+#include "symbol/dso.h"
 
 /* The parts that a loader fills only on request. What is not asked for is 0. */
 enum profile_need {
@@ -105,6 +106,7 @@ struct profile_sample {
 
 struct profile {
 	char *path;
+	struct symbol_opts symbols; /* A shallow copy, for opening its dsos again. */
 	struct pool strings;
 	VECTOR(struct profile_event) events; /* In the recording's order. */
 	VECTOR(struct profile_dso) dsos; /* Several may have one name. */
@@ -137,4 +139,11 @@ static inline const char *profile__string(const struct profile *profile, uint32_
 static inline bool profile__is_named(const struct profile *profile, const struct frame *frame)
 {
 	return frame->function != NO_FUNCTION && profile->functions.items[frame->function].key.name;
+}
+
+/* Code without a line is still known to be in the file of its function. */
+static inline uint32_t profile__file_of(const struct profile *profile,
+					const struct source_site *site)
+{
+	return site->file ?: profile->functions.items[site->function].file;
 }

@@ -1,15 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "profile/symbolize.h"
 
-/* More warnings than this about one input would bury the table. */
+#include "profile/sites.h"
+
+/* More warnings than this of one kind about one input would bury the table. */
 enum { MAX_DSO_WARNINGS = 5 };
 
-/* One object's part in the profile. */
-struct dso_use {
-	uint32_t object;
-	VECTOR(uint32_t) frames;
-	uint64_t unnamed_samples;
-	char *problem;
+struct frame_list {
+	uint32_t *items;
+	size_t len, capacity;
+};
+
+/* Why frames lack something: by frame, the string id of a "CAUSE; REMEDY", or 0. */
+struct problems {
+	uint32_t *names, *sites;
+};
+
+/* The samples of one dso that have one problem. */
+struct shortfall {
+	struct shortfall_key {
+		uint32_t dso, problem;
+	} key;
+	uint64_t samples;
 };
 
 /* Spares the many frames of one function the hashing of its name. */
@@ -33,14 +45,13 @@ static uint32_t profile__add_function(struct profile *profile, uint32_t dso,
 	return hashmap__id(&profile->functions, &key);
 }
 
-static void dso_use__name_frames(struct dso_use *use, struct profile *profile,
-				 const struct symbolizer *symbolizer)
+static void profile__name_frames(struct profile *profile, struct dso *dso,
+				 const struct frame_list *frames, uint32_t *problems)
 {
-	SCOPED(dso) dso = dso__new(symbolizer->dsos, objects__at(symbolizer->objects, use->object),
-				   symbolizer->env, symbolizer->opts);
 	HASHMAP(struct seen_symbol) known = { 0 };
+	uint32_t problem;
 
-	vector__for_each(&use->frames, index) {
+	vector__for_each(frames, index) {
 		struct frame *frame = &profile->frames.items[*index];
 		struct symbol symbol;
 
@@ -51,66 +62,85 @@ static void dso_use__name_frames(struct dso_use *use, struct profile *profile,
 			&known, &((struct seen_key){ symbol.start, (uintptr_t)symbol.name }));
 
 		if (!seen->number)
-			seen->number = profile__add_function(profile, use->object, &symbol) + 1;
+			seen->number = profile__add_function(profile, frame->key.dso, &symbol) + 1;
 		frame->function = seen->number - 1;
 	}
 	hashmap__exit(&known);
-	if (dso__problem(dso))
-		use->problem = xstrdup(dso__problem(dso));
+	problem = pool__add_string(&profile->strings, dso__problem(dso) ?: "");
+	vector__for_each(frames, index)
+		if (problem && !profile__is_named(profile, &profile->frames.items[*index]))
+			problems[*index] = problem;
 }
 
-static int dso_use__cmp(const void *left, const void *right)
+static void profile__symbolize_dso(struct profile *profile, const struct symbolizer *symbolizer,
+				   uint32_t object, const struct frame_list *frames,
+				   const struct problems *problems)
 {
-	const struct dso_use *a = left, *b = right;
+	SCOPED(dso) dso = dso__new(symbolizer->dsos, objects__at(symbolizer->objects, object),
+				   symbolizer->env, symbolizer->opts);
 
-	return compare(b->unnamed_samples, a->unnamed_samples) ?: compare(a->object, b->object);
+	profile__name_frames(profile, dso, frames, problems->names);
+	if (symbolizer->needs & (NEED_LINE | NEED_INLINE))
+		profile__add_sites(profile, dso, frames->items, frames->len, problems->sites);
 }
 
-/* Leaves @uses in another order. */
-static void profile__warn_of_unnamed(struct profile *profile, struct dso_use *uses)
+static int shortfall__cmp(const void *left, const void *right, void *unused)
 {
+	const struct shortfall *a = left, *b = right;
+
+	return compare(b->samples, a->samples)	       ?:
+		       compare(a->key.dso, b->key.dso) ?:
+							 compare(a->key.problem, b->key.problem);
+}
+
+static void profile__warn_of(struct profile *profile, const uint32_t *problems, const char *lack)
+{
+	HASHMAP(struct shortfall) shortfalls = { 0 };
 	uint64_t total = 0, further_samples = 0;
-	size_t count = 0;
 
 	vector__for_each(&profile->samples, sample) {
-		const struct frame *frame = &profile->frames.items[sample->key.frame];
+		struct shortfall_key key = { .problem = problems[sample->key.frame] };
 
 		total += sample->cost.samples;
-		if (!profile__is_named(profile, frame) && uses[frame->key.dso].problem)
-			uses[frame->key.dso].unnamed_samples += sample->cost.samples;
+		if (!key.problem)
+			continue;
+		key.dso = profile->frames.items[sample->key.frame].key.dso;
+		hashmap__findnew(&shortfalls, &key)->samples += sample->cost.samples;
 	}
-	qsort(uses, profile->dsos.len, sizeof(*uses), dso_use__cmp);
+	vector__sort(&shortfalls, shortfall__cmp, NULL);
 
-	for (; count < profile->dsos.len && uses[count].unnamed_samples; count++) {
-		const struct dso_use *use = &uses[count];
-
-		if (count >= MAX_DSO_WARNINGS) {
-			further_samples += use->unnamed_samples;
+	vector__for_each(&shortfalls, shortfall) {
+		if (shortfall - shortfalls.items >= MAX_DSO_WARNINGS) {
+			further_samples += shortfall->samples;
 			continue;
 		}
-		strlist__printf(&profile->warnings,
-				"%s: %.2f%% of the samples, in %s, have no names: %s",
-				profile->path, 100.0 * use->unnamed_samples / total,
-				profile__string(profile, profile->dsos.items[use->object].name),
-				use->problem);
+		strlist__printf(
+			&profile->warnings, "%s: %.2f%% of the samples, in %s, have no %s: %s",
+			profile->path, 100.0 * shortfall->samples / total,
+			profile__string(profile, profile->dsos.items[shortfall->key.dso].name),
+			lack, profile__string(profile, shortfall->key.problem));
 	}
 	if (further_samples)
 		strlist__printf(
 			&profile->warnings,
 			"%s: another %.2f%% of the samples, in %zu more shared objects, have no "
-			"names either; -s dso lists them",
-			profile->path, 100.0 * further_samples / total, count - MAX_DSO_WARNINGS);
+			"%s either; -s dso lists them",
+			profile->path, 100.0 * further_samples / total,
+			shortfalls.len - MAX_DSO_WARNINGS, lack);
+	hashmap__exit(&shortfalls);
 }
 
 void profile__symbolize(struct profile *profile, const struct symbolizer *symbolizer)
 {
 	size_t count = symbolizer->objects->entries.len;
-	AUTO_FREE struct dso_use *uses = xcalloc(count, sizeof(*uses));
+	AUTO_FREE struct frame_list *by_dso = xcalloc(count, sizeof(*by_dso));
+	AUTO_FREE uint32_t *unnamed = xcalloc(profile->frames.len, sizeof(*unnamed));
+	AUTO_FREE uint32_t *unplaced = xcalloc(profile->frames.len, sizeof(*unplaced));
 
+	profile->symbols = *symbolizer->opts;
 	for (uint32_t i = 0; i < count; i++) {
 		const struct object *object = objects__at(symbolizer->objects, i);
 
-		uses[i].object = i;
 		vector__push(&profile->dsos,
 			     {
 				     .kind = object->kind,
@@ -122,17 +152,20 @@ void profile__symbolize(struct profile *profile, const struct symbolizer *symbol
 	vector__for_each(&profile->frames, frame) {
 		frame->function = NO_FUNCTION;
 		if (symbolizer->needs & NEED_SYMBOL)
-			vector__push(&uses[frame->key.dso].frames, frame - profile->frames.items);
+			vector__push(&by_dso[frame->key.dso], frame - profile->frames.items);
 	}
 
 	/* Object 0 is the unknown one. */
 	for (size_t i = 1; i < count; i++)
-		if (uses[i].frames.len)
-			dso_use__name_frames(&uses[i], profile, symbolizer);
-	profile__warn_of_unnamed(profile, uses);
+		if (by_dso[i].len)
+			profile__symbolize_dso(profile, symbolizer, i, &by_dso[i],
+					       &(struct problems){ unnamed, unplaced });
+	profile__warn_of(profile, unnamed, "names");
+	if (symbolizer->needs & (NEED_LINE | NEED_INLINE))
+		profile__warn_of(profile, unplaced,
+				 symbolizer->needs & NEED_LINE ? "source lines" :
+								 "inlined functions");
 
-	for (size_t i = 0; i < count; i++) {
-		vector__exit(&uses[i].frames);
-		free(uses[i].problem);
-	}
+	for (size_t i = 0; i < count; i++)
+		vector__exit(&by_dso[i]);
 }

@@ -14,5 +14,5 @@ struct symbolizer {
 	unsigned int needs;
 };
 
-/* Fills the profile's dsos and functions, and warns of code that could not be named. */
+/* Fills the profile's dsos, functions and sites, and warns of code that lacks them. */
 void profile__symbolize(struct profile *profile, const struct symbolizer *symbolizer);

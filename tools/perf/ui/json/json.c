@@ -75,6 +75,8 @@ static json_t *json__side(const struct result *result, const struct table *table
 	json_t *object = json__cost(&cost);
 
 	json__set(object, "percent", json__real(share__percent(&share)));
+	if (result->opts->names.inlines)
+		json__set(object, "inlined", json_boolean(result__is_inlined(result, row, side)));
 	return object;
 }
 

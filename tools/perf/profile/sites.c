@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "profile/sites.h"
+
+#include "symbol/source.h"
+
+enum { MAX_PROBED_SAMPLES = 256 };
+
+/* Turns one dso's chains into sites. The maps spare it the hashing of text. */
+struct site_writer {
+	struct profile *profile;
+	HASHMAP(struct seen_string {
+		const char *key;
+		uint32_t id;
+	}) strings;
+	VECTOR(struct source_site) sites;
+};
+
+static uint32_t site_writer__string(struct site_writer *writer, const char *text)
+{
+	struct seen_string *seen;
+
+	if (!text)
+		return 0;
+	seen = hashmap__findnew(&writer->strings, &text);
+	if (!seen->id)
+		seen->id = pool__add_string(&writer->profile->strings, text);
+	return seen->id;
+}
+
+static uint32_t site_writer__function(struct site_writer *writer, const struct frame *frame,
+				      const struct source_function *source)
+{
+	struct profile *profile = writer->profile;
+	struct function *function = &profile->functions.items[frame->function];
+
+	if (source->name) {
+		struct function_key key = {
+			.start = INLINED_START,
+			.dso = frame->key.dso,
+			.name = site_writer__string(writer, source->name),
+			.unit = site_writer__string(writer, source->unit),
+			.first_line = source->first_line,
+		};
+
+		function = hashmap__findnew(&profile->functions, &key);
+	}
+	if (!function->file) {
+		function->file = site_writer__string(writer, source->file);
+		function->first_line = source->first_line;
+	}
+	return function - profile->functions.items;
+}
+
+static uint32_t site_writer__add(struct site_writer *writer, const struct frame *frame,
+				 const struct source_chain *chain)
+{
+	writer->sites.len = 0;
+	vector__for_each(chain, place) {
+		struct source_site site = {
+			.function = site_writer__function(writer, frame, &place->function),
+			.file = site_writer__string(writer, place->file),
+			.line = place->line,
+		};
+
+		vector__push(&writer->sites, site);
+	}
+	return chain->len ? pool__add(&writer->profile->sites, writer->sites.items,
+				      writer->sites.len * sizeof(*writer->sites.items)) :
+			    0;
+}
+
+static struct source *profile__open_source(const struct profile *profile, struct dso *dso,
+					   uint32_t index, bool no_lines, struct error *err)
+{
+	const struct profile_dso *recorded = &profile->dsos.items[index];
+	struct source_opts opts = { .symfs = profile->symbols.symfs, .no_lines = no_lines };
+	struct elf_image *image = dso__open_dwarf(dso);
+
+	if (image)
+		return source__new(image, &opts, err);
+	if (recorded->kind == OBJECT_FILE)
+		error__printf(
+			err,
+			"%s has no debug information; build it with -g, or install its debug symbols",
+			profile__string(profile, recorded->path));
+	else if (recorded->kind == OBJECT_KERNEL)
+		error__printf(
+			err, "the kernel's debug information is in its vmlinux; name that with -k");
+	else
+		error__printf(err,
+			      "such code has no debug information; -s symbol shows all there is");
+	return NULL;
+}
+
+void profile__add_sites(struct profile *profile, struct dso *dso, const uint32_t *frames,
+			size_t count, uint32_t *problems)
+{
+	struct error err;
+	SCOPED(source) source = profile__open_source(
+		profile, dso, profile->frames.items[*frames].key.dso, false, &err);
+	struct site_writer writer = { .profile = profile };
+	struct source_chain chain = { 0 };
+
+	for (size_t i = 0; i < count; i++) {
+		struct frame *frame = &profile->frames.items[frames[i]];
+		const char *problem = source ? NULL : err.message;
+		uint64_t address;
+
+		if (frame->function == NO_FUNCTION)
+			continue;
+		if (source && dso__address(dso, frame->key.offset, &address)) {
+			problem = source__find(source, address, &chain);
+			frame->sites = site_writer__add(&writer, frame, &chain);
+		}
+		/* No source stands behind a linker's stub, so none is missing. */
+		if (problem && profile__is_named(profile, frame) &&
+		    !ends_with(profile__string(profile,
+					       profile->functions.items[frame->function].key.name),
+			       "@plt"))
+			problems[frames[i]] = site_writer__string(&writer, problem);
+	}
+	vector__exit(&chain);
+	vector__exit(&writer.sites);
+	hashmap__exit(&writer.strings);
+}
+
+struct hot_spot {
+	uint64_t offset, samples;
+};
+
+static int hot_spot__cmp(const void *left, const void *right, void *unused)
+{
+	const struct hot_spot *a = left, *b = right;
+
+	return compare(b->samples, a->samples) ?: compare(a->offset, b->offset);
+}
+
+void profile__probe_inlined(const struct profile *profile, uint32_t index, struct pool *found)
+{
+	const struct profile_dso *recorded = &profile->dsos.items[index];
+	struct object object = {
+		.kind = recorded->kind,
+		.name = profile__string(profile, recorded->name),
+		.path = profile__string(profile, recorded->path),
+		.build_id = recorded->build_id,
+	};
+	struct perf_env env = { 0 };
+	struct error ignored;
+	SCOPED(dsos) dsos = dsos__new();
+	SCOPED(dso) dso = dso__new(dsos, &object, &env, &profile->symbols);
+	SCOPED(source) source = profile__open_source(profile, dso, index, true, &ignored);
+	VECTOR(struct hot_spot) spots = { 0 };
+	struct source_chain chain = { 0 };
+	uint64_t address;
+
+	if (!source)
+		return;
+	vector__for_each(&profile->samples, sample) {
+		const struct frame_key *frame = &profile->frames.items[sample->key.frame].key;
+
+		if (frame->dso == index)
+			vector__push(&spots, { frame->offset, sample->cost.samples });
+	}
+	vector__sort(&spots, hot_spot__cmp, NULL);
+	spots.len = min(spots.len, (size_t)MAX_PROBED_SAMPLES);
+	vector__for_each(&spots, spot) {
+		if (!dso__address(dso, spot->offset, &address))
+			continue;
+		source__find(source, address, &chain);
+		vector__for_each(&chain, place)
+			pool__add_string(found, place->function.name ?: "");
+	}
+	vector__exit(&spots);
+	vector__exit(&chain);
+}

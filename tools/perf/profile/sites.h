@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Where in the source a profile's frames are. */
+#pragma once
+
+#include "profile/profile.h"
+
+/*
+ * Gives sites to those of the @count @frames of @dso that have a function. Where that fails, sets
+ * @problems, by frame, to the id of a "CAUSE; REMEDY" among the profile's strings.
+ */
+void profile__add_sites(struct profile *profile, struct dso *dso, const uint32_t *frames,
+			size_t count, uint32_t *problems);
+
+/*
+ * For a profile without sites: adds the raw names of the functions that are inlined at the hottest
+ * addresses of a dso to @found. It reads no line table, and no unit that is not hot.
+ */
+void profile__probe_inlined(const struct profile *profile, uint32_t dso, struct pool *found);

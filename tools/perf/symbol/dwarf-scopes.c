@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "symbol/dwarf-scopes.h"
+
+#include <dwarf.h>
+
+/* A list of siblings that is being walked. */
+struct level {
+	Dwarf_Die die;
+	uint32_t parent;
+};
+
+static bool scopes__add_ranges(struct scopes *scopes, Dwarf_Die *die)
+{
+	Dwarf_Addr base, start, end;
+	ptrdiff_t next = 0;
+
+	while ((next = dwarf_ranges(die, next, &base, &start, &end)) > 0)
+		if (is_linked_range(start, end))
+			vector__push(&scopes->ranges, { start, end, scopes->all.len - 1, 0 });
+	return !next;
+}
+
+/* Sets *@inner to the first child if there may be functions below. Returns as dwarf_child(). */
+static int scopes__visit(struct scopes *scopes, struct level *level, struct level *inner)
+{
+	int tag = dwarf_tag(&level->die);
+
+	switch (tag) {
+	case DW_TAG_subprogram:
+	case DW_TAG_inlined_subroutine:
+	case DW_TAG_namespace:
+	case DW_TAG_module:
+	case DW_TAG_class_type:
+	case DW_TAG_structure_type:
+	case DW_TAG_union_type:
+		vector__push(&scopes->all, { .die = level->die, .parent = level->parent });
+		inner->parent = scopes->all.len;
+		break;
+	case DW_TAG_lexical_block:
+	case DW_TAG_try_block:
+	case DW_TAG_catch_block:
+	case DW_TAG_enumeration_type: /* Rust's have methods. */
+		inner->parent = level->parent;
+		break;
+	default:
+		return tag == DW_TAG_invalid ? -1 : 1;
+	}
+	if ((tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) &&
+	    !scopes__add_ranges(scopes, &level->die))
+		return -1;
+	return dwarf_child(&level->die, &inner->die);
+}
+
+static bool scopes__walk(struct scopes *scopes, Dwarf_Die *unit)
+{
+	VECTOR(struct level) outer = { 0 };
+	struct level level = { 0 }, inner;
+	int status = dwarf_child(unit, &level.die);
+
+	while (!status) {
+		/* A sibling link that leads back could make this walk endless. */
+		if (scopes->all.len && level.die.addr <= vector__last(&scopes->all)->die.addr)
+			break;
+		status = scopes__visit(scopes, &level, &inner);
+		if (!status) {
+			vector__push(&outer, level);
+			level = inner;
+		} else if (status > 0) {
+			while ((status = dwarf_siblingof(&level.die, &level.die)) > 0 && outer.len)
+				level = outer.items[--outer.len];
+		}
+	}
+	vector__exit(&outer);
+	return status > 0;
+}
+
+static int scope_range__cmp(const void *left, const void *right, void *unused)
+{
+	const struct scope_range *a = left, *b = right;
+
+	return compare(a->start, b->start) ?: compare(a->scope, b->scope);
+}
+
+/* Of the first @count ranges, the position plus one of the last that reaches @address. */
+static uint32_t scopes__open_range(const struct scopes *scopes, uint32_t count, uint64_t address)
+{
+	while (count && scopes->ranges.items[count - 1].end <= address)
+		count = scopes->ranges.items[count - 1].outer;
+	return count;
+}
+
+bool scopes__load(struct scopes *scopes, Dwarf_Die *unit)
+{
+	if (!scopes__walk(scopes, unit)) {
+		scopes->all.len = scopes->ranges.len = 0;
+		return false;
+	}
+	vector__sort(&scopes->ranges, scope_range__cmp, NULL);
+	vector__for_each(&scopes->ranges, range)
+		range->outer =
+			scopes__open_range(scopes, range - scopes->ranges.items, range->start);
+	return true;
+}
+
+void scopes__exit(struct scopes *scopes)
+{
+	vector__exit(&scopes->all);
+	vector__exit(&scopes->ranges);
+}
+
+struct scope *scopes__at(const struct scopes *scopes, uint64_t address)
+{
+	uint32_t number = scopes__open_range(
+		scopes, vector__count_up_to(&scopes->ranges, start, address), address);
+
+	return number ? &scopes->all.items[scopes->ranges.items[number - 1].scope] : NULL;
+}
+
+struct scope *scopes__of(const struct scopes *scopes, const Dwarf_Die *die)
+{
+	size_t count = vector__count_up_to(&scopes->all, die.addr, die->addr);
+
+	return count && scopes->all.items[count - 1].die.addr == die->addr ?
+		       &scopes->all.items[count - 1] :
+		       NULL;
+}
