@@ -4,6 +4,7 @@ import gzip
 import http.server
 import lzma
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -12,11 +13,12 @@ from pathlib import Path
 
 import pytest
 
+from lookup import BASE, ID, MODULE_START, OTHER_ID, PROGRAM, offset_of, tool
 from perfabi import Feature, Mode
 from perfdata import KERNEL_START, Recording
-from test_symbols import (BASE, ID, MODULE_START, OTHER_ID, PROGRAM, file_names,  # noqa: F401
-                          kernel_names, names, offset_of, tool)
 from tinyelf import TEXT_START, write_elf
+
+pytest_plugins = ["lookup"]
 
 SPIN = """
     #include <time.h>
@@ -112,6 +114,17 @@ def test_header_build_id_of_a_file_replaced_meanwhile_is_not_believed(names, age
     assert found == [name] and ("--buildid-mmap" in found.warnings) == (not name)
 
 
+def test_program_replaced_while_it_runs_does_not_get_its_successors_names(perfdelta, compile_c,
+                                                                          record):
+    compile_c(SPIN, "app", "-DNAME=old_work", "-Wl,--build-id")
+    compile_c(SPIN, "next", "-DNAME=new_work", "-Wl,--build-id")
+    data = record(["sh", "-c", "for i in 1 2 3 4 5 6; do ./app; done; cp next new; mv new app"])
+    # On a busy machine perf may take longer to finish than the program ran.
+    os.utime(data, ns=(0, Path("app").stat().st_mtime_ns + 10**7))
+    result = perfdelta.report(data)
+    assert not named(result, 0) and "replaced during the recording" in result.stderr
+
+
 # Places that the user names
 
 def test_symbol_path_survives_loops_and_fifos(file_names):
@@ -196,6 +209,16 @@ def test_library_warns_once_much_of_it_is_unnamed(file_names, compile_c):
     tool("strip", lib)
     assert not file_names(lib, [start]).warnings
     assert "only what it exports" in file_names(lib, range(start, start + 16)).warnings
+
+
+def test_damaged_eh_frame_does_no_harm(file_names, stripped):
+    offset = stripped(WITH_ID)
+    where = re.search(r" \.eh_frame +\w+ +\w+ (\w+) (\w+)", tool("readelf", "-SW", "app"))
+    start, size = (int(field, 16) for field in where.groups())
+    whole, dice = Path("app").read_bytes(), random.Random(1)
+    for at in range(start, start + size, 3):
+        Path("app").write_bytes(whole[:at] + dice.randbytes(2) + whole[at + 2:])
+        assert file_names("app", [offset]) == [None]
 
 
 @pytest.fixture
