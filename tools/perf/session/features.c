@@ -108,10 +108,9 @@ static void parse_pmu_mappings(struct perf_header *header, struct cursor *c)
 
 static void parse_tracing_data(struct perf_header *header, struct cursor *c)
 {
-	if (header->tracing)
-		return;
-	header->tracing = tracing_data__parse(*c);
-	c->overrun = !header->tracing;
+	/* Most uses of a recording do without the formats, so damage there only earns a warning. */
+	header->tracing = header->tracing ?: tracing_data__parse(*c);
+	header->bad_tracing = !header->tracing;
 }
 
 static const struct {
@@ -141,7 +140,6 @@ int feature__parse(struct perf_header *header, uint64_t feature, struct cursor s
 	features[feature].parse(header, &section);
 	if (section.overrun)
 		return error__at(err, -EBADMSG, path, offset + section.pos,
-				 "the %s is damaged or does not fit in its section",
-				 features[feature].name);
+				 "the %s does not fit in its section", features[feature].name);
 	return 0;
 }

@@ -26,6 +26,7 @@ struct perf_header {
 	bool directory; /* More records are in data.N beside it. */
 	bool unfinished; /* perf record never came back to write the data size and the features. */
 	bool cut_short; /* Features are missing from the end. */
+	bool bad_tracing; /* Its tracepoint formats are damaged. */
 	uint64_t data_start, data_end; /* The end is UINT64_MAX if it is not known. */
 	struct evlist evlist;
 	struct perf_env env;

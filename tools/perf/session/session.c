@@ -292,6 +292,11 @@ void session__add_warnings(const struct session *session, struct strlist *warnin
 			"%s: perf record --threads put the samples in files called data.N, and "
 			"there are none beside it. Give the whole directory",
 			path);
+	if (session->header.bad_tracing && session->header.evlist.sample_types & PERF_SAMPLE_RAW)
+		strlist__printf(
+			warnings,
+			"%s: its tracepoint formats are damaged, so it has no fields. Record again",
+			path);
 	if (session->decoder.nr_unknown)
 		strlist__printf(warnings,
 				"%s: %" PRIu64
