@@ -92,32 +92,63 @@ static struct source *profile__open_source(const struct profile *profile, struct
 	return NULL;
 }
 
+/*
+ * Those of @frames that have a function, with each function's together: the lookups for one then
+ * find their part of the tables in the cache. A counting sort; it updates *@count.
+ */
+static uint32_t *profile__group_frames(const struct profile *profile, const uint32_t *frames,
+				       size_t *count)
+{
+	const struct frame *all = profile->frames.items;
+	uint32_t first = NO_FUNCTION, *grouped = xcalloc(*count, sizeof(*grouped));
+	AUTO_FREE uint32_t *next = NULL;
+	size_t nr_functions;
+
+	for (size_t i = 0; i < *count; i++)
+		first = min(first, all[frames[i]].function);
+	nr_functions = first == NO_FUNCTION ? 0 : profile->functions.len - first;
+	next = xcalloc(nr_functions + 1, sizeof(*next));
+	for (size_t i = 0; i < *count; i++)
+		if (all[frames[i]].function != NO_FUNCTION)
+			next[all[frames[i]].function - first + 1]++;
+	for (size_t i = 0; i < nr_functions; i++)
+		next[i + 1] += next[i];
+	for (size_t i = 0; i < *count; i++)
+		if (all[frames[i]].function != NO_FUNCTION)
+			grouped[next[all[frames[i]].function - first]++] = frames[i];
+	*count = next[nr_functions];
+	return grouped;
+}
+
+/* No source stands behind a linker's stub, so none is missing there. */
+static bool profile__should_have_source(const struct profile *profile, const struct frame *frame)
+{
+	uint32_t name = profile->functions.items[frame->function].key.name;
+
+	return name && !ends_with(profile__string(profile, name), "@plt");
+}
+
 void profile__add_sites(struct profile *profile, struct dso *dso, const uint32_t *frames,
 			size_t count, uint32_t *problems)
 {
 	struct error err;
 	SCOPED(source) source = profile__open_source(
 		profile, dso, profile->frames.items[*frames].key.dso, false, &err);
+	AUTO_FREE uint32_t *grouped = profile__group_frames(profile, frames, &count);
 	struct site_writer writer = { .profile = profile };
 	struct source_chain chain = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
-		struct frame *frame = &profile->frames.items[frames[i]];
+		struct frame *frame = &profile->frames.items[grouped[i]];
 		const char *problem = source ? NULL : err.message;
 		uint64_t address;
 
-		if (frame->function == NO_FUNCTION)
-			continue;
 		if (source && dso__address(dso, frame->key.offset, &address)) {
 			problem = source__find(source, address, &chain);
 			frame->sites = site_writer__add(&writer, frame, &chain);
 		}
-		/* No source stands behind a linker's stub, so none is missing. */
-		if (problem && profile__is_named(profile, frame) &&
-		    !ends_with(profile__string(profile,
-					       profile->functions.items[frame->function].key.name),
-			       "@plt"))
-			problems[frames[i]] = site_writer__string(&writer, problem);
+		if (problem && profile__should_have_source(profile, frame))
+			problems[grouped[i]] = site_writer__string(&writer, problem);
 	}
 	vector__exit(&chain);
 	vector__exit(&writer.sites);

@@ -1,0 +1,278 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Source lines and inlined functions, in real builds. Each instruction gets one sample."""
+import os
+import re
+import shutil
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from perfdata import Recording
+
+BASE = 0x10000000
+MIX = """\
+static HINT unsigned long mix(unsigned long x)
+{
+    x *= 0x9e3779b97f4a7c15;
+    x ^= x >> 29;
+    return x * 77 + 5;
+}
+"""
+WORK = """\
+volatile unsigned long sink;
+__attribute__((noinline)) void work(int n)
+{
+    for (int i = 0; i < n; i++)
+        sink = mix(sink);
+}
+"""
+MAIN = """\
+int main(int argc, char **argv)
+{
+    work(argc);
+    return 0;
+}
+"""
+PROGRAM = MIX + WORK + MAIN
+APART, INLINED = "-DHINT=__attribute__((noinline))", "-DHINT=inline __attribute__((always_inline))"
+
+
+def tool(*command, cwd=None):
+    if not shutil.which(command[0]):
+        pytest.skip(f"{command[0]} is not installed")
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=True).stdout
+
+
+def build(folder, files, *flags, compiler="gcc"):
+    for name, text in files.items():
+        path = Path(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    units = [name for name in files if not name.endswith(".h")]
+    tool(compiler, "-O1", "-g", "-pie", "-fPIE", "-Wl,--build-id", *flags, *units, "-o", "app",
+         cwd=folder)
+    return Path(folder, "app").absolute()
+
+
+def addresses(program, functions):
+    """These are file offsets too, as the programs are position-independent."""
+    found, wanted = [], False
+    for line in tool("objdump", "-dC", "--no-show-raw-insn", program).splitlines():
+        if header := re.fullmatch(r"\w+ <(.*)>:", line):
+            wanted = re.search(functions, header[1])
+        elif wanted and re.match(r" +\w+:\t(?!.*(nop|xchg +%ax|int3))", line):
+            found.append(int(line.split(":")[0], 16))
+    assert found
+    return found
+
+
+def sample(program, functions="mix|work"):
+    rec = Recording()
+    build_id = re.search(r"Build ID: (\w+)", tool("readelf", "-n", program))[1]
+    rec.mmap2(program, BASE, 0x1000000, build_id=bytes.fromhex(build_id))
+    for address in addresses(program, functions):
+        rec.sample(BASE + address)
+    return rec.write(f"{program}.data")
+
+
+def versions(old, new, *flags, functions="mix|work"):
+    return [sample(build(folder, files, *flags), functions)
+            for folder, files in (("old", old), ("new", new))]
+
+
+def unpaired(result):
+    return {key for key, row in result.rows().items()
+            if not all(side["samples"] for side in row["sides"])}
+
+
+def assert_is_complete(perfdelta, data, *options):
+    lines = perfdelta.report(data, *options, sort="srcline")
+    assert {"app.c:3", "app.c:4", "app.c:11"} <= set(lines.rows())
+    assert not lines.stderr
+    assert set(perfdelta.report(data, "--inline", *options).rows()) == {"mix", "work"}
+
+
+def test_lines_are_those_of_addr2line(perfdelta):
+    program = build("v", {"app.c": PROGRAM}, INLINED)
+    places = tool("addr2line", "-se", program, *map(hex, addresses(program, "work")))
+    expected = Counter(line.split()[0] for line in places.splitlines())
+    assert perfdelta.report(sample(program), sort="srcline").samples() == expected
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("flags", ["-gdwarf-4", "-gdwarf-5", "-gdwarf-4 -gsplit-dwarf",
+                                   "-gdwarf-5 -gsplit-dwarf", "-gz=zlib", "-flto",
+                                   "-ffunction-sections -Wl,--gc-sections"])
+def test_every_form_of_dwarf_gives_lines_and_inlined_functions(perfdelta, compiler, flags):
+    if (compiler, flags) == ("clang", "-flto"):
+        tool("ld.lld", "--version")
+        flags += " -fuse-ld=lld -Wl,-z,separate-code"
+    program = build("v", {"app.c": PROGRAM}, INLINED, *flags.split(), compiler=compiler)
+    assert_is_complete(perfdelta, sample(program))
+
+
+def test_zstd_sections_are_read(perfdelta):
+    program = build("v", {"app.c": PROGRAM}, INLINED)
+    data = sample(program)
+    if "zstd" not in tool("objcopy", "--help"):
+        pytest.skip("objcopy has no zstd")
+    tool("objcopy", "--compress-debug-sections=zstd", program)
+    assert_is_complete(perfdelta, data)
+
+
+def share_with_dwz(alt, link):
+    programs = [build(folder, {"app.c": PROGRAM}, INLINED) for folder in ("v", "w")]
+    data = sample(programs[0])
+    tool("dwz", "-m", alt, "-M", link, *programs)
+    return data
+
+
+def test_dwz_file_is_found_beside_the_program(perfdelta):
+    assert_is_complete(perfdelta, share_with_dwz("common", "../common"))
+
+
+def test_dwz_file_is_found_under_symfs(perfdelta):
+    Path("root").mkdir()
+    data = share_with_dwz("root/common.dwz", "/common.dwz")
+    shutil.copytree("v", f"root{Path('v').absolute()}")
+    assert_is_complete(perfdelta, data, "--symfs", "root")
+
+
+@pytest.mark.parametrize("replace", [os.mkfifo, lambda path: shutil.copy("w/app", path)])
+def test_dwz_file_is_checked_before_use(perfdelta, replace):
+    data = share_with_dwz("common", "../common")
+    os.remove("common")
+    replace("common")
+    result = perfdelta.report(data, sort="srcline")
+    assert list(result.rows()) == ["work"]
+    assert re.search(r"100.00% .* \.\./common, with build-id \w+, which was not", result.stderr)
+
+
+@pytest.mark.parametrize("replace", [os.mkfifo, Path.touch])
+def test_without_its_dwo_a_unit_keeps_its_lines(perfdelta, replace):
+    data = sample(build("v", {"app.c": PROGRAM}, INLINED, "-gsplit-dwarf"))
+    dwo, = Path("v").glob("*.dwo")
+    dwo.unlink()
+    replace(dwo)
+    assert "app.c:3" in perfdelta.report(data, sort="srcline").rows()
+    result = perfdelta.report(data, "--inline")
+    assert list(result.rows()) == ["work"]
+    assert f"{dwo.name} is missing" in result.stderr and ".dwp" in result.stderr
+
+
+@pytest.mark.parametrize("key", ["srcline", "srcfile"])
+def test_code_without_debug_information_goes_by_its_function(perfdelta, key):
+    result = perfdelta.report(sample(build("v", {"app.c": PROGRAM}, APART, "-g0")), sort=key)
+    assert set(result.rows()) == {"mix", "work"}
+    assert re.search(r"100.00% .* no source lines: .* build it with -g", result.stderr)
+
+
+@pytest.mark.parametrize("section", [".debug_info", ".debug_line", ".debug_abbrev"])
+def test_corrupt_is_not_called_missing(perfdelta, section):
+    program = build("v", {"app.c": PROGRAM}, APART)
+    data = sample(program)
+    Path("junk").write_bytes(b"\xf7" * 64)
+    tool("objcopy", "--update-section", f"{section}=junk", program)
+    result = perfdelta.report(data, sort="srcline")
+    assert set(result.rows()) == {"mix", "work"}
+    assert re.search(r"100.00% .* is corrupt", result.stderr)
+
+
+def moved_versions():
+    return versions({"app.c": PROGRAM}, {"app.c": "\n" + MIX + "\n\n" + WORK + MAIN}, APART)
+
+
+def test_lines_pair_when_code_above_them_moved(perfdelta):
+    pair = moved_versions()
+    result = perfdelta.diff(*pair, sort="srcline")
+    assert result.samples(0) == result.samples(1)
+    assert result.samples(1) == perfdelta.report(pair[1], sort="srcline").samples()
+    table = perfdelta("diff", "-s", "srcline", *pair).stdout
+    assert "app.c:4 (was 3)" in table and "app.c:14 (was 11)" in table
+
+
+def test_exact_matching_pairs_by_file_and_line(perfdelta):
+    pair = moved_versions()
+    result = perfdelta.diff("--match=exact", *pair, sort="srcline")
+    for side, data in enumerate(pair):
+        own = {key: count for key, count in result.samples(side).items() if count}
+        assert own == perfdelta.report(data, sort="srcline").samples()
+
+
+def test_other_code_at_the_same_line_stays_apart(perfdelta):
+    gone = MIX.replace("static HINT", "").replace("mix", "mix_gone")
+    result = perfdelta.diff(*versions({"app.c": gone + PROGRAM}, {"app.c": PROGRAM}, APART),
+                            sort="srcline")
+    assert "[input 0] app.c:3" in unpaired(result)
+    assert "app.c:3" in set(result.rows()) - unpaired(result)
+
+
+def test_a_line_inlined_in_many_units_has_one_row(perfdelta):
+    user = '#include "../mix.h"\nunsigned long work_%s(unsigned long x) { return mix(x); }\n'
+    files = {"a/one.c": user % "a", "b/two.c": user % "b", "main.c": "int main(void) {}"}
+    pair = versions(files | {"mix.h": MIX}, files | {"mix.h": "\n\n" + MIX}, INLINED)
+    result = perfdelta.diff(*pair, sort="srcline")
+    assert "mix.h:6" in result.rows() and not unpaired(result)
+
+
+def test_files_of_one_name_stay_apart_and_pair_across_checkouts(perfdelta):
+    util = MIX + "unsigned long work_%s(unsigned long x) { return mix(x); }\n"
+    files = {"a/util.c": util % "a", "b/util.c": util % "b", "main.c": "int main(void) {}"}
+    pair = versions(files, files, APART, functions="mix|work|^main")
+    result = perfdelta.diff(*pair, sort="srcfile")
+    assert set(result.rows()) == {"a/util.c", "b/util.c", "main.c"} and not unpaired(result)
+    result = perfdelta.diff(*pair, sort="srcline")
+    assert {"a/util.c:3", "b/util.c:3"} <= set(result.rows()) and not unpaired(result)
+
+
+def test_files_of_one_name_stay_apart_when_each_side_has_one(perfdelta):
+    files = {"a/util.c": "int one(int x) { return x * 3; }", "main.c": "int main(void) {}",
+             "b/util.c": "int two(int x) { return x * 5; }"}
+    old, new = sample(build("old", files), "^(one|main)"), sample(build("new", files), "two|^main")
+    assert unpaired(perfdelta.diff(old, new, sort="srcfile")) == {"a/util.c", "b/util.c"}
+
+
+def inlined_versions(source=PROGRAM, name="app.c", compiler="gcc"):
+    return [sample(build(folder, {name: source}, hint, compiler=compiler))
+            for folder, hint in (("old", APART), ("new", INLINED))]
+
+
+def test_inlined_function_pairs_with_its_old_self_and_is_marked(perfdelta):
+    pair = inlined_versions()
+    result = perfdelta.diff("--inline", *pair)
+    assert {key: [side["inlined"] for side in row["sides"]] for key, row in result.rows().items()} \
+        == {"mix": [False, True], "work": [False, False]}
+    assert not unpaired(result)
+    assert result.samples(1)["work"] < perfdelta.diff(*pair).samples(1)["work"]
+    assert "[.] mix (inlined)" in perfdelta("diff", "--inline", *pair).stdout
+    assert "[.] mix (was inlined)" in perfdelta("diff", "--inline", *pair[::-1]).stdout
+    assert "app.c:4" not in unpaired(perfdelta.diff(*pair, sort="srcline"))
+
+
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+@pytest.mark.parametrize("around, call, name", [
+    ("namespace ns { %s }", "ns::mix", "ns::mix"),
+    ("namespace { struct box { %s }; }", "box::mix", "(anonymous namespace)::box::mix"),
+    ("struct box { %s };", "box::mix", "box::mix"),
+    ("template <class T> %s", "mix<unsigned long>", "mix<unsigned long>"),
+])
+def test_inlined_function_is_named_as_its_symbol(perfdelta, compiler, around, call, name):
+    source = around % MIX + WORK.replace("mix", call) + MAIN
+    result = perfdelta.diff("--inline", *inlined_versions(source, "app.cc", compiler))
+    assert set(result.rows()) == {name, "work"} and not unpaired(result)
+
+
+@pytest.mark.parametrize("linkage", ["static HINT", "extern HINT"])
+def test_inline_is_suggested_when_a_row_vanished_into_its_caller(perfdelta, linkage):
+    source = PROGRAM.replace("static HINT", linkage)
+    old = sample(build("old", {"app.c": source}, APART))
+    new = sample(build("new", {"app.c": source}, INLINED), "work")
+    assert "# Inlined, not gone: mix. --inline pairs it" in perfdelta("diff", old, new).comments
+    assert "not gone" not in perfdelta("diff", "--inline", old, new).stdout
+
+
+def test_inline_is_not_suggested_for_a_function_that_was_removed(perfdelta):
+    pair = versions({"app.c": PROGRAM}, {"app.c": WORK.replace("mix", "3 * ") + MAIN}, APART)
+    assert "--inline" not in perfdelta("diff", *pair).stdout
