@@ -125,6 +125,19 @@ static struct elf_image *dwarf_file__find_alt(const struct dwarf_file *file, con
 	return NULL;
 }
 
+/*
+ * Where programs share only strings, dwz writes a file of nothing else, which libdw takes for one
+ * without DWARF. So in our copy of the section names, its note poses as a line table that no unit
+ * refers to.
+ */
+static void elf_image__pose_as_dwarf(struct elf_image *image)
+{
+	const struct elf_section *note = elf_image__section(image, ".note.gnu.build-id");
+
+	if (note && !elf_image__section(image, ".debug_line"))
+		memcpy((char *)note->name, ".debug_line", sizeof(".debug_line"));
+}
+
 static int dwarf_file__attach_alt(struct dwarf_file *file, const char *symfs, struct error *err)
 {
 	char text[BUILD_ID_TEXT_SIZE];
@@ -143,6 +156,7 @@ static int dwarf_file__attach_alt(struct dwarf_file *file, const char *symfs, st
 			err, -ENOENT,
 			"part of the debug information of %s is in %s, with build-id %s, which was not found; put that file there, or there under --symfs",
 			file->image->path, name, build_id__format(&id, text));
+	elf_image__pose_as_dwarf(image);
 	file->alt = dwarf_file__begin(image, err);
 	if (!file->alt)
 		return -EBADMSG;

@@ -122,8 +122,8 @@ def test_zstd_sections_are_read(perfdelta):
     assert_is_complete(perfdelta, data)
 
 
-def share_with_dwz(alt, link):
-    programs = [build(folder, {"app.c": PROGRAM}, INLINED) for folder in ("v", "w")]
+def share_with_dwz(alt, link, more="#include <stdio.h>\nFILE shared;"):
+    programs = [build(folder, {"app.c": PROGRAM + more}, INLINED) for folder in ("v", "w")]
     data = sample(programs[0])
     tool("dwz", "-m", alt, "-M", link, *programs)
     return data
@@ -131,6 +131,10 @@ def share_with_dwz(alt, link):
 
 def test_dwz_file_is_found_beside_the_program(perfdelta):
     assert_is_complete(perfdelta, share_with_dwz("common", "../common"))
+
+
+def test_dwz_file_of_nothing_but_strings_is_read(perfdelta):
+    assert_is_complete(perfdelta, share_with_dwz("common", "../common", more=""))
 
 
 def test_dwz_file_is_found_under_symfs(perfdelta):
