@@ -152,7 +152,8 @@ def test_a_field_that_points_outside_its_sample_is_not_read(perfdelta):
 def test_a_real_recording_has_the_trace_lines_that_perf_prints(perfdelta, system_perf):
     path = SHARED / "corpus/perf/perfparser-probe-file.data"
     stock = subprocess.run([system_perf, "report", "-f", "-q", "--stdio", "-F", "sample,trace",
-                            "-s", "trace", "-i", path], capture_output=True, text=True, check=True)
+                            "-s", "trace", "-w", "20,200", "-i", path],
+                           capture_output=True, text=True, check=True)
     rows = (line.split(None, 1) for line in stock.stdout.splitlines() if line.strip())
     assert perfdelta.report(path, "-f", sort="trace").samples() == {
         text.strip(): int(count) for count, text in rows}
