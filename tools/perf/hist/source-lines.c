@@ -53,9 +53,10 @@ struct pairer {
 	HASHMAP(struct anchor) anchors;
 };
 
-/* A line as one function has it, by the positions of the line and of the function's start. */
+/* A line as one function has it. */
 struct line_use {
-	uint32_t line, start;
+	uint32_t line, start; /* Positions in its side. The first is NONE if there is no line. */
+	uint32_t file, name; /* Name ids. The first is NONE if there is no file either. */
 };
 
 /* One profile's part. */
@@ -65,7 +66,7 @@ struct side {
 	HASHMAP(struct link) starts; /* To blocks. */
 	HASHMAP(struct link) lines; /* To rows. */
 	HASHMAP(struct function_start) functions;
-	struct line_use *uses; /* By sites id. `line` is NONE where there is none. */
+	struct line_use *uses; /* By sites id. */
 };
 
 static void function_start__set(struct function_start *start, uint32_t value)
@@ -77,12 +78,14 @@ static void side__collect(struct side *side, const struct names *names)
 {
 	const struct profile *profile = side->ids->profile;
 
-	side->uses[0].line = NONE;
+	side->uses[0] = (struct line_use){ .line = NONE, .file = NONE };
 	for (uint32_t id = 1; id < pool__count(&profile->sites); id++) {
 		const struct source_site *site = pool__data(&profile->sites, id);
 		const struct function *function = &profile->functions.items[site->function];
+		uint32_t file = profile__file_of(profile, site);
 
-		side->uses[id].line = NONE;
+		side->uses[id] =
+			(struct line_use){ .line = NONE, .file = file ? side->files[file] : NONE };
 		if (!site->file || !site->line)
 			continue;
 
@@ -235,16 +238,20 @@ static void pairer__pair_lines(struct pairer *pairer, struct side *side)
 		if (anchor)
 			pairer__claim_row(pairer, &side->lines.items[use->line], anchor->row);
 	}
-	for (const struct line_use *use = side->uses; use != end; use++) {
+	for (struct line_use *use = side->uses; use != end; use++) {
 		if (use->line == NONE)
 			continue;
 
 		struct link *line = &side->lines.items[use->line];
-		struct anchor_key key = side__anchor(side, use);
-		struct anchor *anchor = hashmap__findnew(&pairer->anchors, &key);
 
 		line->target = line->target ?: pairer__add_row(pairer, side, line->key);
-		anchor->row = anchor->row ?: line->target;
+		use->name = pairer->rows.items[line->target - 1].name;
+		if (side->ids != pairer->names->profiles.items) {
+			struct anchor_key key = side__anchor(side, use);
+			struct anchor *anchor = hashmap__findnew(&pairer->anchors, &key);
+
+			anchor->row = anchor->row ?: line->target;
+		}
 	}
 }
 
@@ -266,16 +273,14 @@ static void pairer__name_frames(struct pairer *pairer, const struct side *side,
 	ids->srclines = xcalloc(profile->frames.len, sizeof(*ids->srclines));
 	ids->srcfiles = xcalloc(profile->frames.len, sizeof(*ids->srcfiles));
 	for (size_t i = 0; i < profile->frames.len; i++) {
-		uint32_t sites = profile->frames.items[i].sites, line = side->uses[sites].line;
-		uint32_t file =
-			sites ? profile__file_of(profile, pool__data(&profile->sites, sites)) : 0;
+		const struct line_use *use = &side->uses[profile->frames.items[i].sites];
 
-		ids->srcfiles[i] =
-			file ? side->files[file] :
-			       names__stand_in(pairer->names, NAME_SRCFILE, ids->frames[i]);
-		ids->srclines[i] =
-			line != NONE ? pairer->rows.items[side->lines.items[line].target - 1].name :
-				       names__stand_in(pairer->names, NAME_SRCLINE, ids->frames[i]);
+		ids->srcfiles[i] = use->file != NONE ? use->file :
+						       names__stand_in(pairer->names, NAME_SRCFILE,
+								       ids->frames[i]);
+		ids->srclines[i] = use->line != NONE ? use->name :
+						       names__stand_in(pairer->names, NAME_SRCLINE,
+								       ids->frames[i]);
 	}
 }
 

@@ -3,6 +3,7 @@
 
 #include <dwarf.h>
 #include <elfutils/libdwelf.h>
+#include <libdeflate.h>
 #include <libgen.h>
 #include <sys/stat.h>
 #include <zstd.h>
@@ -13,8 +14,8 @@
 #define ELFCOMPRESS_ZSTD 2
 #endif
 
-/* At best, four bytes stand for a whole block. */
-#define MAX_ZSTD_RATIO (ZSTD_BLOCKSIZE_MAX / 4)
+/* At best, four bytes stand for a whole block of zstd. zlib gets nowhere near that. */
+#define MAX_RATIO (ZSTD_BLOCKSIZE_MAX / 4)
 
 static int dwarf_file__corrupt_for(const struct dwarf_file *file, const char *cause,
 				   struct error *err)
@@ -36,7 +37,23 @@ static bool is_unused_section(const char *name)
 	       starts_with(name, ".debug_pub") || !strcmp(name, ".debug_frame");
 }
 
-/* libelf undoes zlib, but zstd only from 0.189 on, and only if it was built to. */
+static bool decompress(const GElf_Chdr *header, const void *packed, size_t size, void *bytes)
+{
+	struct libdeflate_decompressor *inflater;
+	bool done;
+
+	if (header->ch_type == ELFCOMPRESS_ZSTD)
+		return ZSTD_decompress(bytes, header->ch_size, packed, size) == header->ch_size;
+	inflater = allocated(libdeflate_alloc_decompressor());
+	done = !libdeflate_zlib_decompress(inflater, packed, size, bytes, header->ch_size, NULL);
+	libdeflate_free_decompressor(inflater);
+	return done;
+}
+
+/*
+ * libelf knows zstd only from 0.189 on, and its zlib would take longer over the C library's
+ * sections than we take over a million samples.
+ */
 static int dwarf_file__unpack(struct dwarf_file *file, struct elf_section *section,
 			      struct error *err)
 {
@@ -47,15 +64,10 @@ static int dwarf_file__unpack(struct dwarf_file *file, struct elf_section *secti
 
 	if (!data || !gelf_getchdr(section->scn, &packed))
 		return dwarf_file__corrupt_for(file, elf_errmsg(-1), err);
-	if (packed.ch_type != ELFCOMPRESS_ZSTD)
-		return elf_compress(section->scn, 0, 0) < 0 ?
-			       dwarf_file__corrupt_for(file, elf_errmsg(-1), err) :
-			       0;
-	if (packed.ch_size / MAX_ZSTD_RATIO > data->d_size)
+	if (packed.ch_size / MAX_RATIO > data->d_size)
 		return dwarf_file__corrupt_for(file, "a section has an impossible size", err);
 	bytes = *vector__push(&file->unpacked, xcalloc(1, packed.ch_size));
-	if (ZSTD_decompress(bytes, packed.ch_size, (char *)data->d_buf + skip,
-			    data->d_size - skip) != packed.ch_size)
+	if (!decompress(&packed, (char *)data->d_buf + skip, data->d_size - skip, bytes))
 		return dwarf_file__corrupt_for(file, "a section does not decompress", err);
 	data->d_buf = bytes;
 	data->d_size = section->header.sh_size = packed.ch_size;

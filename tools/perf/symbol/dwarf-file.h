@@ -14,7 +14,7 @@ struct dwarf_file {
 	struct elf_image *image;
 	char *folder; /* Where the file really is, which is what its relative paths start from. */
 	struct dwarf_file *alt; /* What dwz moved out of it. */
-	VECTOR(void *) unpacked; /* Sections that libelf could not decompress. */
+	VECTOR(void *) unpacked; /* The bytes of compressed sections. */
 };
 
 /* Takes over @image. @symfs may be NULL. Errors here and below read "CAUSE; REMEDY". */

@@ -39,7 +39,8 @@ struct known_function {
 struct source {
 	struct dwarf_file *file;
 	bool no_lines;
-	const char *gap; /* Why an address may be in no unit. */
+	Dwarf_Aranges *aranges; /* NULL if there are none. */
+	const char *gap; /* Why an address may be in no unit. NULL until @ranges are listed. */
 	HASHMAP(struct unit_slot) units;
 	VECTOR(struct unit_range) ranges; /* By start. */
 	HASHMAP(struct known_function) functions;
@@ -253,35 +254,6 @@ static void source__find_line(struct source *source, struct unit *unit, uint64_t
 	place->line = line;
 }
 
-const char *source__find(struct source *source, uint64_t address, struct source_chain *chain)
-{
-	size_t count = vector__count_up_to(&source->ranges, start, address);
-	struct source_place place = { 0 };
-
-	chain->len = 0;
-	if (!count || source->ranges.items[count - 1].end <= address)
-		return source->gap;
-
-	struct unit *unit = source->ranges.items[count - 1].unit;
-	const struct scopes *scopes = source__scopes(source, unit);
-
-	if (!source->no_lines)
-		source__find_line(source, unit, address, &place);
-	for (struct scope *scope = scopes__at(scopes, address); scope;
-	     scope = scopes__parent(scopes, scope)) {
-		const struct source_scope *described = source__describe(source, unit, scope);
-
-		place.function = described->function;
-		if (!place.function.name)
-			break;
-		vector__push(chain, place);
-		place = (struct source_place){ .file = described->call_file,
-					       .line = described->call_line };
-	}
-	vector__push(chain, place);
-	return unit->problem;
-}
-
 static int unit_range__cmp(const void *left, const void *right, void *unused)
 {
 	const struct unit_range *a = left, *b = right;
@@ -290,7 +262,7 @@ static int unit_range__cmp(const void *left, const void *right, void *unused)
 	return compare(a->start, b->start) ?: compare(b->unit->die.addr, a->unit->die.addr);
 }
 
-/* From the units themselves, since clang writes no .debug_aranges. False if one is corrupt. */
+/* False if a unit is corrupt. */
 static bool source__list_units(struct source *source)
 {
 	Dwarf_CU *cu = NULL;
@@ -312,6 +284,71 @@ static bool source__list_units(struct source *source)
 	return sound && status > 0;
 }
 
+static struct unit *source__indexed_unit_at(struct source *source, uint64_t address)
+{
+	Dwarf_Arange *range =
+		source->aranges ? dwarf_getarange_addr(source->aranges, address) : NULL;
+	Dwarf_Addr start;
+	Dwarf_Word size;
+	Dwarf_Off offset;
+	Dwarf_Die die;
+
+	if (!range || dwarf_getarangeinfo(range, &start, &size, &offset) ||
+	    !is_linked_range(start, start + size) ||
+	    !dwarf_offdie(source->file->dwarf, offset, &die))
+		return NULL;
+	return source__unit(source, die.cu);
+}
+
+/* .debug_aranges spares us a look at every unit, but clang leaves its units out of it. */
+static struct unit *source__unit_at(struct source *source, uint64_t address)
+{
+	struct unit *unit = source__indexed_unit_at(source, address);
+	size_t count;
+
+	if (unit)
+		return unit;
+	if (!source->gap)
+		source->gap =
+			source__list_units(source) ?
+				source__keep(
+					source,
+					"that code has no debug information; build all of it with -g") :
+				source__corrupt(source);
+	count = vector__count_up_to(&source->ranges, start, address);
+	return count && address < source->ranges.items[count - 1].end ?
+		       source->ranges.items[count - 1].unit :
+		       NULL;
+}
+
+const char *source__find(struct source *source, uint64_t address, struct source_chain *chain)
+{
+	struct unit *unit = source__unit_at(source, address);
+	struct source_place place = { 0 };
+
+	chain->len = 0;
+	if (!unit)
+		return source->gap;
+
+	const struct scopes *scopes = source__scopes(source, unit);
+
+	if (!source->no_lines)
+		source__find_line(source, unit, address, &place);
+	for (struct scope *scope = scopes__at(scopes, address); scope;
+	     scope = scopes__parent(scopes, scope)) {
+		const struct source_scope *described = source__describe(source, unit, scope);
+
+		place.function = described->function;
+		if (!place.function.name)
+			break;
+		vector__push(chain, place);
+		place = (struct source_place){ .file = described->call_file,
+					       .line = described->call_line };
+	}
+	vector__push(chain, place);
+	return unit->problem;
+}
+
 struct source *source__new(struct elf_image *image, const struct source_opts *opts,
 			   struct error *err)
 {
@@ -323,11 +360,8 @@ struct source *source__new(struct elf_image *image, const struct source_opts *op
 	source = xcalloc(1, sizeof(*source));
 	source->file = file;
 	source->no_lines = opts->no_lines;
-	if (source__list_units(source))
-		source->gap = source__keep(
-			source, "that code has no debug information; build all of it with -g");
-	else
-		source->gap = source__corrupt(source);
+	if (dwarf_getaranges(file->dwarf, &source->aranges, NULL))
+		source->aranges = NULL;
 	return source;
 }
 
