@@ -74,37 +74,45 @@ static void function_start__set(struct function_start *start, uint32_t value)
 	start->value = !start->value || start->value == value ? value : NONE;
 }
 
+/* The position of the start of the profile's function @index, which has a first line. */
+static uint32_t side__add_function(struct side *side, const struct names *names, uint32_t index)
+{
+	const struct function *function = &side->ids->profile->functions.items[index];
+	struct place start = { side->files[function->file], function->first_line };
+	struct function_in_file key = { names__get(names, side->ids->functions[index])->key.text,
+					start.file };
+
+	function_start__set(hashmap__findnew(&side->functions, &key), start.line);
+	return hashmap__id(&side->starts, &start);
+}
+
 static void side__collect(struct side *side, const struct names *names)
 {
 	const struct profile *profile = side->ids->profile;
+	AUTO_FREE uint32_t *starts =
+		xcalloc(profile->functions.len, sizeof(*starts)); /* Plus one. */
 
 	side->uses[0] = (struct line_use){ .line = NONE, .file = NONE };
 	for (uint32_t id = 1; id < pool__count(&profile->sites); id++) {
 		const struct source_site *site = pool__data(&profile->sites, id);
 		const struct function *function = &profile->functions.items[site->function];
 		uint32_t file = profile__file_of(profile, site);
+		struct line_use *use = &side->uses[id];
 
-		side->uses[id] =
-			(struct line_use){ .line = NONE, .file = file ? side->files[file] : NONE };
+		*use = (struct line_use){ .line = NONE, .file = file ? side->files[file] : NONE };
 		if (!site->file || !site->line)
 			continue;
-
-		struct place line = { side->files[site->file], site->line };
-		struct place start = { line.file, 0 };
-
+		use->line = hashmap__id(&side->lines, &((struct place){ use->file, site->line }));
 		/* A line from another file than its function counts from the top of that file. */
-		if (names->opts->match == MATCH_SMART && function->file == site->file)
-			start.line = function->first_line;
-		side->uses[id].line = hashmap__id(&side->lines, &line);
-		side->uses[id].start = hashmap__id(&side->starts, &start);
-		if (start.line) {
-			struct function_in_file key = {
-				names__get(names, side->ids->functions[site->function])->key.text,
-				line.file,
-			};
-
-			function_start__set(hashmap__findnew(&side->functions, &key), start.line);
+		if (names->opts->match == MATCH_EXACT || function->file != file ||
+		    !function->first_line) {
+			use->start = hashmap__id(&side->starts, &((struct place){ use->file, 0 }));
+			continue;
 		}
+		if (!starts[site->function])
+			starts[site->function] =
+				side__add_function(side, names, site->function) + 1;
+		use->start = starts[site->function] - 1;
 	}
 }
 
