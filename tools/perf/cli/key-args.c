@@ -29,6 +29,13 @@ static int set_symbols(void *field, const struct option_use *use, struct error *
 	return add_filter(field, NAME_SYMBOL, use, err);
 }
 
+static int set_rename(void *field, const struct option_use *use, struct error *err)
+{
+	struct compare_opts *opts = field;
+
+	return renames__parse(&opts->names.renames, use->value, err);
+}
+
 DEFINE_OPTION_SETTER(set_percentage, compare_opts__parse_percentage)
 DEFINE_OPTION_SETTER(set_match, compare_opts__parse_match)
 
@@ -41,7 +48,11 @@ static const struct option_def options[] = {
 	OPT_CALLBACK('S', "symbols", "NAMES", set_symbols, "only these functions"),
 	OPT_CALLBACK(0, "percentage", "BASE", set_percentage,
 		     "absolute, or relative to what -d, -C, -S keep"),
-	OPT_CALLBACK(0, "match", "RULE", set_match, "when two names are the same: exact"),
+	OPT_CALLBACK(0, "match", "RULE", set_match, "when two names are the same: smart or exact"),
+	OPT_CALLBACK(0, "rename", "OLD=NEW", set_rename,
+		     "pair a renamed function or binary; file://LIST"),
+	OPT_FLAG(0, "full-names", struct compare_opts, names.full_names,
+		 "show every function's signature"),
 	OPT_FLAG(0, "inline", struct compare_opts, names.inlines,
 		 "charge a sample to the innermost inlined function"),
 };

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cli/output-args.h"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 static int set_format(void *field, const struct option_use *use, struct error *err)
@@ -67,6 +68,13 @@ static bool terminal_wants_color(void)
 	return isatty(STDOUT_FILENO) && !*no_color && strcmp(term, "dumb");
 }
 
+static size_t terminal_width(void)
+{
+	struct winsize size;
+
+	return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) ? 0 : size.ws_col;
+}
+
 struct ui_opts output_args__resolve(const struct output_args *args)
 {
 	struct ui_opts ui = args->ui;
@@ -74,5 +82,6 @@ struct ui_opts output_args__resolve(const struct output_args *args)
 	ui.verbose = ui.verbose && !ui.quiet;
 	ui.color = args->color == COLOR_AUTO ? !args->path && terminal_wants_color() :
 					       args->color == COLOR_ALWAYS;
+	ui.width = args->path ? 0 : terminal_width();
 	return ui;
 }

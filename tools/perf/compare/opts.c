@@ -38,9 +38,10 @@ int compare_opts__parse_percentage(struct compare_opts *opts, const char *text, 
 
 int compare_opts__parse_match(struct compare_opts *opts, const char *text, struct error *err)
 {
-	if (strcasecmp(text, "exact") != 0)
-		return error__set(err, -EINVAL, "unknown matching '%s': choose exact", text);
-	opts->names.match = MATCH_EXACT;
+	opts->names.match = strcasecmp(text, "exact") ? MATCH_SMART : MATCH_EXACT;
+	if (opts->names.match == MATCH_SMART && strcasecmp(text, "smart") != 0)
+		return error__set(err, -EINVAL, "unknown matching '%s': choose smart or exact",
+				  text);
 	return 0;
 }
 
@@ -66,12 +67,17 @@ unsigned int compare_opts__needs(const struct compare_opts *opts, size_t nr_side
 		needs |= order.keys[i]->needs;
 	if (opts->names.inlines && (needs & NEED_SYMBOL))
 		needs |= NEED_INLINE;
+	/* A renamed program, and with it the name of its threads, is known by its functions. */
+	if (opts->names.match == MATCH_SMART && nr_sides > 1 &&
+	    (needs & (NEED_DSO | NEED_COMM | NEED_THREAD)))
+		needs |= NEED_DSO | NEED_SYMBOL;
 	return needs;
 }
 
 void compare_opts__exit(struct compare_opts *opts)
 {
 	filter_opts__exit(&opts->filters);
+	renames__exit(&opts->names.renames);
 	sort_order__exit(&opts->sort);
 	event_opts__exit(&opts->events);
 }

@@ -5,6 +5,7 @@
 
 #include "compare/core-kinds.h"
 #include "compare/notes.h"
+#include "compare/pairing.h"
 
 const struct cost *result__total(const struct result *result, const struct table *table,
 				 size_t side)
@@ -219,7 +220,7 @@ static void table__rank(struct table *table, size_t side)
 	}
 }
 
-static bool row__is_paired(const struct row *row, size_t nr_sides)
+bool row__is_paired(const struct row *row, size_t nr_sides)
 {
 	for (size_t side = 1; side < nr_sides; side++)
 		if (row->sides[0].entry && row->sides[side].entry)
@@ -253,6 +254,7 @@ static void result__add_input(struct result *result, const struct profile *profi
 			      unsigned int side)
 {
 	vector__push(&result->inputs, { profile, side });
+	names__add_profile(result->names, profile, side);
 	result->nr_sides = side + 1;
 	vector__for_each(&profile->warnings, warning)
 		strlist__add(&result->warnings, *warning);
@@ -263,14 +265,17 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 {
 	SCOPED(result) result = xcalloc(1, sizeof(*result));
 
+	result->names = names__new(&opts->names);
 	if (event_opts__check(&opts->events, profiles->items, profiles->len, err))
 		return NULL;
 	for (size_t i = 0; i < profiles->len; i++)
 		result__add_input(result, profiles->items[i], sides ? sides[i] : i);
 	result->opts = opts;
 	result->sort = sort_order__resolve(&opts->sort, result->nr_sides);
-	result->names = names__new(profiles->items, profiles->len, &opts->names,
-				   compare_opts__needs(opts, result->nr_sides));
+	names__pair(result->names, compare_opts__needs(opts, result->nr_sides), &result->warnings);
+	if (opts->names.match == MATCH_SMART &&
+	    sort_order__column(&result->sort, NAME_DSO) == result->sort.len)
+		names__show_scopes(result->names);
 	filter__init(&result->filter, &opts->filters, result->names, &result->warnings);
 
 	result__add_tables(result, profiles->items[0]);
@@ -282,6 +287,9 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 	}
 	vector__for_each(&result->tables, table)
 		result__finish_table(result, table);
+	result__list_pairs(result);
+	vector__for_each(&result->tables, table)
+		table__note_pairing(table, result);
 	result__compute(result, &opts->compute);
 	return steal(result);
 }
@@ -294,6 +302,7 @@ void result__delete(struct result *result)
 		table__exit(table, result->nr_sides);
 	vector__exit(&result->tables);
 	vector__exit(&result->inputs);
+	result__forget_pairs(result);
 	filter__exit(&result->filter);
 	names__delete(result->names);
 	strlist__exit(&result->warnings);

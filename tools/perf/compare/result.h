@@ -37,6 +37,12 @@ struct result_input {
 	unsigned int side;
 };
 
+/* A name that was given to several spellings. */
+struct pair {
+	const struct name *name;
+	struct strlist *sides; /* The spellings of each. */
+};
+
 struct result {
 	const struct compare_opts *opts;
 	struct sort_order sort; /* Resolved. */
@@ -44,6 +50,7 @@ struct result {
 	size_t nr_sides;
 	VECTOR(struct result_input) inputs;
 	struct names *names;
+	VECTOR(struct pair) pairs;
 	struct filter filter;
 	VECTOR(struct table) tables; /* In the baseline's order. */
 	struct strlist warnings; /* Those of the profiles too. The command prints them. */
@@ -68,6 +75,8 @@ static inline struct cost row__cost(const struct row *row, size_t side)
 	return row->sides[side].entry ? row->sides[side].entry->cost : (struct cost){ 0 };
 }
 
+/* Whether the baseline and another side have it. */
+bool row__is_paired(const struct row *row, size_t nr_sides);
 /* The places that a row fell in rank since the baseline. NAN unless it is on both sides. */
 double row__displacement(const struct row *row, size_t side);
 

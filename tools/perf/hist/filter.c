@@ -5,8 +5,8 @@
 #include <fnmatch.h>
 
 #include "lib/lines.h"
+#include "symbol/demangle.h"
 
-#define FILE_PREFIX "file://"
 #define MAX_LISTED_PATTERNS 5
 
 static int patterns__read(struct pool *patterns, const char *path, struct error *err)
@@ -145,6 +145,38 @@ static bool matcher__try(struct matcher *matcher, const char *text)
 	return exact || globbed;
 }
 
+/* A function goes by its short name and its full one, whichever the table shows. */
+static void matcher__try_aliases(struct matcher *matcher, enum name_kind kind,
+				 const struct names *names, bool *admitted)
+{
+	vector__for_each(&names->aliases, alias) {
+		const struct name *name = names__get(names, alias->name);
+		AUTO_FREE char *full = NULL;
+
+		if (name->key.kind != kind)
+			continue;
+		if (kind == NAME_SYMBOL)
+			full = demangle(alias->text, DEMANGLE_FULL);
+		admitted[alias->name] |= matcher__try_exact(matcher, alias->text);
+		admitted[alias->name] |= full && matcher__try_exact(matcher, full);
+	}
+}
+
+/* Whether the names that were admitted differ, so that their column says something. */
+static bool admits_several(const struct names *names, enum name_kind kind, const bool *admitted)
+{
+	const char *first = NULL;
+
+	for (uint32_t id = 0; id < names->all.len; id++) {
+		if (!admitted[id] || names__get(names, id)->key.kind != kind)
+			continue;
+		first = first ?: names__get(names, id)->text;
+		if (first != names__get(names, id)->text)
+			return true;
+	}
+	return false;
+}
+
 static void matcher__try_paths(struct matcher *matcher, const struct names *names, bool *admitted)
 {
 	vector__for_each(&names->profiles, ids) {
@@ -183,13 +215,21 @@ static void filter__add(struct filter *filter, const struct sort_key *key,
 	CLEANUP(matcher__exit) struct matcher matcher = { 0 };
 
 	matcher__init(&matcher, patterns);
-	for (uint32_t id = 0; id < names->all.len; id++)
-		if (names__get(names, id)->key.kind == key->kind)
-			filter->admitted[id] = matcher__try(&matcher, names__get(names, id)->text);
+	for (uint32_t id = 0; id < names->all.len; id++) {
+		const struct name *name = names__get(names, id);
+
+		if (name->key.kind != key->kind)
+			continue;
+		filter->admitted[id] = matcher__try(&matcher, name->text);
+		if (name->brief && name->brief != name->text)
+			filter->admitted[id] |= matcher__try(&matcher, name->brief);
+	}
+	matcher__try_aliases(&matcher, key->kind, names, filter->admitted);
 	if (key->kind == NAME_DSO)
 		matcher__try_paths(&matcher, names, filter->admitted);
 	matcher__warn(&matcher, key, warnings);
-	if (patterns__count(patterns) == 1 && !matcher.widened)
+	if (patterns__count(patterns) == 1 && !matcher.widened &&
+	    !admits_several(names, key->kind, filter->admitted))
 		filter->single[key->kind] = pool__string(patterns, 1);
 	vector__push(&filter->keys, key);
 }

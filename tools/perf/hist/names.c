@@ -1,131 +1,74 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "hist/names.h"
 
-#include <inttypes.h>
-
 #include "hist/inlined.h"
+#include "hist/naming.h"
 #include "hist/source-lines.h"
-#include "symbol/demangle.h"
-
-/* Remembers across profiles what each raw name became, since demangling is slow. */
-struct spellings {
-	struct pool raw;
-	VECTOR(uint32_t) texts; /* By raw id, less one. */
-};
-
-static void spellings__exit(struct spellings *spellings)
-{
-	pool__exit(&spellings->raw);
-	vector__exit(&spellings->texts);
-}
-
-static uint32_t names__spell(struct names *names, struct spellings *spellings, const char *raw)
-{
-	uint32_t id = pool__add_string(&spellings->raw, raw);
-
-	if (id > spellings->texts.len) {
-		AUTO_FREE char *readable = demangle(raw, DEMANGLE_SHORT);
-
-		vector__push(&spellings->texts, pool__add_string(&names->strings, readable ?: raw));
-	}
-	return id ? spellings->texts.items[id - 1] : 0;
-}
 
 uint32_t names__add(struct names *names, struct name_key key)
 {
 	struct name *name = hashmap__findnew(&names->all, &key);
 
-	name->text = pool__string(&names->strings, key.text);
+	name->text = name->text ?: pool__string(&names->strings, key.text);
 	return name - names->all.items;
 }
 
-static uint32_t names__add_plain(struct names *names, enum name_kind kind, const char *text)
+void naming__credit(struct naming *naming, uint32_t id, size_t input, const char *spelled,
+		    unsigned int reasons)
 {
-	struct name_key key = { .kind = kind, .text = pool__add_string(&names->strings, text) };
+	struct names *names = naming->names;
+	struct name *name = &names->all.items[id];
 
-	return names__add(names, key);
+	name->spelled = name->spelled ?: spelled;
+	name->applied |= reasons;
+	if (name->reasons || strcmp(name->spelled, spelled) != 0)
+		name->reasons = name->applied ?: 1U << BY_NAME;
+	vector__push(&names->aliases, { id, names->profiles.items[input].side, spelled });
 }
 
-static uint32_t *names__of_dsos(struct names *names, const struct profile *profile)
+bool naming__renames_apply(const struct naming *naming, size_t input)
 {
-	uint32_t *ids = xcalloc(profile->dsos.len, sizeof(*ids));
+	const struct names *names = naming->names;
+	unsigned int side = names->profiles.items[input].side;
 
-	for (size_t i = 0; i < profile->dsos.len; i++) {
-		const struct profile_dso *dso = &profile->dsos.items[i];
+	return names->opts->renames.new_names.len &&
+	       (!side || side < vector__last(&names->profiles)->side);
+}
 
-		ids[i] = names__add_plain(names, NAME_DSO, profile__string(profile, dso->name));
-		if (dso->path && !names->all.items[ids[i]].path)
-			names->all.items[ids[i]].path = profile__string(profile, dso->path);
+const char *naming__rename(struct naming *naming, const char *name)
+{
+	const struct renames *renames = &naming->names->opts->renames;
+	uint32_t id = pool__find(&renames->old_names, name, strlen(name));
+
+	naming->used_renames[id] = true;
+	return id ? renames->new_names.items[id - 1] : NULL;
+}
+
+static void naming__warn_of_unused(const struct naming *naming, struct strlist *warnings)
+{
+	const struct pool *old_names = &naming->names->opts->renames.old_names;
+
+	for (uint32_t id = 1; id < pool__count(old_names); id++)
+		if (!naming->used_renames[id])
+			strlist__printf(
+				warnings,
+				"--rename: the baseline has no function or dso called '%s'. "
+				"Give the old name first, as the table shows it",
+				pool__string(old_names, id));
+}
+
+static void naming__exit(struct naming *naming)
+{
+	vector__for_each(&naming->inputs, input) {
+		free(input->spellings);
+		free(input->dsos);
+		free(input->dso_reasons);
 	}
-	return ids;
-}
-
-static uint32_t *names__of_functions(struct names *names, struct spellings *spellings,
-				     const struct profile *profile)
-{
-	uint32_t *ids = xcalloc(profile->functions.len, sizeof(*ids));
-
-	for (size_t i = 0; i < profile->functions.len; i++) {
-		const struct function_key *function = &profile->functions.items[i].key;
-		enum object_kind kind = profile->dsos.items[function->dso].kind;
-		bool kernel =
-			kind == OBJECT_KERNEL || kind == OBJECT_MODULE || kind == OBJECT_KSYMBOL;
-		uint32_t text =
-			names__spell(names, spellings, profile__string(profile, function->name));
-
-		ids[i] = names__add(names, (struct name_key){ NAME_SYMBOL, text,
-							      .number = kernel ? 'k' : '.' });
-	}
-	return ids;
-}
-
-static uint32_t *names__of_frames(struct names *names, const struct profile_names *known)
-{
-	const struct profile *profile = known->profile;
-	uint32_t *ids = xcalloc(profile->frames.len, sizeof(*ids));
-
-	for (size_t i = 0; i < profile->frames.len; i++) {
-		const struct frame *frame = &profile->frames.items[i];
-		const struct source_site *site = pool__data(&profile->sites, frame->sites);
-		uint32_t function = names->opts->inlines && site ? site->function : frame->function;
-		struct name_key key = { .kind = NAME_SYMBOL };
-
-		if (function != NO_FUNCTION && profile->functions.items[function].key.name) {
-			key = names__get(names, known->functions[function])->key;
-		} else {
-			key.text =
-				pool__printf(&names->strings, "0x%016" PRIx64, frame->key.offset);
-			key.scope = known->dsos[frame->key.dso];
-		}
-		key.number = (int32_t)frame->key.level;
-		ids[i] = names__add(names, key);
-	}
-	return ids;
-}
-
-static uint32_t *names__of_threads(struct names *names, const struct profile *profile)
-{
-	uint32_t *ids = xcalloc(profile->threads.len, sizeof(*ids));
-
-	for (size_t i = 0; i < profile->threads.len; i++) {
-		const struct profile_thread *thread = &profile->threads.items[i];
-		uint32_t text = pool__printf(&names->strings, "%d:%s", thread->tid,
-					     profile__string(profile, thread->comm));
-
-		ids[i] = names__add(names,
-				    (struct name_key){ NAME_PID, text, .number = thread->tid });
-	}
-	return ids;
-}
-
-static uint32_t *names__of_comms(struct names *names, const struct profile *profile)
-{
-	uint32_t *ids = xcalloc(profile->labels.len, sizeof(*ids));
-
-	for (size_t i = 0; i < profile->labels.len; i++)
-		ids[i] = names__add_plain(names, NAME_COMM,
-					  profile__string(profile, profile->labels.items[i].comm));
-	return ids;
+	vector__exit(&naming->inputs);
+	hashmap__exit(&naming->spellings);
+	hashmap__exit(&naming->comms);
+	rules__exit(&naming->rules);
+	free(naming->used_renames);
 }
 
 static uint32_t *names__of_cpus(struct names *names, const struct profile *profile)
@@ -150,43 +93,81 @@ static void names__add_fields(struct names *names, struct profile_names *ids)
 	vector__for_each(&profile->labels, labels) {
 		const uint32_t *values = pool__data(&profile->field_values, labels->fields);
 
-		for (size_t i = 0; i < profile->nr_fields; i++)
-			ids->fields[count++] = names__add_plain(
-				names, NAME_FIELD, profile__string(profile, values[i]));
+		for (size_t i = 0; i < profile->nr_fields; i++) {
+			uint32_t text = pool__add_string(&names->strings,
+							 profile__string(profile, values[i]));
+
+			ids->fields[count++] = names__add(
+				names, (struct name_key){ .kind = NAME_FIELD, .text = text });
+		}
 	}
 }
 
-struct names *names__new(struct profile *const *profiles, size_t nr_profiles,
-			 const struct names_opts *opts, unsigned int needs)
+struct names *names__new(const struct names_opts *opts)
 {
-	CLEANUP(spellings__exit) struct spellings spellings = { 0 };
 	struct names *names = xcalloc(1, sizeof(*names));
 
 	names->opts = opts;
-	for (size_t i = 0; i < nr_profiles; i++) {
-		const struct profile *profile = profiles[i];
-		struct profile_names *ids = vector__push(&names->profiles, { .profile = profile });
+	return names;
+}
 
-		if (needs & (NEED_DSO | NEED_SYMBOL))
-			ids->dsos = names__of_dsos(names, profile);
-		if (needs & NEED_SYMBOL) {
-			ids->functions = names__of_functions(names, &spellings, profile);
-			ids->frames = names__of_frames(names, ids);
-		}
-		if (needs & NEED_THREAD)
-			ids->threads = names__of_threads(names, profile);
-		if (needs & NEED_COMM)
-			ids->comms = names__of_comms(names, profile);
+void names__add_profile(struct names *names, const struct profile *profile, unsigned int side)
+{
+	vector__push(&names->profiles, { .profile = profile, .side = side });
+}
+
+void names__pair(struct names *names, unsigned int needs, struct strlist *warnings)
+{
+	CLEANUP(naming__exit)
+	struct naming naming = {
+		.names = names,
+		.used_renames = xcalloc(pool__count(&names->opts->renames.old_names), sizeof(bool)),
+	};
+
+	while (naming.inputs.len < names->profiles.len)
+		vector__push(&naming.inputs, { 0 });
+	naming__spell_functions(&naming);
+	naming__pair_dsos(&naming);
+	if (needs & NEED_SYMBOL)
+		naming__pair_functions(&naming);
+	if (needs & NEED_COMM)
+		naming__pair_comms(&naming);
+	if (needs & NEED_THREAD)
+		naming__pair_threads(&naming);
+	vector__for_each(&names->profiles, ids) {
+		if (needs & NEED_CPU)
+			ids->cpus = names__of_cpus(names, ids->profile);
 		if (needs & NEED_FIELDS)
 			names__add_fields(names, ids);
-		if (needs & NEED_CPU)
-			ids->cpus = names__of_cpus(names, profile);
 	}
 	if (needs & NEED_LINE)
 		names__add_sources(names);
 	if (needs & NEED_INLINE)
 		names__mark_inlined(names);
-	return names;
+	if (needs & NEED_SYMBOL)
+		naming__warn_of_unused(&naming, warnings);
+}
+
+static bool name__is_unnamed_code(const struct name *name)
+{
+	return name->key.kind == NAME_SYMBOL && name->key.scope;
+}
+
+void names__show_scopes(struct names *names)
+{
+	AUTO_FREE uint32_t *uses = xcalloc(pool__count(&names->strings), sizeof(*uses));
+
+	vector__for_each(&names->all, name)
+		uses[name->key.text] += name__is_unnamed_code(name);
+	vector__for_each(&names->all, name) {
+		if (name__is_unnamed_code(name) && uses[name->key.text] > 1) {
+			uint32_t text = pool__printf(&names->strings, "%s (%s)", name->text,
+						     names__get(names, name->key.scope)->text);
+
+			name->brief = name->text;
+			name->text = pool__string(&names->strings, text);
+		}
+	}
 }
 
 void names__delete(struct names *names)
@@ -206,6 +187,7 @@ void names__delete(struct names *names)
 		free(ids->fields);
 	}
 	vector__exit(&names->profiles);
+	vector__exit(&names->aliases);
 	hashmap__exit(&names->all);
 	pool__exit(&names->strings);
 	free(names);

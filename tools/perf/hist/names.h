@@ -5,6 +5,8 @@
  */
 #pragma once
 
+#include "hist/renames.h"
+#include "hist/rules.h"
 #include "profile/profile.h"
 
 enum name_kind {
@@ -24,6 +26,7 @@ enum match { MATCH_SMART, MATCH_EXACT };
 /* All zeros is the default. */
 struct names_opts {
 	enum match match;
+	struct renames renames;
 	bool full_names; /* With signatures, even where the short name would do. */
 	bool inlines; /* A frame is named after the innermost function that was inlined there. */
 };
@@ -33,18 +36,22 @@ struct name {
 		uint32_t kind;
 		uint32_t text; /* An id in `strings`. */
 		int32_t number; /* A thread's id, a processor's number or a symbol's level. */
-		uint32_t scope; /* Keeps equal texts apart: the dso of a bare address. */
+		uint32_t scope; /* Keeps equal texts apart: the dso of code without a name. */
 	} key;
 	const char *text;
 	const char *path; /* The first file that had this name, if it is a dso's. */
+	const char *brief; /* A function's name without signature or file. */
+	const char *spelled; /* What the first input to have it calls it. */
+	unsigned int reasons; /* Why other spellings got this name; 0 if there are none. */
+	unsigned int applied; /* The rules that changed any of its spellings. */
 	const char *label; /* If set, a table shows this: the text, and a remark on it. */
-	uint32_t
-		old_line; /* Of a source line: its number in the oldest profile, if that differs. */
+	uint32_t old_line; /* A source line's number in the oldest profile, if that differs. */
 };
 
 /* The name ids of one profile's parts, by their index there. NULL for what was not needed. */
 struct profile_names {
 	const struct profile *profile;
+	unsigned int side;
 	uint32_t *dsos, *frames, *threads;
 	uint32_t *functions; /* Inlined ones too, which share the id of their out-of-line self. */
 	uint32_t *srclines, *srcfiles; /* By frame. */
@@ -53,16 +60,28 @@ struct profile_names {
 	uint32_t *fields; /* By labels, then by field. */
 };
 
+/* What one side calls a name. */
+struct alias {
+	uint32_t name, side;
+	const char *text;
+};
+
 struct names {
 	const struct names_opts *opts;
 	struct pool strings;
 	HASHMAP(struct name) all;
 	VECTOR(struct profile_names) profiles;
+	VECTOR(struct alias) aliases; /* Two may be equal. */
 };
 
-/* Borrows @opts and the profiles, which were loaded with at least @needs. */
-struct names *names__new(struct profile *const *profiles, size_t nr_profiles,
-			 const struct names_opts *opts, unsigned int needs);
+/* Borrows @opts. */
+struct names *names__new(const struct names_opts *opts);
+/* Borrows @profile. The sides start at 0 and rise. */
+void names__add_profile(struct names *names, const struct profile *profile, unsigned int side);
+/* Names all profiles, which were loaded with at least @needs. Warns of renames that go unused. */
+void names__pair(struct names *names, unsigned int needs, struct strlist *warnings);
+/* For a table without a dso column: adds the dso to the names that differ in nothing else. */
+void names__show_scopes(struct names *names);
 void names__delete(struct names *names); /* Accepts NULL. */
 DEFINE_SCOPED(names)
 

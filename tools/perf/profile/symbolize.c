@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "profile/symbolize.h"
 
+#include "profile/namesakes.h"
+
 #include "profile/sites.h"
 
 /* More warnings than this of one kind about one input would bury the table. */
@@ -49,6 +51,7 @@ static void profile__name_frames(struct profile *profile, struct dso *dso,
 				 const struct frame_list *frames, uint32_t *problems)
 {
 	HASHMAP(struct seen_symbol) known = { 0 };
+	size_t first = profile->functions.len;
 	uint32_t problem;
 
 	vector__for_each(frames, index) {
@@ -66,6 +69,7 @@ static void profile__name_frames(struct profile *profile, struct dso *dso,
 		frame->function = seen->number - 1;
 	}
 	hashmap__exit(&known);
+	profile__find_namesakes(profile, first, dso__binary(dso));
 	problem = pool__add_string(&profile->strings, dso__problem(dso) ?: "");
 	vector__for_each(frames, index)
 		if (problem && !profile__is_named(profile, &profile->frames.items[*index]))

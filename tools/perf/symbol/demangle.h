@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 #pragma once
 
+#include <stdbool.h>
+
 enum demangle_style {
 	DEMANGLE_SHORT, /* ns::mix, as perf prints it */
 	DEMANGLE_FULL, /* ns::mix(int) const */
@@ -8,3 +10,9 @@ enum demangle_style {
 
 /* The readable form of a C++, Rust or D name, for the caller to free. NULL for any other name. */
 char *demangle(const char *name, enum demangle_style style);
+/* ns::mix for void ns::mix(int) const, to be freed. NULL if @readable has no signature. */
+char *without_signature(const char *readable);
+
+bool is_rust_symbol(const char *name);
+/* Whether a C++ name shows that it means the same function in every source file. */
+bool is_external_symbol(const char *name);

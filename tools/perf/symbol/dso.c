@@ -225,6 +225,11 @@ const char *dso__problem(const struct dso *dso)
 	return dso->problem;
 }
 
+const struct binary *dso__binary(const struct dso *dso)
+{
+	return dso->binary;
+}
+
 bool dso__address(const struct dso *dso, uint64_t offset, uint64_t *address)
 {
 	if (!dso->binary)

@@ -53,6 +53,8 @@ bool dso__find_symbol(struct dso *dso, uint64_t offset, struct symbol *symbol);
  */
 const char *dso__problem(const struct dso *dso);
 
+/* NULL unless its names come from an ELF file. */
+const struct binary *dso__binary(const struct dso *dso);
 /* The address that the linker gave to the byte at @offset. False if no ELF file tells. */
 bool dso__address(const struct dso *dso, uint64_t offset, uint64_t *address);
 

@@ -117,6 +117,7 @@ static void a_vanished_row_shows_its_whole_share_and_sorts_by_it(void **state)
 		print(f),
 		"# Event 'cycles'\n"
 		"# Total: 100 events in 3 samples -> 200 events in 3 samples (ratio 2.000)\n"
+		"# Paired: 60.00% -> 70.00% of the cost\n"
 		"#\n"
 		"# Baseline  Delta Abs  Symbol\n"
 		"# ........  .........  ..........\n"

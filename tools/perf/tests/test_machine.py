@@ -156,7 +156,7 @@ def test_sample_is_looked_up_only_in_the_maps_of_its_mode(rec, samples_by):
 
 @pytest.mark.parametrize("mmap", [Recording.mmap, Recording.mmap2])
 @pytest.mark.parametrize("path, name", [
-    ("/usr/lib/libz.so.1", "libz.so.1"), ("/bin/app (deleted)", "app (deleted)"),
+    ("/usr/lib/libz.so.1", "libz.so.1"), ("/bin/app (deleted)", "app"),
     ("[vdso]", "[vdso]"),
     *((path, f"[JIT] tid {PID}") for path in [
         "//anon", "/dev/zero (deleted)", "/anon_hugepage (deleted)", "[heap]", "[stack]",

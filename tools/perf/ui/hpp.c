@@ -11,6 +11,8 @@
 #define WARM_PERCENT 0.5
 
 #define MAX_COLUMN_WIDTH 4096
+/* Narrower names would say too little: the line is better left too long. */
+#define MIN_FITTED_WIDTH 24
 
 struct hpp_kind {
 	const char *header;
@@ -273,6 +275,34 @@ void perf_hpp_list__delete(struct perf_hpp_list *list)
 		return;
 	vector__exit(&list->columns);
 	free(list);
+}
+
+static struct perf_hpp_fmt *perf_hpp_list__widest_key(struct perf_hpp_list *list)
+{
+	struct perf_hpp_fmt *widest = NULL;
+
+	for (size_t i = 0; i < list->columns.len; i++) {
+		struct perf_hpp_fmt *fmt = &list->columns.items[i];
+		bool chosen = i < MAX_COLUMN_WIDTHS && list->opts->widths[i];
+
+		if (fmt->is_key && !fmt->elided && !chosen &&
+		    fmt->width > (widest ? widest->width : MIN_FITTED_WIDTH))
+			widest = fmt;
+	}
+	return widest;
+}
+
+void perf_hpp_list__fit(struct perf_hpp_list *list, size_t width, size_t gap)
+{
+	size_t total = 0;
+
+	vector__for_each(&list->columns, fmt)
+		total += fmt->elided ? 0 : gap + fmt->width;
+	for (struct perf_hpp_fmt *fmt; total > width && (fmt = perf_hpp_list__widest_key(list));
+	     total--) {
+		fmt->width--;
+		fmt->shortened = true;
+	}
 }
 
 static int perf_hpp_list__cmp(const void *left, const void *right, void *context)

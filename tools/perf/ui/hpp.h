@@ -34,6 +34,7 @@ struct perf_hpp_fmt {
 	char header[32];
 	size_t width;
 	bool is_key; /* Aligned left and cut to the width. A figure is aligned right, never cut. */
+	bool shortened; /* It was narrowed to fit: names give up their least telling parts. */
 	bool elided; /* A filter left it one value: tables leave it out. */
 };
 
@@ -51,6 +52,9 @@ struct perf_hpp_list *perf_hpp_list__new(const struct result *result, struct tab
 void perf_hpp_list__delete(struct perf_hpp_list *list); /* Accepts NULL. */
 DEFINE_SCOPED(perf_hpp_list)
 
+/* Narrows the widest keys until the columns, each after a gap, fit in @width. Spares those of -w.
+ */
+void perf_hpp_list__fit(struct perf_hpp_list *list, size_t width, size_t gap);
 /* Orders the table's rows by the sort column, and ties by each column from the left. */
 void perf_hpp_list__sort(const struct perf_hpp_list *list);
 void perf_hpp_fmt__cell(const struct perf_hpp_fmt *fmt, const struct row *row,

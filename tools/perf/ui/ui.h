@@ -10,7 +10,8 @@ struct ui_opts {
 	struct hpp_opts columns;
 	const char *separator; /* -t */
 	bool quiet; /* -q: rows only. */
-	bool verbose; /* -v: list the inputs. */
+	bool verbose; /* -v: list the inputs and the pairs. */
+	size_t width; /* The terminal's, to which names are shortened. 0 for none. */
 	bool color;
 };
 

@@ -6,6 +6,7 @@
 #include <jansson.h>
 #include <math.h>
 
+#include "compare/pairing.h"
 #include "lib/text.h"
 
 #define DOCUMENT_VERSION 1
@@ -148,6 +149,28 @@ static json_t *json__texts(const struct strlist *texts)
 	return array;
 }
 
+static json_t *json__paired(const struct result *result, const struct table *table)
+{
+	json_t *sides = json_array();
+
+	for (size_t side = 0; side < result->nr_sides; side++)
+		json__append(sides,
+			     json__real(table__paired_percent(table, result->nr_sides, side)));
+	return sides;
+}
+
+static json_t *json__pair(const struct result *result, const struct pair *pair)
+{
+	CLEANUP(strlist__exit) struct strlist rules = reasons__words(pair->name->reasons);
+	json_t *sides = json_array();
+
+	for (size_t side = 0; side < result->nr_sides; side++)
+		json__append(sides, json__texts(&pair->sides[side]));
+	return json_pack("{ss so so so}", "key", sort_key__of(pair->name->key.kind)->name, "name",
+			 json__text(pair->name->text), "rules", json__texts(&rules), "sides",
+			 sides);
+}
+
 static void json__print_event(const struct result *result, struct table *table,
 			      const struct ui_opts *opts, FILE *out)
 {
@@ -157,6 +180,8 @@ static void json__print_event(const struct result *result, struct table *table,
 	json__dump("{\n    \"name\": ", json__text(table->name), out);
 	json__dump(",\n    \"unit\": ", json__text(table->unit), out);
 	json__dump(",\n    \"totals\": ", json__totals(result, table), out);
+	if (result->nr_sides > 1)
+		json__dump(",\n    \"paired\": ", json__paired(result, table), out);
 	fputs(",\n    \"rows\": [", out);
 	vector__for_each(&table->rows, row)
 		json__dump(row == table->rows.items ? "\n      " : ",\n      ",
@@ -174,6 +199,10 @@ void json__print(struct result *result, const struct ui_opts *opts, FILE *out)
 			fputs(", ", out);
 		json__print_event(result, table, opts, out);
 	}
+	fputs("],\n  \"pairs\": [", out);
+	vector__for_each(&result->pairs, pair)
+		json__dump(pair == result->pairs.items ? "\n    " : ",\n    ",
+			   json__pair(result, pair), out);
 	json__dump("],\n  \"warnings\": ", json__texts(&result->warnings), out);
 	fputs("\n}\n", out);
 }

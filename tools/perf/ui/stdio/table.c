@@ -3,7 +3,9 @@
 
 #include <stdarg.h>
 
+#include "compare/pairing.h"
 #include "lib/text.h"
+#include "ui/stdio/shorten.h"
 
 #define GAP 2 /* Before each column. The first holds the # of a heading. */
 #define COLOR_RESET "\033[m"
@@ -19,6 +21,7 @@ struct printer {
 	const struct ui_opts *opts;
 	FILE *out;
 	size_t blanks; /* Owed before the next text, so that no line ends in any. */
+	size_t nr_tables; /* Printed so far. */
 	bool line_has_cell;
 };
 
@@ -86,8 +89,12 @@ static void printer__aligned_cell(struct printer *printer, const struct perf_hpp
 		printer->blanks = 0;
 	}
 	if (fmt->is_key) {
+		AUTO_FREE char *shorter = NULL;
+
 		width = text__fputs_cut(cell->figure, fmt->width, printer->out);
-		width += text__fputs_cut(cell->name, fmt->width - width, printer->out);
+		if (fmt->shortened)
+			shorter = shorten(cell->name, fmt->width - width);
+		width += text__fputs_cut(shorter ?: cell->name, fmt->width - width, printer->out);
 		printer->blanks += fmt->width - width;
 	} else if (color) {
 		fprintf(printer->out, "%s%s" COLOR_RESET, color, cell->figure);
@@ -144,6 +151,17 @@ static void printer__inputs(struct printer *printer, const struct result *result
 	printer__comment(printer, "#");
 }
 
+static void printer__pairs(struct printer *printer, const struct result *result)
+{
+	printer__comment(printer, "# Pairs:");
+	vector__for_each(&result->pairs, pair) {
+		AUTO_FREE char *text = pair__describe(pair, result);
+
+		printer__comment(printer, "#  %s", text);
+	}
+	printer__comment(printer, "#");
+}
+
 static void printer__preamble(struct printer *printer, const struct perf_hpp_list *list)
 {
 	printer__comment(printer, "# Event '%s'", list->table->name);
@@ -152,6 +170,8 @@ static void printer__preamble(struct printer *printer, const struct perf_hpp_lis
 	printer__comment(printer, "#");
 	if (printer->opts->verbose || list->result->nr_sides > 2)
 		printer__inputs(printer, list->result);
+	if (printer->opts->verbose && list->result->pairs.len && !printer->nr_tables)
+		printer__pairs(printer, list->result);
 	printer__headings(printer, list);
 	if (!printer->opts->separator)
 		printer__underline(printer, list);
@@ -177,16 +197,18 @@ static void printer__table(struct printer *printer, const struct perf_hpp_list *
 void stdio__print(struct result *result, const struct ui_opts *opts, FILE *out)
 {
 	struct printer printer = { .opts = opts, .out = out };
-	size_t printed = 0;
 
 	vector__for_each(&result->tables, table) {
 		SCOPED(perf_hpp_list) list = NULL;
 
 		if (table->dummy)
 			continue;
-		if (printed++)
+		if (printer.nr_tables)
 			printer__end_line(&printer);
 		list = perf_hpp_list__new(result, table, &opts->columns);
+		if (opts->width)
+			perf_hpp_list__fit(list, opts->width, GAP);
 		printer__table(&printer, list);
+		printer.nr_tables++;
 	}
 }

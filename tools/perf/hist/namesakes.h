@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Telling apart the functions that have one name and signature in one dso. */
+#pragma once
+
+#include "lib/pool.h"
+
+/* A function of one input. Text is an id in the pool of strings, and 0 where it is not known. */
+struct namesake {
+	uint32_t family; /* The same for all of one name in one dso. */
+	uint32_t input, function;
+	uint32_t raw, file, mark;
+	uint32_t column; /* In its script. Unlike the line, it outlasts most edits. */
+	uint32_t binary; /* Its dso's index in the input. */
+	uint64_t start;
+	bool is_part; /* A clone, or an inlined copy: it belongs with its origin. */
+	bool is_fixed; /* No other copy of it, under the same raw name, can be in its binary. */
+	bool has_rival; /* Its binary has another function of that name, sampled or not. */
+
+	/* The verdict: where it is, alike for all that are one function. 0 if it is the only one.
+	 */
+	uint32_t place;
+};
+
+/* Fills each one's place, and leaves them in another order. */
+void namesakes__place(struct namesake *all, size_t count, struct pool *strings);
