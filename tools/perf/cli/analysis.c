@@ -5,6 +5,7 @@
 
 #include "cli/message.h"
 #include "cli/output-file.h"
+#include "profile/aliases.h"
 #include "ui/pager.h"
 #include "ui/progress.h"
 
@@ -121,6 +122,8 @@ int analysis__run(const struct analysis *analysis, struct error *err)
 
 	if (ret)
 		return ret;
+	if (analysis->compare.names.inlines)
+		profiles__adopt_symbols(&profiles);
 	result = result__new(&profiles, NULL, &analysis->compare, err);
 	if (result)
 		return analysis__show(analysis, result, err);

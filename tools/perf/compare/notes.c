@@ -60,7 +60,6 @@ static void table__suggest_inline(struct table *table, const struct result *resu
 {
 	size_t column = sort_order__column(&result->sort, NAME_SYMBOL);
 	CLEANUP(strlist__exit) struct strlist inlined = { 0 };
-	AUTO_FREE char *list = NULL;
 
 	if (result->opts->names.inlines || column == result->sort.len)
 		return;
@@ -68,10 +67,13 @@ static void table__suggest_inline(struct table *table, const struct result *resu
 	for (size_t i = 1; i < result->inputs.len; i++)
 		if (result->inputs.items[i].side != result->inputs.items[i - 1].side)
 			table__find_inlined(table, result, i, column, &inlined);
-	list = strlist__join(&inlined, ", ");
-	if (inlined.len)
-		strlist__printf(&table->notes, "Inlined, not gone: %s. --inline pairs %s", list,
-				inlined.len == 1 ? "it" : "them");
+	if (inlined.len == 1)
+		strlist__printf(&table->notes, "Inlined, not gone: %s. --inline pairs it",
+				*inlined.items);
+	else if (inlined.len)
+		strlist__printf(&table->notes,
+				"Inlined, not gone: %zu functions. --inline pairs them",
+				inlined.len);
 }
 
 void table__add_notes(struct table *table, const struct result *result)

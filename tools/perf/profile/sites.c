@@ -47,6 +47,7 @@ static uint32_t site_writer__function(struct site_writer *writer, const struct f
 	if (!function->file) {
 		function->file = site_writer__string(writer, source->file);
 		function->first_line = source->first_line;
+		function->alias = site_writer__string(writer, source->alias);
 	}
 	return function - profile->functions.items;
 }

@@ -13,6 +13,6 @@ void profile__add_sites(struct profile *profile, struct dso *dso, const uint32_t
 
 /*
  * For a profile without sites: adds the raw names of the functions that are inlined at the hottest
- * addresses of a dso to @found. It reads no line table, and no unit that is not hot.
+ * addresses of dso @index to @found. It reads no line table, and no unit that is not hot.
  */
-void profile__probe_inlined(const struct profile *profile, uint32_t dso, struct pool *found);
+void profile__probe_inlined(const struct profile *profile, uint32_t index, struct pool *found);

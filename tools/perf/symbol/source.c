@@ -213,6 +213,18 @@ static struct source_function source__inlined_function(struct source *source, st
 	return known->function;
 }
 
+static const char *source__alias(struct source *source, struct unit *unit, Dwarf_Die *die)
+{
+	int language = dwarf_srclang(&unit->tree);
+	struct source_function inlined = { 0 };
+
+	if ((language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_11 ||
+	     language == DW_LANG_C_plus_plus_14) &&
+	    !die__linkage_name(die))
+		source__name_function(source, unit, die, &inlined);
+	return inlined.name;
+}
+
 static const struct source_scope *source__describe(struct source *source, struct unit *unit,
 						   struct scope *scope)
 {
@@ -228,6 +240,7 @@ static const struct source_scope *source__describe(struct source *source, struct
 			described->call_line = die__line(die, DW_AT_call_line);
 		} else {
 			described->function = source__read_function(source, die);
+			described->function.alias = source__alias(source, unit, die);
 		}
 	}
 	return &source->described.items[scope->note - 1];

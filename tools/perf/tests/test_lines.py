@@ -268,6 +268,14 @@ def test_inlined_function_is_named_as_its_symbol(perfdelta, compiler, around, ca
     assert set(result.rows()) == {name, "work"} and not unpaired(result)
 
 
+def test_inlined_template_of_a_lambda_pairs(perfdelta):
+    source = "template <class F> static HINT long mix(F f, long x) { return f(x) * x; }\n" + \
+        WORK.replace("mix(", "mix([](long x) __attribute__((always_inline)) { return x + 3; }, ")
+    result = perfdelta.diff("--inline", *inlined_versions(source + MAIN, "app.cc", "g++"))
+    name, = (name for name in result.rows() if name.startswith("mix<"))
+    assert name not in unpaired(result)
+
+
 @pytest.mark.parametrize("linkage", ["static HINT", "extern HINT"])
 def test_inline_is_suggested_when_a_row_vanished_into_its_caller(perfdelta, linkage):
     source = PROGRAM.replace("static HINT", linkage)

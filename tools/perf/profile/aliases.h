@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * gcc gives no mangled name to a lambda, or to a template's instance for one, and spells them as no
+ * demangler does. But it spells them alike in a build that did not inline them, which has a symbol.
+ */
+#pragma once
+
+#include "profile/load.h"
+
+/* Names each such inlined function after that symbol, unless either could be one of several. */
+void profiles__adopt_symbols(const struct profiles *profiles);
