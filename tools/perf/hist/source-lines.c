@@ -300,6 +300,8 @@ static void pairer__add_profile(struct pairer *pairer, struct profile_names *ids
 
 	pairer->round++;
 	side__collect(&side, pairer->names);
+	vector__reserve(&pairer->blocks, side.starts.len);
+	vector__reserve(&pairer->rows, side.lines.len);
 	pairer__pair_blocks(pairer, &side);
 	pairer__pair_lines(pairer, &side);
 	pairer__name_frames(pairer, &side, ids);
