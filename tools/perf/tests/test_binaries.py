@@ -211,6 +211,20 @@ def test_library_warns_once_much_of_it_is_unnamed(file_names, compile_c):
     assert "only what it exports" in file_names(lib, range(start, start + 16)).warnings
 
 
+@pytest.mark.parametrize("flags", ["-pie", "-no-pie", "-static", "-fuse-ld=lld", "-fuse-ld=mold"])
+def test_stripped_program_has_a_row_for_each_function(perfdelta, compile_c, flags):
+    for linker in re.findall(r"-fuse-ld=(\w+)", flags):
+        tool(f"ld.{linker}", "--version")
+    app = compile_c(PROGRAM, "app", flags)
+    rec = Recording()
+    rec.mmap2(app, BASE, 0x10000000)
+    for name, size in (("helper", 3), ("main", 5)):
+        for at in range(size):
+            rec.sample(BASE + offset_of(app, name) + at)
+    tool("strip", app)
+    assert sorted(perfdelta.report(rec.write()).samples().values()) == [3, 5]
+
+
 def test_damaged_eh_frame_does_no_harm(file_names, stripped):
     offset = stripped(WITH_ID)
     where = re.search(r" \.eh_frame +\w+ +\w+ (\w+) (\w+)", tool("readelf", "-SW", "app"))
