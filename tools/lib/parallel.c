@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/parallel.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 
@@ -42,4 +41,20 @@ void parallel_for(size_t count, unsigned int nr_threads, void (*job)(size_t inde
 	work__drain(&work);
 	while (started)
 		pthread_join(threads[--started], NULL);
+}
+
+void turns__wait(struct turns *turns, size_t index)
+{
+	pthread_mutex_lock(&turns->lock);
+	while (turns->next != index)
+		pthread_cond_wait(&turns->passed, &turns->lock);
+	pthread_mutex_unlock(&turns->lock);
+}
+
+void turns__pass(struct turns *turns)
+{
+	pthread_mutex_lock(&turns->lock);
+	turns->next++;
+	pthread_cond_broadcast(&turns->passed);
+	pthread_mutex_unlock(&turns->lock);
 }

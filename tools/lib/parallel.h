@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 #pragma once
 
+#include <pthread.h>
 #include <stddef.h>
 
 /*
@@ -10,3 +11,19 @@
  */
 void parallel_for(size_t count, unsigned int nr_threads, void (*job)(size_t index, void *context),
 		  void *context);
+
+/* Lets the jobs of a parallel_for() do their last part alone and in order. Each must take its turn.
+ */
+struct turns {
+	pthread_mutex_t lock;
+	pthread_cond_t passed;
+	size_t next;
+};
+
+#define TURNS_INIT                                                                    \
+	{                                                                             \
+		.lock = PTHREAD_MUTEX_INITIALIZER, .passed = PTHREAD_COND_INITIALIZER \
+	}
+
+void turns__wait(struct turns *turns, size_t index);
+void turns__pass(struct turns *turns);

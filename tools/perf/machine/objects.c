@@ -15,6 +15,7 @@ static uint32_t objects__add(struct objects *objects, const struct object *objec
 		.kind = object->kind,
 		.path = pool__add_string(&objects->strings, object->path),
 		.inode = object->inode,
+		.generation = object->generation,
 		.address = object->address,
 		.build_id = object->build_id,
 	};
@@ -77,6 +78,7 @@ uint32_t objects__of_user_mmap(struct objects *objects, const struct side_band *
 	} else {
 		object.kind = OBJECT_FILE;
 		object.inode = mmap->inode;
+		object.generation = mmap->generation;
 		object.build_id = mmap->build_id;
 	}
 	return objects__add(objects, &object);

@@ -10,7 +10,7 @@
 struct object_entry {
 	struct object_key {
 		uint32_t kind, path;
-		uint64_t inode, address;
+		uint64_t inode, generation, address;
 		struct build_id build_id;
 	} key;
 	struct object object;

@@ -136,6 +136,7 @@ int profile__from_perf(struct profile *profile, struct window *window, struct lo
 					    .env = &header->env,
 					    .opts = &job->input->symbols,
 					    .needs = job->opts->needs,
+					    .nr_threads = job->opts->nr_threads,
 				    });
 	return 0;
 }

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "profile/sites.h"
 
-#include "symbol/source.h"
-
 enum { MAX_PROBED_SAMPLES = 256 };
 
 /* Turns one dso's chains into sites. The maps spare it the hashing of text. */
@@ -70,21 +68,19 @@ static uint32_t site_writer__add(struct site_writer *writer, const struct frame 
 			    0;
 }
 
-static struct source *profile__open_source(const struct profile *profile, struct dso *dso,
-					   uint32_t index, bool no_lines, struct error *err)
+struct source *object__open_source(const struct object *object, struct dso *dso,
+				   const struct source_opts *opts, struct error *err)
 {
-	const struct profile_dso *recorded = &profile->dsos.items[index];
-	struct source_opts opts = { .symfs = profile->symbols.symfs, .no_lines = no_lines };
 	struct elf_image *image = dso__open_dwarf(dso);
 
 	if (image)
-		return source__new(image, &opts, err);
-	if (recorded->kind == OBJECT_FILE)
+		return source__new(image, opts, err);
+	if (object->kind == OBJECT_FILE)
 		error__printf(
 			err,
 			"%s has no debug information; build it with -g, or install its debug symbols",
-			profile__string(profile, recorded->path));
-	else if (recorded->kind == OBJECT_KERNEL)
+			object->path);
+	else if (object->kind == OBJECT_KERNEL)
 		error__printf(
 			err, "the kernel's debug information is in its vmlinux; name that with -k");
 	else
@@ -129,19 +125,17 @@ static bool profile__should_have_source(const struct profile *profile, const str
 	return name && !ends_with(profile__string(profile, name), "@plt");
 }
 
-void profile__add_sites(struct profile *profile, struct dso *dso, const uint32_t *frames,
-			size_t count, uint32_t *problems)
+void profile__add_sites(struct profile *profile, const struct dso *dso, struct source *source,
+			const char *why_none, const uint32_t *frames, size_t count,
+			uint32_t *problems)
 {
-	struct error err;
-	SCOPED(source) source = profile__open_source(
-		profile, dso, profile->frames.items[*frames].key.dso, false, &err);
 	AUTO_FREE uint32_t *grouped = profile__group_frames(profile, frames, &count);
 	struct site_writer writer = { .profile = profile };
 	struct source_chain chain = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
 		struct frame *frame = &profile->frames.items[grouped[i]];
-		const char *problem = source ? NULL : err.message;
+		const char *problem = source ? NULL : why_none;
 		uint64_t address;
 
 		if (source && dso__address(dso, frame->key.offset, &address)) {
@@ -176,11 +170,12 @@ void profile__probe_inlined(const struct profile *profile, uint32_t index, struc
 		.path = profile__string(profile, recorded->path),
 		.build_id = recorded->build_id,
 	};
+	struct source_opts opts = { .symfs = profile->symbols.symfs, .no_lines = true };
 	struct perf_env env = { 0 };
 	struct error ignored;
 	SCOPED(dsos) dsos = dsos__new();
 	SCOPED(dso) dso = dso__new(dsos, &object, &env, &profile->symbols);
-	SCOPED(source) source = profile__open_source(profile, dso, index, true, &ignored);
+	SCOPED(source) source = object__open_source(&object, dso, &opts, &ignored);
 	VECTOR(struct hot_spot) spots = { 0 };
 	struct source_chain chain = { 0 };
 	uint64_t address;

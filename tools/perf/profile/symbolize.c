@@ -1,21 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "profile/symbolize.h"
 
+#include "lib/parallel.h"
 #include "profile/namesakes.h"
-
 #include "profile/sites.h"
+#include "symbol/binary.h"
 
-/* More warnings than this of one kind about one input would bury the table. */
-enum { MAX_DSO_WARNINGS = 5 };
+/* After the first, a dso gets a warning of its own only within these, or they bury the table. */
+enum { MAX_DSO_WARNINGS = 5, MIN_WARNED_PERCENT = 1 };
 
 struct frame_list {
 	uint32_t *items;
 	size_t len, capacity;
 };
 
-/* Why frames lack something: by frame, the string id of a "CAUSE; REMEDY", or 0. */
-struct problems {
-	uint32_t *names, *sites;
+struct symbolizing {
+	struct profile *profile;
+	const struct symbolizer *symbolizer;
+	struct frame_list *by_dso;
+	VECTOR(uint32_t) used; /* The dsos that have frames. */
+	struct turns turns; /* At the profile, so that its ids do not depend on the threads. */
+	/* Why frames lack a name or a site: by frame, the string id of a "CAUSE; REMEDY", or 0. */
+	uint32_t *unnamed, *unplaced;
 };
 
 /* The samples of one dso that have one problem. */
@@ -76,16 +82,29 @@ static void profile__name_frames(struct profile *profile, struct dso *dso,
 			problems[*index] = problem;
 }
 
-static void profile__symbolize_dso(struct profile *profile, const struct symbolizer *symbolizer,
-				   uint32_t object, const struct frame_list *frames,
-				   const struct problems *problems)
+/* Reading a dso's files takes longest, and goes on beside the work on others. */
+static void symbolizing__do_dso(size_t index, void *context)
 {
-	SCOPED(dso) dso = dso__new(symbolizer->dsos, objects__at(symbolizer->objects, object),
-				   symbolizer->env, symbolizer->opts);
+	struct symbolizing *work = context;
+	const struct symbolizer *symbolizer = work->symbolizer;
+	uint32_t number = work->used.items[index];
+	const struct object *object = objects__at(symbolizer->objects, number);
+	const struct frame_list *frames = &work->by_dso[number];
+	bool wants_sites = symbolizer->needs & (NEED_LINE | NEED_INLINE);
+	struct source_opts opts = { .symfs = symbolizer->opts->symfs };
+	struct error err;
+	SCOPED(dso) dso = dso__new(symbolizer->dsos, object, symbolizer->env, symbolizer->opts);
+	SCOPED(source) source = wants_sites ? object__open_source(object, dso, &opts, &err) : NULL;
 
-	profile__name_frames(profile, dso, frames, problems->names);
-	if (symbolizer->needs & (NEED_LINE | NEED_INLINE))
-		profile__add_sites(profile, dso, frames->items, frames->len, problems->sites);
+	turns__wait(&work->turns, index);
+	/* A pipe has no table of build-ids, but the file that was trusted may have one. */
+	if (!object->build_id.size && dso__binary(dso))
+		work->profile->dsos.items[number].build_id = dso__binary(dso)->image->build_id;
+	profile__name_frames(work->profile, dso, frames, work->unnamed);
+	if (wants_sites)
+		profile__add_sites(work->profile, dso, source, err.message, frames->items,
+				   frames->len, work->unplaced);
+	turns__pass(&work->turns);
 }
 
 static int shortfall__cmp(const void *left, const void *right, void *unused)
@@ -101,6 +120,7 @@ static void profile__warn_of(struct profile *profile, const uint32_t *problems, 
 {
 	HASHMAP(struct shortfall) shortfalls = { 0 };
 	uint64_t total = 0, further_samples = 0;
+	size_t nr_warned = 0;
 
 	vector__for_each(&profile->samples, sample) {
 		struct shortfall_key key = { .problem = problems[sample->key.frame] };
@@ -114,10 +134,12 @@ static void profile__warn_of(struct profile *profile, const uint32_t *problems, 
 	vector__sort(&shortfalls, shortfall__cmp, NULL);
 
 	vector__for_each(&shortfalls, shortfall) {
-		if (shortfall - shortfalls.items >= MAX_DSO_WARNINGS) {
+		if (nr_warned == MAX_DSO_WARNINGS ||
+		    (nr_warned && shortfall->samples * 100 < total * MIN_WARNED_PERCENT)) {
 			further_samples += shortfall->samples;
 			continue;
 		}
+		nr_warned++;
 		strlist__printf(
 			&profile->warnings, "%s: %.2f%% of the samples, in %s, have no %s: %s",
 			profile->path, 100.0 * shortfall->samples / total,
@@ -127,10 +149,10 @@ static void profile__warn_of(struct profile *profile, const uint32_t *problems, 
 	if (further_samples)
 		strlist__printf(
 			&profile->warnings,
-			"%s: another %.2f%% of the samples, in %zu more shared objects, have no "
+			"%s: another %.2f%% of the samples, in %zu more shared object%s, have no "
 			"%s either; -s dso lists them",
-			profile->path, 100.0 * further_samples / total,
-			shortfalls.len - MAX_DSO_WARNINGS, lack);
+			profile->path, 100.0 * further_samples / total, shortfalls.len - nr_warned,
+			shortfalls.len - nr_warned > 1 ? "s" : "", lack);
 	hashmap__exit(&shortfalls);
 }
 
@@ -140,6 +162,12 @@ void profile__symbolize(struct profile *profile, const struct symbolizer *symbol
 	AUTO_FREE struct frame_list *by_dso = xcalloc(count, sizeof(*by_dso));
 	AUTO_FREE uint32_t *unnamed = xcalloc(profile->frames.len, sizeof(*unnamed));
 	AUTO_FREE uint32_t *unplaced = xcalloc(profile->frames.len, sizeof(*unplaced));
+	struct symbolizing work = { profile,
+				    symbolizer,
+				    by_dso,
+				    .turns = TURNS_INIT,
+				    .unnamed = unnamed,
+				    .unplaced = unplaced };
 
 	profile->symbols = *symbolizer->opts;
 	for (uint32_t i = 0; i < count; i++) {
@@ -162,8 +190,9 @@ void profile__symbolize(struct profile *profile, const struct symbolizer *symbol
 	/* Object 0 is the unknown one. */
 	for (size_t i = 1; i < count; i++)
 		if (by_dso[i].len)
-			profile__symbolize_dso(profile, symbolizer, i, &by_dso[i],
-					       &(struct problems){ unnamed, unplaced });
+			vector__push(&work.used, i);
+	parallel_for(work.used.len, symbolizer->nr_threads, symbolizing__do_dso, &work);
+	vector__exit(&work.used);
 	profile__warn_of(profile, unnamed, "names");
 	if (symbolizer->needs & (NEED_LINE | NEED_INLINE))
 		profile__warn_of(profile, unplaced,

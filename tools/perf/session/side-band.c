@@ -34,7 +34,7 @@ static void decode_file_identity(struct mmap_event *mmap, struct cursor *c, bool
 	}
 	cursor__u64(c); /* The device. */
 	mmap->inode = cursor__u64(c);
-	cursor__u64(c); /* The inode's generation. */
+	mmap->generation = cursor__u64(c);
 }
 
 static void decode_mmap(struct side_band *event, struct cursor *c, const struct record *record)

@@ -25,7 +25,7 @@ struct side_band {
 		} fork;
 		struct mmap_event {
 			uint64_t start, size, pgoff;
-			uint64_t inode;
+			uint64_t inode, generation;
 			struct build_id build_id;
 			bool executable, huge;
 		} mmap;

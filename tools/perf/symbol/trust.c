@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "symbol/trust.h"
 
+#include <linux/fs.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -20,6 +22,20 @@ int trust__by_build_id(const struct elf_image *image, const struct build_id *wan
 			  found, build_id__format(wanted, recorded));
 }
 
+/* A file system hands a freed inode out again at once, but under a new generation. */
+static bool is_other_inode(const struct elf_image *image, const struct object *object)
+{
+	union {
+		long room; /* What the request's number claims, and FUSE may write. */
+		uint32_t value;
+	} generation = { 0 };
+
+	if (object->inode != image->id.inode)
+		return true;
+	return object->generation && !ioctl(image->fd, FS_IOC_GETVERSION, &generation) &&
+	       generation.value && generation.value != object->generation;
+}
+
 int trust__by_status(const struct elf_image *image, const struct object *object,
 		     const struct perf_env *env, struct error *err)
 {
@@ -30,7 +46,7 @@ int trust__by_status(const struct elf_image *image, const struct object *object,
 		return 0;
 	if (written && image->id.modified > written)
 		change = "was modified after the recording";
-	else if (object->inode && object->inode != image->id.inode)
+	else if (object->inode && is_other_inode(image, object))
 		change = "has another inode than in the recording";
 	if (!change)
 		return 0;

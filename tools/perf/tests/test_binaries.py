@@ -318,3 +318,11 @@ def test_output_of_perf_inject_is_named(perfdelta, record):
     tool("perf", "inject", "--jit", "-i", "raw.data", "-o", "jit.data")
     rows = perfdelta.report("jit.data").samples()
     assert any(re.search(r"\bhot\b", name) for name in rows)
+
+
+def test_rebuild_is_noticed_in_a_recording_whose_time_is_lost(perfdelta, two_builds):
+    old, new = two_builds(link=WITHOUT_ID)
+    Path(old).touch()
+    result = perfdelta.diff(old, new)
+    assert (named(result, 0), named(result, 1)) == (set(), {"new_work"})
+    assert "another inode" in result.stderr

@@ -18,15 +18,9 @@ struct hpp_kind {
 	const char *header;
 	unsigned int width;
 	void (*cell)(const struct perf_hpp_fmt *fmt, const struct row *row, struct hpp_cell *cell);
-	/* Negative if @a goes above @b. */
-	int (*cmp)(const struct perf_hpp_fmt *fmt, const struct row *a, const struct row *b);
+	/* The largest goes on top, and NAN last. A key has none: it is ordered by its names. */
+	double (*rank)(const struct perf_hpp_fmt *fmt, const struct row *row);
 };
-
-/* The largest first, and NAN last. */
-static int cmp_values(double a, double b)
-{
-	return compare(!!isnan(a), !!isnan(b)) ?: compare(b, a);
-}
 
 static void share__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
 			struct hpp_cell *cell)
@@ -50,9 +44,9 @@ static void period__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
 			 row__cost(row, fmt->index).period);
 }
 
-static int period__cmp(const struct perf_hpp_fmt *fmt, const struct row *a, const struct row *b)
+static double period__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
 {
-	return compare(row__cost(b, fmt->index).period, row__cost(a, fmt->index).period);
+	return (double)row__cost(row, fmt->index).period;
 }
 
 static void samples__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
@@ -62,9 +56,9 @@ static void samples__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
 		 row__cost(row, fmt->index).samples);
 }
 
-static int samples__cmp(const struct perf_hpp_fmt *fmt, const struct row *a, const struct row *b)
+static double samples__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
 {
-	return compare(row__cost(b, fmt->index).samples, row__cost(a, fmt->index).samples);
+	return (double)row__cost(row, fmt->index).samples;
 }
 
 static const struct method *perf_hpp_fmt__method(const struct perf_hpp_fmt *fmt)
@@ -89,13 +83,11 @@ static void compute__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
 		cell->color = change > 0 ? HPP_MORE : HPP_LESS;
 }
 
-static int compute__cmp(const struct perf_hpp_fmt *fmt, const struct row *a, const struct row *b)
+static double compute__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
 {
-	double left = a->sides[fmt->index].value, right = b->sides[fmt->index].value;
+	double value = row->sides[fmt->index].value;
 
-	if (perf_hpp_fmt__method(fmt)->by_magnitude)
-		return cmp_values(fabs(left), fabs(right));
-	return cmp_values(left, right);
+	return perf_hpp_fmt__method(fmt)->by_magnitude ? fabs(value) : value;
 }
 
 static void formula__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
@@ -116,10 +108,9 @@ static void displacement__cell(const struct perf_hpp_fmt *fmt, const struct row 
 		snprintf(cell->figure, sizeof(cell->figure), "%+.0f", places);
 }
 
-static int displacement__cmp(const struct perf_hpp_fmt *fmt, const struct row *a,
-			     const struct row *b)
+static double displacement__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
 {
-	return cmp_values(row__displacement(a, fmt->index), row__displacement(b, fmt->index));
+	return row__displacement(row, fmt->index);
 }
 
 static const struct name *key__name(const struct perf_hpp_fmt *fmt, const struct row *row)
@@ -148,17 +139,17 @@ static int key__cmp(const struct perf_hpp_fmt *fmt, const struct row *a, const s
 	return fmt->list->result->sort.keys[fmt->index]->cmp(left, right) ?: compare(left, right);
 }
 
-static const struct hpp_kind hpp_overhead = { "Overhead", 8, share__cell, period__cmp };
-static const struct hpp_kind hpp_samples = { "Samples", 12, samples__cell, samples__cmp };
-static const struct hpp_kind hpp_total_period = { "Period", 12, period__cell, period__cmp };
-static const struct hpp_kind hpp_baseline = { "Baseline", 8, share__cell, period__cmp };
-static const struct hpp_kind hpp_base_period = { "Base period", 14, period__cell, period__cmp };
-static const struct hpp_kind hpp_period = { "Period", 14, period__cell, period__cmp };
-static const struct hpp_kind hpp_formula = { "Formula", 70, formula__cell, compute__cmp };
-static const struct hpp_kind hpp_moved = { "Displ.", 6, displacement__cell, displacement__cmp };
+static const struct hpp_kind hpp_overhead = { "Overhead", 8, share__cell, period__rank };
+static const struct hpp_kind hpp_samples = { "Samples", 12, samples__cell, samples__rank };
+static const struct hpp_kind hpp_total_period = { "Period", 12, period__cell, period__rank };
+static const struct hpp_kind hpp_baseline = { "Baseline", 8, share__cell, period__rank };
+static const struct hpp_kind hpp_base_period = { "Base period", 14, period__cell, period__rank };
+static const struct hpp_kind hpp_period = { "Period", 14, period__cell, period__rank };
+static const struct hpp_kind hpp_formula = { "Formula", 70, formula__cell, compute__rank };
+static const struct hpp_kind hpp_moved = { "Displ.", 6, displacement__cell, displacement__rank };
 /* These two take their heading from the method and from the sort key. */
-static const struct hpp_kind hpp_compute = { .cell = compute__cell, .cmp = compute__cmp };
-static const struct hpp_kind hpp_key = { .cell = key__cell, .cmp = key__cmp };
+static const struct hpp_kind hpp_compute = { .cell = compute__cell, .rank = compute__rank };
+static const struct hpp_kind hpp_key = { .cell = key__cell };
 
 void perf_hpp_fmt__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
 			struct hpp_cell *cell)
@@ -305,25 +296,58 @@ void perf_hpp_list__fit(struct perf_hpp_list *list, size_t width, size_t gap)
 	}
 }
 
-static int perf_hpp_list__cmp(const void *left, const void *right, void *context)
+static double perf_hpp_fmt__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
 {
-	const struct row *a = *(struct row *const *)left, *b = *(struct row *const *)right;
+	double rank = fmt->is_key ? 0 : fmt->kind->rank(fmt, row);
+
+	return isnan(rank) ? -INFINITY : rank;
+}
+
+static int perf_hpp_fmt__cmp(const struct perf_hpp_fmt *fmt, const struct row *a,
+			     const struct row *b)
+{
+	if (fmt->is_key)
+		return key__cmp(fmt, a, b);
+
+	double left = perf_hpp_fmt__rank(fmt, a), right = perf_hpp_fmt__rank(fmt, b);
+
+	return compare(right, left);
+}
+
+/* A row with the two ranks that settle most comparisons, worked out once. */
+struct ranked_row {
+	double by_sort_column, by_first_column;
+	struct row *row;
+};
+
+static int ranked_row__cmp(const void *left, const void *right, void *context)
+{
+	const struct ranked_row *a = left, *b = right;
 	const struct perf_hpp_list *list = context;
-	const struct perf_hpp_fmt *first = &list->columns.items[list->sort_column];
-	int order = first->kind->cmp(first, a, b);
+	const struct perf_hpp_fmt *chosen = &list->columns.items[list->sort_column];
+	int order = chosen->is_key ? key__cmp(chosen, a->row, b->row) :
+				     compare(b->by_sort_column, a->by_sort_column);
 
-	for (size_t i = 0; !order && i < list->columns.len; i++) {
-		const struct perf_hpp_fmt *fmt = &list->columns.items[i];
-
-		if (fmt != first)
-			order = fmt->kind->cmp(fmt, a, b);
-	}
+	order = order ?: compare(b->by_first_column, a->by_first_column);
+	for (size_t i = 1; !order && i < list->columns.len; i++)
+		if (i != list->sort_column)
+			order = perf_hpp_fmt__cmp(&list->columns.items[i], a->row, b->row);
 	return order;
 }
 
 void perf_hpp_list__sort(const struct perf_hpp_list *list)
 {
-	vector__sort(&list->table->rows, perf_hpp_list__cmp, (void *)list);
+	const struct perf_hpp_fmt *first = list->columns.items, *chosen = first + list->sort_column;
+	VECTOR(struct ranked_row) ranked = { 0 };
+
+	vector__reserve(&ranked, list->table->rows.len);
+	vector__for_each(&list->table->rows, row)
+		vector__push(&ranked, { perf_hpp_fmt__rank(chosen, *row),
+					perf_hpp_fmt__rank(first, *row), *row });
+	vector__sort(&ranked, ranked_row__cmp, (void *)list);
+	for (size_t i = 0; i < ranked.len; i++)
+		list->table->rows.items[i] = ranked.items[i].row;
+	vector__exit(&ranked);
 }
 
 int hpp_opts__parse_widths(struct hpp_opts *opts, const char *text, struct error *err)
