@@ -29,7 +29,7 @@ static void hash_index__grow(struct hash_index *index)
 
 void hash_index__add(struct hash_index *index, uint32_t hash, size_t position)
 {
-	if (!index->slots || position > index->mask / 2)
+	if (!index->slots || position > index->mask / 4 * 3)
 		hash_index__grow(index);
 	hash_index__place(index, (struct hash_slot){ .hash = hash, .number = position + 1 });
 }

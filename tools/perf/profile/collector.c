@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "profile/collector.h"
 
-enum { BATCH_SIZE = 64 };
-
 /* The mapping that the previous sample of a mode fell in, and its site. */
 struct place {
 	struct mapping mapping;
@@ -17,13 +15,6 @@ struct context {
 	struct thread_view view;
 	uint32_t labels;
 	struct place places[2]; /* For user mode, and for the others. */
-};
-
-/* A sample on its way to its tally. */
-struct located_sample {
-	struct tally_key key;
-	uint64_t period;
-	uint32_t hash;
 };
 
 static void collector__side_band(void *self, const struct side_band *event)
@@ -82,7 +73,7 @@ static void collector__move(struct collector *collector, const struct context *c
 		key.level = 'k';
 	}
 	key.dso = place->mapping.object;
-	place->site = hashmap__id(&collector->sites, &key);
+	place->site = hashmap__id(&collector->tallies.sites, &key);
 	place->evsel = sample->evsel;
 	place->cpumode = sample->cpumode;
 }
@@ -116,19 +107,26 @@ static bool collector__admits(const struct collector *collector, const struct sa
 	       ranges__admit(&filter->tids, (uint32_t)sample->tid);
 }
 
-/* Goes through @batch a stage at a time, so that its cache misses overlap. */
-static void collector__add_batch(struct collector *collector, const struct located_sample *batch,
-				 const struct located_sample *end)
+static void collector__add_with_stack(struct collector *collector, const struct sample *sample,
+				      const struct space *space, struct tally_key key)
 {
-	for (const struct located_sample *sample = batch; sample < end; sample++)
-		hashmap__prefetch_item(&collector->tallies, sample->hash);
-	for (const struct located_sample *sample = batch; sample < end; sample++) {
-		double period = (double)sample->period;
+	struct stack callers = stack_builder__callers(collector->stacks, sample, space);
 
-		cost__add(&hashmap__findnew_hashed(&collector->tallies, &sample->key, sample->hash)
-				   ->cost,
-			  &(struct cost){ 1, sample->period, period * period });
-	}
+	if (unlikely(sample->is_late_chain || (sample->parts && sample->parts->cookie)))
+		late_chains__add(&collector->late, sample, key, callers, collector->stacks,
+				 &collector->tallies);
+	else
+		tallies__add_with_callers(&collector->tallies, key, sample->period, callers);
+}
+
+/* No filter applies to it, since it may complete a sample of another time or processor. */
+static void collector__add_late_chain(struct collector *collector, const struct sample *chain)
+{
+	struct thread_view view =
+		threads__find(&collector->machine.threads, chain->pid, chain->tid, chain->time);
+
+	collector__add_with_stack(collector, chain, view.thread->space, (struct tally_key){ 0 });
+	collector->nr_samples--;
 }
 
 static void collector__samples(void *self, const struct sample *samples, size_t count)
@@ -139,10 +137,16 @@ static void collector__samples(void *self, const struct sample *samples, size_t 
 		collector->times.len || filter->cpus.len || filter->pids.len || filter->tids.len;
 	uint64_t offset_mask = collector->needs & NEED_SYMBOL ? UINT64_MAX : 0;
 	uint64_t first = collector->first_time, last = collector->last_time;
-	struct located_sample batch[BATCH_SIZE], *next = batch;
 	struct context context = { 0 };
 
+	collector->nr_samples += count;
+	if (collector->stacks)
+		stack_builder__forget_mappings(collector->stacks);
 	for (const struct sample *sample = samples; sample < samples + count; sample++) {
+		if (unlikely(sample->is_late_chain)) {
+			collector__add_late_chain(collector, sample);
+			continue;
+		}
 		if (unlikely(sample__is_of_guest(sample) ||
 			     (filtered && !collector__admits(collector, sample))))
 			continue;
@@ -155,17 +159,12 @@ static void collector__samples(void *self, const struct sample *samples, size_t 
 
 		first = min(first, sample->time);
 		last = max(last, sample->time);
-		next->key = key;
-		next->period = sample->period;
-		next->hash = hash_bytes(&key, sizeof(key));
-		hash_index__prefetch(&collector->tallies.index, next->hash);
-		if (++next == batch + BATCH_SIZE) {
-			collector__add_batch(collector, batch, next);
-			next = batch;
-		}
+		if (collector->stacks)
+			collector__add_with_stack(collector, sample, context.view.thread->space,
+						  key);
+		else
+			tallies__add(&collector->tallies, key, sample->period);
 	}
-	collector__add_batch(collector, batch, next);
-	collector->nr_samples += count;
 	collector->first_time = first;
 	collector->last_time = last;
 }
@@ -178,6 +177,7 @@ void collector__init(struct collector *collector, struct profile *profile, unsig
 		.profile = profile,
 		.needs = needs,
 		.filter = filter,
+		.tallies.stacks = &profile->stacks,
 		.first_time = UINT64_MAX,
 	};
 	machine__init(&collector->machine);
@@ -189,8 +189,8 @@ void collector__exit(struct collector *collector)
 	machine__exit(&collector->machine);
 	vector__exit(&collector->times);
 	hashmap__exit(&collector->labels);
-	hashmap__exit(&collector->sites);
-	hashmap__exit(&collector->tallies);
+	late_chains__exit(&collector->late);
+	tallies__exit(&collector->tallies);
 }
 
 /* A string of the profile's for @comm, or for @thread's tid if there is none. */
@@ -229,29 +229,6 @@ static uint32_t collector__thread(struct collector *collector, const struct labe
 	return listed - profile->threads.items;
 }
 
-/* Turns the tallies into the profile's samples where they lie: there may be millions. */
-static void collector__hand_over_samples(struct collector *collector)
-{
-	struct profile *profile = collector->profile;
-
-	_Static_assert(sizeof(struct tally) == sizeof(struct profile_sample),
-		       "one replaces the other");
-	free(steal(collector->tallies.index.slots));
-	vector__for_each(&collector->tallies, tally) {
-		const struct site_key *site = &collector->sites.items[tally->key.site].key;
-		struct frame_key frame = { tally->key.offset, site->dso, site->level };
-		struct profile_sample sample = {
-			.key = { site->event, site->labels, hashmap__id(&profile->frames, &frame),
-				 tally->key.callers },
-			.cost = tally->cost,
-		};
-
-		memcpy(tally, &sample, sizeof(sample));
-	}
-	profile->samples.items = (void *)steal(collector->tallies.items);
-	profile->samples.len = profile->samples.capacity = collector->tallies.len;
-}
-
 void collector__finish(struct collector *collector)
 {
 	const struct threads *threads = &collector->machine.threads;
@@ -276,7 +253,8 @@ void collector__finish(struct collector *collector)
 		vector__push(&profile->labels, labels);
 	}
 	threads__exit(&collector->machine.threads);
-	collector__hand_over_samples(collector);
+	late_chains__finish(&collector->late, collector->stacks, &collector->tallies);
+	tallies__hand_over(&collector->tallies, profile);
 	if (collector->first_time < collector->last_time)
 		profile->duration = collector->last_time - collector->first_time;
 }

@@ -4,6 +4,7 @@
 
 #include "machine/machine.h"
 #include "profile/fields.h"
+#include "profile/late-chains.h"
 #include "profile/sample-filter.h"
 #include "session/tool.h"
 
@@ -19,22 +20,6 @@ struct label_entry {
 	uint64_t first_seen;
 };
 
-/* All that a sample is summed by, but for its offset and callers. There are few of these. */
-struct site {
-	struct site_key {
-		uint32_t event, labels, dso, level;
-	} key;
-};
-
-/* A profile_sample in the making: it takes one lookup, where one with a frame would take two. */
-struct tally {
-	struct tally_key {
-		uint64_t offset;
-		uint32_t site, callers;
-	} key;
-	struct cost cost;
-};
-
 struct collector {
 	struct perf_tool tool; /* Give this to the session. */
 	struct machine machine;
@@ -44,8 +29,9 @@ struct collector {
 	struct ranges times; /* The filter's, with its slices worked out. */
 	struct field_reader *fields; /* Borrowed. NULL if none are asked for. */
 	HASHMAP(struct label_entry) labels;
-	HASHMAP(struct site) sites;
-	HASHMAP(struct tally) tallies;
+	struct stack_builder *stacks; /* Borrowed. NULL without NEED_STACK. */
+	struct late_chains late;
+	struct tallies tallies;
 	uint64_t nr_samples; /* Before any filter. */
 	uint64_t first_time, last_time;
 };

@@ -71,8 +71,10 @@ static void profile__add_events(struct profile *profile, const struct perf_heade
 }
 
 static void profile__add_health(struct profile *profile, const struct session *session,
-				uint64_t nr_samples)
+				const struct collector *collector)
 {
+	uint64_t nr_samples = collector->nr_samples;
+
 	profile->complete = session__is_complete(session);
 	profile->lost = session__nr_lost(session);
 	session__add_warnings(session, &profile->warnings);
@@ -82,11 +84,34 @@ static void profile__add_health(struct profile *profile, const struct session *s
 				"Record with a larger buffer (-m) or a lower frequency (-F)",
 				profile->path, profile->lost,
 				100.0 * profile->lost / ((double)profile->lost + nr_samples));
+	if (collector->late.nr_missing)
+		strlist__printf(
+			&profile->warnings,
+			"%s: %.2f%% of the stacks are cut, because their deferred user part never "
+			"came. Record with a larger buffer (-m), or with plain -g",
+			profile->path, 100.0 * collector->late.nr_missing / nr_samples);
 	if (nr_samples && !profile->samples.len)
 		strlist__printf(&profile->warnings,
 				"%s: none of its %" PRIu64 " samples is kept. Check --time, --cpu, "
 				"--pid and --tid; the samples of guests are always left out",
 				profile->path, nr_samples);
+}
+
+static void profile__name_cut_frame(struct profile *profile)
+{
+	struct frame *frame = hashmap__find(&profile->frames, &CUT_FRAME);
+	struct function_key key = { 0 };
+
+	if (!frame)
+		return;
+	key.name = pool__add_string(&profile->strings, CUT_NAME);
+	frame->function = hashmap__id(&profile->functions, &key);
+}
+
+static uint64_t wanted_parts(const struct load_opts *opts)
+{
+	return (opts->fields.len ? PERF_SAMPLE_RAW : 0) |
+	       (opts->needs & NEED_STACK ? STACK_PARTS : 0);
 }
 
 int profile__from_perf(struct profile *profile, struct window *window, struct load_job *job,
@@ -103,7 +128,7 @@ int profile__from_perf(struct profile *profile, struct window *window, struct lo
 
 	struct session_opts opts = {
 		.tool = &collector.tool,
-		.parts = job->opts->fields.len ? PERF_SAMPLE_RAW : 0,
+		.parts = wanted_parts(job->opts),
 		.dump = job->opts->dump,
 	};
 	SCOPED(session) session = session__new(window, &opts, err);
@@ -113,10 +138,13 @@ int profile__from_perf(struct profile *profile, struct window *window, struct lo
 
 	const struct perf_header *header = session__header(session);
 	SCOPED(field_reader) fields = field_reader__new(&job->opts->fields, header, profile);
+	SCOPED(stack_builder) stacks = NULL;
 	int status = resolve_time_slices(&collector, session, err) ?: 1;
 
 	if (job->opts->fields.len)
 		collector.fields = fields;
+	if (job->opts->needs & NEED_STACK)
+		collector.stacks = stacks = stack_builder__new(profile, &collector.machine, header);
 	while (status > 0) {
 		status = session__step(session, err);
 		job->report(job, session__bytes_done(session));
@@ -128,7 +156,7 @@ int profile__from_perf(struct profile *profile, struct window *window, struct lo
 
 	collector__finish(&collector);
 	profile__add_events(profile, header);
-	profile__add_health(profile, session, collector.nr_samples);
+	profile__add_health(profile, session, &collector);
 	objects__identify(&collector.machine.objects, &header->build_ids);
 	profile__symbolize(profile, &(struct symbolizer){
 					    .dsos = job->dsos,
@@ -138,5 +166,6 @@ int profile__from_perf(struct profile *profile, struct window *window, struct lo
 					    .needs = job->opts->needs,
 					    .nr_threads = job->opts->nr_threads,
 				    });
+	profile__name_cut_frame(profile);
 	return 0;
 }

@@ -20,6 +20,7 @@ enum profile_need {
 	NEED_LINE = 1 << 5, /* Each frame's sites. Implies NEED_SYMBOL. */
 	NEED_INLINE = 1 << 6, /* The same, with those of inlined functions. */
 	NEED_FIELDS = 1 << 7, /* The tracepoint fields that load_opts names. */
+	NEED_STACK = 1 << 8, /* Each sample's callers. Implies NEED_SYMBOL. */
 };
 
 struct cost {
@@ -83,6 +84,10 @@ struct frame {
 	uint32_t sites; /* An id in `sites`; 0 without debug information. */
 };
 
+/* The outermost frame of a stack that stops early. Its function has this name. */
+#define CUT_FRAME ((struct frame_key){ .offset = UINT64_MAX, .level = '.' })
+#define CUT_NAME "[truncated]"
+
 struct profile_thread {
 	int32_t pid, tid;
 	uint32_t comm; /* The last that it had. */
@@ -114,7 +119,7 @@ struct profile {
 	VECTOR(struct profile_dso) dsos; /* Several may have one name. */
 	HASHMAP(struct function) functions;
 	HASHMAP(struct frame) frames;
-	struct pool stacks; /* Arrays of 32-bit frame indexes, the nearest caller first. */
+	struct pool stacks; /* See profile__stack(). */
 	/* Arrays of source_site: the innermost inlined function, out to the frame's own. */
 	struct pool sites;
 	VECTOR(struct profile_thread) threads;
@@ -148,4 +153,16 @@ static inline uint32_t profile__file_of(const struct profile *profile,
 					const struct source_site *site)
 {
 	return site->file ?: profile->functions.items[site->function].file;
+}
+
+/* The nearest caller first. A caller's frame is at its call, not at the return address. */
+struct stack {
+	const uint32_t *frames;
+	size_t len;
+};
+
+static inline struct stack profile__stack(const struct profile *profile, uint32_t id)
+{
+	return (struct stack){ pool__data(&profile->stacks, id),
+			       pool__size(&profile->stacks, id) / sizeof(uint32_t) };
 }

@@ -64,15 +64,19 @@ static uint64_t trailer_field(const struct record *record, int distance)
 	return load_u64(record->body + size - distance, record->swap);
 }
 
+const struct evsel *evlist__trailer_evsel(const struct evlist *evlist, const struct record *record)
+{
+	const struct evsel *first = evlist->evsels.items;
+
+	return evlist__find_id(evlist, trailer_field(record, first->trailer.id)) ?: first;
+}
+
 uint64_t evlist__record_time(const struct evlist *evlist, const struct record *record)
 {
 	if (!evlist__is_timed(evlist))
 		return 0;
 
-	const struct evsel *first = evlist->evsels.items;
-	const struct evsel *evsel =
-		evlist__find_id(evlist, trailer_field(record, first->trailer.id));
-	uint64_t time = trailer_field(record, (evsel ?: first)->trailer.time);
+	uint64_t time = trailer_field(record, evlist__trailer_evsel(evlist, record)->trailer.time);
 
 	return time == UINT64_MAX ? 0 : time;
 }

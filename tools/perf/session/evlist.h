@@ -47,7 +47,9 @@ static ALWAYS_INLINE const struct evsel *evlist__sample_evsel(const struct evlis
 	return evlist__find_id(evlist, load_u64(record->body + first->layout.id, record->swap));
 }
 
-/* The time in the trailer of any other record of the kernel's; 0 if it has none. */
+/* The event whose layout the trailer of any other record of the kernel's has. */
+const struct evsel *evlist__trailer_evsel(const struct evlist *evlist, const struct record *record);
+/* The time in the trailer of such a record; 0 if it has none. */
 uint64_t evlist__record_time(const struct evlist *evlist, const struct record *record);
 /* Whether the side band has times. If not, records hold in the order of the file. */
 bool evlist__is_timed(const struct evlist *evlist);

@@ -18,8 +18,6 @@ static uint64_t flags_from_big_endian(uint64_t word)
 
 void event_attr__parse(struct event_attr *attr, struct cursor bytes)
 {
-	bool big_endian = bytes.swap != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
-
 	attr->type = cursor__u32(&bytes);
 	attr->size = cursor__u32(&bytes) ?: ATTR_MIN_SIZE;
 	attr->config = cursor__u64(&bytes);
@@ -30,7 +28,9 @@ void event_attr__parse(struct event_attr *attr, struct cursor bytes)
 	cursor__u64(&bytes); /* wakeup_events and bp_type */
 	attr->config1 = cursor__u64(&bytes);
 	attr->config2 = cursor__u64(&bytes);
-	if (big_endian)
+	attr->branch_sample_type = cursor__u64(&bytes);
+	attr->sample_regs_user = cursor__u64(&bytes);
+	if (is_big_endian(bytes.swap))
 		attr->flags = flags_from_big_endian(attr->flags);
 }
 
@@ -64,7 +64,9 @@ static void trailer_layout__init(struct trailer_layout *trailer, const struct ev
 {
 	unsigned int *size = &trailer->size;
 
-	*trailer = (struct trailer_layout){ .id = FIELD_ABSENT, .time = FIELD_ABSENT };
+	*trailer = (struct trailer_layout){ .id = FIELD_ABSENT,
+					    .tid = FIELD_ABSENT,
+					    .time = FIELD_ABSENT };
 	if (!(attr->flags & ATTR_SAMPLE_ID_ALL))
 		return;
 
@@ -77,7 +79,8 @@ static void trailer_layout__init(struct trailer_layout *trailer, const struct ev
 		trailer->id = (int)*size;
 	if (place(attr, PERF_SAMPLE_TIME, size) != FIELD_ABSENT)
 		trailer->time = (int)*size;
-	place(attr, PERF_SAMPLE_TID, size);
+	if (place(attr, PERF_SAMPLE_TID, size) != FIELD_ABSENT)
+		trailer->tid = (int)*size;
 }
 
 void evsel__init(struct evsel *evsel, const struct event_attr *attr, uint32_t index)

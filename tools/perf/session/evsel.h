@@ -19,7 +19,7 @@ enum attr_flag {
 };
 
 /* Newer than some of the kernel headers that we build with. */
-enum { READ_FORMAT_LOST = 1 << 4 };
+enum { READ_FORMAT_LOST = 1 << 4, BRANCH_HW_INDEX = 1 << 17, BRANCH_COUNTERS = 1 << 19 };
 
 enum { ATTR_MIN_SIZE = 64 };
 
@@ -29,6 +29,7 @@ struct event_attr {
 	uint64_t config, config1, config2;
 	uint64_t sample_period; /* Or the frequency. */
 	uint64_t sample_type, read_format, flags;
+	uint64_t branch_sample_type, sample_regs_user;
 };
 
 enum { FIELD_ABSENT = -1 };
@@ -41,7 +42,7 @@ struct sample_layout {
 
 /* Distances back from the end of any other record of the kernel's, or FIELD_ABSENT. */
 struct trailer_layout {
-	int id, time;
+	int id, tid, time;
 	unsigned int size;
 };
 
@@ -53,7 +54,12 @@ struct evsel {
 	char *name; /* NULL unless the recording stores one; see evsel__name(). */
 };
 
-/* @attr holds one perf_event_attr of any size and nothing else. */
+static inline bool is_big_endian(bool swap)
+{
+	return swap != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
+}
+
+/* @bytes holds one perf_event_attr of any size and nothing else. */
 void event_attr__parse(struct event_attr *attr, struct cursor bytes);
 void evsel__init(struct evsel *evsel, const struct event_attr *attr, uint32_t index);
 void evsel__set_name(struct evsel *evsel, const char *name);

@@ -24,6 +24,9 @@ enum {
 	RECORD_SIMPLEPERF_TRACING_DATA = 32777,
 };
 
+/* Newer than some of the kernel headers that we build with. */
+enum { RECORD_CALLCHAIN_DEFERRED = 22 };
+
 enum { RECORD_HEADER_SIZE = 8 };
 
 struct record {

@@ -5,10 +5,24 @@
 #include "lib/vector.h"
 #include "session/evsel.h"
 
-/* What was not recorded, or not asked for, is empty. */
+struct branch {
+	uint64_t from, to;
+	uint16_t cycles; /* Since the branch before it; 0 if the processor does not count them. */
+	bool mispredicted, predicted;
+};
+
+/* What was not recorded, or not asked for, is empty. Numbers are in our byte order. */
 struct sample_parts {
+	const uint64_t *callchain; /* With its context markers, but without a cookie. */
+	const struct branch *branches; /* The latest first. */
+	const uint64_t *regs; /* Of user mode: one for each bit of sample_regs_user, or NULL. */
+	const uint8_t *stack; /* From the user stack pointer up, in the recording's byte order. */
 	const uint8_t *raw; /* In the recording's byte order, with a NUL after it. */
-	uint32_t raw_size;
+	uint64_t
+		cookie; /* Unless it is 0, the user chain comes in a late chain with this cookie. */
+	uint16_t nr_callchain, nr_branches, stack_size, raw_size;
+	bool stack_is_full; /* The dump took all the room that it was given. */
+	uint8_t regs_abi; /* PERF_SAMPLE_REGS_ABI_64 and so on. */
 };
 
 /* Holds the parts of samples that wait. Its memory is used again and again. All zeros is empty. */
@@ -20,6 +34,9 @@ struct parts_store {
 /* Copies the fields in @wanted, a mask of PERF_SAMPLE_*. NULL if @record is too short for them. */
 const struct sample_parts *parts_store__add(struct parts_store *store, const struct evsel *evsel,
 					    const struct record *record, uint64_t wanted);
+/* The same for a CALLCHAIN_DEFERRED record. */
+const struct sample_parts *parts_store__add_late_chain(struct parts_store *store,
+						       const struct record *record);
 void parts_store__exit(struct parts_store *store);
 
 static inline void parts_store__clear(struct parts_store *store)

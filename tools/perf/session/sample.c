@@ -40,6 +40,7 @@ static ALWAYS_INLINE bool sample__fill(struct sample *restrict sample, const str
 	sample->cpu = half_field(record, layout->cpu, 0);
 	sample->evsel = evsel->index;
 	sample->cpumode = record__cpumode(record);
+	sample->is_late_chain = false;
 	return true;
 }
 
@@ -175,6 +176,36 @@ int sample_decoder__decode(struct sample_decoder *decoder, const struct evlist *
 	if (evsel->attr.sample_type & PERF_SAMPLE_READ && evsel->attr.read_format & PERF_FORMAT_ID)
 		return sample_decoder__split(decoder, evlist, record, sample, samples, err);
 	vector__push(samples, sample);
+	return 0;
+}
+
+int sample_decoder__decode_late_chain(const struct sample_decoder *decoder,
+				      const struct evlist *evlist, const struct record *record,
+				      struct samples *samples, struct error *err)
+{
+	if (!(decoder->wanted_parts & PERF_SAMPLE_CALLCHAIN) || !evlist->evsels.len)
+		return 0;
+
+	const struct evsel *evsel = evlist__trailer_evsel(evlist, record);
+	const struct sample_parts *parts = parts_store__add_late_chain(&samples->parts, record);
+	int size = record->size - RECORD_HEADER_SIZE;
+	int tid_at = evsel->trailer.tid == FIELD_ABSENT ? FIELD_ABSENT : size - evsel->trailer.tid;
+
+	if (!parts || size < (int)evsel->trailer.size)
+		return record__too_short(record, err);
+
+	struct sample chain = {
+		.time = evlist__record_time(evlist, record),
+		.parts = parts,
+		.pid = half_field(record, tid_at, 0),
+		.tid = half_field(record, tid_at, 1),
+		.evsel = evsel->index,
+		.cpumode = PERF_RECORD_MISC_USER,
+		.is_late_chain = true,
+	};
+
+	samples->newest = max(samples->newest, chain.time);
+	vector__push(samples, chain);
 	return 0;
 }
 

@@ -12,6 +12,7 @@ struct sample {
 	int32_t pid, tid, cpu;
 	uint16_t evsel; /* Its index. */
 	uint8_t cpumode; /* PERF_RECORD_MISC_USER and so on. */
+	bool is_late_chain; /* Not a sample: just the user chain of those with its cookie. */
 };
 
 struct samples {
@@ -56,4 +57,8 @@ int sample_decoder__decode(struct sample_decoder *decoder, const struct evlist *
  */
 size_t sample_decoder__decode_run(const struct sample_decoder *decoder, const struct evlist *evlist,
 				  struct cursor *view, struct samples *samples);
+/* Adds a CALLCHAIN_DEFERRED record to @samples, if call chains are wanted. */
+int sample_decoder__decode_late_chain(const struct sample_decoder *decoder,
+				      const struct evlist *evlist, const struct record *record,
+				      struct samples *samples, struct error *err);
 void sample_decoder__exit(struct sample_decoder *decoder);

@@ -139,6 +139,9 @@ static int session__add_record(struct session *session, const struct record *rec
 		if (!(record->misc & MISC_DROPPED_BY_FILTER))
 			session->lost_samples += cursor__u64(&c);
 		return 0;
+	case RECORD_CALLCHAIN_DEFERRED:
+		return sample_decoder__decode_late_chain(&session->decoder, &session->header.evlist,
+							 record, &session->order.this_round, err);
 	case RECORD_FINISHED_ROUND:
 		/* One file's rounds say nothing of the files beside it. */
 		if (!session->header.directory)

@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "lib/alloc.h"
+#include "session/evsel.h"
 
 static const char magic[] = "\027\010\104tracing";
 
@@ -58,7 +59,7 @@ struct tep_handle *tracing_data__parse(struct cursor data)
 	struct tep_handle *tep = allocated(tep_alloc());
 	bool big_endian = cursor__u8(&data);
 
-	data.swap = big_endian != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
+	data.swap = big_endian != is_big_endian(false);
 	tep_set_file_bigendian(tep, big_endian ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
 	tep_set_long_size(tep, cursor__u8(&data));
 	cursor__u32(&data); /* The page size. */

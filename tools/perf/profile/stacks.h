@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* From what a sample recorded of its callers to a stack of the profile's frames. */
+#pragma once
+
+#include "machine/machine.h"
+#include "profile/profile.h"
+#include "session/sample.h"
+
+/* The fields of a sample that stacks are made from. */
+#define STACK_PARTS (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_BRANCH_STACK)
+
+struct stack_builder;
+
+/* Borrows all three. Frames get the indexes of the machine's objects for their dsos. */
+struct stack_builder *stack_builder__new(struct profile *profile, const struct machine *machine,
+					 const struct perf_header *header);
+void stack_builder__delete(struct stack_builder *builder); /* Accepts NULL. */
+DEFINE_SCOPED(stack_builder)
+
+/* Call this when the machine has changed. */
+void stack_builder__forget_mappings(struct stack_builder *builder);
+
+/* The stacks that these return last until the next is built. */
+
+/* The callers of @sample, whose thread has @space. */
+struct stack stack_builder__callers(struct stack_builder *builder, const struct sample *sample,
+				    const struct space *space);
+/* @inner followed by @outer, less the first @skip frames of that. Both are the profile's. */
+struct stack stack_builder__join(struct stack_builder *builder, uint32_t inner, uint32_t outer,
+				 size_t skip);
+/* The profile's stack @inner, marked as cut. */
+struct stack stack_builder__cut(struct stack_builder *builder, uint32_t inner);

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#pragma once
+
+#include "profile/profile.h"
+
+/* All that a sample is summed by, but for its offset and callers. There are few of these. */
+struct site {
+	struct site_key {
+		uint32_t event, labels, dso, level;
+	} key;
+};
+
+/* A profile_sample in the making: it takes one lookup, where one with a frame would take two. */
+struct tally {
+	struct tally_key {
+		uint64_t offset;
+		uint32_t site, callers;
+	} key;
+	struct cost cost;
+};
+
+enum { TALLY_BATCH_SIZE = 64 };
+
+struct tallies {
+	struct pool *stacks; /* The profile's. */
+	HASHMAP(struct site) sites;
+	HASHMAP(struct tally) sums;
+	/* Samples whose slots are being fetched, so that their cache misses overlap. */
+	struct batched_sample {
+		struct tally_key key;
+		uint64_t period;
+		uint32_t hash;
+	} batch[TALLY_BATCH_SIZE];
+	size_t nr_batched;
+	/* A stage before that: samples whose stacks are being fetched. Their keys have the lengths.
+	 */
+	struct batched_sample stack_batch[TALLY_BATCH_SIZE];
+	size_t nr_stacks_batched;
+	VECTOR(uint32_t) frames;
+};
+
+void tallies__flush(struct tallies *tallies);
+
+static ALWAYS_INLINE void tallies__add(struct tallies *tallies, struct tally_key key,
+				       uint64_t period)
+{
+	struct batched_sample *sample = &tallies->batch[tallies->nr_batched++];
+
+	sample->key = key;
+	sample->period = period;
+	sample->hash = hash_bytes(&key, sizeof(key));
+	hash_index__prefetch(&tallies->sums.index, sample->hash);
+	if (tallies->nr_batched == TALLY_BATCH_SIZE)
+		tallies__flush(tallies);
+}
+
+void tallies__add_with_callers(struct tallies *tallies, struct tally_key key, uint64_t period,
+			       struct stack callers);
+
+/* Makes them the samples of @profile, and adds their frames. Only tallies__exit() may follow. */
+void tallies__hand_over(struct tallies *tallies, struct profile *profile);
+void tallies__exit(struct tallies *tallies);
