@@ -170,10 +170,10 @@ void profile__probe_inlined(const struct profile *profile, uint32_t index, struc
 		.path = profile__string(profile, recorded->path),
 		.build_id = recorded->build_id,
 	};
-	struct source_opts opts = { .symfs = profile->symbols.symfs, .no_lines = true };
 	struct perf_env env = { 0 };
 	struct error ignored;
 	SCOPED(dsos) dsos = dsos__new();
+	struct source_opts opts = { dsos, profile->symbols.symfs, .no_lines = true };
 	SCOPED(dso) dso = dso__new(dsos, &object, &env, &profile->symbols);
 	SCOPED(source) source = object__open_source(&object, dso, &opts, &ignored);
 	VECTOR(struct hot_spot) spots = { 0 };

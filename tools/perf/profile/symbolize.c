@@ -9,6 +9,9 @@
 /* After the first, a dso gets a warning of its own only within these, or they bury the table. */
 enum { MAX_DSO_WARNINGS = 5, MIN_WARNED_PERCENT = 1 };
 
+/* Most of them only wait for their turn, so this need not follow the number of processors. */
+enum { OPEN_DSOS = 4 };
+
 struct frame_list {
 	uint32_t *items;
 	size_t len, capacity;
@@ -91,7 +94,7 @@ static void symbolizing__do_dso(size_t index, void *context)
 	const struct object *object = objects__at(symbolizer->objects, number);
 	const struct frame_list *frames = &work->by_dso[number];
 	bool wants_sites = symbolizer->needs & (NEED_LINE | NEED_INLINE);
-	struct source_opts opts = { .symfs = symbolizer->opts->symfs };
+	struct source_opts opts = { .dsos = symbolizer->dsos, .symfs = symbolizer->opts->symfs };
 	struct error err;
 	SCOPED(dso) dso = dso__new(symbolizer->dsos, object, symbolizer->env, symbolizer->opts);
 	SCOPED(source) source = wants_sites ? object__open_source(object, dso, &opts, &err) : NULL;
@@ -191,7 +194,8 @@ void profile__symbolize(struct profile *profile, const struct symbolizer *symbol
 	for (size_t i = 1; i < count; i++)
 		if (by_dso[i].len)
 			vector__push(&work.used, i);
-	parallel_for(work.used.len, symbolizer->nr_threads, symbolizing__do_dso, &work);
+	parallel_for(work.used.len, symbolizer->nr_threads ?: OPEN_DSOS, symbolizing__do_dso,
+		     &work);
 	vector__exit(&work.used);
 	profile__warn_of(profile, unnamed, "names");
 	if (symbolizer->needs & (NEED_LINE | NEED_INLINE))

@@ -5,10 +5,10 @@
 
 #include "symbol/eh-frame.h"
 
-enum file_format { FORMAT_ELF, FORMAT_EH_FRAME, FORMAT_KALLSYMS, FORMAT_JIT_MAP };
+enum file_format { FORMAT_ELF, FORMAT_EH_FRAME, FORMAT_SECTION, FORMAT_KALLSYMS, FORMAT_JIT_MAP };
 
 struct file_key {
-	uint64_t format;
+	uint32_t format, section;
 	struct file_id file, debug;
 };
 
@@ -20,6 +20,7 @@ struct shared_file {
 	char *failure;
 	struct binary binary;
 	struct symtab extents;
+	struct unpacked_section section;
 	struct kallsyms kallsyms;
 	struct jit_map jit_map;
 };
@@ -47,6 +48,7 @@ static void shared_file__delete(struct shared_file *file)
 {
 	binary__exit(&file->binary);
 	symtab__exit(&file->extents);
+	free(file->section.bytes);
 	kallsyms__exit(&file->kallsyms);
 	jit_map__exit(&file->jit_map);
 	pthread_mutex_destroy(&file->lock);
@@ -110,6 +112,20 @@ const struct symtab *dsos__extents(struct dsos *dsos, const struct elf_image *co
 	file->loaded = true;
 	pthread_mutex_unlock(&file->lock);
 	return &file->extents;
+}
+
+const struct unpacked_section *dsos__section(struct dsos *dsos, const struct elf_image *image,
+					     const struct elf_section *section)
+{
+	struct file_key key = { FORMAT_SECTION, section - image->sections.items,
+				.file = image->id };
+	struct shared_file *file = dsos__lock_file(dsos, &key);
+
+	if (!file->loaded)
+		file->section = elf_section__unpack(image, section);
+	file->loaded = true;
+	pthread_mutex_unlock(&file->lock);
+	return &file->section;
 }
 
 static int open_regular_lines(struct lines *lines, const char *path, struct error *err)

@@ -3,19 +3,11 @@
 
 #include <dwarf.h>
 #include <elfutils/libdwelf.h>
-#include <libdeflate.h>
 #include <libgen.h>
 #include <sys/stat.h>
-#include <zstd.h>
 
 #include "lib/strlist.h"
-
-#ifndef ELFCOMPRESS_ZSTD
-#define ELFCOMPRESS_ZSTD 2
-#endif
-
-/* At best, four bytes stand for a whole block of zstd. zlib gets nowhere near that. */
-#define MAX_RATIO (ZSTD_BLOCKSIZE_MAX / 4)
+#include "symbol/dsos.h"
 
 static int dwarf_file__corrupt_for(const struct dwarf_file *file, const char *cause,
 				   struct error *err)
@@ -37,40 +29,16 @@ static bool is_unused_section(const char *name)
 	       starts_with(name, ".debug_pub") || !strcmp(name, ".debug_frame");
 }
 
-static bool decompress(const GElf_Chdr *header, const void *packed, size_t size, void *bytes)
-{
-	struct libdeflate_decompressor *inflater;
-	bool done;
-
-	if (header->ch_type == ELFCOMPRESS_ZSTD)
-		return ZSTD_decompress(bytes, header->ch_size, packed, size) == header->ch_size;
-	inflater = allocated(libdeflate_alloc_decompressor());
-	done = !libdeflate_zlib_decompress(inflater, packed, size, bytes, header->ch_size, NULL);
-	libdeflate_free_decompressor(inflater);
-	return done;
-}
-
-/*
- * libelf knows zstd only from 0.189 on, and its zlib would take longer over the C library's
- * sections than we take over a million samples.
- */
 static int dwarf_file__unpack(struct dwarf_file *file, struct elf_section *section,
 			      struct error *err)
 {
-	size_t skip = gelf_fsize(file->image->elf, ELF_T_CHDR, 1, EV_CURRENT);
+	const struct unpacked_section *unpacked = dsos__section(file->dsos, file->image, section);
 	Elf_Data *data = elf_getdata(section->scn, NULL);
-	GElf_Chdr packed;
-	void *bytes;
 
-	if (!data || !gelf_getchdr(section->scn, &packed))
-		return dwarf_file__corrupt_for(file, elf_errmsg(-1), err);
-	if (packed.ch_size / MAX_RATIO > data->d_size)
-		return dwarf_file__corrupt_for(file, "a section has an impossible size", err);
-	bytes = *vector__push(&file->unpacked, xcalloc(1, packed.ch_size));
-	if (!decompress(&packed, (char *)data->d_buf + skip, data->d_size - skip, bytes))
-		return dwarf_file__corrupt_for(file, "a section does not decompress", err);
-	data->d_buf = bytes;
-	data->d_size = section->header.sh_size = packed.ch_size;
+	if (!data || unpacked->fault)
+		return dwarf_file__corrupt_for(file, unpacked->fault ?: elf_errmsg(-1), err);
+	data->d_buf = unpacked->bytes;
+	data->d_size = section->header.sh_size = unpacked->size;
 	data->d_type = ELF_T_BYTE;
 	section->header.sh_flags &= ~(uint64_t)SHF_COMPRESSED;
 	gelf_update_shdr(section->scn, &section->header);
@@ -92,11 +60,13 @@ static int dwarf_file__prepare_sections(struct dwarf_file *file, struct error *e
 	return 0;
 }
 
-static struct dwarf_file *dwarf_file__begin(struct elf_image *image, struct error *err)
+static struct dwarf_file *dwarf_file__begin(struct dsos *dsos, struct elf_image *image,
+					    struct error *err)
 {
 	SCOPED(dwarf_file) file = xcalloc(1, sizeof(*file));
 	AUTO_FREE char *path = realpath(image->path, NULL);
 
+	file->dsos = dsos;
 	file->image = image;
 	file->folder = xstrdup(dirname(path));
 	if (dwarf_file__prepare_sections(file, err))
@@ -169,7 +139,7 @@ static int dwarf_file__attach_alt(struct dwarf_file *file, const char *symfs, st
 			"part of the debug information of %s is in %s, with build-id %s, which was not found; put that file there, or there under --symfs",
 			file->image->path, name, build_id__format(&id, text));
 	elf_image__pose_as_dwarf(image);
-	file->alt = dwarf_file__begin(image, err);
+	file->alt = dwarf_file__begin(file->dsos, image, err);
 	if (!file->alt)
 		return -EBADMSG;
 	if (elf_image__section(image, ".gnu_debugaltlink"))
@@ -196,9 +166,10 @@ static int dwarf_file__check_kind(const struct dwarf_file *file, struct error *e
 	return 0;
 }
 
-struct dwarf_file *dwarf_file__new(struct elf_image *image, const char *symfs, struct error *err)
+struct dwarf_file *dwarf_file__new(struct dsos *dsos, struct elf_image *image, const char *symfs,
+				   struct error *err)
 {
-	SCOPED(dwarf_file) file = dwarf_file__begin(image, err);
+	SCOPED(dwarf_file) file = dwarf_file__begin(dsos, image, err);
 
 	if (!file || dwarf_file__check_kind(file, err) || dwarf_file__attach_alt(file, symfs, err))
 		return NULL;
@@ -209,9 +180,6 @@ static void dwarf_file__end(struct dwarf_file *file)
 {
 	dwarf_end(file->dwarf);
 	elf_image__delete(file->image);
-	vector__for_each(&file->unpacked, bytes)
-		free(*bytes);
-	vector__exit(&file->unpacked);
 	free(file->folder);
 	free(file);
 }

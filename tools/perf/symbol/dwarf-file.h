@@ -7,18 +7,19 @@
 
 #include <elfutils/libdw.h>
 
-#include "symbol/elf-image.h"
+#include "symbol/dso.h"
 
 struct dwarf_file {
 	Dwarf *dwarf;
 	struct elf_image *image;
 	char *folder; /* Where the file really is, which is what its relative paths start from. */
 	struct dwarf_file *alt; /* What dwz moved out of it. */
-	VECTOR(void *) unpacked; /* The bytes of compressed sections. */
+	struct dsos *dsos; /* Has the contents of its compressed sections. */
 };
 
 /* Takes over @image. @symfs may be NULL. Errors here and below read "CAUSE; REMEDY". */
-struct dwarf_file *dwarf_file__new(struct elf_image *image, const char *symfs, struct error *err);
+struct dwarf_file *dwarf_file__new(struct dsos *dsos, struct elf_image *image, const char *symfs,
+				   struct error *err);
 void dwarf_file__delete(struct dwarf_file *file); /* Accepts NULL. */
 DEFINE_SCOPED(dwarf_file)
 

@@ -365,7 +365,7 @@ const char *source__find(struct source *source, uint64_t address, struct source_
 struct source *source__new(struct elf_image *image, const struct source_opts *opts,
 			   struct error *err)
 {
-	struct dwarf_file *file = dwarf_file__new(image, opts->symfs, err);
+	struct dwarf_file *file = dwarf_file__new(opts->dsos, image, opts->symfs, err);
 	struct source *source;
 
 	if (!file)

@@ -8,6 +8,7 @@
 struct source;
 
 struct source_opts {
+	struct dsos *dsos;
 	const char *symfs;
 	bool no_lines; /* Leave out every file and line, which is most of the work. */
 };
