@@ -204,6 +204,7 @@ static void functions_sum_by_short_name_but_addresses_stay_with_their_dso(void *
 {
 	struct fixture *f = *state;
 
+	f->opts.names.match = MATCH_EXACT;
 	add_profile(f, "only", "cycles");
 	add_sample(f, "a", "_Z3mixi", 3);
 	add_sample(f, "a", "_Z3mixd", 4);
