@@ -60,12 +60,11 @@ static int analysis__load_inputs(const struct analysis *analysis, const struct l
 	return ret;
 }
 
-static int analysis__load(const struct analysis *analysis, struct profiles *profiles,
-			  struct error *err)
+static int analysis__load(const struct analysis *analysis, struct symbol_path *symbol_path,
+			  struct profiles *profiles, struct error *err)
 {
 	size_t nr_inputs = analysis->input.paths.len;
 	AUTO_FREE struct load_input *inputs = xcalloc(nr_inputs, sizeof(*inputs));
-	SCOPED(symbol_path) symbol_path = symbol_path__new(&analysis->symbols.symbol_path);
 	int ret = 0;
 
 	for (size_t i = 0; !ret && i < nr_inputs; i++) {
@@ -116,9 +115,12 @@ static int analysis__show(const struct analysis *analysis, struct result *result
 
 int analysis__run(const struct analysis *analysis, struct error *err)
 {
+	/* The profiles borrow it, to look for inlined functions later. */
+	SCOPED(symbol_path) symbol_path = symbol_path__new(&analysis->symbols.symbol_path);
 	CLEANUP(profiles__exit) struct profiles profiles = { 0 };
 	SCOPED(result) result = NULL;
-	int ret = analysis__check(analysis, err) ?: analysis__load(analysis, &profiles, err);
+	int ret = analysis__check(analysis, err) ?:
+			  analysis__load(analysis, symbol_path, &profiles, err);
 
 	if (ret)
 		return ret;
