@@ -89,6 +89,14 @@ char *lines__next(struct lines *lines)
 	return NULL;
 }
 
+void lines__rewind(struct lines *lines)
+{
+	vector__exit(&lines->buffer);
+	*lines = (struct lines){ .file = lines->file, .path = lines->path };
+	if (fseek(lines->file, 0, SEEK_SET))
+		lines->fault = -errno;
+}
+
 int lines__check(const struct lines *lines, struct error *err)
 {
 	switch (lines->fault) {

@@ -37,6 +37,8 @@ int lines__open(struct lines *lines, const char *path, struct error *err);
  * or at a fault.
  */
 char *lines__next(struct lines *lines);
+/* Back to the first line, in a file that can seek. */
+void lines__rewind(struct lines *lines);
 /* Fails if reading stopped at a read error, a NUL byte or an over-long line. */
 int lines__check(const struct lines *lines, struct error *err);
 void lines__exit(struct lines *lines);

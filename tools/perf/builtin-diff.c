@@ -24,7 +24,8 @@ static int cmd_diff(struct invocation *invocation, struct error *err)
 		return ret;
 	if (!paths->len)
 		strlist__add(paths, DEFAULT_INPUT);
-	if (paths->len == 1)
+	analysis.baseline_is_implied = paths->len == 1;
+	if (analysis.baseline_is_implied)
 		vector__insert(paths, 0, xstrdup(DEFAULT_INPUT ".old"));
 	return analysis__run(&analysis, err);
 }

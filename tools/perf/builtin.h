@@ -5,3 +5,4 @@
 
 extern const struct command diff_command;
 extern const struct command report_command;
+extern const struct command convert_command;

@@ -13,6 +13,7 @@
 static const struct command *const commands[] = {
 	&diff_command,
 	&report_command,
+	&convert_command,
 };
 
 static void print_usage(FILE *out)

@@ -6,6 +6,8 @@
 #include "cli/message.h"
 #include "cli/output-file.h"
 #include "profile/aliases.h"
+#include "profile/format.h"
+#include "profile/scale.h"
 #include "ui/pager.h"
 #include "ui/progress.h"
 
@@ -28,23 +30,26 @@ static int analysis__check_output(const struct analysis *analysis, struct error 
 	return ret ?: output_file__check(path, err);
 }
 
-/* All that can be refused before the user has waited for a load. */
-static int analysis__check(const struct analysis *analysis, struct error *err)
+int analysis__prepare(struct analysis *analysis, struct error *err)
 {
 	int ret = input_args__check(&analysis->input, err);
 
+	analysis->symbol_path = symbol_path__new(&analysis->symbols.symbol_path);
 	ret = ret ?: symbol_args__check(&analysis->symbols, analysis->input.paths.len, err);
 	ret = ret ?: compare_opts__check(&analysis->compare, analysis__nr_sides(analysis), err);
 	return ret ?: analysis__check_output(analysis, err);
 }
 
 static int analysis__load_inputs(const struct analysis *analysis, const struct load_input *inputs,
-				 struct profiles *profiles, struct error *err)
+				 size_t count, unsigned int needs, struct profiles *profiles,
+				 struct error *err)
 {
 	CLEANUP(ui_progress__finish) struct ui_progress bar = ui_progress__start(stderr, "Loading");
 	struct load_opts opts = analysis->input.load;
 
-	opts.needs = compare_opts__needs(&analysis->compare, analysis__nr_sides(analysis));
+	opts.needs = needs;
+	opts.both_sides = analysis->baseline_is_implied && count == 1 && !profiles->len;
+	opts.alone = opts.both_sides || analysis->input.paths.len == 1;
 	opts.fields = analysis->compare.sort.fields;
 	if (analysis->input.dump) {
 		opts.dump = stdout;
@@ -53,32 +58,31 @@ static int analysis__load_inputs(const struct analysis *analysis, const struct l
 		opts.progress_context = &bar;
 	}
 
-	int ret = profiles__load(profiles, inputs, analysis->input.paths.len, &opts, err);
+	int ret = profiles__load(profiles, inputs, count, &opts, err);
 
 	if (ret == UNKNOWN_FIELD)
 		sort_keys__suggest(err);
 	return ret;
 }
 
-static int analysis__load(const struct analysis *analysis, struct symbol_path *symbol_path,
-			  struct profiles *profiles, struct error *err)
+int analysis__load(const struct analysis *analysis, size_t first, size_t count, unsigned int needs,
+		   struct profiles *profiles, struct error *err)
 {
-	size_t nr_inputs = analysis->input.paths.len;
-	AUTO_FREE struct load_input *inputs = xcalloc(nr_inputs, sizeof(*inputs));
+	AUTO_FREE struct load_input *inputs = xcalloc(count, sizeof(*inputs));
 	int ret = 0;
 
-	for (size_t i = 0; !ret && i < nr_inputs; i++) {
-		inputs[i].symbols = symbol_args__describe(&analysis->symbols, i);
-		inputs[i].symbols.symbol_path = symbol_path;
-		ret = input_args__describe(&analysis->input, i, &inputs[i], err);
+	for (size_t i = 0; !ret && i < count; i++) {
+		inputs[i].symbols = symbol_args__describe(&analysis->symbols, first + i);
+		inputs[i].symbols.symbol_path = analysis->symbol_path;
+		ret = input_args__describe(&analysis->input, first + i, &inputs[i], err);
 	}
-	ret = ret ?: analysis__load_inputs(analysis, inputs, profiles, err);
-	for (size_t i = 0; i < nr_inputs; i++)
+	ret = ret ?: analysis__load_inputs(analysis, inputs, count, needs, profiles, err);
+	for (size_t i = 0; i < count; i++)
 		sample_filter__exit(&inputs[i].filter);
 	return ret;
 }
 
-static void analysis__warn(const struct analysis *analysis, const struct strlist *warnings)
+void analysis__warn(const struct analysis *analysis, const struct strlist *warnings)
 {
 	if (!analysis->output.ui.quiet)
 		print_warnings(warnings);
@@ -113,31 +117,62 @@ static int analysis__show(const struct analysis *analysis, struct result *result
 	return output_file__close(&file, err);
 }
 
-int analysis__run(const struct analysis *analysis, struct error *err)
+int analysis__compare(const struct analysis *analysis, const struct profiles *profiles,
+		      struct error *err)
 {
-	/* The profiles borrow it, to look for inlined functions later. */
-	SCOPED(symbol_path) symbol_path = symbol_path__new(&analysis->symbols.symbol_path);
-	CLEANUP(profiles__exit) struct profiles profiles = { 0 };
 	SCOPED(result) result = NULL;
-	int ret = analysis__check(analysis, err) ?:
-			  analysis__load(analysis, symbol_path, &profiles, err);
 
-	if (ret)
-		return ret;
 	if (analysis->compare.names.inlines)
-		profiles__adopt_symbols(&profiles);
-	result = result__new(&profiles, NULL, &analysis->compare, err);
+		profiles__adopt_symbols(profiles);
+	profiles__align_scales(profiles);
+	result = result__new(profiles, NULL, &analysis->compare, err);
 	if (result)
-		return analysis__show(analysis, result, err);
+		return ui__check(result, &analysis->output.ui, err) ?:
+			       analysis__show(analysis, result, err);
 
 	/* What was wrong with an input may be why nothing pairs. */
-	vector__for_each(&profiles, profile)
+	vector__for_each(profiles, profile)
 		analysis__warn(analysis, &(*profile)->warnings);
 	return -EINVAL;
 }
 
+static int analysis__load_all(const struct analysis *analysis, struct profiles *profiles,
+			      struct error *err)
+{
+	const struct strlist *paths = &analysis->input.paths;
+	unsigned int needs = compare_opts__needs(&analysis->compare, analysis__nr_sides(analysis));
+	struct profile *given;
+	int ret;
+
+	if (!analysis->baseline_is_implied || is_recording(paths->items[1]))
+		return analysis__load(analysis, 0, paths->len, needs, profiles, err);
+
+	/* A pipe must be read before we know whether it holds its own baseline. */
+	ret = analysis__load(analysis, 1, 1, needs, profiles, err);
+	if (ret || profiles->len > 1)
+		return ret;
+	ret = analysis__load(analysis, 0, 1, needs, profiles, err);
+	if (ret)
+		return ret;
+	given = profiles->items[0];
+	profiles->items[0] = profiles->items[1];
+	profiles->items[1] = given;
+	return 0;
+}
+
+int analysis__run(struct analysis *analysis, struct error *err)
+{
+	CLEANUP(profiles__exit) struct profiles profiles = { 0 };
+	int ret = analysis__prepare(analysis, err);
+
+	analysis->compare.needs |= ui_opts__needs(&analysis->output.ui);
+	ret = ret ?: analysis__load_all(analysis, &profiles, err);
+	return ret ?: analysis__compare(analysis, &profiles, err);
+}
+
 void analysis__exit(struct analysis *analysis)
 {
+	symbol_path__delete(analysis->symbol_path);
 	input_args__exit(&analysis->input);
 	symbol_args__exit(&analysis->symbols);
 	compare_opts__exit(&analysis->compare);

@@ -5,6 +5,7 @@
 #include "cli/input-args.h"
 #include "cli/output-args.h"
 #include "cli/symbol-args.h"
+#include "symbol/symbol-path.h"
 
 /* All zeros is the defaults, but for the paths. */
 struct analysis {
@@ -12,6 +13,9 @@ struct analysis {
 	struct symbol_args symbols;
 	struct compare_opts compare;
 	struct output_args output;
+	struct symbol_path *symbol_path; /* The profiles borrow it. */
+	bool baseline_is_implied; /* The user gave only the second path, which may hold both sides.
+				   */
 };
 
 /* For a command's list of option groups: @group fills @member of its struct analysis. */
@@ -21,5 +25,15 @@ struct analysis {
 	}
 
 /* Returns the exit status, or a negative errno. */
-int analysis__run(const struct analysis *analysis, struct error *err);
+int analysis__run(struct analysis *analysis, struct error *err);
+
+/* The steps of analysis__run(). The first refuses all it can before the user waits for a load. */
+int analysis__prepare(struct analysis *analysis, struct error *err);
+/* Adds @count inputs, from number @first on, to @profiles. */
+int analysis__load(const struct analysis *analysis, size_t first, size_t count, unsigned int needs,
+		   struct profiles *profiles, struct error *err);
+int analysis__compare(const struct analysis *analysis, const struct profiles *profiles,
+		      struct error *err);
+
+void analysis__warn(const struct analysis *analysis, const struct strlist *warnings);
 void analysis__exit(struct analysis *analysis);

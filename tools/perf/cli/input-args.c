@@ -3,12 +3,17 @@
 
 #include <unistd.h>
 
+static const char *const count_words[] = { "auto", "1", "2", NULL };
+
 static const struct option_def options[] = {
 	OPT_STRING(0, "time", "SPANS", struct input_args, time,
 		   "only these times: 10%/2, 0%-10%, START,STOP:..."),
 	OPT_LIST(0, "cpu", "CPUS", struct input_args, cpus, "only these CPUs, such as 0,2-5"),
 	OPT_LIST(0, "pid", "PIDS", struct input_args, pids, "only these processes"),
 	OPT_LIST(0, "tid", "TIDS", struct input_args, tids, "only these threads"),
+	OPT_STRING(0, "event", "NAME", struct input_args, load.event, "only this event"),
+	OPT_CHOICE(0, "counts", "N", struct input_args, load.counts, count_words,
+		   "counts on a line of folded stacks"),
 	OPT_FLAG('f', "force", struct input_args, load.force,
 		 "read files that belong to someone else"),
 	OPT_FLAG('D', "dump-raw-trace", struct input_args, dump, "print a line for each record"),

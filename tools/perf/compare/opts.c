@@ -61,7 +61,7 @@ int compare_opts__check(const struct compare_opts *opts, size_t nr_sides, struct
 unsigned int compare_opts__needs(const struct compare_opts *opts, size_t nr_sides)
 {
 	struct sort_order order = sort_order__resolve(&opts->sort, nr_sides);
-	unsigned int needs = filter_opts__needs(&opts->filters);
+	unsigned int needs = opts->needs | filter_opts__needs(&opts->filters);
 
 	for (size_t i = 0; i < order.len; i++)
 		needs |= order.keys[i]->needs;

@@ -17,6 +17,7 @@ struct compare_opts {
 	unsigned int order; /* -o */
 	bool baseline_only; /* -b */
 	bool displacement; /* --displacement */
+	unsigned int needs; /* What the front end wants of the profiles, beyond the keys. */
 	bool relative; /* --percentage: 100% is what passes the filters. */
 };
 

@@ -6,6 +6,7 @@
 #include "compare/core-kinds.h"
 #include "compare/notes.h"
 #include "compare/pairing.h"
+#include "hist/lacks.h"
 
 const struct cost *result__total(const struct result *result, const struct table *table,
 				 size_t side)
@@ -272,6 +273,9 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 		result__add_input(result, profiles->items[i], sides ? sides[i] : i);
 	result->opts = opts;
 	result->sort = sort_order__resolve(&opts->sort, result->nr_sides);
+	vector__for_each(profiles, profile)
+		if (sort_order__fit(&result->sort, &opts->sort, &opts->filters, *profile, err))
+			return NULL;
 	names__pair(result->names, compare_opts__needs(opts, result->nr_sides), &result->warnings);
 	if (opts->names.match == MATCH_SMART &&
 	    sort_order__column(&result->sort, NAME_DSO) == result->sort.len)

@@ -177,6 +177,16 @@ static void pair_alike(struct candidates *old, struct candidates *new, enum like
 	}
 }
 
+/* Folded stacks do not say what they count, so their one event takes the first that is free. */
+static void pair_unknown(struct candidates *side, struct candidates *other)
+{
+	if (side->profile->events.len != 1 || side->profile->events.items[0].counts)
+		return;
+	for (size_t i = 0; i < other->profile->events.len; i++)
+		if (candidates__is_free(side, 0) && candidates__is_free(other, i))
+			join(side, 0, other, i);
+}
+
 static void warn_left_over(const struct candidates *side, const struct profile *lacking,
 			   struct strlist *warnings)
 {
@@ -226,9 +236,12 @@ uint32_t *events__pair(const struct profile *baseline, const struct profile *oth
 	pair_as_told(&old, &new, opts);
 	for (enum likeness likeness = 0; likeness < NR_LIKENESSES; likeness++)
 		pair_alike(&old, &new, likeness);
+	pair_unknown(&old, &new);
+	pair_unknown(&new, &old);
 	warn_left_over(&old, other, warnings);
 	warn_left_over(&new, baseline, warnings);
-	warn_of_exclusions(&old, other, warnings);
+	if (!((baseline->lacks | other->lacks) & LACKS_EXCLUSIONS))
+		warn_of_exclusions(&old, other, warnings);
 
 	for (size_t i = 0; i < other->events.len; i++)
 		new.partners[i] = new.partners[new.leaders[i]];

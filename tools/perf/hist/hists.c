@@ -25,9 +25,11 @@ static void hists__start_run(struct hists *hists, const struct profile *profile,
 	if (!hists->runs.len) {
 		hists->event = profile__string(profile, event->name);
 		hists->unit = profile__string(profile, event->unit);
+		hists->decimals = event->decimals;
 	}
 	if (!hists->runs.len || vector__last(&hists->runs)->profile != profile)
 		vector__push(&hists->runs, { .profile = profile });
+	vector__push(&vector__last(&hists->runs)->events, event - profile->events.items);
 }
 
 static struct core_kind *hists__core_kind(struct hists *hists, const char *name)
@@ -88,8 +90,10 @@ void hists__link(struct hists *leader, struct hists *other)
 
 void hists__exit(struct hists *hists)
 {
-	vector__for_each(&hists->runs, run)
+	vector__for_each(&hists->runs, run) {
 		vector__exit(&run->costs);
+		vector__exit(&run->events);
+	}
 	vector__exit(&hists->runs);
 	vector__exit(&hists->core_kinds);
 	hashmap__exit(&hists->entries);

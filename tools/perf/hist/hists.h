@@ -23,12 +23,14 @@ struct hists {
 	HASHMAP(struct hist_entry) entries;
 	struct hist_total total;
 	const char *event, *unit; /* As its first run has them. */
+	unsigned int decimals; /* Of its periods. */
 	VECTOR(struct core_kind {
 		const char *name;
 		uint64_t period;
 	}) core_kinds;
 	VECTOR(struct hist_run {
 		const struct profile *profile;
+		VECTOR(uint32_t) events; /* Those of the profile that it sums. */
 		struct hist_total total;
 		VECTOR(struct cost) costs; /* By entry. It ends at the last that this run has. */
 	}) runs;

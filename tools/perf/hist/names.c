@@ -114,6 +114,7 @@ struct names *names__new(const struct names_opts *opts)
 void names__add_profile(struct names *names, const struct profile *profile, unsigned int side)
 {
 	vector__push(&names->profiles, { .profile = profile, .side = side });
+	names->lacks |= profile->lacks;
 }
 
 void names__pair(struct names *names, unsigned int needs, struct strlist *warnings)
@@ -128,8 +129,10 @@ void names__pair(struct names *names, unsigned int needs, struct strlist *warnin
 		vector__push(&naming.inputs, { 0 });
 	naming__spell_functions(&naming);
 	naming__pair_dsos(&naming);
-	if (needs & NEED_SYMBOL)
+	if (needs & NEED_SYMBOL) {
 		naming__pair_functions(&naming);
+		naming__pair_levels(&naming);
+	}
 	if (needs & NEED_COMM)
 		naming__pair_comms(&naming);
 	if (needs & NEED_THREAD)

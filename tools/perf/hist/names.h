@@ -71,6 +71,7 @@ struct names {
 	struct pool strings;
 	HASHMAP(struct name) all;
 	VECTOR(struct profile_names) profiles;
+	unsigned int lacks; /* What any of the profiles lacks. */
 	VECTOR(struct alias) aliases; /* Two may be equal. */
 };
 

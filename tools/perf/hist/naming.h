@@ -76,8 +76,9 @@ void naming__credit(struct naming *naming, uint32_t id, size_t input, const char
 void naming__spell_functions(struct naming *naming);
 uint32_t spelling__full(struct spelling *spelling, struct naming *naming);
 
-/* pair-dsos.c, pair-functions.c and pair-threads.c fill their parts of each profile_names. */
+/* The pair-*.c files fill their parts of each profile_names. */
 void naming__pair_dsos(struct naming *naming);
 void naming__pair_functions(struct naming *naming);
+void naming__pair_levels(struct naming *naming);
 void naming__pair_comms(struct naming *naming);
 void naming__pair_threads(struct naming *naming);

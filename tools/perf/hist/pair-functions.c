@@ -231,11 +231,18 @@ static void census__name_member(struct census *census, const struct namesake *me
 			       spelling->reasons);
 }
 
+/* Code without a name is kept apart by its dso, unless an input cannot tell that. */
+static struct name_key naming__nameless(const struct naming *naming, uint32_t text, uint32_t dso)
+{
+	return (struct name_key){ NAME_SYMBOL, text,
+				  .scope = naming->names->lacks & NEED_DSO ? 0 : dso };
+}
+
 static struct name_key naming__address(struct naming *naming, uint32_t dso, uint64_t offset)
 {
 	uint32_t text = pool__printf(&naming->names->strings, "0x%016" PRIx64, offset);
 
-	return (struct name_key){ NAME_SYMBOL, text, .scope = dso };
+	return naming__nameless(naming, text, dso);
 }
 
 /* A function without a name is known by its start, but only within one build. */
@@ -244,7 +251,7 @@ static void census__name_extent(struct census *census, struct profile_names *ids
 	const struct function_key *function = &ids->profile->functions.items[index].key;
 	struct naming *naming = census->naming;
 	uint32_t dso = ids->dsos[function->dso];
-	struct name_key key = { NAME_SYMBOL, naming__text(naming, UNKNOWN_NAME), .scope = dso };
+	struct name_key key = naming__nameless(naming, naming__text(naming, UNKNOWN_NAME), dso);
 
 	if (!census->builds[dso].varies && function->start != INLINED_START)
 		key = naming__address(naming, dso, function->start);
@@ -263,7 +270,7 @@ static void naming__name_frames(struct naming *naming, struct profile_names *ids
 		const struct frame *frame = &profile->frames.items[i];
 		const struct source_site *site = pool__data(&profile->sites, frame->sites);
 		uint32_t function = names->opts->inlines && site ? site->function : frame->function;
-		struct name_key key = { NAME_SYMBOL, unknown, .scope = ids->dsos[frame->key.dso] };
+		struct name_key key = naming__nameless(naming, unknown, ids->dsos[frame->key.dso]);
 		int32_t level = (int32_t)frame->key.level;
 
 		if (function != NO_FUNCTION &&

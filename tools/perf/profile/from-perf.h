@@ -2,17 +2,7 @@
 /* A perf.data recording as a profile. */
 #pragma once
 
-#include "lib/window.h"
-#include "profile/load.h"
-
-/* What a reader of any format is given. */
-struct load_job {
-	const struct load_input *input;
-	const struct load_opts *opts;
-	struct dsos *dsos;
-	/* To be called now and then with the bytes of this input that have been read. */
-	void (*report)(struct load_job *job, uint64_t bytes_done);
-};
+#include "profile/job.h"
 
 /* Takes over @window. */
 int profile__from_perf(struct profile *profile, struct window *window, struct load_job *job,

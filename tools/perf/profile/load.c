@@ -6,7 +6,7 @@
 
 #include "lib/parallel.h"
 #include "lib/text.h"
-#include "profile/from-perf.h"
+#include "profile/format.h"
 #include "session/directory.h"
 
 /* Progress is passed on in steps of this many bytes, so that the threads seldom meet. */
@@ -51,6 +51,36 @@ static int check_owner(const struct window *window, struct error *err)
 			  window->path);
 }
 
+/* The other events stay in the list, as dummies. */
+static int profile__keep_event(struct profile *profile, const char *name, struct error *err)
+{
+	CLEANUP(strlist__exit) struct strlist others = { 0 };
+	size_t kept = 0;
+
+	if (!name)
+		return 0;
+	vector__for_each(&profile->events, event) {
+		const char *own = profile__string(profile, event->name);
+
+		if (event->counts && strcmp(name, own) != 0 &&
+		    strcmp(name, profile__string(profile, event->counts)) != 0) {
+			strlist__add(&others, own);
+			event->dummy = true;
+		}
+	}
+	if (others.len == profile->events.len) {
+		AUTO_FREE char *list = strlist__join(&others, ", ");
+
+		return error__set(err, -EINVAL, "%s: it has no event '%s', only %s", profile->path,
+				  name, list);
+	}
+	vector__for_each(&profile->samples, sample)
+		if (!profile->events.items[sample->key.event].dummy)
+			profile->samples.items[kept++] = *sample;
+	profile->samples.len = kept;
+	return 0;
+}
+
 static int task__load(struct task *task, struct error *err)
 {
 	const struct load_input *input = task->job.input;
@@ -69,7 +99,8 @@ static int task__load(struct task *task, struct error *err)
 		fputc('\n', opts->dump);
 	}
 	task->profile = profile__new(input->path);
-	return profile__from_perf(task->profile, &window, &task->job, err);
+	return profile__read(task->profile, &window, &task->job, err) ?:
+		       profile__keep_event(task->profile, opts->event, err);
 }
 
 static void task__run(size_t index, void *tasks)
@@ -105,12 +136,14 @@ int profiles__load(struct profiles *profiles, const struct load_input *inputs, s
 	int failure = 0;
 
 	for (size_t i = 0; i < nr_inputs; i++) {
-		tasks[i].job = (struct load_job){ &inputs[i], opts, dsos, task__report };
+		tasks[i].job = (struct load_job){ &inputs[i], opts, dsos, .report = task__report };
 		tasks[i].progress = &progress;
 	}
 	parallel_for(nr_inputs, opts->dump ? 1 : opts->nr_threads, task__run, tasks);
 
 	for (size_t i = 0; i < nr_inputs; i++) {
+		if (tasks[i].job.baseline)
+			vector__push(profiles, tasks[i].job.baseline);
 		vector__push(profiles, tasks[i].profile);
 		if (tasks[i].failure && !failure) {
 			failure = tasks[i].failure;

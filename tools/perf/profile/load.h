@@ -14,9 +14,16 @@ struct load_input {
 	struct symbol_opts symbols;
 };
 
+/* How many counts end a line of folded stacks. */
+enum counts { ANY_COUNTS, ONE_COUNT, TWO_COUNTS };
+
 struct load_opts {
 	unsigned int needs; /* enum profile_need */
 	struct strlist fields; /* Borrowed; see field_reader__new(). */
+	const char *event; /* If set, the samples of other events are dropped. */
+	enum counts counts;
+	bool alone; /* The user gave no other input, so two numbers on each line are two sides. */
+	bool both_sides; /* Such an input gives two profiles, and not just the second. */
 	bool force; /* Read files that belong to someone else. */
 	unsigned int nr_threads; /* 0 for one per processor. */
 	FILE *dump; /* If set, gets a line for each record, one input after another. */

@@ -23,6 +23,12 @@ enum profile_need {
 	NEED_STACK = 1 << 8, /* Each sample's callers. Implies NEED_SYMBOL. */
 };
 
+/* Beside those parts, what an input of another format may not tell. */
+enum {
+	LACKS_LEVELS = 1 << 30, /* Which code is the kernel's. */
+	LACKS_EXCLUSIONS = 1 << 29, /* Whether its events left any out. */
+};
+
 struct cost {
 	uint64_t samples, period;
 	double squares; /* The sum of the squared periods, for the sampling variance. */
@@ -39,11 +45,14 @@ enum { EXCLUDES_USER = 1, EXCLUDES_KERNEL = 2 };
 
 struct profile_event {
 	uint32_t name; /* As recorded: cycles:u, cpu_core/cycles/P, sched:sched_switch. */
-	uint32_t counts; /* What it counts, however it was spelled: equal text in two profiles
-			    pairs. */
+	/* What it counts, however it was spelled: equal text in two profiles pairs. 0 if unknown.
+	 */
+	uint32_t counts;
 	uint32_t unit; /* Of its periods: nanoseconds, cycles, events. */
 	uint32_t core_kind; /* On a hybrid processor, such as cpu_atom; else 0. */
 	uint8_t excludes;
+	uint8_t decimals; /* With 2, a period of 150 stands for 1.5. */
+	bool estimated; /* The input had no sample counts, so samples and squares are guesses. */
 	bool dummy; /* It only carries the side band, and never has samples. */
 };
 
@@ -128,6 +137,7 @@ struct profile {
 	VECTOR(struct labels) labels; /* Two may be equal. */
 	VECTOR(struct profile_sample) samples; /* Two may have the same key. */
 
+	unsigned int lacks; /* The parts that its input does not have, needed or not. */
 	uint64_t duration; /* Nanoseconds from the first sample to the last; 0 if unknown. */
 	uint64_t lost; /* Samples that the kernel had to drop. */
 	bool complete; /* False if the input was cut short or never finished. */

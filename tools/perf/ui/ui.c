@@ -3,17 +3,22 @@
 
 #include <strings.h>
 
+#include "ui/folded/folded.h"
 #include "ui/json/json.h"
 #include "ui/stdio/table.h"
 
 struct front_end {
 	const char *name;
 	void (*print)(struct result *result, const struct ui_opts *opts, FILE *out);
+	int (*check)(struct result *result, struct error *err);
+	unsigned int needs;
 };
 
 static const struct front_end front_ends[] = {
-	{ "stdio", stdio__print },
-	{ "json", json__print },
+	{ "stdio", .print = stdio__print },
+	{ "json", .print = json__print },
+	{ "folded", .print = folded__print, .check = folded__check,
+	  .needs = NEED_DSO | NEED_SYMBOL | NEED_STACK },
 };
 
 int ui_opts__parse_format(struct ui_opts *opts, const char *text, struct error *err)
@@ -47,7 +52,22 @@ int ui_opts__parse_separator(struct ui_opts *opts, const char *text, struct erro
 	return 0;
 }
 
+static const struct front_end *ui_opts__front_end(const struct ui_opts *opts)
+{
+	return opts->front_end ?: &front_ends[0];
+}
+
+unsigned int ui_opts__needs(const struct ui_opts *opts)
+{
+	return ui_opts__front_end(opts)->needs;
+}
+
+int ui__check(struct result *result, const struct ui_opts *opts, struct error *err)
+{
+	return ui_opts__front_end(opts)->check ? ui_opts__front_end(opts)->check(result, err) : 0;
+}
+
 void ui__print(struct result *result, const struct ui_opts *opts, FILE *out)
 {
-	(opts->front_end ?: &front_ends[0])->print(result, opts, out);
+	ui_opts__front_end(opts)->print(result, opts, out);
 }

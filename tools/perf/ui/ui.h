@@ -19,5 +19,9 @@ int ui_opts__parse_format(struct ui_opts *opts, const char *text, struct error *
 /* Borrows @text. */
 int ui_opts__parse_separator(struct ui_opts *opts, const char *text, struct error *err);
 
+/* For compare_opts.needs. */
+unsigned int ui_opts__needs(const struct ui_opts *opts);
+/* Fails if the front end cannot show @result. It may add to the warnings. */
+int ui__check(struct result *result, const struct ui_opts *opts, struct error *err);
 /* Sorts the rows and prints them. The caller flushes @out and checks it for errors. */
 void ui__print(struct result *result, const struct ui_opts *opts, FILE *out);

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "profile/builder.h"
+
+void builder__init(struct builder *builder, struct profile *profile)
+{
+	uint32_t unknown = pool__add_string(&profile->strings, UNKNOWN_TEXT);
+
+	*builder = (struct builder){ .profile = profile };
+	vector__push(&profile->dsos, { .kind = OBJECT_UNKNOWN, .name = unknown, .path = unknown });
+}
+
+void builder__exit(struct builder *builder)
+{
+	hashmap__exit(&builder->frames);
+	hashmap__exit(&builder->labels);
+	hashmap__exit(&builder->threads);
+	free(builder->samples.slots);
+	vector__exit(&builder->stack);
+}
+
+uint32_t builder__function(struct builder *builder, const struct function *function)
+{
+	struct function *own = hashmap__findnew(&builder->profile->functions, &function->key);
+
+	if (!own->file) {
+		own->file = function->file;
+		own->first_line = function->first_line;
+		own->alias = function->alias;
+	}
+	own->has_namesake |= function->has_namesake;
+	return own - builder->profile->functions.items;
+}
+
+uint32_t builder__frame(struct builder *builder, const struct frame *frame)
+{
+	struct profile *profile = builder->profile;
+	uint32_t index = hashmap__id(&builder->frames, frame);
+
+	if (index == profile->frames.len) {
+		hash_index__add(&profile->frames.index, hash_bytes(&frame->key, sizeof(frame->key)),
+				index);
+		vector__push(&profile->frames, *frame);
+	}
+	return index;
+}
+
+uint32_t builder__thread(struct builder *builder, const struct profile_thread *thread)
+{
+	struct thread_key key = { thread->pid, thread->tid, thread->comm };
+	uint32_t index = hashmap__id(&builder->threads, &key);
+
+	if (index == builder->profile->threads.len)
+		vector__push(&builder->profile->threads, *thread);
+	return index;
+}
+
+uint32_t builder__labels(struct builder *builder, const struct labels *labels)
+{
+	uint32_t index = hashmap__id(&builder->labels, labels);
+
+	if (index == builder->profile->labels.len)
+		vector__push(&builder->profile->labels, *labels);
+	return index;
+}
+
+uint32_t builder__named_frame(struct builder *builder, const char *name, uint32_t level)
+{
+	struct function function = { .key.name = builder__string(builder, name) };
+	struct frame frame = {
+		.key = strcmp(name, CUT_NAME) ? (struct frame_key){ .level = level } : CUT_FRAME,
+		.function = builder__function(builder, &function),
+	};
+
+	if (frame.key.offset != CUT_FRAME.offset)
+		frame.key.offset = frame.function;
+	return builder__frame(builder, &frame);
+}
+
+uint32_t builder__no_labels(struct builder *builder)
+{
+	struct profile_thread thread = { -1, -1, .comm = builder__string(builder, UNKNOWN_TEXT) };
+	struct labels labels = { thread.comm, builder__thread(builder, &thread), .cpu = -1 };
+
+	return builder__labels(builder, &labels);
+}
+
+struct sample_key builder__take_stack(struct builder *builder)
+{
+	const uint32_t *frames = builder->stack.items;
+	size_t size = (builder->stack.len - 1) * sizeof(*frames);
+
+	builder->stack.len = 0;
+	return (struct sample_key){
+		.frame = frames[0],
+		.callers = pool__add(&builder->profile->stacks, frames + 1, size),
+	};
+}
+
+void builder__add(struct builder *builder, const struct sample_key *key, const struct cost *cost)
+{
+	struct profile *profile = builder->profile;
+	uint32_t hash = hash_bytes(key, sizeof(*key));
+	struct profile_sample *sample =
+		hash_index__find(&builder->samples, hash, profile->samples.items, sizeof(*sample),
+				 key, sizeof(*key));
+
+	if (!sample) {
+		hash_index__add(&builder->samples, hash, profile->samples.len);
+		sample = vector__push(&profile->samples, { .key = *key });
+	}
+	cost__add(&sample->cost, cost);
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Fractional counts are kept as whole periods, with so many decimals for each event. */
+#pragma once
+
+#include "profile/load.h"
+
+enum { MAX_DECIMALS = 9, PERIOD_TEXT_SIZE = 32 };
+
+/* pprof's values are signed. */
+#define MAX_TOTAL INT64_MAX
+
+static inline uint64_t power_of_ten(unsigned int exponent)
+{
+	uint64_t power = 1;
+
+	while (exponent--)
+		power *= 10;
+	return power;
+}
+
+/* Up to @wanted, the most decimals that keep @total within MAX_TOTAL. */
+unsigned int decimals_that_fit(long double total, unsigned int wanted);
+/* Gives an event other decimals. Fewer round its periods. */
+void profile__rescale(struct profile *profile, uint32_t index, unsigned int decimals);
+/* Gives all events of one unit the same decimals, so that their periods can be compared. */
+void profiles__align_scales(const struct profiles *profiles);
+
+/* 1.5 for 1500 with three decimals. Returns @text. */
+char *period__format(uint64_t period, unsigned int decimals, char text[PERIOD_TEXT_SIZE]);

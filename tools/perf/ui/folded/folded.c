@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "ui/folded/folded.h"
+
+#include <math.h>
+
+#include "profile/folded-text.h"
+#include "profile/scale.h"
+
+enum { MAX_SIDES = 2 };
+
+struct folded_line {
+	uint32_t key; /* An id in `stacks`. */
+	uint64_t periods[MAX_SIDES];
+};
+
+struct folding {
+	const struct result *result;
+	const struct table *table;
+	struct pool texts;
+	uint32_t *spelled; /* By name, for user and for kernel code: an id in `texts`, once it has
+			      one. */
+	struct pool stacks; /* Of texts, the outermost first. */
+	HASHMAP(struct folded_line) lines;
+	VECTOR(uint32_t) stack;
+};
+
+static bool table__has_samples(const struct table *table, size_t nr_sides)
+{
+	for (size_t side = 0; side < nr_sides; side++)
+		if (table->hists[side].total.all.samples)
+			return true;
+	return false;
+}
+
+static const struct table *result__first_table(const struct result *result)
+{
+	vector__for_each(&result->tables, table)
+		if (table__has_samples(table, result->nr_sides))
+			return table;
+	return NULL;
+}
+
+int folded__check(struct result *result, struct error *err)
+{
+	const struct table *first = result__first_table(result);
+
+	if (result->nr_sides > MAX_SIDES)
+		return error__set(err, -EINVAL, "folded stacks hold two sides at most, not %zu",
+				  result->nr_sides);
+	vector__for_each(&result->tables, table)
+		if (table != first && table__has_samples(table, result->nr_sides))
+			strlist__printf(
+				&result->warnings,
+				"folded stacks hold one event, here '%s'. For '%s', name it with --event",
+				first->name, table->name);
+	if (first && result->nr_sides > 1 && !table__has_same_unit(first, 1))
+		strlist__printf(
+			&result->warnings,
+			"the second side counts %s and not %s, so it is scaled to the baseline's "
+			"total: compare shares only",
+			first->hists[1].unit, first->unit);
+	return 0;
+}
+
+static void folding__push_name(struct folding *folding, uint32_t id, uint32_t level)
+{
+	const struct names *names = folding->result->names;
+	uint32_t *text = &folding->spelled[2 * (size_t)id + (level == 'k')];
+
+	if (!*text) {
+		const char *name = pool__string(&names->strings, names__get(names, id)->key.text);
+		AUTO_FREE char *spelled = folded__spell_frame(name, level);
+
+		*text = pool__add_string(&folding->texts, spelled);
+	}
+	vector__push(&folding->stack, *text);
+}
+
+static void folding__push_frame(struct folding *folding, const struct profile_names *ids,
+				uint32_t index)
+{
+	const struct frame *frame = &ids->profile->frames.items[index];
+	const struct source_site *sites = pool__data(&ids->profile->sites, frame->sites);
+	size_t depth = pool__size(&ids->profile->sites, frame->sites) / sizeof(*sites);
+	uint32_t level = names__get(folding->result->names, ids->frames[index])->key.number;
+
+	while (folding->result->opts->names.inlines && depth-- > 1)
+		folding__push_name(folding, ids->functions[sites[depth].function], level);
+	folding__push_name(folding, ids->frames[index], level);
+}
+
+static void folding__add_event(struct folding *folding, const struct profile_names *ids,
+			       uint32_t event, size_t side)
+{
+	vector__for_each(&ids->profile->samples, sample) {
+		struct stack callers = profile__stack(ids->profile, sample->key.callers);
+		uint32_t id;
+
+		if (sample->key.event != event ||
+		    !filter__admits(&folding->result->filter, ids, &sample->key))
+			continue;
+		folding->stack.len = 0;
+		while (callers.len--)
+			folding__push_frame(folding, ids, callers.frames[callers.len]);
+		folding__push_frame(folding, ids, sample->key.frame);
+		id = pool__add(&folding->stacks, folding->stack.items,
+			       folding->stack.len * sizeof(uint32_t));
+		hashmap__findnew(&folding->lines, &id)->periods[side] += sample->cost.period;
+	}
+}
+
+/* A side's runs are in the order of the inputs, less those that lack the event. */
+static void folding__add_side(struct folding *folding, size_t side)
+{
+	const struct profile_names *ids = folding->result->names->profiles.items;
+
+	vector__for_each(&folding->table->hists[side].runs, run) {
+		while (ids->profile != run->profile)
+			ids++;
+		vector__for_each(&run->events, event)
+			folding__add_event(folding, ids, *event, side);
+	}
+}
+
+static struct stack folding__stack(const struct folding *folding, const struct folded_line *line)
+{
+	return (struct stack){ pool__data(&folding->stacks, line->key),
+			       pool__size(&folding->stacks, line->key) / sizeof(uint32_t) };
+}
+
+static const char *folding__leaf(const struct folding *folding, const struct folded_line *line)
+{
+	struct stack stack = folding__stack(folding, line);
+
+	return pool__string(&folding->texts, stack.frames[stack.len - 1]);
+}
+
+static int folded_line__cmp(const void *left, const void *right, void *context)
+{
+	const struct folding *folding = context;
+	struct stack a = folding__stack(folding, left), b = folding__stack(folding, right);
+
+	for (size_t i = 0; i < min(a.len, b.len); i++)
+		if (a.frames[i] != b.frames[i])
+			return strcmp(pool__string(&folding->texts, a.frames[i]),
+				      pool__string(&folding->texts, b.frames[i]));
+	return compare(a.len, b.len);
+}
+
+/* Whether lines with one count would be read back as lines with two. */
+static bool folding__seems_paired(const struct folding *folding)
+{
+	vector__for_each(&folding->lines, line)
+		if (!folded__ends_in_count(folding__leaf(folding, line)))
+			return false;
+	return folding->result->nr_sides == 1;
+}
+
+static void folding__print_count(const struct folding *folding, const struct folded_line *line,
+				 size_t side, FILE *out)
+{
+	const struct hists *hists = folding->table->hists;
+	unsigned int decimals = hists->decimals;
+	uint64_t period = line->periods[side];
+	char text[PERIOD_TEXT_SIZE];
+
+	if (period && !table__has_same_unit(folding->table, side))
+		period = (uint64_t)roundl((long double)period / hists[side].total.all.period *
+					  hists->total.all.period);
+	fprintf(out, " %s", period__format(period, decimals, text));
+}
+
+static void folding__print(const struct folding *folding, FILE *out)
+{
+	bool hide_numbers = folding__seems_paired(folding);
+
+	vector__for_each(&folding->lines, line) {
+		struct stack stack = folding__stack(folding, line);
+		const char *leaf = folding__leaf(folding, line);
+		const char *blank = hide_numbers ? strrchr(leaf, ' ') : NULL;
+
+		for (size_t i = 0; i + 1 < stack.len; i++) {
+			fputs_unlocked(pool__string(&folding->texts, stack.frames[i]), out);
+			putc_unlocked(';', out);
+		}
+		if (blank)
+			fprintf(out, "%.*s\\x20", (int)(blank - leaf), leaf);
+		fputs(blank ? blank + 1 : leaf, out);
+		for (size_t side = 0; side < folding->result->nr_sides; side++)
+			folding__print_count(folding, line, side, out);
+		fputc('\n', out);
+	}
+}
+
+void folded__print(struct result *result, const struct ui_opts *opts, FILE *out)
+{
+	AUTO_FREE uint32_t *spelled = xcalloc(result->names->all.len, 2 * sizeof(*spelled));
+	struct folding folding = { result, result__first_table(result), .spelled = spelled };
+
+	for (size_t side = 0; folding.table && side < result->nr_sides; side++)
+		folding__add_side(&folding, side);
+	vector__sort(&folding.lines, folded_line__cmp, &folding);
+	folding__print(&folding, out);
+	pool__exit(&folding.texts);
+	pool__exit(&folding.stacks);
+	hashmap__exit(&folding.lines);
+	vector__exit(&folding.stack);
+}
