@@ -13,13 +13,17 @@ static int add_event_pair(void *field, const struct option_use *use, struct erro
 
 static const struct option_def options[] = {
 	OPT_CALLBACK('c', "compute", "METHOD", set_compute,
-		     "delta-abs (default), delta, ratio or wdiff:W1,W2", .setting = "diff.compute"),
+		     "delta-abs (default), delta, ratio, wdiff:W1,W2 or cycles",
+		     .setting = "diff.compute"),
 	OPT_CALLBACK('o', "order", "N", set_order, "sort by file N's column; 0 is the baseline",
 		     .setting = "diff.order"),
 	OPT_FLAG('b', "baseline-only", struct compare_opts, baseline_only,
 		 "only the rows that pair"),
 	OPT_FLAG(0, "displacement", struct compare_opts, displacement,
 		 "show how far each row moved in rank"),
+	OPT_FLAG(0, "cycles-hist", struct compare_opts, cycles_hist,
+		 "with -c cycles, show how noisy each block is"),
+	OPT_FLAG(0, "stream", struct compare_opts, stream, "compare the hottest branch streams"),
 	OPT_CALLBACK(0, "pair-events", "OLD=NEW", add_event_pair, "compare two events that differ"),
 };
 

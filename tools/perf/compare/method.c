@@ -53,7 +53,8 @@ static long double wdiff__exact(const struct operands *operands)
 /* As in perf, a row that the baseline lacks has none. */
 static double wdiff__value(const struct operands *operands)
 {
-	return operands->old.period && !operands->shares_only ? (double)wdiff__exact(operands) : NAN;
+	return operands->old.period && !operands->shares_only ? (double)wdiff__exact(operands) :
+								NAN;
 }
 
 static void wdiff__format(const struct operands *operands, char *text, size_t size)
@@ -68,6 +69,11 @@ static void wdiff__formula(const struct operands *operands, char *text, size_t s
 		 operands->old_weight);
 }
 
+static double no_value(const struct operands *operands)
+{
+	return NAN;
+}
+
 /* clang-format off */
 static const struct method methods[] = {
 	{ .name = "delta-abs", .header = "Delta Abs", .width = 7, .notable = 0.5,
@@ -79,6 +85,8 @@ static const struct method methods[] = {
 	  .value = operands__ratio, .format = ratio__format, .formula = ratio__formula },
 	{ .name = "wdiff", .header = "Weighted diff", .width = 14, .notable = 1, .weighted = true,
 	  .value = wdiff__value, .format = wdiff__format, .formula = wdiff__formula },
+	{ .name = "cycles", .header = "[Program Block Range] Cycles Diff", .width = 70,
+	  .by_block = true, .value = no_value },
 };
 /* clang-format on */
 
@@ -125,7 +133,8 @@ int compute__parse(struct compute *compute, const char *text, struct error *err)
 		*compute = (struct compute){ &methods[i], .old_weight = 1, .new_weight = 1 };
 		return text[len] ? compute__parse_weights(compute, text + len + 1, err) : 0;
 	}
-	return error__set(err, -EINVAL,
-			  "unknown method '%s': choose from delta, delta-abs, ratio, wdiff:W1,W2",
-			  text);
+	return error__set(
+		err, -EINVAL,
+		"unknown method '%s': choose from delta, delta-abs, ratio, wdiff:W1,W2, cycles",
+		text);
 }

@@ -24,6 +24,7 @@ struct method {
 	const char *name, *header;
 	unsigned int width;
 	bool weighted; /* It takes :W1,W2. */
+	bool by_block; /* It compares the program blocks of a row, and has no value for the row. */
 	bool by_magnitude; /* Rows are ordered without regard to the sign. */
 	double unchanged, notable; /* Its value for no change, and a distance from that to mark. */
 	double (*value)(const struct operands *operands); /* NAN if there is none. */
@@ -37,7 +38,7 @@ struct compute {
 	int64_t old_weight, new_weight;
 };
 
-/* Takes delta, delta-abs, ratio or wdiff:W1,W2. */
+/* Takes delta, delta-abs, ratio, wdiff:W1,W2 or cycles. */
 int compute__parse(struct compute *compute, const char *text, struct error *err);
 const struct method *compute__method(const struct compute *compute);
 

@@ -55,6 +55,8 @@ int compare_opts__check(const struct compare_opts *opts, size_t nr_sides, struct
 	if (compare_opts__order(opts, nr_sides) >= nr_sides)
 		return error__set(err, -EINVAL, "order %u is out of range: the inputs are 0 to %zu",
 				  opts->order, nr_sides - 1);
+	if (opts->cycles_hist && !compute__method(&opts->compute)->by_block)
+		return error__set(err, -EINVAL, "--cycles-hist works only with -c cycles");
 	return 0;
 }
 
@@ -65,6 +67,9 @@ unsigned int compare_opts__needs(const struct compare_opts *opts, size_t nr_side
 
 	for (size_t i = 0; i < order.len; i++)
 		needs |= order.keys[i]->needs;
+	if (opts->stream || compute__method(&opts->compute)->by_block)
+		needs |= (opts->stream ? NEED_STREAMS : NEED_BLOCKS) |
+			 sort_key__of(NAME_SRCLINE)->needs;
 	if (opts->names.inlines && (needs & NEED_SYMBOL))
 		needs |= NEED_INLINE;
 	/* A renamed program, and with it the name of its threads, is known by its functions. */

@@ -18,6 +18,8 @@ struct compare_opts {
 	bool baseline_only; /* -b */
 	bool displacement; /* --displacement */
 	unsigned int needs; /* What the front end wants of the profiles, beyond the keys. */
+	bool cycles_hist; /* --cycles-hist */
+	bool stream; /* --stream: in the place of rows, whatever the method. */
 	bool relative; /* --percentage: 100% is what passes the filters. */
 };
 

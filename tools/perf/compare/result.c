@@ -3,9 +3,11 @@
 
 #include <math.h>
 
+#include "compare/blocks.h"
 #include "compare/core-kinds.h"
 #include "compare/notes.h"
 #include "compare/pairing.h"
+#include "compare/streams.h"
 #include "hist/lacks.h"
 
 const struct cost *result__total(const struct result *result, const struct table *table,
@@ -117,6 +119,8 @@ static void result__add_run(struct result *result, size_t input)
 
 		result->tables.items[tables[i]].name = arena__strdup(&result->arena, name);
 	}
+	result__add_blocks(result, input, tables);
+	result__add_streams(result, input, tables);
 	hists__add_run(by_event, &result->names->profiles.items[input], &result->sort,
 		       &result->filter);
 }
@@ -142,6 +146,8 @@ static void table__exit(struct table *table, size_t nr_sides)
 	free(table->hists);
 	vector__exit(&table->rows);
 	strlist__exit(&table->notes);
+	block_sums__delete(table->blocks);
+	streams__delete(table->streams);
 }
 
 static bool table__is_paired(const struct table *table, size_t nr_sides)
@@ -269,6 +275,10 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 	result->names = names__new(&opts->names);
 	if (event_opts__check(&opts->events, profiles->items, profiles->len, err))
 		return NULL;
+	vector__for_each(profiles, profile)
+		if (profile__check_branches(*profile, compare_opts__needs(opts, profiles->len),
+					    err))
+			return NULL;
 	for (size_t i = 0; i < profiles->len; i++)
 		result__add_input(result, profiles->items[i], sides ? sides[i] : i);
 	result->opts = opts;
@@ -294,6 +304,11 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 	result__list_pairs(result);
 	vector__for_each(&result->tables, table)
 		table__note_pairing(table, result);
+	vector__for_each(&result->tables, table)
+		if (opts->stream)
+			table__rank_streams(table, result);
+		else if (compute__method(&opts->compute)->by_block)
+			table__pair_blocks(table, result);
 	result__compute(result, &opts->compute);
 	return steal(result);
 }

@@ -14,6 +14,7 @@ struct row_side {
 
 struct row {
 	const struct hist_key *key;
+	struct program_block *block; /* Only with -c cycles. */
 	struct row_side sides[];
 };
 
@@ -23,6 +24,8 @@ struct table {
 	bool dummy;
 	struct hists *hists; /* By side. Without runs where a side lacks the event. */
 	VECTOR(struct row *) rows; /* In no order until a front end sorts them. */
+	struct block_sums *blocks; /* Only with -c cycles. */
+	struct streams *streams; /* Only with --stream. */
 	struct strlist notes; /* For the # lines. */
 };
 

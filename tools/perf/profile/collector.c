@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "profile/collector.h"
 
+#include "profile/branches.h"
+
 /* The mapping that the previous sample of a mode fell in, and its site. */
 struct place {
 	struct mapping mapping;
@@ -129,6 +131,20 @@ static void collector__add_late_chain(struct collector *collector, const struct 
 	collector->nr_samples--;
 }
 
+static void collector__add_branches(struct collector *collector, const struct context *context,
+				    const struct sample *sample)
+{
+	struct branch_source source = {
+		.sample = sample,
+		.evsel = &collector->evlist->evsels.items[sample->evsel],
+		.user = context->view.thread->space,
+		.kernel = &collector->machine.kernel,
+		.labels = context->labels,
+	};
+
+	profile__add_branches(collector->profile, collector->needs, &source);
+}
+
 static void collector__samples(void *self, const struct sample *samples, size_t count)
 {
 	struct collector *collector = self;
@@ -159,6 +175,8 @@ static void collector__samples(void *self, const struct sample *samples, size_t 
 
 		first = min(first, sample->time);
 		last = max(last, sample->time);
+		if (unlikely(collector->needs & NEED_BRANCHES))
+			collector__add_branches(collector, &context, sample);
 		if (collector->stacks)
 			collector__add_with_stack(collector, sample, context.view.thread->space,
 						  key);

@@ -6,6 +6,7 @@
 #include "profile/fields.h"
 #include "profile/late-chains.h"
 #include "profile/sample-filter.h"
+#include "session/evlist.h"
 #include "session/tool.h"
 
 struct label_entry {
@@ -24,6 +25,7 @@ struct collector {
 	struct perf_tool tool; /* Give this to the session. */
 	struct machine machine;
 	struct profile *profile; /* Its dsos will have the indexes of the machine's objects. */
+	const struct evlist *evlist; /* Borrowed. */
 	unsigned int needs;
 	const struct sample_filter *filter;
 	struct ranges times; /* The filter's, with its slices worked out. */

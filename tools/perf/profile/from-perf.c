@@ -111,6 +111,7 @@ static void profile__name_cut_frame(struct profile *profile)
 static uint64_t wanted_parts(const struct load_opts *opts)
 {
 	return (opts->fields.len ? PERF_SAMPLE_RAW : 0) |
+	       (opts->needs & NEED_BRANCHES ? PERF_SAMPLE_BRANCH_STACK : 0) |
 	       (opts->needs & NEED_STACK ? STACK_PARTS : 0);
 }
 
@@ -141,6 +142,7 @@ int profile__from_perf(struct profile *profile, struct window *window, struct lo
 	SCOPED(stack_builder) stacks = NULL;
 	int status = resolve_time_slices(&collector, session, err) ?: 1;
 
+	collector.evlist = &header->evlist;
 	if (job->opts->fields.len)
 		collector.fields = fields;
 	if (job->opts->needs & NEED_STACK)

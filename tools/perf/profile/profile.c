@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "profile/profile.h"
 
+#include "profile/branches.h"
+
 struct profile *profile__new(const char *path)
 {
 	struct profile *profile = xcalloc(1, sizeof(*profile));
@@ -26,6 +28,7 @@ void profile__delete(struct profile *profile)
 	vector__exit(&profile->threads);
 	vector__exit(&profile->labels);
 	vector__exit(&profile->samples);
+	branches__delete(profile->branches);
 	strlist__exit(&profile->warnings);
 	free(profile);
 }

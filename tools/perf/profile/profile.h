@@ -21,6 +21,9 @@ enum profile_need {
 	NEED_INLINE = 1 << 6, /* The same, with those of inlined functions. */
 	NEED_FIELDS = 1 << 7, /* The tracepoint fields that load_opts names. */
 	NEED_STACK = 1 << 8, /* Each sample's callers. Implies NEED_SYMBOL. */
+	NEED_BLOCKS = 1 << 12, /* These two fill `branches`. They imply NEED_SYMBOL. */
+	NEED_STREAMS = 1 << 13,
+	NEED_BRANCHES = NEED_BLOCKS | NEED_STREAMS,
 };
 
 /* Beside those parts, what an input of another format may not tell. */
@@ -136,6 +139,7 @@ struct profile {
 	size_t nr_fields;
 	VECTOR(struct labels) labels; /* Two may be equal. */
 	VECTOR(struct profile_sample) samples; /* Two may have the same key. */
+	struct branches *branches; /* NULL unless it was asked for and a sample had any. */
 
 	unsigned int lacks; /* The parts that its input does not have, needed or not. */
 	uint64_t duration; /* Nanoseconds from the first sample to the last; 0 if unknown. */

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "lib/text.h"
+#include "ui/block-cells.h"
 
 /* perf's bounds for colouring a share. */
 #define HOT_PERCENT 5.0
@@ -147,8 +148,10 @@ static const struct hpp_kind hpp_base_period = { "Base period", 14, period__cell
 static const struct hpp_kind hpp_period = { "Period", 14, period__cell, period__rank };
 static const struct hpp_kind hpp_formula = { "Formula", 70, formula__cell, compute__rank };
 static const struct hpp_kind hpp_moved = { "Displ.", 6, displacement__cell, displacement__rank };
-/* These two take their heading from the method and from the sort key. */
+static const struct hpp_kind hpp_spread = { "stddev/Hist", 16, block_spread__cell, compute__rank };
+/* These take their heading from the method and from the sort key. */
 static const struct hpp_kind hpp_compute = { .cell = compute__cell, .rank = compute__rank };
+static const struct hpp_kind hpp_cycles = { .cell = block_cycles__cell, .rank = compute__rank };
 static const struct hpp_kind hpp_key = { .cell = key__cell };
 
 void perf_hpp_fmt__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
@@ -203,10 +206,13 @@ static void perf_hpp_list__add_side(struct perf_hpp_list *list, size_t side)
 
 	if (side == compare_opts__order(result->opts, result->nr_sides))
 		list->sort_column = list->columns.len;
-	perf_hpp_list__add_titled(list, &hpp_compute, side, method->header, method->width);
+	perf_hpp_list__add_titled(list, method->by_block ? &hpp_cycles : &hpp_compute, side,
+				  method->header, method->width);
+	if (result->opts->cycles_hist)
+		perf_hpp_list__add(list, &hpp_spread, side);
 	if (result->opts->displacement)
 		perf_hpp_list__add(list, &hpp_moved, side);
-	if (list->opts->formula)
+	if (list->opts->formula && method->formula)
 		perf_hpp_list__add(list, &hpp_formula, side);
 	if (list->opts->period)
 		perf_hpp_list__add(list, &hpp_period, side);

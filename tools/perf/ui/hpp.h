@@ -23,6 +23,7 @@ enum hpp_color { HPP_PLAIN, HPP_WARM, HPP_HOT, HPP_MORE, HPP_LESS, NR_HPP_COLORS
 struct hpp_cell {
 	char figure[128]; /* Plain ASCII. Blanks at its start only line it up with other rows. */
 	const char *name; /* From a recording, so it needs escaping. */
+	char composed[512]; /* Room for a name that stands nowhere else. */
 	enum hpp_color color;
 	bool is_baseline; /* As in perf, -t leaves out its percent sign. */
 };
@@ -31,7 +32,7 @@ struct perf_hpp_fmt {
 	const struct hpp_kind *kind;
 	const struct perf_hpp_list *list;
 	size_t index; /* Its side, or its place among the sort keys. */
-	char header[32];
+	char header[48];
 	size_t width;
 	bool is_key; /* Aligned left and cut to the width. A figure is aligned right, never cut. */
 	bool shortened; /* It was narrowed to fit: names give up their least telling parts. */

@@ -12,11 +12,12 @@ struct front_end {
 	void (*print)(struct result *result, const struct ui_opts *opts, FILE *out);
 	int (*check)(struct result *result, struct error *err);
 	unsigned int needs;
+	bool shows_branches; /* The results of -c cycles and --stream. */
 };
 
 static const struct front_end front_ends[] = {
-	{ "stdio", .print = stdio__print },
-	{ "json", .print = json__print },
+	{ "stdio", .print = stdio__print, .shows_branches = true },
+	{ "json", .print = json__print, .shows_branches = true },
 	{ "folded", .print = folded__print, .check = folded__check,
 	  .needs = NEED_DSO | NEED_SYMBOL | NEED_STACK },
 };
@@ -64,6 +65,10 @@ unsigned int ui_opts__needs(const struct ui_opts *opts)
 
 int ui__check(struct result *result, const struct ui_opts *opts, struct error *err)
 {
+	if (compare_opts__needs(result->opts, result->nr_sides) & NEED_BRANCHES &&
+	    !ui_opts__front_end(opts)->shows_branches)
+		return error__set(err, -EINVAL,
+				  "-c cycles and --stream need --format=stdio or json");
 	return ui_opts__front_end(opts)->check ? ui_opts__front_end(opts)->check(result, err) : 0;
 }
 

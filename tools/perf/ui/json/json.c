@@ -7,42 +7,13 @@
 #include <math.h>
 
 #include "compare/pairing.h"
-#include "lib/text.h"
+#include "ui/json/branches.h"
+#include "ui/json/values.h"
 
 #define DOCUMENT_VERSION 1
 #define DUMP_FLAGS (JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))
 
-static json_t *json__text(const char *text)
-{
-	AUTO_FREE char *valid = text__to_utf8(text);
-
-	return json_string_nocheck(valid);
-}
-
-static json_t *json__real(double value)
-{
-	return isfinite(value) ? json_real(value) : json_null();
-}
-
-/* jansson's integers are signed. */
-static json_t *json__count(uint64_t count)
-{
-	return count <= INT64_MAX ? json_integer((json_int_t)count) : json_real((double)count);
-}
-
-/* These three take over the reference to @value. */
-static void json__set(json_t *object, const char *key, json_t *value)
-{
-	if (json_object_set_new_nocheck(object, key, value))
-		out_of_memory();
-}
-
-static void json__append(json_t *array, json_t *value)
-{
-	if (json_array_append_new(array, value))
-		out_of_memory();
-}
-
+/* Takes over the reference to @value. */
 static void json__dump(const char *before, json_t *value, FILE *out)
 {
 	AUTO_FREE char *text = allocated(json_dumps(value, DUMP_FLAGS));
@@ -110,8 +81,9 @@ static json_t *json__row(const struct result *result, const struct table *table,
 		if (side)
 			json__append(comparisons, json__comparison(result, table, row, side));
 	}
-	return json_pack("{so so so}", "key", json__key(result, row), "sides", sides, "comparisons",
-			 comparisons);
+	return json_pack("{so so so so*}", "key", json__key(result, row), "sides", sides,
+			 "comparisons", comparisons, "blocks",
+			 row->block ? json__blocks(result, row) : NULL);
 }
 
 static json_t *json__totals(const struct result *result, const struct table *table)
@@ -182,6 +154,8 @@ static void json__print_event(const struct result *result, struct table *table,
 	json__dump(",\n    \"totals\": ", json__totals(result, table), out);
 	if (result->nr_sides > 1)
 		json__dump(",\n    \"paired\": ", json__paired(result, table), out);
+	if (table->streams)
+		json__dump(",\n    \"streams\": ", json__streams(result, table->streams), out);
 	fputs(",\n    \"rows\": [", out);
 	vector__for_each(&table->rows, row)
 		json__dump(row == table->rows.items ? "\n      " : ",\n      ",

@@ -3,9 +3,11 @@
 
 #include <stdarg.h>
 
+#include "compare/blocks.h"
 #include "compare/pairing.h"
 #include "lib/text.h"
 #include "ui/stdio/shorten.h"
+#include "ui/stdio/streams.h"
 
 #define GAP 2 /* Before each column. The first holds the # of a heading. */
 #define COLOR_RESET "\033[m"
@@ -25,19 +27,21 @@ struct printer {
 	bool line_has_cell;
 };
 
-/* Prints @text with a dot for each separator in it. */
-static void printer__text(const struct printer *printer, const char *text)
+void stdio__print_field(const char *text, const char *separator, FILE *out)
 {
-	const char *separator = printer->opts->separator;
-
 	for (const char *found; separator && (found = strstr(text, separator));) {
 		AUTO_FREE char *part = xstrndup(text, found - text);
 
-		text__fputs(part, printer->out);
-		putc_unlocked('.', printer->out);
+		text__fputs(part, out);
+		putc_unlocked('.', out);
 		text = found + strlen(separator);
 	}
-	text__fputs(text, printer->out);
+	text__fputs(text, out);
+}
+
+static void printer__text(const struct printer *printer, const char *text)
+{
+	stdio__print_field(text, printer->opts->separator, printer->out);
 }
 
 static void printer__end_line(struct printer *printer)
@@ -81,6 +85,7 @@ static void printer__aligned_cell(struct printer *printer, const struct perf_hpp
 	if (!fmt->is_key) {
 		size_t room = printer->blanks + fmt->width;
 
+		width += *cell->name ? text__width(cell->name) : 0;
 		/* A figure that is too wide, such as -100.00%, first takes from the gap. */
 		printer->blanks = room > width ? room - width : printer->line_has_cell;
 	}
@@ -100,6 +105,7 @@ static void printer__aligned_cell(struct printer *printer, const struct perf_hpp
 		fprintf(printer->out, "%s%s" COLOR_RESET, color, cell->figure);
 	} else {
 		fputs_unlocked(cell->figure, printer->out);
+		text__fputs(cell->name, printer->out);
 	}
 	printer->blanks += GAP;
 }
@@ -172,25 +178,36 @@ static void printer__preamble(struct printer *printer, const struct perf_hpp_lis
 		printer__inputs(printer, list->result);
 	if (printer->opts->verbose && list->result->pairs.len && !printer->nr_tables)
 		printer__pairs(printer, list->result);
+	if (list->table->streams)
+		return;
 	printer__headings(printer, list);
 	if (!printer->opts->separator)
 		printer__underline(printer, list);
 }
 
-static void printer__table(struct printer *printer, const struct perf_hpp_list *list)
+static void printer__row(struct printer *printer, const struct perf_hpp_list *list,
+			 const struct row *row)
 {
 	struct hpp_cell cell;
 
+	printer->blanks = GAP;
+	vector__for_each(&list->columns, fmt) {
+		perf_hpp_fmt__cell(fmt, row, &cell);
+		printer__cell(printer, fmt, &cell);
+	}
+	printer__end_line(printer);
+}
+
+static void printer__table(struct printer *printer, const struct perf_hpp_list *list)
+{
 	if (!printer->opts->quiet)
 		printer__preamble(printer, list);
+	if (list->table->streams)
+		stdio__print_streams(list->result, list->table, printer->opts, printer->out);
 	perf_hpp_list__sort(list);
 	vector__for_each(&list->table->rows, row) {
-		printer->blanks = GAP;
-		vector__for_each(&list->columns, fmt) {
-			perf_hpp_fmt__cell(fmt, *row, &cell);
-			printer__cell(printer, fmt, &cell);
-		}
-		printer__end_line(printer);
+		for (const struct row *line = *row; line; line = row__next_block(line))
+			printer__row(printer, list, line);
 	}
 }
 
