@@ -2,12 +2,13 @@
 """-c cycles, --cycles-hist and --stream, with made-up branch records over real builds."""
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
-from perfdata import BASIC, Event, Recording, Sample, write_profile
-from runner import SHARED
+from perfdata import BASIC, Event, Feature, Recording, Sample, write_profile
+from runner import SHARED, TIMEOUT
 from test_lines import BASE, addresses, build, tool
 
 ANY, ANY_CALL = 1 << 3, 1 << 4
@@ -43,6 +44,7 @@ class Program:
     def record(self, name, *runs, kinds=ANY, sampled=4):
         """A run is a sample's branches, the oldest first, each as (from, to, cycles)."""
         rec = Recording(Event(sample_type=BASIC | Sample.BRANCH_STACK, branch_sample_type=kinds))
+        rec.features[Feature.BRANCH_STACK] = b""
         rec.comm("app")
         rec.mmap2(self.path, BASE, 0x1000000)
         for run in runs:
@@ -65,7 +67,12 @@ def blocks(result):
 def stock(*args):
     if not shutil.which("perf"):
         pytest.skip("perf is not installed")
-    return tool("perf", "diff", *args)
+    done = subprocess.run(["perf", "diff", *args], capture_output=True, text=True,
+                          timeout=TIMEOUT, check=False)
+    if done.returncode < 0:
+        pytest.skip(f"the installed perf died of signal {-done.returncode}")
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 @pytest.fixture
@@ -93,8 +100,12 @@ def test_blocks_and_their_noise_agree_with_stock_perf(perfdelta, pair):
         return sorted(re.findall(r"\] +(-?[1-9]\d*) +(± *[\d.]+% \S+)?", text))
 
     args = "-c", "cycles", "--cycles-hist", *pair
-    assert cells(perfdelta("diff", *args).stdout) == cells(stock(*args)) == [
-        ("-20", ""), ("5", "± 41.6% ▁▆█")]
+    ours = cells(perfdelta("diff", *args).stdout)
+    assert ours == cells(stock(*args))
+
+
+def test_noise_is_the_standard_error_of_the_distances(perfdelta, pair):
+    assert "5  ± 41.6% ▁▆█ " in perfdelta("diff", "-c", "cycles", "--cycles-hist", *pair).stdout
 
 
 def test_blocks_in_json_and_separated_fields(perfdelta, pair):
@@ -139,8 +150,9 @@ def test_a_function_without_samples_has_blocks_and_obeys_filters(perfdelta, app)
 
 
 def test_streams_agree_with_stock_perf(perfdelta, app):
-    files = (app.record("old.data", *[block(4, 5, 10)] * 3, block(5, 6, 7)),
-             app.record("new.data", block(4, 5, 12), block(6, 7, 9)))
+    """The streams of a side differ in their first step: perf leaves out those that they share."""
+    files = (app.record("old.data", *[block(4, 5, 10)] * 3, [(12, 5, 3), (6, 11, 4)]),
+             app.record("new.data", block(4, 5, 12), [(12, 6, 1), (7, 12, 8)]))
     ours = perfdelta("diff", "-q", "--stream", *files).stdout
     assert "cycles: 10, hits: 75.00%\t           cycles: 12, hits: 50.00%" in ours
     assert ours == stock("--stream", *files)
@@ -189,4 +201,5 @@ def test_a_real_recording_does_not_differ_from_itself(perfdelta):
     path = Path(SHARED, "corpus/perf/quipper-branch-4.14.data")
     if not path.exists():
         pytest.skip("the corpus is absent")
-    assert {diff for _, diff in blocks(perfdelta("diff", "-f", "-c", "cycles", path, path))} == {"0"}
+    found = blocks(perfdelta("diff", "-f", "-c", "cycles", path, path))
+    assert {diff for _, diff in found} == {"0"}
