@@ -161,6 +161,17 @@ static const struct recorded_file *build_ids__find(const struct build_ids *ids, 
 	return hashmap__find(&ids->files, &key);
 }
 
+struct object objects__identified(const struct objects *objects, uint32_t index,
+				  const struct build_ids *ids)
+{
+	struct object object = *objects__at(objects, index);
+	const struct recorded_file *file = build_ids__find(ids, object.path);
+
+	if (file && !object.build_id.size)
+		object.build_id = file->build_id;
+	return object;
+}
+
 void objects__identify(struct objects *objects, const struct build_ids *ids)
 {
 	const struct recorded_file *kernel = build_ids__find_kernel(ids);

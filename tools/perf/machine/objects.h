@@ -39,5 +39,8 @@ uint32_t objects__of_ksymbol(struct objects *objects, const struct side_band *ev
 
 /* Completes the objects from the build-id table, which in a pipe may come after them. */
 void objects__identify(struct objects *objects, const struct build_ids *ids);
+/* The same for one file or vdso, before the recording has been read to its end. */
+struct object objects__identified(const struct objects *objects, uint32_t index,
+				  const struct build_ids *ids);
 
 bool is_kernel_image(const char *path);

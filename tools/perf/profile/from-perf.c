@@ -84,12 +84,8 @@ static void profile__add_health(struct profile *profile, const struct session *s
 				"Record with a larger buffer (-m) or a lower frequency (-F)",
 				profile->path, profile->lost,
 				100.0 * profile->lost / ((double)profile->lost + nr_samples));
-	if (collector->late.nr_missing)
-		strlist__printf(
-			&profile->warnings,
-			"%s: %.2f%% of the stacks are cut, because their deferred user part never "
-			"came. Record with a larger buffer (-m), or with plain -g",
-			profile->path, 100.0 * collector->late.nr_missing / nr_samples);
+	if (collector->stacks)
+		stack_builder__warn(collector->stacks);
 	if (nr_samples && !profile->samples.len)
 		strlist__printf(&profile->warnings,
 				"%s: none of its %" PRIu64 " samples is kept. Check --time, --cpu, "
@@ -139,6 +135,7 @@ int profile__from_perf(struct profile *profile, struct window *window, struct lo
 
 	const struct perf_header *header = session__header(session);
 	SCOPED(field_reader) fields = field_reader__new(&job->opts->fields, header, profile);
+	struct binary_finder finder = { job->dsos, &header->env, &job->input->symbols };
 	SCOPED(stack_builder) stacks = NULL;
 	int status = resolve_time_slices(&collector, session, err) ?: 1;
 
@@ -146,7 +143,8 @@ int profile__from_perf(struct profile *profile, struct window *window, struct lo
 	if (job->opts->fields.len)
 		collector.fields = fields;
 	if (job->opts->needs & NEED_STACK)
-		collector.stacks = stacks = stack_builder__new(profile, &collector.machine, header);
+		collector.stacks = stacks =
+			stack_builder__new(profile, &collector.machine, header, &finder);
 	while (status > 0) {
 		status = session__step(session, err);
 		job->report(job, session__bytes_done(session));

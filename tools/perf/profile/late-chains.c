@@ -19,7 +19,6 @@ static void late_chains__end_turn(struct late_chains *late, struct stack_builder
 			late->waiting.items[kept++] = *sample;
 			continue;
 		}
-		late->nr_missing += !chain;
 		tallies__add_with_callers(tallies, key, sample->period,
 					  chain ? stack_builder__join(builder, key.callers,
 								      chain->stack,

@@ -30,7 +30,6 @@ struct late_chains {
 	HASHMAP(struct late_chain) turns[2]; /* The present one first. */
 	VECTOR(struct waiting_sample) waiting;
 	size_t turn_length;
-	uint64_t nr_missing; /* Samples whose chain never came. */
 };
 
 /* Takes a sample with a cookie, or a late chain, and the @part of its stack that it holds. */

@@ -1,7 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "profile/stacks.h"
 
-enum { MEMO_SIZE = 1 << 14, MAPPINGS_KEPT = 4 };
+#include "profile/cuts.h"
+#include "unwind/unwinder.h"
+
+enum {
+	MEMO_SIZE = 1 << 14,
+	MAX_RECORDED_CALLS = 32, /* No processor's branch recorder holds more. */
+};
 
 /* A frame that was looked up lately. A few call sites make up most of all stacks. */
 struct memo {
@@ -14,63 +20,53 @@ struct stack_builder {
 	const struct machine *machine;
 	const struct perf_header *header;
 
-	const struct space *space; /* Of the sample at hand, as is the time. */
-	uint64_t time;
-	struct mapping
-		mappings[2][MAPPINGS_KEPT]; /* For user mode and the kernel; the latest first. */
+	struct unwinder unwinder;
+	struct cuts cuts;
+
+	struct recent_mappings mappings[2]; /* For user mode and the kernel. */
 	VECTOR(uint32_t) frames; /* The stack being built. */
 	struct memo memos[MEMO_SIZE];
 };
 
 struct stack_builder *stack_builder__new(struct profile *profile, const struct machine *machine,
-					 const struct perf_header *header)
+					 const struct perf_header *header,
+					 const struct binary_finder *finder)
 {
 	struct stack_builder *builder = xcalloc(1, sizeof(*builder));
 
 	builder->profile = profile;
 	builder->machine = machine;
 	builder->header = header;
+	unwinder__init(&builder->unwinder, header, &machine->objects, finder);
 	return builder;
 }
 
 void stack_builder__delete(struct stack_builder *builder)
 {
-	if (builder)
-		vector__exit(&builder->frames);
+	if (!builder)
+		return;
+	unwinder__exit(&builder->unwinder);
+	hashmap__exit(&builder->cuts.counts);
+	vector__exit(&builder->frames);
 	free(builder);
 }
 
 void stack_builder__forget_mappings(struct stack_builder *builder)
 {
-	memset(builder->mappings, 0, sizeof(builder->mappings));
+	recent_mappings__forget(&builder->mappings[false]);
+	recent_mappings__forget(&builder->mappings[true]);
 }
 
-static void stack_builder__find_mapping(struct stack_builder *builder, uint64_t address,
-					bool kernel)
+void stack_builder__warn(const struct stack_builder *builder)
 {
-	struct mapping *kept = builder->mappings[kernel];
-	size_t i = 1;
-
-	while (i < MAPPINGS_KEPT - 1 && !mapping__covers(&kept[i], address, builder->time))
-		i++;
-
-	struct mapping found = kept[i];
-
-	if (!mapping__covers(&found, address, builder->time))
-		found = space__find(kernel ? &builder->machine->kernel : builder->space, address,
-				    builder->time);
-	memmove(kept + 1, kept, i * sizeof(*kept));
-	kept[0] = found;
+	cuts__warn(&builder->cuts, &builder->unwinder.rules, builder->profile);
 }
 
 /* The caller has reserved the room. */
 static ALWAYS_INLINE void stack_builder__push(struct stack_builder *builder, uint64_t address,
 					      bool kernel)
 {
-	const struct mapping *mapping = builder->mappings[kernel];
-
-	if (unlikely(!mapping__covers(mapping, address, builder->time)))
-		stack_builder__find_mapping(builder, address, kernel);
+	const struct mapping *mapping = recent_mappings__find(&builder->mappings[kernel], address);
 
 	/* Without frame pointers a chain holds any number at all. They all make one frame. */
 	uint64_t offset = mapping->object ? address - mapping->bias : 0;
@@ -88,17 +84,13 @@ static ALWAYS_INLINE void stack_builder__push(struct stack_builder *builder, uin
 }
 
 /* Whether the first address of a chain is the sample's own, which has a frame already. */
-static bool stack_builder__is_leaf(const struct stack_builder *builder, const struct sample *sample,
-				   uint64_t address, unsigned int cpumode)
+static bool sample__starts_chain(const struct sample *sample, const struct event_attr *attr,
+				 uint64_t address, unsigned int cpumode)
 {
-	const struct evsel *evsel = &builder->header->evlist.evsels.items[sample->evsel];
-
 	if (sample->is_late_chain)
 		return false;
-	/* A precise event corrects the sample's address, but may leave the chain's as it skidded.
-	 */
-	return address == sample->ip ||
-	       (cpumode == sample->cpumode && evsel->attr.flags & ATTR_PRECISE);
+	/* A precise event corrects the sample's address, but not always the chain's. */
+	return address == sample->ip || (cpumode == sample->cpumode && attr->flags & ATTR_PRECISE);
 }
 
 static unsigned int cpumode_of_marker(uint64_t marker)
@@ -110,47 +102,116 @@ static unsigned int cpumode_of_marker(uint64_t marker)
 	return PERF_RECORD_MISC_CPUMODE_UNKNOWN; /* A guest or hypervisor, which we cannot name. */
 }
 
+/* @chain is at the address where user mode was stopped. */
+static void stack_builder__add_link_register(struct stack_builder *builder,
+					     const struct sample *sample, const uint64_t *chain,
+					     const uint64_t *end)
+{
+	uint64_t lr =
+		unwinder__link_register(&builder->unwinder, sample, builder->mappings, chain[0]);
+
+	if (lr && (chain + 1 == end || chain[1] != lr))
+		stack_builder__push(builder, lr - 1, false);
+}
+
 /*
  * A chain has a part for each mode, after a marker. A part starts with where that mode was
  * stopped. The rest are return addresses, and the call is in the byte before each.
  */
-static void stack_builder__add_chain(struct stack_builder *builder, const struct sample *sample,
-				     bool kernel_only)
+static enum stack_end stack_builder__add_chain(struct stack_builder *builder,
+					       const struct sample *sample,
+					       const struct event_attr *attr, bool kernel_only)
 {
-	const uint64_t *chain = sample->parts->callchain,
-		       *end = chain + sample->parts->nr_callchain;
-	unsigned int cpumode = sample->cpumode;
-	bool first = true, returns = false;
+	const struct sample_parts *parts = sample->parts;
+	const uint64_t *chain = parts->callchain, *end = chain ? chain + parts->nr_callchain : NULL;
+	unsigned int cpumode = sample->cpumode, depth = 0;
 
-	vector__reserve(&builder->frames, end - chain);
-	for (; chain < end; chain++) {
-		if (unlikely(*chain >= (uint64_t)PERF_CONTEXT_MAX)) {
-			cpumode = cpumode_of_marker(*chain);
-			returns = false;
+	vector__reserve(&builder->frames, 2 * (size_t)parts->nr_callchain);
+	while (chain != end) {
+		if (*chain >= (uint64_t)PERF_CONTEXT_MAX) {
+			cpumode = cpumode_of_marker(*chain++);
 			continue;
 		}
 
 		bool kernel = cpumode == PERF_RECORD_MISC_KERNEL;
 		bool wanted = kernel || (cpumode == PERF_RECORD_MISC_USER && !kernel_only);
+		const uint64_t *first = chain;
 
-		if (likely(wanted && *chain) &&
-		    !(first && stack_builder__is_leaf(builder, sample, *chain, cpumode)))
-			stack_builder__push(builder, *chain - returns, kernel);
-		first = false;
-		returns = true;
+		if (wanted && *first &&
+		    (depth || !sample__starts_chain(sample, attr, *first, cpumode)))
+			stack_builder__push(builder, *first, kernel);
+		if (wanted && !kernel && parts->regs && !parts->stack_size)
+			stack_builder__add_link_register(builder, sample, first, end);
+		for (chain++; chain != end && *chain < (uint64_t)PERF_CONTEXT_MAX; chain++)
+			if (likely(wanted && *chain))
+				stack_builder__push(builder, *chain - 1, kernel);
+		depth += chain - first;
 	}
+	/* That limit is not for deferred chains, and is no loss to a part that is not wanted. */
+	if (parts->cookie || (kernel_only && cpumode != PERF_RECORD_MISC_KERNEL))
+		return STACK_COMPLETE;
+	return depth == (attr->sample_max_stack ?: PERF_MAX_STACK_DEPTH) ? CUT_MAX_STACK :
+									   STACK_COMPLETE;
 }
 
 /* In its call-stack mode, the branch recorder holds the calls that have not returned yet. */
-static void stack_builder__add_calls(struct stack_builder *builder, const struct sample *sample)
+static enum stack_end stack_builder__add_calls(struct stack_builder *builder,
+					       const struct sample *sample)
 {
 	const struct sample_parts *parts = sample->parts;
 
 	vector__reserve(&builder->frames, parts->nr_branches + 1);
 	if (sample->cpumode != PERF_RECORD_MISC_USER)
 		stack_builder__push(builder, parts->branches[0].to, false);
-	for (size_t i = 0; i < parts->nr_branches; i++)
+	for (size_t i = 0; i < parts->nr_branches && parts->branches[i].from; i++)
 		stack_builder__push(builder, parts->branches[i].from, false);
+	return parts->nr_branches == MAX_RECORDED_CALLS ? CUT_BRANCHES_FULL : STACK_COMPLETE;
+}
+
+static enum stack_end stack_builder__add_dump(struct stack_builder *builder,
+					      const struct sample *sample)
+{
+	struct unwinder *unwinder = &builder->unwinder;
+	enum stack_end end = unwinder__unwind(unwinder, sample, builder->mappings);
+
+	vector__reserve(&builder->frames, unwinder->addresses.len);
+	for (size_t i = sample->cpumode == PERF_RECORD_MISC_USER; i < unwinder->addresses.len; i++)
+		stack_builder__push(builder, unwinder->addresses.items[i], false);
+	return end;
+}
+
+/* simpleperf unwinds as it records, and may keep the dump beside the chain that it made. */
+static bool sample__needs_unwinding(const struct sample *sample, const struct event_attr *attr)
+{
+	const struct sample_parts *parts = sample->parts;
+	bool in_user_part = sample->cpumode == PERF_RECORD_MISC_USER;
+	size_t user_depth = 0;
+
+	if (!parts->regs || parts->cookie || !(attr->sample_type & PERF_SAMPLE_STACK_USER))
+		return false;
+	for (size_t i = 0; i < parts->nr_callchain; i++)
+		if (parts->callchain[i] >= (uint64_t)PERF_CONTEXT_MAX)
+			in_user_part = parts->callchain[i] == (uint64_t)PERF_CONTEXT_USER;
+		else
+			user_depth += in_user_part;
+	return user_depth <= 1;
+}
+
+static void stack_builder__mark_cut(struct stack_builder *builder, struct cut cut)
+{
+	vector__push(&builder->frames, hashmap__id(&builder->profile->frames, &CUT_FRAME));
+	cuts__add(&builder->cuts, cut);
+}
+
+/* The object in which the unwinder gave up. */
+static uint32_t stack_builder__last_object(struct stack_builder *builder)
+{
+	const struct unwinder *unwinder = &builder->unwinder;
+
+	if (!unwinder->addresses.len)
+		return 0;
+	return recent_mappings__find(builder->mappings, *vector__last(&unwinder->addresses))
+		->object;
 }
 
 static struct stack stack_builder__finish(struct stack_builder *builder)
@@ -164,21 +225,28 @@ static struct stack stack_builder__finish(struct stack_builder *builder)
 struct stack stack_builder__callers(struct stack_builder *builder, const struct sample *sample,
 				    const struct space *space)
 {
-	const struct evsel *evsel = &builder->header->evlist.evsels.items[sample->evsel];
+	const struct event_attr *attr = &builder->header->evlist.evsels.items[sample->evsel].attr;
 
+	builder->cuts.nr_stacks += !sample->is_late_chain;
 	if (!sample->parts)
 		return stack_builder__finish(builder);
-	if (space != builder->space)
-		memset(builder->mappings[0], 0, sizeof(builder->mappings[0]));
-	builder->space = space;
-	builder->time = sample->time;
+	recent_mappings__aim(&builder->mappings[false], space, sample->time);
+	recent_mappings__aim(&builder->mappings[true], &builder->machine->kernel, sample->time);
 
-	bool has_calls = sample->parts->nr_branches &&
-			 evsel->attr.branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK;
+	bool has_calls = sample->parts->nr_branches && !sample->parts->cookie &&
+			 attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK;
+	bool has_dump = sample__needs_unwinding(sample, attr);
+	struct cut cut = { .cause = stack_builder__add_chain(builder, sample, attr,
+							     has_calls || has_dump) };
 
-	stack_builder__add_chain(builder, sample, has_calls);
-	if (has_calls)
-		stack_builder__add_calls(builder, sample);
+	if (!cut.cause && has_dump) {
+		cut.cause = stack_builder__add_dump(builder, sample);
+		cut.object = stack_builder__last_object(builder);
+	} else if (!cut.cause && has_calls) {
+		cut.cause = stack_builder__add_calls(builder, sample);
+	}
+	if (cut.cause)
+		stack_builder__mark_cut(builder, cut);
 	return stack_builder__finish(builder);
 }
 
@@ -201,6 +269,6 @@ struct stack stack_builder__join(struct stack_builder *builder, uint32_t inner, 
 struct stack stack_builder__cut(struct stack_builder *builder, uint32_t inner)
 {
 	stack_builder__add_stack(builder, inner, 0);
-	vector__push(&builder->frames, hashmap__id(&builder->profile->frames, &CUT_FRAME));
+	stack_builder__mark_cut(builder, (struct cut){ .cause = CUT_CHAIN_LOST });
 	return stack_builder__finish(builder);
 }

@@ -5,20 +5,26 @@
 #include "machine/machine.h"
 #include "profile/profile.h"
 #include "session/sample.h"
+#include "unwind/cfi.h"
 
 /* The fields of a sample that stacks are made from. */
-#define STACK_PARTS (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_BRANCH_STACK)
+#define STACK_PARTS                                                                 \
+	(PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_BRANCH_STACK | PERF_SAMPLE_REGS_USER | \
+	 PERF_SAMPLE_STACK_USER)
 
 struct stack_builder;
 
-/* Borrows all three. Frames get the indexes of the machine's objects for their dsos. */
+/* Borrows all. Frames get the indexes of the machine's objects for their dsos. */
 struct stack_builder *stack_builder__new(struct profile *profile, const struct machine *machine,
-					 const struct perf_header *header);
+					 const struct perf_header *header,
+					 const struct binary_finder *finder);
 void stack_builder__delete(struct stack_builder *builder); /* Accepts NULL. */
 DEFINE_SCOPED(stack_builder)
 
 /* Call this when the machine has changed. */
 void stack_builder__forget_mappings(struct stack_builder *builder);
+/* Warns of the stacks that were cut. Only the objects of the machine need be left. */
+void stack_builder__warn(const struct stack_builder *builder);
 
 /* The stacks that these return last until the next is built. */
 
@@ -28,5 +34,5 @@ struct stack stack_builder__callers(struct stack_builder *builder, const struct 
 /* @inner followed by @outer, less the first @skip frames of that. Both are the profile's. */
 struct stack stack_builder__join(struct stack_builder *builder, uint32_t inner, uint32_t outer,
 				 size_t skip);
-/* The profile's stack @inner, marked as cut. */
+/* The profile's stack @inner, marked as cut for want of its deferred part. */
 struct stack stack_builder__cut(struct stack_builder *builder, uint32_t inner);

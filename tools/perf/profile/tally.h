@@ -32,8 +32,7 @@ struct tallies {
 		uint32_t hash;
 	} batch[TALLY_BATCH_SIZE];
 	size_t nr_batched;
-	/* A stage before that: samples whose stacks are being fetched. Their keys have the lengths.
-	 */
+	/* A stage earlier: those whose stacks are being fetched. `callers` holds the length. */
 	struct batched_sample stack_batch[TALLY_BATCH_SIZE];
 	size_t nr_stacks_batched;
 	VECTOR(uint32_t) frames;

@@ -30,6 +30,8 @@ void event_attr__parse(struct event_attr *attr, struct cursor bytes)
 	attr->config2 = cursor__u64(&bytes);
 	attr->branch_sample_type = cursor__u64(&bytes);
 	attr->sample_regs_user = cursor__u64(&bytes);
+	cursor__bytes(&bytes, 20); /* From sample_stack_user to aux_watermark */
+	attr->sample_max_stack = cursor__u16(&bytes);
 	if (is_big_endian(bytes.swap))
 		attr->flags = flags_from_big_endian(attr->flags);
 }

@@ -30,6 +30,7 @@ struct event_attr {
 	uint64_t sample_period; /* Or the frequency. */
 	uint64_t sample_type, read_format, flags;
 	uint64_t branch_sample_type, sample_regs_user;
+	uint16_t sample_max_stack;
 };
 
 enum { FIELD_ABSENT = -1 };

@@ -106,7 +106,7 @@ static void parts_store__take_stack(struct parts_store *store, struct sample_par
 	struct cursor dump = cursor__slice(c, cursor__u64(c));
 	uint64_t used = dump.size ? cursor__u64(c) : 0;
 
-	parts->stack_is_full = used >= dump.size;
+	parts->stack_is_full = dump.size && used >= dump.size;
 	dump.size = min((uint64_t)dump.size, used);
 	parts->stack = parts_store__copy_bytes(store, dump);
 	parts->stack_size = dump.size;

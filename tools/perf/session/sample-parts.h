@@ -18,8 +18,7 @@ struct sample_parts {
 	const uint64_t *regs; /* Of user mode: one for each bit of sample_regs_user, or NULL. */
 	const uint8_t *stack; /* From the user stack pointer up, in the recording's byte order. */
 	const uint8_t *raw; /* In the recording's byte order, with a NUL after it. */
-	uint64_t
-		cookie; /* Unless it is 0, the user chain comes in a late chain with this cookie. */
+	uint64_t cookie; /* Unless it is 0, the user chain comes in the late chain that has it. */
 	uint16_t nr_callchain, nr_branches, stack_size, raw_size;
 	bool stack_is_full; /* The dump took all the room that it was given. */
 	uint8_t regs_abi; /* PERF_SAMPLE_REGS_ABI_64 and so on. */

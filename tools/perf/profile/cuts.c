@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "profile/cuts.h"
+
+#include <inttypes.h>
+
+static const struct explanation {
+	const char *cause;
+	const char *remedy; /* NULL if the search for the binary tells. */
+	bool names_object;
+} explanations[NR_STACK_ENDS] = {
+	[CUT_DUMP_TOO_SMALL] = { "the stack dump is too small",
+				 "Record with a larger one, up to --call-graph dwarf,65528" },
+	[CUT_DUMP_UNREADABLE] = { "the kernel could not copy the stack, as in exec or a page fault",
+				  "Record with --all-user to leave out such moments" },
+	[CUT_NO_BINARY] = { "a binary is missing", NULL, true },
+	[CUT_NO_CFI] = { "code has neither unwind tables nor frame pointers",
+			 "Build it with -fasynchronous-unwind-tables, or have its runtime keep frame pointers",
+			 true },
+	[CUT_ASTRAY] = { "the way up leads to no known code",
+			 "If the share is large, record with a larger buffer (-m) so that no mapping is lost, and check the CFI of any assembly code",
+			 true },
+	[CUT_FOREIGN] = { "only dumps of 64-bit x86 and Arm processes, with their registers, can be unwound",
+			  "Build with frame pointers and record with --call-graph fp" },
+	[CUT_MAX_STACK] = { "they reach the kernel's limit on depth",
+			    "Raise kernel.perf_event_max_stack with sysctl, and record again" },
+	[CUT_BRANCHES_FULL] = { "they fill the processor's branch recorder",
+				"Record with --call-graph fp or dwarf" },
+	[CUT_CHAIN_LOST] = { "their deferred user part never came",
+			     "Record with a larger buffer (-m), or with plain -g" },
+};
+
+static void cuts__warn_of(const struct cuts *cuts, enum stack_end cause,
+			  const struct rule_cache *rules, struct profile *profile)
+{
+	const struct explanation *explanation = &explanations[cause];
+	const struct cut_count *most = NULL;
+	AUTO_FREE char *where = NULL;
+	uint64_t total = 0;
+
+	vector__for_each(&cuts->counts, count) {
+		if (count->key.cause != cause)
+			continue;
+		total += count->stacks;
+		if (!most || count->stacks > most->stacks)
+			most = count;
+	}
+	if (!most)
+		return;
+	if (explanation->names_object && most->key.object)
+		where = xasprintf(" (%s in %s)", most->stacks == total ? "all" : "most often",
+				  objects__at(rules->objects, most->key.object)->name);
+	strlist__printf(&profile->warnings,
+			"%s: %.2f%% of the stacks (%" PRIu64 ") are cut, because %s%s%s %s",
+			profile->path, 100.0 * total / cuts->nr_stacks, total, explanation->cause,
+			where ?: "", explanation->remedy ? "." : ":",
+			explanation->remedy ?: rule_cache__problem(rules, most->key.object));
+}
+
+void cuts__warn(const struct cuts *cuts, const struct rule_cache *rules, struct profile *profile)
+{
+	for (enum stack_end cause = STACK_COMPLETE + 1; cause < NR_STACK_ENDS; cause++)
+		cuts__warn_of(cuts, cause, rules, profile);
+}

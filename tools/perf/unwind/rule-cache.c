@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "unwind/rule-cache.h"
+
+static struct cfi *rule_cache__cfi(struct rule_cache *rules, uint32_t index)
+{
+	struct object_cfi *file = hashmap__findnew(&rules->files, &index);
+
+	if (!file->cfi) {
+		struct object object = objects__identified(rules->objects, index, rules->build_ids);
+
+		file->cfi = cfi__new(&object, &rules->finder);
+	}
+	return file->cfi;
+}
+
+/* Some runtimes put the code that they compile in a file that exists only in memory. */
+static bool object__has_image(const struct object *object)
+{
+	return object->kind == OBJECT_VDSO ||
+	       (object->kind == OBJECT_FILE && !starts_with(object->path, "/memfd:"));
+}
+
+const struct rule *rule_cache__learn(struct rule_cache *rules, struct code_place place)
+{
+	struct rule rule = { .kind = RULE_NONE };
+
+	if (object__has_image(objects__at(rules->objects, place.object)))
+		cfi__rule(rule_cache__cfi(rules, place.object), rules->arch, place.offset,
+			  &rules->expressions, &rule);
+
+	uint32_t id = pool__add(&rules->distinct, &rule, rule__size(&rule));
+
+	return hashmap__findnew(&rules->known, &place)->rule = pool__data(&rules->distinct, id);
+}
+
+const char *rule_cache__problem(const struct rule_cache *rules, uint32_t object)
+{
+	return cfi__problem(hashmap__find(&rules->files, &object)->cfi);
+}
+
+void rule_cache__exit(struct rule_cache *rules)
+{
+	vector__for_each(&rules->files, file)
+		cfi__delete(file->cfi);
+	hashmap__exit(&rules->files);
+	hashmap__exit(&rules->known);
+	pool__exit(&rules->distinct);
+	vector__exit(&rules->expressions.list);
+	arena__exit(&rules->expressions.ops);
+}

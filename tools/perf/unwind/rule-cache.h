@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The rule for each address that a recording's stacks pass through, worked out once. */
+#pragma once
+
+#include "machine/objects.h"
+#include "unwind/cfi.h"
+
+struct known_rule {
+	struct code_place {
+		uint64_t offset, object;
+	} key;
+	const struct rule *rule;
+};
+
+/* Set the first four members, and zero the rest. */
+struct rule_cache {
+	const struct objects *objects;
+	const struct build_ids *build_ids;
+	struct binary_finder finder;
+	const struct arch *arch; /* May wait for the first lookup. */
+
+	HASHMAP(struct known_rule) known;
+	struct pool distinct;
+	struct expressions expressions;
+	HASHMAP(struct object_cfi {
+		uint32_t key;
+		struct cfi *cfi;
+	}) files;
+};
+
+const struct rule *rule_cache__learn(struct rule_cache *rules, struct code_place place);
+
+/* The rule lasts as long as @rules. */
+static inline const struct rule *rule_cache__find(struct rule_cache *rules, struct code_place place)
+{
+	const struct known_rule *known = hashmap__find(&rules->known, &place);
+
+	return likely(known) ? known->rule : rule_cache__learn(rules, place);
+}
+
+/* For an @object that has given RULE_NO_BINARY: "CAUSE; REMEDY". */
+const char *rule_cache__problem(const struct rule_cache *rules, uint32_t object);
+void rule_cache__exit(struct rule_cache *rules);
