@@ -3,6 +3,9 @@
 
 #include <inttypes.h>
 
+/* Nearly every recording has a few, and they show in the table as they are. */
+enum { MIN_WARNED_PER_MILLE = 5 };
+
 static const struct explanation {
 	const char *cause;
 	const char *remedy; /* NULL if the search for the binary tells. */
@@ -44,7 +47,7 @@ static void cuts__warn_of(const struct cuts *cuts, enum stack_end cause,
 		if (!most || count->stacks > most->stacks)
 			most = count;
 	}
-	if (!most)
+	if (!most || total * 1000 < cuts->nr_stacks * MIN_WARNED_PER_MILLE)
 		return;
 	if (explanation->names_object && most->key.object)
 		where = xasprintf(" (%s in %s)", most->stacks == total ? "all" : "most often",

@@ -147,8 +147,9 @@ static enum stack_end stack_builder__add_chain(struct stack_builder *builder,
 				stack_builder__push(builder, *chain - 1, kernel);
 		depth += chain - first;
 	}
-	/* That limit is not for deferred chains, and is no loss to a part that is not wanted. */
-	if (parts->cookie || (kernel_only && cpumode != PERF_RECORD_MISC_KERNEL))
+	/* The kernel's limit says nothing of a user part that was made later, or is not wanted. */
+	if (parts->cookie || (cpumode != PERF_RECORD_MISC_KERNEL &&
+			      (kernel_only || attr->flags & ATTR_EXCLUDE_CALLCHAIN_USER)))
 		return STACK_COMPLETE;
 	return depth == (attr->sample_max_stack ?: PERF_MAX_STACK_DEPTH) ? CUT_MAX_STACK :
 									   STACK_COMPLETE;

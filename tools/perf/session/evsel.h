@@ -16,6 +16,7 @@ enum attr_flag {
 	ATTR_SAMPLE_ID_ALL = 1 << 18,
 	ATTR_EXCLUDE_HOST = 1 << 19,
 	ATTR_EXCLUDE_GUEST = 1 << 20,
+	ATTR_EXCLUDE_CALLCHAIN_USER = 1 << 22,
 };
 
 /* Newer than some of the kernel headers that we build with. */

@@ -168,6 +168,15 @@ static enum rule_kind rule__from_frame(struct rule *rule, Dwarf_Frame *frame,
 	return is_signal ? RULE_SIGNAL : RULE_CALL;
 }
 
+/* With stack dumps, perf records the mappings of data too. */
+static bool cfi__is_code(const struct cfi *cfi, uint64_t address)
+{
+	vector__for_each(&cfi->code->segments, segment)
+		if (address - segment->p_vaddr < segment->p_filesz)
+			return segment->p_flags & PF_X;
+	return false;
+}
+
 static bool cfi__is_in_plt(const struct cfi *cfi, uint64_t address)
 {
 	vector__for_each(&cfi->code->sections, section)
@@ -192,9 +201,9 @@ void cfi__rule(struct cfi *cfi, const struct arch *arch, uint64_t offset,
 	uint64_t address;
 	GElf_Ehdr header;
 
-	*rule = (struct rule){ .kind = cfi->code ? RULE_NONE : RULE_NO_BINARY };
+	*rule = (struct rule){ .kind = cfi->code ? RULE_NOT_CODE : RULE_NO_BINARY };
 	if (!cfi->code || !gelf_getehdr(cfi->code->elf, &header) ||
-	    !elf_image__address(cfi->code, offset, &address))
+	    !elf_image__address(cfi->code, offset, &address) || !cfi__is_code(cfi, address))
 		return;
 	if (header.e_machine != arch->elf_machine || header.e_ident[EI_CLASS] != ELFCLASS64) {
 		rule->kind = RULE_FOREIGN;
@@ -213,4 +222,6 @@ void cfi__rule(struct cfi *cfi, const struct arch *arch, uint64_t offset,
 		arch__stub_rule(arch, rule);
 	else if (starts_with(cfi->object.name, "ld-") && address - header.e_entry < ENTRY_CODE_SIZE)
 		rule->kind = RULE_OUTERMOST;
+	else
+		rule->kind = RULE_NONE;
 }

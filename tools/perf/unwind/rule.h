@@ -28,6 +28,7 @@ enum rule_kind {
 	RULE_SIGNAL, /* The "caller" made no call, but was interrupted. */
 	RULE_OUTERMOST,
 	RULE_NONE, /* Nothing describes this code. */
+	RULE_NOT_CODE,
 	RULE_NO_BINARY,
 	RULE_FOREIGN, /* The code is for another processor. */
 };

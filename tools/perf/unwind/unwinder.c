@@ -64,9 +64,11 @@ static const struct rule *walk__rule(struct walk *walk, uint64_t address)
 	if (kind == OBJECT_UNKNOWN || kind == OBJECT_MEMORY)
 		return NULL;
 	/* All of a compiler's output has the same rule, and need not fill the table. */
-	return rule_cache__find(
+	const struct rule *rule = rule_cache__find(
 		walk->rules, (struct code_place){ kind == OBJECT_JIT ? 0 : address - mapping->bias,
 						  mapping->object });
+
+	return rule->kind == RULE_NOT_CODE ? NULL : rule;
 }
 
 /* A signature fills the bits above an address, and the recording does not say how many. */
@@ -201,7 +203,8 @@ static enum stack_end unwinder__walk(struct unwinder *unwinder, struct walk *wal
 	size_t limit = parts->stack_size / WORD + MAX_STACKLESS_FRAMES;
 	uint64_t *pc = &walk->state.regs[walk->arch->pc];
 	const struct rule *rule = walk__rule(walk, *pc);
-	enum stack_end end = CUT_ASTRAY;
+	/* Within exec, the registers are still those of a program that is gone. */
+	enum stack_end end = parts->stack_size ? CUT_ASTRAY : CUT_DUMP_UNREADABLE;
 
 	vector__push(&unwinder->addresses, *pc);
 	while (rule && unwinder->addresses.len < limit) {
