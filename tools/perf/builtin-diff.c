@@ -3,12 +3,14 @@
 #include "cli/analysis.h"
 #include "cli/compare-args.h"
 #include "cli/key-args.h"
+#include "cli/stack-args.h"
 #include "cli/symbol-args.h"
 
 static const struct option_part parts[] = {
 	ANALYSIS_PART(compare_options, compare),
 	ANALYSIS_PART(compare_column_options, output.ui.columns),
 	ANALYSIS_PART(key_options, compare),
+	ANALYSIS_PART(stack_options, compare),
 	ANALYSIS_PART(input_options, input),
 	ANALYSIS_PART(symbol_options, symbols),
 	ANALYSIS_PART(output_options, output),

@@ -2,6 +2,7 @@
 #include "builtin.h"
 #include "cli/analysis.h"
 #include "cli/key-args.h"
+#include "cli/stack-args.h"
 #include "cli/symbol-args.h"
 
 static const struct option_def options[] = {
@@ -13,14 +14,16 @@ static const struct option_def options[] = {
 		 "show each row's period"),
 	OPT('c', NULL, "NAMES", key_args__set_comms, offsetof(struct analysis, compare),
 	    "--comms, as perf report spells it"),
+	OPT('p', NULL, "REGEX", stack_args__set_parent, offsetof(struct analysis, compare),
+	    "--parent, as perf report spells it"),
 };
 
 static const struct option_group report_options = OPTION_GROUP("Report", options);
 
 static const struct option_part parts[] = {
-	{ .group = &report_options },	       ANALYSIS_PART(key_options, compare),
-	ANALYSIS_PART(input_options, input),   ANALYSIS_PART(symbol_options, symbols),
-	ANALYSIS_PART(output_options, output),
+	{ .group = &report_options },		ANALYSIS_PART(key_options, compare),
+	ANALYSIS_PART(stack_options, compare),	ANALYSIS_PART(input_options, input),
+	ANALYSIS_PART(symbol_options, symbols), ANALYSIS_PART(output_options, output),
 };
 
 static int cmd_report(struct invocation *invocation, struct error *err)

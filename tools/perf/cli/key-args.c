@@ -41,7 +41,7 @@ DEFINE_OPTION_SETTER(set_match, compare_opts__parse_match)
 
 static const struct option_def options[] = {
 	OPT_CALLBACK('s', "sort", "KEYS", set_sort,
-		     "pid, comm, dso, symbol, cpu, srcline or srcfile"),
+		     "pid, comm, dso, symbol, cpu, srcline, srcfile, parent"),
 	OPT_CALLBACK('d', "dsos", "NAMES", set_dsos,
 		     "only these binaries: names, globs, file://LIST"),
 	OPT_CALLBACK('C', "comms", "NAMES", key_args__set_comms, "only these commands"),

@@ -85,7 +85,8 @@ void table__add_notes(struct table *table, const struct result *result)
 				&table->notes,
 				"Compared with '%s', which counts %s and not %s: shares only",
 				table->hists[side].event, table->hists[side].unit, table->unit);
-	if (result->filter.keys.len)
+	stack_opts__describe(&result->opts->filters.stacks, &table->notes);
+	if (result->filter.keys.len || stack_opts__drop_samples(&result->opts->filters.stacks))
 		table__note_totals(table, result->nr_sides, true);
 	vector__for_each(&result->filter.keys, key) {
 		const char *name = result->filter.single[(*key)->kind];

@@ -45,6 +45,47 @@ int compare_opts__parse_match(struct compare_opts *opts, const char *text, struc
 	return 0;
 }
 
+static int parse_percent(const char *text, double *percent, struct error *err)
+{
+	char *end;
+
+	*percent = strtod(text, &end);
+	if (end != text && !end[*end == '%'] && *percent >= 0 && *percent <= 100)
+		return 0;
+	return error__set(err, -EINVAL,
+			  "bad limit '%s': give a percentage from 0 to 100, as in 0.5", text);
+}
+
+int compare_opts__parse_percent_limit(struct compare_opts *opts, const char *text,
+				      struct error *err)
+{
+	return parse_percent(text, &opts->percent_limit, err);
+}
+
+struct sort_order compare_opts__sort(const struct compare_opts *opts, size_t nr_sides)
+{
+	struct sort_order order = sort_order__resolve(&opts->sort, nr_sides);
+
+	if (opts->filters.stacks.patterns[PATTERN_PARENT].len)
+		sort_order__add(&order, sort_key__of(NAME_PARENT));
+	return order;
+}
+
+bool compare_opts__asks_for_stacks(const struct compare_opts *opts, size_t nr_sides)
+{
+	struct sort_order order = compare_opts__sort(opts, nr_sides);
+
+	return opts->children == CHILDREN_ON || stack_opts__drop_samples(&opts->filters.stacks) ||
+	       sort_order__column(&order, NAME_PARENT) < order.len;
+}
+
+bool compare_opts__children(const struct compare_opts *opts, size_t nr_sides, bool has_stacks)
+{
+	if (opts->children != CHILDREN_DEFAULT)
+		return opts->children == CHILDREN_ON;
+	return nr_sides == 1 && has_stacks;
+}
+
 size_t compare_opts__order(const struct compare_opts *opts, size_t nr_sides)
 {
 	return opts->has_order ? opts->order : nr_sides > 1;
@@ -52,6 +93,12 @@ size_t compare_opts__order(const struct compare_opts *opts, size_t nr_sides)
 
 int compare_opts__check(const struct compare_opts *opts, size_t nr_sides, struct error *err)
 {
+	if ((opts->stream || compute__method(&opts->compute)->by_block) &&
+	    compare_opts__asks_for_stacks(opts, nr_sides))
+		return error__set(
+			err, -EINVAL,
+			"%s compares branch records, which have no callers: leave out the options for call stacks",
+			opts->stream ? "--stream" : "-c cycles");
 	if (compare_opts__order(opts, nr_sides) >= nr_sides)
 		return error__set(err, -EINVAL, "order %u is out of range: the inputs are 0 to %zu",
 				  opts->order, nr_sides - 1);
@@ -62,7 +109,7 @@ int compare_opts__check(const struct compare_opts *opts, size_t nr_sides, struct
 
 unsigned int compare_opts__needs(const struct compare_opts *opts, size_t nr_sides)
 {
-	struct sort_order order = sort_order__resolve(&opts->sort, nr_sides);
+	struct sort_order order = compare_opts__sort(opts, nr_sides);
 	unsigned int needs = opts->needs | filter_opts__needs(&opts->filters);
 
 	for (size_t i = 0; i < order.len; i++)
@@ -70,6 +117,10 @@ unsigned int compare_opts__needs(const struct compare_opts *opts, size_t nr_side
 	if (opts->stream || compute__method(&opts->compute)->by_block)
 		needs |= (opts->stream ? NEED_STREAMS : NEED_BLOCKS) |
 			 sort_key__of(NAME_SRCLINE)->needs;
+	/* Where nothing tells one frame from another, inclusive cost is self cost. */
+	if (compare_opts__asks_for_stacks(opts, nr_sides) ||
+	    (compare_opts__children(opts, nr_sides, true) && needs & NEED_DSO))
+		needs |= NEED_STACK;
 	if (opts->names.inlines && (needs & NEED_SYMBOL))
 		needs |= NEED_INLINE;
 	/* A renamed program, and with it the name of its threads, is known by its functions. */

@@ -6,6 +6,9 @@
 #include "hist/events.h"
 #include "hist/filter.h"
 
+/* By default a report has inclusive costs if it has stacks, and a comparison has none. */
+enum children { CHILDREN_DEFAULT, CHILDREN_OFF, CHILDREN_ON };
+
 /* All zeros is perf's default. */
 struct compare_opts {
 	struct sort_order sort; /* -s: sort_order__parse() */
@@ -21,6 +24,8 @@ struct compare_opts {
 	bool cycles_hist; /* --cycles-hist */
 	bool stream; /* --stream: in the place of rows, whatever the method. */
 	bool relative; /* --percentage: 100% is what passes the filters. */
+	enum children children;
+	double percent_limit;
 };
 
 /* Each takes the argument of its option, or the value in ~/.perfconfig. */
@@ -28,7 +33,15 @@ int compare_opts__parse_compute(struct compare_opts *opts, const char *text, str
 int compare_opts__parse_order(struct compare_opts *opts, const char *text, struct error *err);
 int compare_opts__parse_percentage(struct compare_opts *opts, const char *text, struct error *err);
 int compare_opts__parse_match(struct compare_opts *opts, const char *text, struct error *err);
+int compare_opts__parse_percent_limit(struct compare_opts *opts, const char *text,
+				      struct error *err);
 
+/* The keys of the rows. It borrows from @opts, and needs no exit. */
+struct sort_order compare_opts__sort(const struct compare_opts *opts, size_t nr_sides);
+/* Whether the user asked for something that only call stacks can give. */
+bool compare_opts__asks_for_stacks(const struct compare_opts *opts, size_t nr_sides);
+/* Whether the rows get inclusive costs. */
+bool compare_opts__children(const struct compare_opts *opts, size_t nr_sides, bool has_stacks);
 /* The side whose column orders the rows. */
 size_t compare_opts__order(const struct compare_opts *opts, size_t nr_sides);
 /* Refuses what cannot work with so many sides. Call it before the load. */

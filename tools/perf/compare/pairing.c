@@ -77,11 +77,13 @@ char *pair__describe(const struct pair *pair, const struct result *result)
 
 double table__paired_percent(const struct table *table, size_t nr_sides, size_t side)
 {
-	uint64_t total = table->hists[side].total.admitted.period, paired = 0;
+	uint64_t total = 0, paired = 0;
 
+	vector__for_each(&table->hists[side].entries, entry)
+		total += entry->cost.period;
 	vector__for_each(&table->rows, row)
 		if (side ? !!(*row)->sides[0].entry : row__is_paired(*row, nr_sides))
-			paired += row__cost(*row, side).period;
+			paired += row__cost_of(*row, side, false).period;
 	return total ? 100.0 * (double)paired / (double)total : NAN;
 }
 

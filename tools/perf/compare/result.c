@@ -9,6 +9,7 @@
 #include "compare/pairing.h"
 #include "compare/streams.h"
 #include "hist/lacks.h"
+#include "lib/parallel.h"
 
 const struct cost *result__total(const struct result *result, const struct table *table,
 				 size_t side)
@@ -25,6 +26,31 @@ struct share result__share(const struct result *result, const struct table *tabl
 			       result__total(result, table, side)->period };
 }
 
+bool result__reaches(const struct result *result, const struct table *table, const struct row *row,
+		     double percent)
+{
+	for (size_t side = 0; side < result->nr_sides; side++) {
+		struct share share = result__share(result, table, row, side);
+
+		if (share__percent(&share) >= percent)
+			return true;
+	}
+	return false;
+}
+
+struct cost table__run_cost(const struct table *table, const struct row *row, size_t side,
+			    size_t run)
+{
+	const struct hists *hists = &table->hists[side];
+	const struct hist_run *own = &hists->runs.items[run];
+	const typeof(own->costs) *costs = row->inclusive ? &own->children : &own->costs;
+	const struct hist_entry *entry = row->sides[side].entry;
+
+	if (!entry || (size_t)(entry - hists->entries.items) >= costs->len)
+		return (struct cost){ 0 };
+	return costs->items[entry - hists->entries.items];
+}
+
 bool result__operands(const struct result *result, const struct table *table, const struct row *row,
 		      size_t side, struct operands *operands)
 {
@@ -36,6 +62,16 @@ bool result__operands(const struct result *result, const struct table *table, co
 		.shares_only = !table__has_same_unit(table, side),
 	};
 	return table->hists[side].runs.len && (row->sides[0].entry || row->sides[side].entry);
+}
+
+bool result__self_operands(const struct result *result, const struct table *table,
+			   const struct row *row, size_t side, struct operands *operands)
+{
+	bool exists = result__operands(result, table, row, side, operands);
+
+	operands->old.period = row__cost_of(row, 0, false).period;
+	operands->new.period = row__cost_of(row, side, false).period;
+	return exists;
 }
 
 double result__total_ratio(const struct result *result, const struct table *table, size_t side)
@@ -81,22 +117,26 @@ static double result__value(const struct result *result, const struct table *tab
 	return compute__method(&result->compute)->value(&operands);
 }
 
+void result__compute_row(const struct result *result, const struct table *table, struct row *row)
+{
+	for (size_t side = 1; side < result->nr_sides; side++)
+		row->sides[side].value = result__value(result, table, row, side);
+}
+
 void result__compute(struct result *result, const struct compute *compute)
 {
 	result->compute = *compute;
 	vector__for_each(&result->tables, table)
 		vector__for_each(&table->rows, row)
-			for (size_t side = 1; side < result->nr_sides; side++)
-				(*row)->sides[side].value =
-					result__value(result, table, *row, side);
+			result__compute_row(result, table, *row);
 }
 
-/* Sums an input's samples into the tables, which are still one for each event of the first. */
-static void result__add_run(struct result *result, size_t input)
+/* Finds the tables of an input's events. There is still one for each event of the first input. */
+static void result__pair_events(struct result *result, size_t input)
 {
 	const struct profile *profile = result->inputs.items[input].profile;
 	size_t side = result->inputs.items[input].side;
-	AUTO_FREE struct hists **by_event = xcalloc(profile->events.len, sizeof(struct hists *));
+	struct hists **by_event = xcalloc(profile->events.len, sizeof(struct hists *));
 	const struct profile *baseline = result->inputs.items[0].profile;
 	struct event_opts opts = result->opts->events;
 
@@ -121,8 +161,19 @@ static void result__add_run(struct result *result, size_t input)
 	}
 	result__add_blocks(result, input, tables);
 	result__add_streams(result, input, tables);
-	hists__add_run(by_event, &result->names->profiles.items[input], &result->sort,
-		       &result->filter);
+	result->inputs.items[input].hists = by_event;
+}
+
+/* The sides share nothing that is written to. */
+static void result__sum_side(size_t side, void *context)
+{
+	const struct result *result = context;
+
+	for (size_t i = 0; i < result->inputs.len; i++)
+		if (result->inputs.items[i].side == side)
+			hists__add_run(result->inputs.items[i].hists,
+				       &result->names->profiles.items[i], &result->sort,
+				       &result->filter, result->has_children);
 }
 
 static void result__add_tables(struct result *result, const struct profile *baseline)
@@ -150,6 +201,15 @@ static void table__exit(struct table *table, size_t nr_sides)
 	streams__delete(table->streams);
 }
 
+static void result__drop_table(struct result *result, struct table *table)
+{
+	vector__for_each(&result->inputs, input)
+		for (size_t i = 0; i < input->profile->events.len; i++)
+			if (input->hists[i] == &table->hists[input->side])
+				input->hists[i] = NULL;
+	table__exit(table, result->nr_sides);
+}
+
 static bool table__is_paired(const struct table *table, size_t nr_sides)
 {
 	for (size_t side = nr_sides > 1; side < nr_sides; side++)
@@ -174,14 +234,15 @@ static bool result__drop_unpaired_events(struct result *result)
 		if (paired || table->dummy)
 			result->tables.items[kept++] = *table;
 		else
-			table__exit(table, result->nr_sides);
+			result__drop_table(result, table);
 	}
 	result->tables.len = kept;
 	return any;
 }
 
-static void table__add_rows(struct table *table, size_t nr_sides, struct arena *arena)
+static void table__add_rows(struct table *table, struct result *result)
 {
+	size_t nr_sides = result->nr_sides;
 	struct hists *leader = &table->hists[0];
 	size_t nr_own = leader->entries.len;
 
@@ -192,9 +253,10 @@ static void table__add_rows(struct table *table, size_t nr_sides, struct arena *
 	vector__reserve(&table->rows, leader->entries.len);
 	vector__for_each(&leader->entries, entry) {
 		struct row *row =
-			arena__alloc(arena, sizeof(*row) + nr_sides * sizeof(*row->sides));
+			arena__alloc(&result->arena, sizeof(*row) + nr_sides * sizeof(*row->sides));
 
 		row->key = &entry->key;
+		row->inclusive = result->inclusive;
 		row->sides[0].entry = table->rows.len < nr_own ? entry : NULL;
 		vector__push(&table->rows, row);
 	}
@@ -220,11 +282,28 @@ static void table__rank(struct table *table, size_t side)
 
 		if (!own->entry)
 			continue;
-		if (++place == 1 || own->entry->cost.period != previous)
+		if (++place == 1 || row__cost(*row, side).period != previous)
 			rank = place;
-		previous = own->entry->cost.period;
+		previous = row__cost(*row, side).period;
 		own->rank = rank;
 	}
+}
+
+static void result__rank(const struct result *result, struct table *table)
+{
+	for (size_t side = 0; result->opts->displacement && side < result->nr_sides; side++)
+		table__rank(table, side);
+}
+
+void result__set_inclusive(struct result *result, bool inclusive)
+{
+	result->inclusive = inclusive;
+	vector__for_each(&result->tables, table) {
+		vector__for_each(&table->rows, row)
+			(*row)->inclusive = inclusive;
+		result__rank(result, table);
+	}
+	result__compute(result, &result->compute);
 }
 
 bool row__is_paired(const struct row *row, size_t nr_sides)
@@ -245,12 +324,24 @@ static void table__drop_unpaired_rows(struct table *table, size_t nr_sides)
 	table->rows.len = kept;
 }
 
+static void table__drop_small_rows(struct table *table, const struct result *result)
+{
+	double limit = result->opts->percent_limit;
+	size_t kept = 0, all = table->rows.len;
+
+	vector__for_each(&table->rows, row)
+		if (!limit || result__reaches(result, table, *row, limit))
+			table->rows.items[kept++] = *row;
+	table->rows.len = kept;
+	if (kept < all)
+		strlist__printf(&table->notes, "Hidden: %zu row%s below %g%%", all - kept,
+				all - kept == 1 ? "" : "s", limit);
+}
+
 static void result__finish_table(struct result *result, struct table *table)
 {
-	table__add_rows(table, result->nr_sides, &result->arena);
-	if (result->opts->displacement)
-		for (size_t side = 0; side < result->nr_sides; side++)
-			table__rank(table, side);
+	table__add_rows(table, result);
+	result__rank(result, table);
 	if (result->opts->baseline_only)
 		table__drop_unpaired_rows(table, result->nr_sides);
 	table__add_notes(table, result);
@@ -260,11 +351,30 @@ static void result__finish_table(struct result *result, struct table *table)
 static void result__add_input(struct result *result, const struct profile *profile,
 			      unsigned int side)
 {
-	vector__push(&result->inputs, { profile, side });
+	vector__push(&result->inputs, { .profile = profile, .side = side });
 	names__add_profile(result->names, profile, side);
 	result->nr_sides = side + 1;
 	vector__for_each(&profile->warnings, warning)
 		strlist__add(&result->warnings, *warning);
+}
+
+/* Returns whether any input has them. */
+static bool result__check_stacks(struct result *result)
+{
+	bool asked = compare_opts__asks_for_stacks(result->opts, result->nr_sides), any = false;
+
+	vector__for_each(&result->inputs, input) {
+		if (pool__count(&input->profile->stacks) > 1)
+			any = true;
+		else if (asked && input->profile->samples.len)
+			strlist__printf(
+				&result->warnings,
+				"%s: it has no call stacks, so no sample has a caller. Record "
+				"with 'perf record -g', or with '--call-graph dwarf' for code "
+				"without frame pointers",
+				input->profile->path);
+	}
+	return any;
 }
 
 struct result *result__new(const struct profiles *profiles, const unsigned int *sides,
@@ -282,7 +392,10 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 	for (size_t i = 0; i < profiles->len; i++)
 		result__add_input(result, profiles->items[i], sides ? sides[i] : i);
 	result->opts = opts;
-	result->sort = sort_order__resolve(&opts->sort, result->nr_sides);
+	result->sort = compare_opts__sort(opts, result->nr_sides);
+	result->has_children =
+		compare_opts__children(opts, result->nr_sides, result__check_stacks(result));
+	result->inclusive = result->has_children;
 	vector__for_each(profiles, profile)
 		if (sort_order__fit(&result->sort, &opts->sort, &opts->filters, *profile, err))
 			return NULL;
@@ -290,11 +403,13 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 	if (opts->names.match == MATCH_SMART &&
 	    sort_order__column(&result->sort, NAME_DSO) == result->sort.len)
 		names__show_scopes(result->names);
-	filter__init(&result->filter, &opts->filters, result->names, &result->warnings);
+	filter__init(&result->filter, &opts->filters, &result->sort, result->names,
+		     &result->warnings);
 
 	result__add_tables(result, profiles->items[0]);
 	for (size_t i = 0; i < profiles->len; i++)
-		result__add_run(result, i);
+		result__pair_events(result, i);
+	parallel_for(result->nr_sides, 0, result__sum_side, result);
 	if (!result__drop_unpaired_events(result) && result->nr_sides > 1) {
 		events__refuse(profiles->items, profiles->len, err);
 		return NULL;
@@ -302,8 +417,10 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 	vector__for_each(&result->tables, table)
 		result__finish_table(result, table);
 	result__list_pairs(result);
-	vector__for_each(&result->tables, table)
+	vector__for_each(&result->tables, table) {
 		table__note_pairing(table, result);
+		table__drop_small_rows(table, result);
+	}
 	vector__for_each(&result->tables, table)
 		if (opts->stream)
 			table__rank_streams(table, result);
@@ -320,6 +437,8 @@ void result__delete(struct result *result)
 	vector__for_each(&result->tables, table)
 		table__exit(table, result->nr_sides);
 	vector__exit(&result->tables);
+	vector__for_each(&result->inputs, input)
+		free((void *)input->hists);
 	vector__exit(&result->inputs);
 	result__forget_pairs(result);
 	filter__exit(&result->filter);

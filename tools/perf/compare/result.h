@@ -15,6 +15,7 @@ struct row_side {
 struct row {
 	const struct hist_key *key;
 	struct program_block *block; /* Only with -c cycles. */
+	bool inclusive; /* Which of its two costs is compared. */
 	struct row_side sides[];
 };
 
@@ -38,6 +39,7 @@ static inline bool table__has_same_unit(const struct table *table, size_t side)
 struct result_input {
 	const struct profile *profile;
 	unsigned int side;
+	struct hists **hists; /* By event of the profile: where it was summed, or NULL. */
 };
 
 /* A name that was given to several spellings. */
@@ -50,6 +52,8 @@ struct result {
 	const struct compare_opts *opts;
 	struct sort_order sort; /* Resolved. */
 	struct compute compute;
+	bool has_children; /* The entries have inclusive costs. */
+	bool inclusive; /* The rows are compared by those. */
 	size_t nr_sides;
 	VECTOR(struct result_input) inputs;
 	struct names *names;
@@ -73,10 +77,29 @@ DEFINE_SCOPED(result)
 /* Gives every row the values of this method. */
 void result__compute(struct result *result, const struct compute *compute);
 
+/* Switches all rows between self and inclusive cost. Only if it `has_children`. */
+void result__set_inclusive(struct result *result, bool inclusive);
+/* Gives one row the values of the result's method. */
+void result__compute_row(const struct result *result, const struct table *table, struct row *row);
+
+static inline struct cost row__cost_of(const struct row *row, size_t side, bool inclusive)
+{
+	const struct hist_entry *entry = row->sides[side].entry;
+
+	if (!entry)
+		return (struct cost){ 0 };
+	return inclusive ? entry->children : entry->cost;
+}
+
+/* The cost that is compared. */
 static inline struct cost row__cost(const struct row *row, size_t side)
 {
-	return row->sides[side].entry ? row->sides[side].entry->cost : (struct cost){ 0 };
+	return row__cost_of(row, side, row->inclusive);
 }
+
+/* The same in one of the side's runs. Only for a row of @table. */
+struct cost table__run_cost(const struct table *table, const struct row *row, size_t side,
+			    size_t run);
 
 /* Whether the baseline and another side have it. */
 bool row__is_paired(const struct row *row, size_t nr_sides);
@@ -91,8 +114,14 @@ const struct cost *result__total(const struct result *result, const struct table
 				 size_t side);
 struct share result__share(const struct result *result, const struct table *table,
 			   const struct row *row, size_t side);
+/* Whether its share is at least @percent on some side. */
+bool result__reaches(const struct result *result, const struct table *table, const struct row *row,
+		     double percent);
 /* Returns false if there is nothing to compare: neither has the row, or @side lacks the event. */
 bool result__operands(const struct result *result, const struct table *table, const struct row *row,
 		      size_t side, struct operands *operands);
+/* The same for its self cost, whichever cost is compared. */
+bool result__self_operands(const struct result *result, const struct table *table,
+			   const struct row *row, size_t side, struct operands *operands);
 /* The total of @side over the baseline's. NAN if there is none. */
 double result__total_ratio(const struct result *result, const struct table *table, size_t side);

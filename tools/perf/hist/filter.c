@@ -78,7 +78,8 @@ int filter_opts__parse(struct filter_opts *opts, enum name_kind kind, const char
 
 unsigned int filter_opts__needs(const struct filter_opts *opts)
 {
-	unsigned int needs = 0;
+	unsigned int needs =
+		stack_opts__drop_samples(&opts->stacks) ? sort_key__of(NAME_PARENT)->needs : 0;
 
 	for (enum name_kind kind = 0; kind < NR_NAME_KINDS; kind++)
 		if (patterns__count(&opts->patterns[kind]))
@@ -90,6 +91,7 @@ void filter_opts__exit(struct filter_opts *opts)
 {
 	for (enum name_kind kind = 0; kind < NR_NAME_KINDS; kind++)
 		pool__exit(&opts->patterns[kind]);
+	stack_opts__exit(&opts->stacks);
 }
 
 /* The patterns of one kind, while they are tried on the names. */
@@ -234,18 +236,21 @@ static void filter__add(struct filter *filter, const struct sort_key *key,
 	vector__push(&filter->keys, key);
 }
 
-void filter__init(struct filter *filter, const struct filter_opts *opts, const struct names *names,
-		  struct strlist *warnings)
+void filter__init(struct filter *filter, const struct filter_opts *opts,
+		  const struct sort_order *order, struct names *names, struct strlist *warnings)
 {
 	*filter = (struct filter){ .admitted = xcalloc(names->all.len, sizeof(*filter->admitted)) };
 	for (enum name_kind kind = 0; kind < NR_NAME_KINDS; kind++)
 		if (patterns__count(&opts->patterns[kind]))
 			filter__add(filter, sort_key__of(kind), &opts->patterns[kind], names,
 				    warnings);
+	stack_filter__init(&filter->stacks, &opts->stacks,
+			   sort_order__column(order, NAME_PARENT) < order->len, names, warnings);
 }
 
 void filter__exit(struct filter *filter)
 {
 	vector__exit(&filter->keys);
 	free(filter->admitted);
+	stack_filter__exit(&filter->stacks);
 }

@@ -3,10 +3,12 @@
 #pragma once
 
 #include "hist/sort.h"
+#include "hist/stack-filter.h"
 
 /* All zeros lets everything pass. */
 struct filter_opts {
 	struct pool patterns[NR_NAME_KINDS];
+	struct stack_opts stacks;
 };
 
 /*
@@ -23,18 +25,29 @@ struct filter {
 	VECTOR(const struct sort_key *) keys; /* Those that have patterns. */
 	bool *admitted; /* By name id. */
 	const char *single[NR_NAME_KINDS]; /* The name, if the user gave just one. */
+	struct stack_filter stacks;
 };
 
 /* Borrows @opts. Adds a warning for the patterns that match nothing. */
-void filter__init(struct filter *filter, const struct filter_opts *opts, const struct names *names,
-		  struct strlist *warnings);
+void filter__init(struct filter *filter, const struct filter_opts *opts,
+		  const struct sort_order *order, struct names *names, struct strlist *warnings);
 void filter__exit(struct filter *filter);
+
+/* Tries the keys that depend on the frame, or else those that do not. */
+static inline bool filter__admits_part(const struct filter *filter, bool of_frame,
+				       const struct profile_names *names,
+				       const struct sample_key *sample)
+{
+	vector__for_each(&filter->keys, key)
+		if (sort_key__is_of_frame(*key) == of_frame &&
+		    !filter->admitted[(*key)->id(names, sample)])
+			return false;
+	return true;
+}
 
 static inline bool filter__admits(const struct filter *filter, const struct profile_names *names,
 				  const struct sample_key *sample)
 {
-	vector__for_each(&filter->keys, key)
-		if (!filter->admitted[(*key)->id(names, sample)])
-			return false;
-	return true;
+	return filter__admits_part(filter, false, names, sample) &&
+	       filter__admits_part(filter, true, names, sample);
 }

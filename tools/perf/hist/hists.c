@@ -1,6 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "hist/hists.h"
 
+#include "hist/locator.h"
+
+/* The stacks are scattered in memory, so each is asked for this many samples ahead. */
+#define LOOKAHEAD 8
+
+/* The inclusive costs of one event, while they are summed. */
+struct inclusive_sums {
+	struct inclusive_sum {
+		struct cost cost;
+		const struct profile_sample *last; /* So that recursion counts once. */
+	} * items;
+	size_t len, capacity;
+};
+
 static void hist_total__add(struct hist_total *total, const struct cost *cost, bool admitted)
 {
 	cost__add(&total->all, cost);
@@ -8,15 +22,76 @@ static void hist_total__add(struct hist_total *total, const struct cost *cost, b
 		cost__add(&total->admitted, cost);
 }
 
-static void hists__add(struct hists *hists, const struct hist_key *key, const struct cost *cost)
+static void hists__add(struct hists *hists, uint32_t position, const struct cost *cost)
 {
 	struct hist_run *run = vector__last(&hists->runs);
-	uint32_t position = hashmap__id(&hists->entries, key);
 
 	while (run->costs.len <= position)
 		vector__push(&run->costs, { 0 });
 	cost__add(&run->costs.items[position], cost);
 	cost__add(&hists->entries.items[position].cost, cost);
+}
+
+static void hists__add_children(struct hists *hists, const struct inclusive_sums *sums)
+{
+	struct hist_run *run = vector__last(&hists->runs);
+
+	for (size_t i = 0; i < sums->len; i++) {
+		if (run->children.len == i)
+			vector__push(&run->children, { 0 });
+		cost__add(&run->children.items[i], &sums->items[i].cost);
+		cost__add(&hists->entries.items[i].children, &sums->items[i].cost);
+	}
+}
+
+static ALWAYS_INLINE bool inclusive_sums__add(struct inclusive_sums *sums, uint32_t position,
+					      const struct profile_sample *sample)
+{
+	if (position == NO_ENTRY)
+		return false;
+	while (unlikely(sums->len <= position))
+		vector__push(sums, { 0 });
+
+	struct inclusive_sum *sum = &sums->items[position];
+
+	if (sum->last != sample)
+		cost__add(&sum->cost, &sample->cost);
+	sum->last = sample;
+	return true;
+}
+
+/* Returns whether any frame of the locator's @sample has an entry. */
+static bool inclusive_sums__add_stack(struct inclusive_sums *sums, struct locator *locator,
+				      const struct profile_sample *sample)
+{
+	const struct profile *profile = locator->names->profile;
+	struct stack callers = locator__callers(locator, &sample->key);
+	bool any = inclusive_sums__add(sums, locator__entry(locator, sample->key.frame), sample);
+
+	if (vector__last(&profile->samples) - sample >= LOOKAHEAD)
+		__builtin_prefetch(pool__data(&profile->stacks, sample[LOOKAHEAD].key.callers));
+	for (size_t i = 0; i < callers.len; i++)
+		any |= inclusive_sums__add(sums, locator__entry(locator, callers.frames[i]),
+					   sample);
+	return any;
+}
+
+/* @sums is NULL for self cost alone. */
+static void hists__add_sample(struct hists *hists, struct inclusive_sums *sums,
+			      struct locator *locator, const struct profile_sample *sample)
+{
+	bool admitted = locator__enter(locator, hists, &sample->key);
+
+	if (admitted) {
+		uint32_t position = locator__entry(locator, sample->key.frame);
+
+		if (position != NO_ENTRY)
+			hists__add(hists, position, &sample->cost);
+		admitted = sums ? inclusive_sums__add_stack(sums, locator, sample) :
+				  position != NO_ENTRY;
+	}
+	hist_total__add(&hists->total, &sample->cost, admitted);
+	hist_total__add(&vector__last(&hists->runs)->total, &sample->cost, admitted);
 }
 
 static void hists__start_run(struct hists *hists, const struct profile *profile,
@@ -41,10 +116,11 @@ static struct core_kind *hists__core_kind(struct hists *hists, const char *name)
 }
 
 void hists__add_run(struct hists *const *by_event, const struct profile_names *names,
-		    const struct sort_order *order, const struct filter *filter)
+		    const struct sort_order *order, const struct filter *filter, bool children)
 {
 	const struct profile *profile = names->profile;
-	struct hist_key key = { 0 };
+	CLEANUP(locator__exit) struct locator locator = locator__init(names, order, filter);
+	AUTO_FREE struct inclusive_sums *sums = xcalloc(profile->events.len, sizeof(*sums));
 	AUTO_FREE uint64_t *periods = xcalloc(profile->events.len, sizeof(*periods));
 
 	for (size_t i = 0; i < profile->events.len; i++)
@@ -52,24 +128,25 @@ void hists__add_run(struct hists *const *by_event, const struct profile_names *n
 			hists__start_run(by_event[i], profile, &profile->events.items[i]);
 
 	vector__for_each(&profile->samples, sample) {
-		struct hists *hists = by_event[sample->key.event];
-		bool admitted = filter__admits(filter, names, &sample->key);
+		uint32_t event = sample->key.event;
 
-		if (!hists)
+		if (!by_event[event])
 			continue;
-		periods[sample->key.event] += sample->cost.period;
-		hist_total__add(&hists->total, &sample->cost, admitted);
-		hist_total__add(&vector__last(&hists->runs)->total, &sample->cost, admitted);
-		if (!admitted)
-			continue;
-		for (size_t i = 0; i < order->len; i++)
-			key.names[i] = sort_key__id(order->keys[i], names, &sample->key);
-		hists__add(hists, &key, &sample->cost);
+		periods[event] += sample->cost.period;
+		hists__add_sample(by_event[event], children ? &sums[event] : NULL, &locator,
+				  sample);
 	}
 
-	for (size_t i = 0; i < profile->events.len; i++)
-		if (by_event[i] && profile->events.items[i].core_kind)
-			hists__core_kind(by_event[i], profile__string(profile, profile->events.items[i].core_kind))->period += periods[i];
+	for (size_t i = 0; i < profile->events.len; i++) {
+		const char *kind = profile__string(profile, profile->events.items[i].core_kind);
+
+		if (!by_event[i])
+			continue;
+		if (*kind)
+			hists__core_kind(by_event[i], kind)->period += periods[i];
+		hists__add_children(by_event[i], &sums[i]);
+		vector__exit(&sums[i]);
+	}
 }
 
 void hists__match(const struct hists *leader, struct hists *other)
@@ -93,6 +170,7 @@ void hists__exit(struct hists *hists)
 	vector__for_each(&hists->runs, run) {
 		vector__exit(&run->costs);
 		vector__exit(&run->events);
+		vector__exit(&run->children);
 	}
 	vector__exit(&hists->runs);
 	vector__exit(&hists->core_kinds);

@@ -10,12 +10,21 @@ struct hist_entry {
 	struct hist_key {
 		uint32_t names[MAX_SORT_KEYS]; /* An id for each key of the order, then zeros. */
 	} key;
-	struct cost cost; /* Of all runs. */
+	struct cost cost; /* Its self cost, in all runs. */
+	struct cost children; /* Its inclusive cost, if that was asked for. */
 	uint32_t pair; /* The position of the leader's entry with this key. */
 };
 
 struct hist_total {
-	struct cost all, admitted; /* Without and with the filter. */
+	struct cost all, admitted; /* Of every sample, and of those that count in an entry. */
+};
+
+struct hist_run {
+	const struct profile *profile;
+	VECTOR(uint32_t) events; /* Those of the profile that it sums. */
+	struct hist_total total;
+	/* Self and inclusive, by entry. They may end before entries that this run lacks. */
+	VECTOR(struct cost) costs, children;
 };
 
 /* All zeros is empty. */
@@ -28,20 +37,15 @@ struct hists {
 		const char *name;
 		uint64_t period;
 	}) core_kinds;
-	VECTOR(struct hist_run {
-		const struct profile *profile;
-		VECTOR(uint32_t) events; /* Those of the profile that it sums. */
-		struct hist_total total;
-		VECTOR(struct cost) costs; /* By entry. It ends at the last that this run has. */
-	}) runs;
+	VECTOR(struct hist_run) runs;
 };
 
 /*
  * Adds a run to @by_event[N] from the samples of the profile's event N. Skips those with NULL.
- * Events with the same hists make one run.
+ * Events with the same hists make one run. With @children, callers get entries too.
  */
 void hists__add_run(struct hists *const *by_event, const struct profile_names *names,
-		    const struct sort_order *order, const struct filter *filter);
+		    const struct sort_order *order, const struct filter *filter, bool children);
 /* Sets the pair of each entry of @other, to NO_PAIR where @leader has none. */
 void hists__match(const struct hists *leader, struct hists *other);
 /* Gives @leader an entry without cost for each that hists__match() left unpaired. */

@@ -113,7 +113,12 @@ struct names *names__new(const struct names_opts *opts)
 
 void names__add_profile(struct names *names, const struct profile *profile, unsigned int side)
 {
-	vector__push(&names->profiles, { .profile = profile, .side = side });
+	const struct frame *cut = hashmap__find(&profile->frames, &CUT_FRAME);
+
+	vector__push(&names->profiles,
+		     { .profile = profile,
+		       .side = side,
+		       .cut_frame = cut ? cut - profile->frames.items : UINT32_MAX });
 	names->lacks |= profile->lacks;
 }
 
@@ -188,6 +193,8 @@ void names__delete(struct names *names)
 		free(ids->comms);
 		free(ids->cpus);
 		free(ids->fields);
+		free(ids->host_of);
+		vector__exit(&ids->hosts);
 	}
 	vector__exit(&names->profiles);
 	vector__exit(&names->aliases);

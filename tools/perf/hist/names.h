@@ -17,6 +17,7 @@ enum name_kind {
 	NAME_CPU,
 	NAME_SRCLINE,
 	NAME_SRCFILE,
+	NAME_PARENT,
 	NAME_FIELD,
 	NR_NAME_KINDS
 };
@@ -48,6 +49,15 @@ struct name {
 	uint32_t old_line; /* A source line's number in the oldest profile, if that differs. */
 };
 
+/*
+ * A function that another was inlined into. With NEED_STACK and NEED_INLINE each is a frame of its
+ * own, numbered on from the profile's last, and whatever goes by frame has room for them.
+ */
+struct host_frame {
+	uint32_t frame; /* The profile's frame that it is part of. */
+	const struct source_site *site;
+};
+
 /* The name ids of one profile's parts, by their index there. NULL for what was not needed. */
 struct profile_names {
 	const struct profile *profile;
@@ -58,7 +68,20 @@ struct profile_names {
 	bool *inlined; /* By name id: it has samples inside another function. */
 	uint32_t *comms, *cpus; /* By labels. */
 	uint32_t *fields; /* By labels, then by field. */
+	VECTOR(struct host_frame) hosts;
+	uint32_t *host_of; /* By frame: the next one outward at its address, or 0. */
+	uint32_t cut_frame; /* UINT32_MAX if no stack is cut. */
 };
+
+/* The profile's frame for @frame, which may be a host. */
+static inline const struct frame *profile_names__frame(const struct profile_names *ids,
+						       size_t frame)
+{
+	size_t nr_own = ids->profile->frames.len;
+
+	return &ids->profile->frames
+			.items[frame < nr_own ? frame : ids->hosts.items[frame - nr_own].frame];
+}
 
 /* What one side calls a name. */
 struct alias {

@@ -20,7 +20,7 @@ static uint32_t comm_key__id(const struct profile_names *names, const struct sam
 
 static uint32_t dso_key__id(const struct profile_names *names, const struct sample_key *sample)
 {
-	return names->dsos[names->profile->frames.items[sample->frame].key.dso];
+	return names->dsos[profile_names__frame(names, sample->frame)->key.dso];
 }
 
 static uint32_t symbol_key__id(const struct profile_names *names, const struct sample_key *sample)
@@ -99,6 +99,8 @@ static const struct sort_key sort_keys[NR_NAME_KINDS] = {
 	  .id = srcline_key__id, .cmp = name__cmp_text, .label = srcline_key__label },
 	{ .kind = NAME_SRCFILE, .name = "srcfile", .header = "Source File", .needs = NEED_SOURCE,
 	  .id = srcfile_key__id, .cmp = name__cmp_text },
+	{ .kind = NAME_PARENT, .name = "parent", .header = "Parent symbol",
+	  .needs = NEED_DSO | NEED_SYMBOL | NEED_STACK, .cmp = name__cmp_text },
 	{ .kind = NAME_FIELD, .name = "trace", .header = "Trace output", .needs = NEED_FIELDS,
 	  .cmp = name__cmp_version },
 };
@@ -129,12 +131,13 @@ void sort_keys__suggest(struct error *err)
 	error__append(err, "; the built-in keys are %s", list);
 }
 
-static void sort_order__add(struct sort_order *order, const struct sort_key *key)
+void sort_order__add(struct sort_order *order, const struct sort_key *key)
 {
 	for (size_t i = 0; i < order->len; i++)
 		if (order->keys[i] == key)
 			return;
-	order->keys[order->len++] = key;
+	if (order->len < MAX_SORT_KEYS)
+		order->keys[order->len++] = key;
 }
 
 /* Any word that is no built-in key may be a tracepoint's field. Only the inputs can tell. */
@@ -142,7 +145,7 @@ static void sort_order__add_word(struct sort_order *order, const char *word)
 {
 	const struct sort_key *known = sort_key__find(word);
 
-	if (known && known->id) {
+	if (known && known->kind != NAME_FIELD) {
 		sort_order__add(order, known);
 		return;
 	}

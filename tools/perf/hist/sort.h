@@ -18,6 +18,13 @@ struct sort_key {
 	size_t field; /* A tracepoint's key has no @id, but this place among the order's fields. */
 };
 
+/* Whether it differs between the frames of one sample. */
+static inline bool sort_key__is_of_frame(const struct sort_key *key)
+{
+	return key->needs & NEED_DSO && key->kind != NAME_PARENT;
+}
+
+/* Not for the parent, which takes a whole stack to find. */
 static inline uint32_t sort_key__id(const struct sort_key *key, const struct profile_names *names,
 				    const struct sample_key *sample)
 {
@@ -39,6 +46,8 @@ struct sort_order {
 
 /* Takes -s's argument, such as comm,sym, or +cpu to add to the default. */
 int sort_order__parse(struct sort_order *order, const char *text, struct error *err);
+/* Does nothing if @order has @key already, or is full. */
+void sort_order__add(struct sort_order *order, const struct sort_key *key);
 void sort_order__exit(struct sort_order *order);
 /* Adds the built-in keys to the message about an unknown one. */
 void sort_keys__suggest(struct error *err);

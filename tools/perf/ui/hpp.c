@@ -23,18 +23,42 @@ struct hpp_kind {
 	double (*rank)(const struct perf_hpp_fmt *fmt, const struct row *row);
 };
 
-static void share__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
-			struct hpp_cell *cell)
+/* As in perf, a report counts self cost. In a tree of self cost, that is all that a node holds. */
+static struct cost self_cost(const struct perf_hpp_fmt *fmt, const struct row *row)
 {
-	struct share share = result__share(fmt->list->result, fmt->list->table, row, fmt->index);
+	return row__cost_of(row, fmt->index, row->inclusive && !fmt->list->result->inclusive);
+}
+
+static void hpp_cell__set_share(struct hpp_cell *cell, const struct perf_hpp_fmt *fmt,
+				const struct row *row, uint64_t period)
+{
+	const struct result *result = fmt->list->result;
+	struct share share = { period,
+			       result__total(result, fmt->list->table, fmt->index)->period };
 	double percent = share__percent(&share);
 
 	if (!row->sides[fmt->index].entry)
 		return;
 	snprintf(cell->figure, sizeof(cell->figure), "%.2f%%", percent);
-	cell->is_baseline = fmt->list->result->nr_sides > 1;
+	cell->is_baseline = result->nr_sides > 1;
 	if (percent >= WARM_PERCENT)
 		cell->color = percent >= HOT_PERCENT ? HPP_HOT : HPP_WARM;
+}
+
+static void share__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
+			struct hpp_cell *cell)
+{
+	hpp_cell__set_share(cell, fmt, row, row__cost(row, fmt->index).period);
+}
+
+static void self__cell(const struct perf_hpp_fmt *fmt, const struct row *row, struct hpp_cell *cell)
+{
+	hpp_cell__set_share(cell, fmt, row, row__cost_of(row, fmt->index, false).period);
+}
+
+static double self__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
+{
+	return (double)row__cost_of(row, fmt->index, false).period;
 }
 
 static void period__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
@@ -45,6 +69,12 @@ static void period__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
 			 row__cost(row, fmt->index).period);
 }
 
+static void self_period__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
+			      struct hpp_cell *cell)
+{
+	snprintf(cell->figure, sizeof(cell->figure), "%" PRIu64, self_cost(fmt, row).period);
+}
+
 static double period__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
 {
 	return (double)row__cost(row, fmt->index).period;
@@ -53,13 +83,12 @@ static double period__rank(const struct perf_hpp_fmt *fmt, const struct row *row
 static void samples__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
 			  struct hpp_cell *cell)
 {
-	snprintf(cell->figure, sizeof(cell->figure), "%" PRIu64,
-		 row__cost(row, fmt->index).samples);
+	snprintf(cell->figure, sizeof(cell->figure), "%" PRIu64, self_cost(fmt, row).samples);
 }
 
 static double samples__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
 {
-	return (double)row__cost(row, fmt->index).samples;
+	return (double)self_cost(fmt, row).samples;
 }
 
 static const struct method *perf_hpp_fmt__method(const struct perf_hpp_fmt *fmt)
@@ -67,28 +96,55 @@ static const struct method *perf_hpp_fmt__method(const struct perf_hpp_fmt *fmt)
 	return compute__method(&fmt->list->result->compute);
 }
 
-static void compute__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
-			  struct hpp_cell *cell)
+static void hpp_cell__set_change(struct hpp_cell *cell, const struct method *method,
+				 const struct operands *operands)
 {
-	const struct method *method = perf_hpp_fmt__method(fmt);
-	double change = row->sides[fmt->index].value - method->unchanged;
-	struct operands operands;
+	double change = method->value(operands) - method->unchanged;
 
-	if (!result__operands(fmt->list->result, fmt->list->table, row, fmt->index, &operands))
-		return;
 	if (isnan(change))
 		snprintf(cell->figure, sizeof(cell->figure), "N/A");
 	else
-		method->format(&operands, cell->figure, sizeof(cell->figure));
+		method->format(operands, cell->figure, sizeof(cell->figure));
 	if (fabs(change) >= method->notable)
 		cell->color = change > 0 ? HPP_MORE : HPP_LESS;
 }
 
+static void compute__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
+			  struct hpp_cell *cell)
+{
+	struct operands operands;
+
+	if (result__operands(fmt->list->result, fmt->list->table, row, fmt->index, &operands))
+		hpp_cell__set_change(cell, perf_hpp_fmt__method(fmt), &operands);
+}
+
+static double method__rank(const struct method *method, double value)
+{
+	return method->by_magnitude ? fabs(value) : value;
+}
+
 static double compute__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
 {
-	double value = row->sides[fmt->index].value;
+	return method__rank(perf_hpp_fmt__method(fmt), row->sides[fmt->index].value);
+}
 
-	return perf_hpp_fmt__method(fmt)->by_magnitude ? fabs(value) : value;
+static void self_compute__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
+			       struct hpp_cell *cell)
+{
+	struct operands operands;
+
+	if (result__self_operands(fmt->list->result, fmt->list->table, row, fmt->index, &operands))
+		hpp_cell__set_change(cell, perf_hpp_fmt__method(fmt), &operands);
+}
+
+static double self_compute__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
+{
+	const struct method *method = perf_hpp_fmt__method(fmt);
+	struct operands operands;
+
+	if (!result__self_operands(fmt->list->result, fmt->list->table, row, fmt->index, &operands))
+		return NAN;
+	return method__rank(method, method->value(&operands));
 }
 
 static void formula__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
@@ -141,8 +197,10 @@ static int key__cmp(const struct perf_hpp_fmt *fmt, const struct row *a, const s
 }
 
 static const struct hpp_kind hpp_overhead = { "Overhead", 8, share__cell, period__rank };
+static const struct hpp_kind hpp_children = { "Children", 8, share__cell, period__rank };
+static const struct hpp_kind hpp_self = { "Self", 8, self__cell, self__rank };
 static const struct hpp_kind hpp_samples = { "Samples", 12, samples__cell, samples__rank };
-static const struct hpp_kind hpp_total_period = { "Period", 12, period__cell, period__rank };
+static const struct hpp_kind hpp_total_period = { "Period", 12, self_period__cell, self__rank };
 static const struct hpp_kind hpp_baseline = { "Baseline", 8, share__cell, period__rank };
 static const struct hpp_kind hpp_base_period = { "Base period", 14, period__cell, period__rank };
 static const struct hpp_kind hpp_period = { "Period", 14, period__cell, period__rank };
@@ -152,6 +210,8 @@ static const struct hpp_kind hpp_spread = { "stddev/Hist", 16, block_spread__cel
 /* These take their heading from the method and from the sort key. */
 static const struct hpp_kind hpp_compute = { .cell = compute__cell, .rank = compute__rank };
 static const struct hpp_kind hpp_cycles = { .cell = block_cycles__cell, .rank = compute__rank };
+static const struct hpp_kind hpp_self_compute = { .cell = self_compute__cell,
+						  .rank = self_compute__rank };
 static const struct hpp_kind hpp_key = { .cell = key__cell };
 
 void perf_hpp_fmt__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
@@ -192,7 +252,12 @@ static void perf_hpp_list__add_baseline(struct perf_hpp_list *list)
 {
 	bool alone = list->result->nr_sides == 1;
 
-	perf_hpp_list__add(list, alone ? &hpp_overhead : &hpp_baseline, 0);
+	if (!list->result->inclusive)
+		perf_hpp_list__add(list, alone ? &hpp_overhead : &hpp_baseline, 0);
+	else
+		perf_hpp_list__add(list, &hpp_children, 0);
+	if (list->result->inclusive && alone)
+		perf_hpp_list__add(list, &hpp_self, 0);
 	if (list->opts->samples)
 		perf_hpp_list__add(list, &hpp_samples, 0);
 	if (list->opts->period)
@@ -216,6 +281,17 @@ static void perf_hpp_list__add_side(struct perf_hpp_list *list, size_t side)
 		perf_hpp_list__add(list, &hpp_formula, side);
 	if (list->opts->period)
 		perf_hpp_list__add(list, &hpp_period, side);
+}
+
+/* A comparison of inclusive costs is followed by one of self costs. */
+static void perf_hpp_list__add_self(struct perf_hpp_list *list)
+{
+	const struct method *method = compute__method(&list->result->compute);
+
+	perf_hpp_list__add(list, &hpp_self, 0);
+	for (size_t side = 1; side < list->result->nr_sides; side++)
+		perf_hpp_list__add_titled(list, &hpp_self_compute, side, method->header,
+					  method->width);
 }
 
 static size_t perf_hpp_fmt__measure(const struct perf_hpp_fmt *fmt)
@@ -261,6 +337,8 @@ struct perf_hpp_list *perf_hpp_list__new(const struct result *result, struct tab
 	perf_hpp_list__add_baseline(list);
 	for (size_t side = 1; side < result->nr_sides; side++)
 		perf_hpp_list__add_side(list, side);
+	if (result->inclusive && result->nr_sides > 1)
+		perf_hpp_list__add_self(list);
 	for (size_t i = 0; i < result->sort.len; i++)
 		perf_hpp_list__add_key(list, i);
 	return list;

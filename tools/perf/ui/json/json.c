@@ -42,29 +42,49 @@ static json_t *json__key(const struct result *result, const struct row *row)
 static json_t *json__side(const struct result *result, const struct table *table,
 			  const struct row *row, size_t side)
 {
-	struct share share = result__share(result, table, row, side);
-	struct cost cost = row__cost(row, side);
+	uint64_t total = result__total(result, table, side)->period;
+	struct cost cost = row__cost_of(row, side, false);
+	struct share self = { cost.period, total };
 	json_t *object = json__cost(&cost);
 
-	json__set(object, "percent", json__real(share__percent(&share)));
+	json__set(object, "percent", json__real(share__percent(&self)));
+	if (row->inclusive) {
+		struct share all = result__share(result, table, row, side);
+
+		json__set(object, "children", json__count(all.period));
+		json__set(object, "children_samples", json__count(row__cost(row, side).samples));
+		json__set(object, "children_percent", json__real(share__percent(&all)));
+	}
 	if (result->opts->names.inlines)
 		json__set(object, "inlined", json_boolean(result__is_inlined(result, row, side)));
+	return object;
+}
+
+static json_t *json__change(const struct result *result, const struct operands *operands,
+			    bool exists)
+{
+	const struct method *method = compute__method(&result->compute);
+	json_t *object = json_object();
+
+	json__set(object, "delta", json__real(exists ? operands__delta(operands) : NAN));
+	json__set(object, "ratio", json__real(exists ? operands__ratio(operands) : NAN));
+	if (method->weighted)
+		json__set(object, method->name, json__real(exists ? method->value(operands) : NAN));
 	return object;
 }
 
 static json_t *json__comparison(const struct result *result, const struct table *table,
 				const struct row *row, size_t side)
 {
-	const struct method *method = compute__method(&result->compute);
 	double places = row__displacement(row, side);
-	json_t *object = json_object();
 	struct operands operands;
 	bool exists = result__operands(result, table, row, side, &operands);
+	json_t *object = json__change(result, &operands, exists);
 
-	json__set(object, "delta", json__real(exists ? operands__delta(&operands) : NAN));
-	json__set(object, "ratio", json__real(exists ? operands__ratio(&operands) : NAN));
-	if (method->weighted)
-		json__set(object, method->name, json__real(row->sides[side].value));
+	if (row->inclusive) {
+		result__self_operands(result, table, row, side, &operands);
+		json__set(object, "self", json__change(result, &operands, exists));
+	}
 	if (result->opts->displacement)
 		json__set(object, "displacement",
 			  isnan(places) ? json_null() : json_integer((json_int_t)places));

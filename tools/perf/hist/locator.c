@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "hist/locator.h"
+
+struct locator_context {
+	struct context_key {
+		struct hist_key of_labels;
+		uint32_t event, admitted;
+	} key;
+};
+
+struct locator locator__init(const struct profile_names *names, const struct sort_order *order,
+			     const struct filter *filter)
+{
+	size_t nr_frames = names->profile->frames.len + names->hosts.len;
+
+	return (struct locator){ names, order, filter,
+				 .frames = xcalloc(nr_frames, sizeof(struct located)) };
+}
+
+void locator__exit(struct locator *locator)
+{
+	hashmap__exit(&locator->contexts);
+	vector__exit(&locator->expanded);
+	free(locator->frames);
+}
+
+static void locator__add_hosts(struct locator *locator, uint32_t frame)
+{
+	while ((frame = locator->names->host_of[frame]))
+		vector__push(&locator->expanded, frame);
+}
+
+struct stack locator__callers(struct locator *locator, const struct sample_key *sample)
+{
+	struct stack callers = profile__stack(locator->names->profile, sample->callers);
+	size_t max_stack = locator->filter->stacks.opts->max_stack;
+
+	if (max_stack)
+		callers.len = min(callers.len, max_stack - 1);
+	if (!locator->names->hosts.len)
+		return callers;
+
+	locator->expanded.len = 0;
+	locator__add_hosts(locator, sample->frame);
+	for (size_t i = 0; i < callers.len; i++) {
+		vector__push(&locator->expanded, callers.frames[i]);
+		locator__add_hosts(locator, callers.frames[i]);
+	}
+	return (struct stack){ locator->expanded.items, locator->expanded.len };
+}
+
+/* Fills in the parts of @key that depend on the frame, or else those that do not. */
+static void locator__fill_key(const struct locator *locator, bool of_frame, struct hist_key *key)
+{
+	for (size_t i = 0; i < locator->order->len; i++) {
+		const struct sort_key *part = locator->order->keys[i];
+
+		if (sort_key__is_of_frame(part) != of_frame)
+			continue;
+		key->names[i] = part->kind == NAME_PARENT ?
+					locator->parent :
+					sort_key__id(part, locator->names, &locator->sample);
+	}
+}
+
+bool locator__enter(struct locator *locator, struct hists *hists, const struct sample_key *sample)
+{
+	const struct stack_filter *stacks = &locator->filter->stacks;
+	uint32_t parent = 0;
+
+	if (stacks->matches && !stack_filter__admits(stacks, locator->names, sample->frame,
+						     locator__callers(locator, sample), &parent))
+		return false;
+	if (locator->context && sample->event == locator->sample.event &&
+	    sample->labels == locator->sample.labels && parent == locator->parent)
+		return true;
+
+	struct context_key key = {
+		.event = sample->event,
+		.admitted = filter__admits_part(locator->filter, false, locator->names, sample),
+	};
+
+	locator->hists = hists;
+	locator->sample = *sample;
+	locator->parent = parent;
+	locator__fill_key(locator, false, &key.of_labels);
+	locator->context = hashmap__id(&locator->contexts, &key) + 1;
+	return true;
+}
+
+uint32_t locator__look_up(struct locator *locator, uint32_t frame)
+{
+	const struct context_key *context = &locator->contexts.items[locator->context - 1].key;
+	struct hist_key key = context->of_labels;
+
+	locator->sample.frame = frame;
+	if (!context->admitted || frame == locator->names->cut_frame ||
+	    !filter__admits_part(locator->filter, true, locator->names, &locator->sample))
+		return NO_ENTRY;
+	locator__fill_key(locator, true, &key);
+	return hashmap__id(&locator->hists->entries, &key);
+}

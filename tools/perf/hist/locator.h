@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Finds the hist entry of each frame of a profile's samples. A key is worked out once for a frame,
+ * and again only when the frame turns up under other labels, so a stack costs a load per frame.
+ */
+#pragma once
+
+#include "hist/hists.h"
+
+#define NO_ENTRY UINT32_MAX
+
+struct locator {
+	const struct profile_names *names;
+	const struct sort_order *order;
+	const struct filter *filter;
+
+	/* The sample at hand. */
+	struct hists *hists;
+	struct sample_key sample;
+	uint32_t parent;
+	uint32_t context; /* From 1. Equal for samples whose keys differ only by their frames. */
+
+	HASHMAP(struct locator_context) contexts;
+	struct located {
+		uint32_t context, entry;
+	} * frames; /* What each came to the last time. */
+	VECTOR(uint32_t) expanded;
+};
+
+/* Borrows all three. */
+struct locator locator__init(const struct profile_names *names, const struct sort_order *order,
+			     const struct filter *filter);
+void locator__exit(struct locator *locator);
+
+/* Turns to @sample, whose event has @hists. Returns false if its stack is filtered out. */
+bool locator__enter(struct locator *locator, struct hists *hists, const struct sample_key *sample);
+/*
+ * The callers of @sample, as far as --max-stack lets them go. Where `names` has hosts, these are
+ * among them, and the stack lasts only until the next call.
+ */
+struct stack locator__callers(struct locator *locator, const struct sample_key *sample);
+
+uint32_t locator__look_up(struct locator *locator, uint32_t frame);
+
+/* The position of @frame's entry, which is added if it is missing; NO_ENTRY if it is filtered. */
+static inline uint32_t locator__entry(struct locator *locator, uint32_t frame)
+{
+	struct located *known = &locator->frames[frame];
+
+	if (unlikely(known->context != locator->context))
+		*known = (struct located){ locator->context, locator__look_up(locator, frame) };
+	return known->entry;
+}
