@@ -48,6 +48,7 @@ class Event:
     branch_sample_type: int = 0
     regs_user: int = 0
     regs_intr: int = 0
+    max_stack: int = 0
     ids: tuple = None  # The recording gives it one by default.
 
 
@@ -248,9 +249,9 @@ class Recording:
 
     def attr(self, event):
         flags = int(f"{event.flags:064b}"[::-1], 2) if self.big_endian else event.flags
-        data = self.pack("II5Q24x2Q8xQ", event.type, self.attr_size, event.config, event.period,
+        data = self.pack("II5Q24x2Q8xQ4xH", event.type, self.attr_size, event.config, event.period,
                          event.sample_type, event.read_format, flags, event.branch_sample_type,
-                         event.regs_user, event.regs_intr)
+                         event.regs_user, event.regs_intr, event.max_stack)
         return data.ljust(self.attr_size, b"\0")[:self.attr_size]
 
     # Encoding

@@ -3,19 +3,17 @@
 
 #include <dwarf.h>
 
-#include "symbol/dwarf-file.h"
-
 /* The dynamic linker starts with a few instructions that have no CFI. */
 enum { ENTRY_CODE_SIZE = 96 };
 
 struct cfi {
 	struct object object;
-	struct binary_finder finder;
 	struct dso *dso;
 	struct elf_image *code;
 	Dwarf_CFI *eh_frame;
 	/* Debug files are large, so this waits for an address that .eh_frame does not cover. */
-	struct dwarf_file *debug;
+	struct elf_image *debug;
+	Dwarf *dwarf;
 	bool sought_debug;
 };
 
@@ -24,7 +22,6 @@ struct cfi *cfi__new(const struct object *object, const struct binary_finder *fi
 	struct cfi *cfi = xcalloc(1, sizeof(*cfi));
 
 	cfi->object = *object;
-	cfi->finder = *finder;
 	cfi->dso = dso__new(finder->dsos, &cfi->object, finder->env, finder->opts);
 	cfi->code = dso__open_code(cfi->dso);
 	if (cfi->code) {
@@ -38,7 +35,8 @@ void cfi__delete(struct cfi *cfi)
 {
 	if (!cfi)
 		return;
-	dwarf_file__delete(cfi->debug);
+	dwarf_end(cfi->dwarf);
+	elf_image__delete(cfi->debug);
 	dwarf_cfi_end(cfi->eh_frame);
 	elf_image__delete(cfi->code);
 	dso__delete(cfi->dso);
@@ -50,24 +48,30 @@ const char *cfi__problem(const struct cfi *cfi)
 	return dso__problem(cfi->dso) ?: "it can no longer be read; try again";
 }
 
-static bool has_debug_frame(const struct elf_image *image)
+static const struct elf_section *debug_frame_of(const struct elf_image *image)
 {
-	return image && (elf_image__section(image, ".debug_frame") ||
-			 elf_image__section(image, ".zdebug_frame"));
+	return elf_image__section(image, ".debug_frame") ?:
+							   elf_image__section(image, ".zdebug_frame");
 }
 
 static void cfi__seek_debug_frame(struct cfi *cfi)
 {
-	SCOPED(elf_image) image =
-		has_debug_frame(cfi->code) ? dso__open_code(cfi->dso) : dso__open_dwarf(cfi->dso);
-	struct error ignored;
-
 	cfi->sought_debug = true;
-	if (has_debug_frame(image))
-		cfi->debug = dwarf_file__new(cfi->finder.dsos, steal(image),
-					     cfi->finder.opts->symfs, &ignored);
-	if (cfi->debug)
-		elf_image__close_file(cfi->debug->image);
+	cfi->debug =
+		debug_frame_of(cfi->code) ? dso__open_code(cfi->dso) : dso__open_dwarf(cfi->dso);
+	if (!cfi->debug)
+		return;
+
+	const struct elf_section *wanted = debug_frame_of(cfi->debug);
+
+	/* libdw would read and unpack all the other sections too. */
+	vector__for_each(&cfi->debug->sections, section)
+		if (section != wanted && section->header.sh_type == SHT_PROGBITS) {
+			section->header.sh_type = SHT_NOBITS;
+			gelf_update_shdr(section->scn, &section->header);
+		}
+	cfi->dwarf = dwarf_begin_elf(cfi->debug->elf, DWARF_C_READ, NULL);
+	elf_image__close_file(cfi->debug);
 }
 
 /* For the caller to free. NULL if neither section covers @address. */
@@ -79,7 +83,7 @@ static Dwarf_Frame *cfi__frame(struct cfi *cfi, uint64_t address)
 		return frame;
 	if (!cfi->sought_debug)
 		cfi__seek_debug_frame(cfi);
-	if (cfi->debug && !dwarf_cfi_addrframe(dwarf_getcfi(cfi->debug->dwarf), address, &frame))
+	if (!dwarf_cfi_addrframe(dwarf_getcfi(cfi->dwarf), address, &frame))
 		return frame;
 	return NULL;
 }
