@@ -126,6 +126,12 @@ def test_blocks_and_streams_pair_after_code_and_lines_moved(perfdelta, app):
     assert [side["cycles"] for side in stream["sides"]] == [10, 14]
 
 
+def test_a_block_that_grew_pairs_by_its_lines(perfdelta, app):
+    grown = Program("new", SOURCE.replace("b = 2", "b = a * c + d"))
+    files = app.record("old.data", block(4, 6, 10)), grown.record("new.data", block(4, 6, 19))
+    assert blocks(perfdelta("diff", "-c", "cycles", *files)) == [("[app.c:4 -> app.c:6]", "9")]
+
+
 def test_blocks_pair_by_offset_when_a_side_has_no_lines(perfdelta, app):
     old, bare = app.record("old.data", block(4, 5, 10)), Program("new")
     tool("strip", "-g", "-R", ".note.gnu.build-id", bare.path)
@@ -195,6 +201,24 @@ def test_other_formats_are_refused_in_and_out(perfdelta, pair):
 
 def test_cycles_hist_needs_its_method(perfdelta):
     assert "only with -c cycles" in perfdelta("diff", "--cycles-hist", status=2).stderr
+
+
+def test_real_blocks_are_those_that_perf_script_shows(perfdelta):
+    path = Path(SHARED, "corpus/perf/autofdo-propeller-sample-1-1.data")
+    if not path.exists():
+        pytest.skip("the corpus is absent")
+    runs = {}
+    for line in tool("perf", "script", "-f", "-F", "brstack", "-i", path).splitlines():
+        records = [word.split("/") for word in line.split()]
+        for last, before in zip(records, records[1:]):
+            runs.setdefault((int(before[1], 16), int(last[0], 16)), []).append(int(last[5]))
+    theirs = {(end - start, len(cycles), round(sum(cycles) / len(cycles), 6))
+              for (start, end), cycles in runs.items() if len(cycles) > 100 and start <= end}
+    sides = [each["sides"][0] for row in perfdelta.diff("-f", "-c", "cycles", path, path).rows()
+             .values() for each in row["blocks"]]
+    assert theirs and theirs == {
+        (side["end"]["offset"] - side["start"]["offset"], side["count"], round(side["cycles"], 6))
+        for side in sides if side["count"] > 100}
 
 
 def test_a_real_recording_does_not_differ_from_itself(perfdelta):
