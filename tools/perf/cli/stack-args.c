@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cli/stack-args.h"
 
+#include <unistd.h>
+
 static int set_children(void *field, const struct option_use *use, struct error *err)
 {
 	struct compare_opts *opts = field;
@@ -30,10 +32,39 @@ int stack_args__set_parent(void *field, const struct option_use *use, struct err
 	return add_pattern(field, PATTERN_PARENT, use, err);
 }
 
+static int set_trees(void *field, const struct option_use *use, struct error *err)
+{
+	struct compare_opts *opts = field;
+
+	return tree_opts__parse(&opts->trees, use->value ?: "", err);
+}
+
+int stack_args__take_tree_value(struct compare_opts *opts, struct strlist *operands,
+				struct error *err)
+{
+	for (size_t i = 0; opts->trees.shown && i < operands->len; i++) {
+		char **operand = &operands->items[i];
+
+		if (!tree_opts__recognizes(*operand) || !access(*operand, F_OK))
+			continue;
+
+		AUTO_FREE char *value = *operand;
+
+		memmove((void *)operand, (void *)(operand + 1),
+			(--operands->len - i) * sizeof(*operand));
+		return tree_opts__parse(&opts->trees, value, err);
+	}
+	return 0;
+}
+
 DEFINE_OPTION_SETTER(set_percent_limit, compare_opts__parse_percent_limit)
 
 static const struct option_def options[] = {
 	OPT_CALLBACK(0, "children", NULL, set_children, "add the cost of all that a row calls"),
+	OPT_CALLBACK('g', NULL, NULL, set_trees,
+		     "show a call tree under each row; TREE may follow"),
+	OPT_CALLBACK(0, "call-graph", "TREE", set_trees,
+		     "callers, callees or none, and a limit: callers,0.5"),
 	OPT_NUMBER(0, "max-stack", "N", struct compare_opts, filters.stacks.max_stack,
 		   "use only the innermost N frames of a stack"),
 	OPT_CALLBACK(0, "percent-limit", "PERCENT", set_percent_limit,

@@ -76,6 +76,17 @@ static void table__suggest_inline(struct table *table, const struct result *resu
 				inlined.len);
 }
 
+static void table__note_trees(struct table *table, const struct result *result)
+{
+	struct tree_view view = tree_opts__view(&result->opts->trees, result->inclusive);
+	bool from_top = view.direction == TREE_CALLEES && !result->inclusive;
+
+	if (result->opts->trees.shown)
+		strlist__printf(&table->notes, "Trees: the %s %s each row, down to %g%%",
+				from_top ? "calls that lead" : tree_view__noun(&view),
+				from_top ? "to" : "of", view.limit);
+}
+
 void table__add_notes(struct table *table, const struct result *result)
 {
 	table__note_totals(table, result->nr_sides, false);
@@ -94,5 +105,6 @@ void table__add_notes(struct table *table, const struct result *result)
 		if (name)
 			strlist__printf(&table->notes, "%s: %s", (*key)->name, name);
 	}
+	table__note_trees(table, result);
 	table__suggest_inline(table, result);
 }

@@ -45,21 +45,13 @@ int compare_opts__parse_match(struct compare_opts *opts, const char *text, struc
 	return 0;
 }
 
-static int parse_percent(const char *text, double *percent, struct error *err)
-{
-	char *end;
-
-	*percent = strtod(text, &end);
-	if (end != text && !end[*end == '%'] && *percent >= 0 && *percent <= 100)
-		return 0;
-	return error__set(err, -EINVAL,
-			  "bad limit '%s': give a percentage from 0 to 100, as in 0.5", text);
-}
-
 int compare_opts__parse_percent_limit(struct compare_opts *opts, const char *text,
 				      struct error *err)
 {
-	return parse_percent(text, &opts->percent_limit, err);
+	int ret = tree_opts__parse_limit(&opts->trees, text, err);
+
+	opts->percent_limit = opts->trees.limit;
+	return ret;
 }
 
 struct sort_order compare_opts__sort(const struct compare_opts *opts, size_t nr_sides)
@@ -75,7 +67,8 @@ bool compare_opts__asks_for_stacks(const struct compare_opts *opts, size_t nr_si
 {
 	struct sort_order order = compare_opts__sort(opts, nr_sides);
 
-	return opts->children == CHILDREN_ON || stack_opts__drop_samples(&opts->filters.stacks) ||
+	return opts->children == CHILDREN_ON || opts->trees.shown ||
+	       stack_opts__drop_samples(&opts->filters.stacks) ||
 	       sort_order__column(&order, NAME_PARENT) < order.len;
 }
 
@@ -83,7 +76,8 @@ bool compare_opts__children(const struct compare_opts *opts, size_t nr_sides, bo
 {
 	if (opts->children != CHILDREN_DEFAULT)
 		return opts->children == CHILDREN_ON;
-	return nr_sides == 1 && has_stacks;
+	return (nr_sides == 1 && has_stacks) ||
+	       (opts->trees.shown && opts->trees.direction == TREE_CALLEES);
 }
 
 size_t compare_opts__order(const struct compare_opts *opts, size_t nr_sides)
@@ -117,6 +111,8 @@ unsigned int compare_opts__needs(const struct compare_opts *opts, size_t nr_side
 	if (opts->stream || compute__method(&opts->compute)->by_block)
 		needs |= (opts->stream ? NEED_STREAMS : NEED_BLOCKS) |
 			 sort_key__of(NAME_SRCLINE)->needs;
+	if (opts->trees.shown)
+		needs |= NEED_DSO | NEED_SYMBOL;
 	/* Where nothing tells one frame from another, inclusive cost is self cost. */
 	if (compare_opts__asks_for_stacks(opts, nr_sides) ||
 	    (compare_opts__children(opts, nr_sides, true) && needs & NEED_DSO))

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compare/method.h"
+#include "compare/tree-opts.h"
 #include "hist/events.h"
 #include "hist/filter.h"
 
@@ -25,7 +26,9 @@ struct compare_opts {
 	bool stream; /* --stream: in the place of rows, whatever the method. */
 	bool relative; /* --percentage: 100% is what passes the filters. */
 	enum children children;
+	struct tree_opts trees;
 	double percent_limit;
+	unsigned int nr_threads; /* 0 for one per processor. */
 };
 
 /* Each takes the argument of its option, or the value in ~/.perfconfig. */

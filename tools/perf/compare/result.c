@@ -409,7 +409,7 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 	result__add_tables(result, profiles->items[0]);
 	for (size_t i = 0; i < profiles->len; i++)
 		result__pair_events(result, i);
-	parallel_for(result->nr_sides, 0, result__sum_side, result);
+	parallel_for(result->nr_sides, opts->nr_threads, result__sum_side, result);
 	if (!result__drop_unpaired_events(result) && result->nr_sides > 1) {
 		events__refuse(profiles->items, profiles->len, err);
 		return NULL;

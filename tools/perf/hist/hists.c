@@ -65,7 +65,7 @@ static bool inclusive_sums__add_stack(struct inclusive_sums *sums, struct locato
 				      const struct profile_sample *sample)
 {
 	const struct profile *profile = locator->names->profile;
-	struct stack callers = locator__callers(locator, &sample->key);
+	struct stack callers = stack_reader__callers(&locator->stacks, &sample->key);
 	bool any = inclusive_sums__add(sums, locator__entry(locator, sample->key.frame), sample);
 
 	if (vector__last(&profile->samples) - sample >= LOOKAHEAD)

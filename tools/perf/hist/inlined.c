@@ -6,6 +6,48 @@
 
 enum { SEEN_INLINED = 1, SEEN_OUT_OF_LINE = 2 };
 
+static void profile_names__list_hosts(struct profile_names *ids, uint32_t frame)
+{
+	const struct profile *profile = ids->profile;
+	uint32_t id = profile->frames.items[frame].sites;
+	const struct source_site *sites = pool__data(&profile->sites, id);
+	size_t count = pool__size(&profile->sites, id) / sizeof(*sites);
+
+	/* One part of a split function, described as inlined in another, makes no call. */
+	if (count > 1 &&
+	    ids->functions[sites[count - 1].function] == ids->functions[sites[count - 2].function])
+		count--;
+	for (size_t i = 1; i < count; i++)
+		vector__push(&ids->hosts, { frame, &sites[i] });
+}
+
+static void profile_names__add_hosts(struct profile_names *ids, struct names *names)
+{
+	size_t nr_own = ids->profile->frames.len;
+
+	for (uint32_t i = 0; i < nr_own; i++)
+		profile_names__list_hosts(ids, i);
+	if (!ids->hosts.len)
+		return;
+	ids->frames = xreallocarray(ids->frames, nr_own + ids->hosts.len, sizeof(*ids->frames));
+	ids->host_of = xcalloc(nr_own + ids->hosts.len, sizeof(*ids->host_of));
+	for (size_t i = 0; i < ids->hosts.len; i++) {
+		const struct host_frame *host = &ids->hosts.items[i];
+		struct name_key key = names__get(names, ids->functions[host->site->function])->key;
+
+		key.number = (int32_t)ids->profile->frames.items[host->frame].key.level;
+		ids->frames[nr_own + i] = names__add(names, key);
+		ids->host_of[i && host[-1].frame == host->frame ? nr_own + i - 1 : host->frame] =
+			nr_own + i;
+	}
+}
+
+void names__add_hosts(struct names *names)
+{
+	vector__for_each(&names->profiles, ids)
+		profile_names__add_hosts(ids, names);
+}
+
 /* Sets @seen, by name id, for the functions that this profile has. */
 static void profile_names__mark_inlined(struct profile_names *ids, size_t nr_names, uint8_t *seen)
 {
@@ -20,7 +62,9 @@ static void profile_names__mark_inlined(struct profile_names *ids, size_t nr_nam
 		if (site && ids->functions[site->function] != ids->functions[frame->function])
 			ids->inlined[ids->frames[i]] = true;
 	}
-	for (size_t i = 0; i < profile->frames.len; i++) {
+	for (size_t i = profile->frames.len; i < profile_names__nr_frames(ids); i++)
+		ids->inlined[ids->frames[i]] |= ids->host_of[i] != 0;
+	for (size_t i = 0; i < profile_names__nr_frames(ids); i++) {
 		uint32_t name = ids->frames[i];
 
 		seen[name] = ids->inlined[name] ? SEEN_INLINED :

@@ -4,6 +4,8 @@
 
 #include "hist/names.h"
 
+/* Gives the functions that others were inlined into their frames. */
+void names__add_hosts(struct names *names);
 /* Fills `inlined` of each profile and labels those functions. No symbol may be added afterwards. */
 void names__mark_inlined(struct names *names);
 /*

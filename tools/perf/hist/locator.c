@@ -8,45 +8,55 @@ struct locator_context {
 	} key;
 };
 
+struct stack_reader stack_reader__init(const struct profile_names *names,
+				       const struct filter *filter)
+{
+	size_t max_stack = filter->stacks.opts->max_stack;
+
+	return (struct stack_reader){ names, .max_callers = max_stack ? max_stack - 1 : SIZE_MAX };
+}
+
+void stack_reader__exit(struct stack_reader *reader)
+{
+	vector__exit(&reader->expanded);
+}
+
+static void stack_reader__add_hosts(struct stack_reader *reader, uint32_t frame)
+{
+	while ((frame = reader->names->host_of[frame]))
+		vector__push(&reader->expanded, frame);
+}
+
+struct stack stack_reader__callers(struct stack_reader *reader, const struct sample_key *sample)
+{
+	struct stack callers = profile__stack(reader->names->profile, sample->callers);
+
+	callers.len = min(callers.len, reader->max_callers);
+	if (!reader->names->hosts.len)
+		return callers;
+
+	reader->expanded.len = 0;
+	stack_reader__add_hosts(reader, sample->frame);
+	for (size_t i = 0; i < callers.len; i++) {
+		vector__push(&reader->expanded, callers.frames[i]);
+		stack_reader__add_hosts(reader, callers.frames[i]);
+	}
+	return (struct stack){ reader->expanded.items, reader->expanded.len };
+}
+
 struct locator locator__init(const struct profile_names *names, const struct sort_order *order,
 			     const struct filter *filter)
 {
-	size_t nr_frames = names->profile->frames.len + names->hosts.len;
-
-	return (struct locator){ names, order, filter,
-				 .frames = xcalloc(nr_frames, sizeof(struct located)) };
+	return (struct locator){ names, order, filter, stack_reader__init(names, filter),
+				 .frames = xcalloc(profile_names__nr_frames(names),
+						   sizeof(struct located)) };
 }
 
 void locator__exit(struct locator *locator)
 {
 	hashmap__exit(&locator->contexts);
-	vector__exit(&locator->expanded);
+	stack_reader__exit(&locator->stacks);
 	free(locator->frames);
-}
-
-static void locator__add_hosts(struct locator *locator, uint32_t frame)
-{
-	while ((frame = locator->names->host_of[frame]))
-		vector__push(&locator->expanded, frame);
-}
-
-struct stack locator__callers(struct locator *locator, const struct sample_key *sample)
-{
-	struct stack callers = profile__stack(locator->names->profile, sample->callers);
-	size_t max_stack = locator->filter->stacks.opts->max_stack;
-
-	if (max_stack)
-		callers.len = min(callers.len, max_stack - 1);
-	if (!locator->names->hosts.len)
-		return callers;
-
-	locator->expanded.len = 0;
-	locator__add_hosts(locator, sample->frame);
-	for (size_t i = 0; i < callers.len; i++) {
-		vector__push(&locator->expanded, callers.frames[i]);
-		locator__add_hosts(locator, callers.frames[i]);
-	}
-	return (struct stack){ locator->expanded.items, locator->expanded.len };
 }
 
 /* Fills in the parts of @key that depend on the frame, or else those that do not. */
@@ -68,8 +78,9 @@ bool locator__enter(struct locator *locator, struct hists *hists, const struct s
 	const struct stack_filter *stacks = &locator->filter->stacks;
 	uint32_t parent = 0;
 
-	if (stacks->matches && !stack_filter__admits(stacks, locator->names, sample->frame,
-						     locator__callers(locator, sample), &parent))
+	if (stacks->matches &&
+	    !stack_filter__admits(stacks, locator->names, sample->frame,
+				  stack_reader__callers(&locator->stacks, sample), &parent))
 		return false;
 	if (locator->context && sample->event == locator->sample.event &&
 	    sample->labels == locator->sample.labels && parent == locator->parent)

@@ -9,10 +9,24 @@
 
 #define NO_ENTRY UINT32_MAX
 
+/* Gives stacks as the options want them. */
+struct stack_reader {
+	const struct profile_names *names;
+	size_t max_callers;
+	VECTOR(uint32_t) expanded;
+};
+
+struct stack_reader stack_reader__init(const struct profile_names *names,
+				       const struct filter *filter);
+void stack_reader__exit(struct stack_reader *reader);
+/* With hosts among them, they are in `expanded` and last until the next call. */
+struct stack stack_reader__callers(struct stack_reader *reader, const struct sample_key *sample);
+
 struct locator {
 	const struct profile_names *names;
 	const struct sort_order *order;
 	const struct filter *filter;
+	struct stack_reader stacks;
 
 	/* The sample at hand. */
 	struct hists *hists;
@@ -24,7 +38,6 @@ struct locator {
 	struct located {
 		uint32_t context, entry;
 	} * frames; /* What each came to the last time. */
-	VECTOR(uint32_t) expanded;
 };
 
 /* Borrows all three. */
@@ -34,11 +47,6 @@ void locator__exit(struct locator *locator);
 
 /* Turns to @sample, whose event has @hists. Returns false if its stack is filtered out. */
 bool locator__enter(struct locator *locator, struct hists *hists, const struct sample_key *sample);
-/*
- * The callers of @sample, as far as --max-stack lets them go. Where `names` has hosts, these are
- * among them, and the stack lasts only until the next call.
- */
-struct stack locator__callers(struct locator *locator, const struct sample_key *sample);
 
 uint32_t locator__look_up(struct locator *locator, uint32_t frame);
 

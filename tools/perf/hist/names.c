@@ -138,6 +138,8 @@ void names__pair(struct names *names, unsigned int needs, struct strlist *warnin
 		naming__pair_functions(&naming);
 		naming__pair_levels(&naming);
 	}
+	if (needs & NEED_INLINE && needs & NEED_STACK)
+		names__add_hosts(names);
 	if (needs & NEED_COMM)
 		naming__pair_comms(&naming);
 	if (needs & NEED_THREAD)

@@ -73,6 +73,11 @@ struct profile_names {
 	uint32_t cut_frame; /* UINT32_MAX if no stack is cut. */
 };
 
+static inline size_t profile_names__nr_frames(const struct profile_names *ids)
+{
+	return ids->profile->frames.len + ids->hosts.len;
+}
+
 /* The profile's frame for @frame, which may be a host. */
 static inline const struct frame *profile_names__frame(const struct profile_names *ids,
 						       size_t frame)

@@ -66,8 +66,13 @@ struct side {
 	HASHMAP(struct link) starts; /* To blocks. */
 	HASHMAP(struct link) lines; /* To rows. */
 	HASHMAP(struct function_start) functions;
-	struct line_use *uses; /* By sites id. */
+	struct line_use *uses; /* By sites id, and after those by host. */
 };
+
+static size_t count_uses(const struct profile_names *ids)
+{
+	return pool__count(&ids->profile->sites) + ids->hosts.len;
+}
 
 static void function_start__set(struct function_start *start, uint32_t value)
 {
@@ -93,8 +98,11 @@ static void side__collect(struct side *side, const struct names *names)
 		xcalloc(profile->functions.len, sizeof(*starts)); /* Plus one. */
 
 	side->uses[0] = (struct line_use){ .line = NONE, .file = NONE };
-	for (uint32_t id = 1; id < pool__count(&profile->sites); id++) {
-		const struct source_site *site = pool__data(&profile->sites, id);
+	for (uint32_t id = 1; id < count_uses(side->ids); id++) {
+		size_t nr_own = pool__count(&profile->sites);
+		const struct source_site *site = id < nr_own ?
+							 pool__data(&profile->sites, id) :
+							 side->ids->hosts.items[id - nr_own].site;
 		const struct function *function = &profile->functions.items[site->function];
 		uint32_t file = profile__file_of(profile, site);
 		struct line_use *use = &side->uses[id];
@@ -234,7 +242,7 @@ static struct anchor_key side__anchor(const struct side *side, const struct line
 /* A line may be in two blocks, as that of a lambda is. Either will pair it. */
 static void pairer__pair_lines(struct pairer *pairer, struct side *side)
 {
-	const struct line_use *end = side->uses + pool__count(&side->ids->profile->sites);
+	const struct line_use *end = side->uses + count_uses(side->ids);
 
 	for (const struct line_use *use = side->uses; use != end; use++) {
 		if (use->line == NONE)
@@ -278,10 +286,13 @@ static void pairer__name_frames(struct pairer *pairer, const struct side *side,
 {
 	const struct profile *profile = ids->profile;
 
-	ids->srclines = xcalloc(profile->frames.len, sizeof(*ids->srclines));
-	ids->srcfiles = xcalloc(profile->frames.len, sizeof(*ids->srcfiles));
-	for (size_t i = 0; i < profile->frames.len; i++) {
-		const struct line_use *use = &side->uses[profile->frames.items[i].sites];
+	ids->srclines = xcalloc(profile_names__nr_frames(ids), sizeof(*ids->srclines));
+	ids->srcfiles = xcalloc(profile_names__nr_frames(ids), sizeof(*ids->srcfiles));
+	for (size_t i = 0; i < profile_names__nr_frames(ids); i++) {
+		const struct line_use *use =
+			&side->uses[i < profile->frames.len ?
+					    profile->frames.items[i].sites :
+					    pool__count(&profile->sites) + i - profile->frames.len];
 
 		ids->srcfiles[i] = use->file != NONE ? use->file :
 						       names__stand_in(pairer->names, NAME_SRCFILE,
@@ -295,7 +306,7 @@ static void pairer__name_frames(struct pairer *pairer, const struct side *side,
 static void pairer__add_profile(struct pairer *pairer, struct profile_names *ids,
 				const uint32_t *files)
 {
-	AUTO_FREE struct line_use *uses = xcalloc(pool__count(&ids->profile->sites), sizeof(*uses));
+	AUTO_FREE struct line_use *uses = xcalloc(count_uses(ids), sizeof(*uses));
 	struct side side = { .ids = ids, .files = files, .uses = uses };
 
 	pairer->round++;

@@ -202,6 +202,7 @@ static const struct hpp_kind hpp_self = { "Self", 8, self__cell, self__rank };
 static const struct hpp_kind hpp_samples = { "Samples", 12, samples__cell, samples__rank };
 static const struct hpp_kind hpp_total_period = { "Period", 12, self_period__cell, self__rank };
 static const struct hpp_kind hpp_baseline = { "Baseline", 8, share__cell, period__rank };
+static const struct hpp_kind hpp_new_share = { "New", 8, share__cell, period__rank };
 static const struct hpp_kind hpp_base_period = { "Base period", 14, period__cell, period__rank };
 static const struct hpp_kind hpp_period = { "Period", 14, period__cell, period__rank };
 static const struct hpp_kind hpp_formula = { "Formula", 70, formula__cell, compute__rank };
@@ -269,6 +270,8 @@ static void perf_hpp_list__add_side(struct perf_hpp_list *list, size_t side)
 	const struct result *result = list->result;
 	const struct method *method = compute__method(&result->compute);
 
+	if (result->opts->trees.shown)
+		perf_hpp_list__add(list, &hpp_new_share, side);
 	if (side == compare_opts__order(result->opts, result->nr_sides))
 		list->sort_column = list->columns.len;
 	perf_hpp_list__add_titled(list, method->by_block ? &hpp_cycles : &hpp_compute, side,

@@ -6,6 +6,7 @@
 #include <jansson.h>
 #include <math.h>
 
+#include "compare/call-forest.h"
 #include "compare/pairing.h"
 #include "ui/json/branches.h"
 #include "ui/json/values.h"
@@ -55,7 +56,7 @@ static json_t *json__side(const struct result *result, const struct table *table
 		json__set(object, "children_samples", json__count(row__cost(row, side).samples));
 		json__set(object, "children_percent", json__real(share__percent(&all)));
 	}
-	if (result->opts->names.inlines)
+	if (result->opts->names.inlines && row->key)
 		json__set(object, "inlined", json_boolean(result__is_inlined(result, row, side)));
 	return object;
 }
@@ -91,8 +92,9 @@ static json_t *json__comparison(const struct result *result, const struct table 
 	return object;
 }
 
+/* Takes over the reference to @key. */
 static json_t *json__row(const struct result *result, const struct table *table,
-			 const struct row *row)
+			 const struct row *row, json_t *key)
 {
 	json_t *sides = json_array(), *comparisons = json_array();
 
@@ -101,9 +103,54 @@ static json_t *json__row(const struct result *result, const struct table *table,
 		if (side)
 			json__append(comparisons, json__comparison(result, table, row, side));
 	}
-	return json_pack("{so so so so*}", "key", json__key(result, row), "sides", sides,
-			 "comparisons", comparisons, "blocks",
-			 row->block ? json__blocks(result, row) : NULL);
+	return json_pack("{so so so so*}", "key", key, "sides", sides, "comparisons", comparisons,
+			 "blocks", row->block ? json__blocks(result, row) : NULL);
+}
+
+/* Prints @object, but leaves it open at the start of one more member: an array of nodes. */
+static void json__open_branch(const struct call_tree *tree, json_t *object, FILE *out)
+{
+	AUTO_FREE char *text = allocated(json_dumps(object, DUMP_FLAGS));
+
+	fwrite(text, 1, strlen(text) - strlen("}"), out);
+	fprintf(out, ", \"%s\": [", tree_view__noun(&tree->view));
+	json_decref(object);
+}
+
+/* Node by node, since jansson would recurse as deep as the stacks are. */
+static void json__print_tree(struct call_tree *tree, json_t *row, FILE *out)
+{
+	size_t nr_open = 1;
+
+	json__open_branch(tree, row, out);
+	for (struct call_node *node = tree->root; (node = call_tree__next(tree, node));) {
+		json_t *key = json_pack("{so}", "symbol", json__text(node->function->text));
+
+		for (; nr_open > node->depth; nr_open--)
+			fputs("]}", out);
+		fputs(node == node->parent->first_child ? "\n        " : ",\n        ", out);
+		json__open_branch(tree, json__row(tree->result, tree->table, node->row, key), out);
+		nr_open++;
+	}
+	for (; nr_open; nr_open--)
+		fputs("]}", out);
+}
+
+static void json__print_rows(const struct result *result, const struct table *table, FILE *out)
+{
+	CLEANUP(call_forest__exit) struct call_forest forest = call_forest__init(result, table);
+
+	for (size_t i = 0; i < table->rows.len; i++) {
+		const struct row *row = table->rows.items[i];
+		json_t *object = json__row(result, table, row, json__key(result, row));
+		SCOPED(call_tree) tree = call_forest__tree(&forest, i);
+
+		fputs(i ? ",\n      " : "\n      ", out);
+		if (tree)
+			json__print_tree(tree, object, out);
+		else
+			json__dump("", object, out);
+	}
 }
 
 static json_t *json__totals(const struct result *result, const struct table *table)
@@ -177,9 +224,7 @@ static void json__print_event(const struct result *result, struct table *table,
 	if (table->streams)
 		json__dump(",\n    \"streams\": ", json__streams(result, table->streams), out);
 	fputs(",\n    \"rows\": [", out);
-	vector__for_each(&table->rows, row)
-		json__dump(row == table->rows.items ? "\n      " : ",\n      ",
-			   json__row(result, table, *row), out);
+	json__print_rows(result, table, out);
 	fputs("\n    ]\n  }", out);
 }
 

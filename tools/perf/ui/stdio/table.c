@@ -4,12 +4,15 @@
 #include <stdarg.h>
 
 #include "compare/blocks.h"
+#include "compare/call-forest.h"
 #include "compare/pairing.h"
 #include "lib/text.h"
+#include "ui/branches.h"
 #include "ui/stdio/shorten.h"
 #include "ui/stdio/streams.h"
 
 #define GAP 2 /* Before each column. The first holds the # of a heading. */
+#define MIN_NODE_WIDTH 24 /* A node's name is shortened no further. */
 #define COLOR_RESET "\033[m"
 
 static const char *const colors[NR_HPP_COLORS] = {
@@ -198,16 +201,81 @@ static void printer__row(struct printer *printer, const struct perf_hpp_list *li
 	printer__end_line(printer);
 }
 
+/* The last column that is shown, which is a key's. Trees hang from it. */
+static const struct perf_hpp_fmt *tree_column(const struct perf_hpp_list *list, size_t *offset)
+{
+	const struct perf_hpp_fmt *last = vector__last(&list->columns);
+
+	while (last->elided)
+		last--;
+	*offset = GAP;
+	for (const struct perf_hpp_fmt *fmt = list->columns.items; fmt < last; fmt++)
+		*offset += fmt->elided ? 0 : fmt->width + GAP;
+	return last;
+}
+
+/* The branches and the name, for a line on which @used columns are taken. */
+static char *printer__node_text(const struct printer *printer, const struct call_tree *tree,
+				const struct call_node *node, size_t used)
+{
+	AUTO_FREE char *branches = call_node__branches(node);
+	AUTO_FREE char *label = call_tree__label(tree, node);
+	AUTO_FREE char *shorter = NULL;
+	size_t width = printer->opts->width;
+
+	used += text__width(branches);
+	if (width && !printer->opts->separator)
+		shorter = shorten(label, max(width, used + MIN_NODE_WIDTH) - used);
+	return xasprintf("%s%s", branches, shorter ?: label);
+}
+
+static void printer__node(struct printer *printer, const struct perf_hpp_list *list,
+			  const struct call_tree *tree, const struct call_node *node)
+{
+	size_t offset;
+	const struct perf_hpp_fmt *last = tree_column(list, &offset);
+	struct perf_hpp_fmt unbounded = { .is_key = true, .width = SIZE_MAX / 2 };
+	AUTO_FREE char *text = printer__node_text(printer, tree, node, offset);
+
+	printer->blanks = GAP;
+	for (const struct perf_hpp_fmt *fmt = list->columns.items; fmt < last; fmt++) {
+		struct hpp_cell cell = { .name = "" };
+
+		if (!fmt->is_key)
+			perf_hpp_fmt__cell(fmt, node->row, &cell);
+		printer__cell(printer, fmt, &cell);
+	}
+	printer__cell(printer, &unbounded, &(struct hpp_cell){ .name = text });
+	printer__end_line(printer);
+}
+
+static void printer__tree(struct printer *printer, const struct perf_hpp_list *list,
+			  struct call_tree *tree)
+{
+	for (struct call_node *node = tree->root; (node = call_tree__next(tree, node));)
+		printer__node(printer, list, tree, node);
+	if (tree->root->first_child && !printer->opts->separator)
+		printer__end_line(printer);
+}
+
 static void printer__table(struct printer *printer, const struct perf_hpp_list *list)
 {
+	CLEANUP(call_forest__exit)
+	struct call_forest forest = call_forest__init(list->result, list->table);
+
 	if (!printer->opts->quiet)
 		printer__preamble(printer, list);
 	if (list->table->streams)
 		stdio__print_streams(list->result, list->table, printer->opts, printer->out);
 	perf_hpp_list__sort(list);
-	vector__for_each(&list->table->rows, row) {
-		for (const struct row *line = *row; line; line = row__next_block(line))
+	for (size_t i = 0; i < list->table->rows.len; i++) {
+		SCOPED(call_tree) tree = call_forest__tree(&forest, i);
+
+		for (const struct row *line = list->table->rows.items[i]; line;
+		     line = row__next_block(line))
 			printer__row(printer, list, line);
+		if (tree)
+			printer__tree(printer, list, tree);
 	}
 }
 
