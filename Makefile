@@ -25,6 +25,7 @@ WARNINGS := -Wall -Wextra -Wno-unused-parameter -Wmissing-prototypes -Wstrict-pr
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer)
 ALL_CPPFLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Itools -Itools/perf \
+	-isystem $(O)/generated \
 	$(shell scripts/deps cflags all) $(CPPFLAGS)
 ALL_CFLAGS := -pthread $(WARNINGS) $(SANITIZERS) $(CFLAGS)
 LIBS := $(shell scripts/deps libs all) -lm $(LDLIBS)
@@ -36,7 +37,8 @@ SOURCES := $(sort $(filter-out $(MAIN) $(TESTS)/%, \
 	$(wildcard tools/lib/*.c tools/perf/*.c tools/perf/*/*.c tools/perf/*/*/*.c)))
 UNIT_SOURCES := $(wildcard $(TESTS)/*_test.c)
 
-OBJECTS := $(SOURCES:%.c=$(O)/%.o)
+PPROF := $(O)/generated/pprof.pb-c
+OBJECTS := $(SOURCES:%.c=$(O)/%.o) $(PPROF).o
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(O)/%)
 MANUALS := $(patsubst %.adoc,$(O)/%.1,$(wildcard Documentation/perfdelta*.adoc))
 
@@ -68,9 +70,20 @@ $(O)/libperfdelta.a: $(OBJECTS) $(O)/objects.stamp
 	$(RM) $@
 	$(AR) qcs $@ $(OBJECTS)
 
-$(O)/%.o: %.c $(O)/flags.stamp
+$(O)/%.o: %.c $(O)/flags.stamp | $(PPROF).h
 	$(call announce,CC)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(PPROF).c $(PPROF).h &: tools/perf/profile/pprof/pprof.proto | libraries-for-all
+	$(call announce,PROTO)
+	protoc-c --proto_path=$(<D) --c_out=$(@D) $<
+
+$(PPROF).o: $(PPROF).c $(O)/flags.stamp
+	$(call announce,CC)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c -o $@ $<
+
+# It counts as a system header, so that it is not linted, and -MMD leaves those out.
+$(filter $(O)/tools/perf/profile/pprof/%,$(OBJECTS)): $(PPROF).h
 
 # A stamp is touched only when its text changes, which rebuilds what depends on it.
 $(O)/flags.stamp: export TEXT = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) $(LIBS)
@@ -134,7 +147,7 @@ lint-python:
 	flake8 $(TYPED_PYTHON) $(TESTS)
 	mypy --strict --scripts-are-modules --cache-dir=$(O)/mypy $(TYPED_PYTHON)
 
-$(TIDY_RUNS): tidy/%: | libraries-for-all libraries-for-lint
+$(TIDY_RUNS): tidy/%: | libraries-for-all libraries-for-lint $(PPROF).h
 	@printf '  %-6s %s\n' TIDY $*
 	clang-tidy --quiet $* -- $(ALL_CPPFLAGS) $(TEST_CPPFLAGS) $(WARNINGS) -fno-caret-diagnostics
 

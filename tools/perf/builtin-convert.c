@@ -4,8 +4,9 @@
 
 #include "builtin.h"
 #include "cli/analysis.h"
-#include "cli/message.h"
+#include "cli/output-file.h"
 #include "profile/merge.h"
+#include "profile/pprof/write.h"
 
 /* How many inputs are in memory at once, unless --jobs says otherwise. */
 enum { BATCH_SIZE = 8 };
@@ -116,6 +117,23 @@ static int conversion__sum(const struct conversion *conversion, struct profile *
 	return ret;
 }
 
+static int write_pprof(const struct profile *profile, const char *path, struct error *err)
+{
+	struct output_file file;
+	int ret;
+
+	if (!path)
+		return profile__write_pprof(profile, STDOUT_FILENO, "standard output", err);
+	ret = output_file__open(&file, path, err);
+	if (ret)
+		return ret;
+	ret = profile__write_pprof(profile, fileno(file.stream), path, err);
+	if (!ret)
+		return output_file__close(&file, err);
+	output_file__abandon(&file);
+	return ret;
+}
+
 static int conversion__run(const struct conversion *conversion, struct error *err)
 {
 	const struct analysis *analysis = &conversion->analysis;
@@ -129,7 +147,10 @@ static int conversion__run(const struct conversion *conversion, struct error *er
 				      *vector__push(&one, profile__new(conversion->output)), err);
 	if (ret)
 		return ret;
-	return analysis__compare(analysis, &one, err);
+	if (conversion->format == FORMAT_FOLDED)
+		return analysis__compare(analysis, &one, err);
+	analysis__warn(analysis, &one.items[0]->warnings);
+	return write_pprof(one.items[0], analysis->output.path, err);
 }
 
 static void conversion__exit(struct conversion *conversion)

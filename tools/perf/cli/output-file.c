@@ -118,3 +118,11 @@ int output_file__close(struct output_file *file, struct error *err)
 	output_file__exit(file);
 	return ret;
 }
+
+void output_file__abandon(struct output_file *file)
+{
+	fclose(file->stream);
+	if (file->draft)
+		unlink(file->draft);
+	output_file__exit(file);
+}

@@ -23,6 +23,8 @@ int output_file__spare(const char *path, const char *input, struct error *err);
 int output_file__open(struct output_file *file, const char *path, struct error *err);
 /* Puts the file in place if every write succeeded. */
 int output_file__close(struct output_file *file, struct error *err);
+/* In its place: leaves the target as it was. */
+void output_file__abandon(struct output_file *file);
 
 /* Fails if anything that was ever written to @stream did not get there. */
 int stream__flush(FILE *stream, const char *name, struct error *err);

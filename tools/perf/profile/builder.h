@@ -6,6 +6,8 @@
 
 /* Stands for a dso or comm that an input does not give. */
 #define UNKNOWN_TEXT "[unknown]"
+/* The unit of values that do not say what they count. */
+#define PLAIN_COUNTS "counts"
 
 struct builder {
 	struct profile *profile;

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "profile/format.h"
 
+#include "lib/gunzip.h"
 #include "profile/from-folded.h"
 #include "profile/from-perf.h"
+#include "profile/pprof/read.h"
 #include "session/header.h"
 
 /* Enough to be past the start of a pprof profile that looks like text. */
@@ -42,6 +44,79 @@ static int profile__check_request(const struct profile *profile, const struct lo
 		profile->path, option);
 }
 
+/* A pprof profile has a NUL for its empty string, and small numbers for tags. */
+static bool window__holds_text(const struct window *window)
+{
+	const uint8_t *bytes = window__data(window);
+	size_t size = min(window__available(window), (size_t)TELLING_SIZE);
+
+	/* UTF-16 is refused as text, with a message that says so. */
+	if (size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2)))
+		return true;
+	for (size_t i = 0; i < size; i++)
+		if (bytes[i] < '\t')
+			return false;
+	return true;
+}
+
+#define MAGIC(text)                    \
+	{                              \
+		text, sizeof(text) - 1 \
+	}
+
+/* The binary one starts with the words 0 and 3, of either size and byte order. */
+static bool window__holds_legacy_profile(const struct window *window)
+{
+	static const struct {
+		const char *bytes;
+		size_t size;
+	} magics[] = {
+		MAGIC("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"),
+		MAGIC("\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\3"),
+		MAGIC("\0\0\0\0\3\0\0\0"),
+		MAGIC("\0\0\0\0\0\0\0\3"),
+		MAGIC("heap profile: "),
+		MAGIC("--- contention"),
+		MAGIC("--- heapz"),
+		MAGIC("--- threadz"),
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(magics); i++)
+		if (window__available(window) >= magics[i].size &&
+		    !memcmp(window__data(window), magics[i].bytes, magics[i].size))
+			return true;
+	return false;
+}
+
+/* All but a recording is read whole or twice, so a pipe is drained first. */
+static int profile__read_other(struct profile *profile, struct window *window, struct load_job *job,
+			       struct error *err)
+{
+	bool gzipped = window__is_gzipped(window);
+	int failure = window__make_seekable(window, err);
+	uint64_t stored_size = window->stat.st_size;
+
+	if (!failure && gzipped)
+		failure = window__gunzip(window, err);
+	failure = failure ?: window__fill(window, TELLING_SIZE, err);
+	if (failure)
+		return failure;
+	if (window__holds_recording(window))
+		return profile__from_perf(profile, window, job, err);
+	if (window__holds_legacy_profile(window))
+		return error__set(
+			err, -ENOTSUP,
+			"%s: a legacy gperftools profile, which has no names; convert it with "
+			"'pprof -proto PROGRAM %s >profile.pb.gz'",
+			profile->path, profile->path);
+	if (window__holds_text(window))
+		failure = profile__from_folded(profile, window, job, err);
+	else
+		failure = profile__from_pprof(profile, window, stored_size, job, err);
+	job->report(job, stored_size);
+	return failure ?: profile__check_request(profile, job, err);
+}
+
 int profile__read(struct profile *profile, struct window *window, struct load_job *job,
 		  struct error *err)
 {
@@ -52,8 +127,11 @@ int profile__read(struct profile *profile, struct window *window, struct load_jo
 		return failure;
 	if (is_folder || window__holds_recording(window))
 		return profile__from_perf(profile, window, job, err);
-	return profile__from_folded(profile, window, job, err) ?:
-		       profile__check_request(profile, job, err);
+	/* A device such as /dev/zero would never be drained. */
+	if (S_ISCHR(window->stat.st_mode) || S_ISBLK(window->stat.st_mode))
+		return error__set(err, -EBADMSG, "%s: a device, and not a perf.data file",
+				  profile->path);
+	return profile__read_other(profile, window, job, err);
 }
 
 bool is_recording(const char *path)

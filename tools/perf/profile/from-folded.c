@@ -168,10 +168,11 @@ static int folded_reader__read(struct folded_reader *reader, enum column column,
 		return error__set(err, -ERANGE, "%s: its counts add up to more than 2^63",
 				  profile->path);
 	builder__no_labels(&builder);
+	profile->is_named = true;
 	profile->lacks = NEED_DSO | NEED_COMM | NEED_THREAD | NEED_CPU | NEED_LINE | LACKS_LEVELS |
 			 LACKS_EXCLUSIONS;
 	vector__push(&profile->events, { .name = builder__string(&builder, "samples"),
-					 .unit = builder__string(&builder, "counts"),
+					 .unit = builder__string(&builder, PLAIN_COUNTS),
 					 .decimals = decimals });
 	lines__rewind(&reader->lines);
 	while ((line = folded_reader__next(reader))) {

@@ -66,6 +66,7 @@ struct merger *merger__new(struct profile *sum)
 	builder__no_labels(&merger->builder);
 	hashmap__findnew(&merger->dsos, &(struct merged_dso_key){ .kind = OBJECT_UNKNOWN });
 	sum->lacks = ~0U;
+	sum->is_named = true;
 	return merger;
 }
 

@@ -22,6 +22,7 @@ void profile__delete(struct profile *profile)
 	vector__exit(&profile->dsos);
 	hashmap__exit(&profile->functions);
 	hashmap__exit(&profile->frames);
+	hashmap__exit(&profile->inlined);
 	pool__exit(&profile->stacks);
 	pool__exit(&profile->sites);
 	pool__exit(&profile->field_values);

@@ -48,8 +48,7 @@ enum { EXCLUDES_USER = 1, EXCLUDES_KERNEL = 2 };
 
 struct profile_event {
 	uint32_t name; /* As recorded: cycles:u, cpu_core/cycles/P, sched:sched_switch. */
-	/* What it counts, however it was spelled: equal text in two profiles pairs. 0 if unknown.
-	 */
+	/* What it counts, however it was spelled: equal text pairs. 0 if that is not known. */
 	uint32_t counts;
 	uint32_t unit; /* Of its periods: nanoseconds, cycles, events. */
 	uint32_t core_kind; /* On a hybrid processor, such as cpu_atom; else 0. */
@@ -123,9 +122,18 @@ struct profile_sample {
 	struct cost cost;
 };
 
+struct inlined_name {
+	struct inlined_key {
+		uint32_t dso, name;
+	} key;
+};
+
 struct profile {
 	char *path;
 	struct symbol_opts symbols; /* A shallow copy, for opening its dsos again. */
+	bool is_named; /* It came with its names, so its dsos are never opened. */
+	HASHMAP(struct inlined_name)
+		inlined; /* If so, and it has no sites: what they would name. */
 	struct pool strings;
 	VECTOR(struct profile_event) events; /* In the recording's order. */
 	VECTOR(struct profile_dso) dsos; /* Several may have one name. */

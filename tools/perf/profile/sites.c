@@ -161,7 +161,7 @@ static int hot_spot__cmp(const void *left, const void *right, void *unused)
 	return compare(b->samples, a->samples) ?: compare(a->offset, b->offset);
 }
 
-void profile__probe_inlined(const struct profile *profile, uint32_t index, struct pool *found)
+static void profile__probe_binary(const struct profile *profile, uint32_t index, struct pool *found)
 {
 	const struct profile_dso *recorded = &profile->dsos.items[index];
 	struct object object = {
@@ -199,4 +199,13 @@ void profile__probe_inlined(const struct profile *profile, uint32_t index, struc
 	}
 	vector__exit(&spots);
 	vector__exit(&chain);
+}
+
+void profile__probe_inlined(const struct profile *profile, uint32_t index, struct pool *found)
+{
+	if (!profile->is_named)
+		profile__probe_binary(profile, index, found);
+	vector__for_each(&profile->inlined, inlined)
+		if (inlined->key.dso == index)
+			pool__add_string(found, profile__string(profile, inlined->key.name));
 }

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#pragma once
+
+#include "lib/window.h"
+
+/* Whether the bytes in view start a gzip file. */
+bool window__is_gzipped(const struct window *window);
+/*
+ * Moves @window, which is seekable, to the start of an unzipped copy in memory. Refuses a file that
+ * grows too large, or more than real data does.
+ */
+int window__gunzip(struct window *window, struct error *err);
