@@ -11,29 +11,48 @@ static const struct explanation {
 	const char *remedy; /* NULL if the search for the binary tells. */
 	bool names_object;
 } explanations[NR_STACK_ENDS] = {
-	[CUT_DUMP_TOO_SMALL] = { "the stack dump is too small",
-				 "Record with a larger one, up to --call-graph dwarf,65528" },
-	[CUT_DUMP_UNREADABLE] = { "the kernel could not copy the stack, as in exec or a page fault",
-				  "Record with --all-user to leave out such moments" },
-	[CUT_NO_BINARY] = { "a binary is missing", NULL, true },
-	[CUT_NO_CFI] = { "code has neither unwind tables nor frame pointers",
-			 "Build it with -fasynchronous-unwind-tables, or have its runtime keep frame pointers",
-			 true },
-	[CUT_ASTRAY] = { "the way up leads to no known code",
-			 "If the share is large, record with a larger buffer (-m) so that no mapping is lost, and check the CFI of any assembly code",
-			 true },
-	[CUT_FOREIGN] = { "only dumps of 64-bit x86 and Arm processes, with their registers, can be unwound",
-			  "Build with frame pointers and record with --call-graph fp" },
-	[CUT_MAX_STACK] = { "they reach the kernel's limit on depth",
-			    "Raise kernel.perf_event_max_stack with sysctl, and record again" },
-	[CUT_BRANCHES_FULL] = { "they fill the processor's branch recorder",
-				"Record with --call-graph fp or dwarf" },
-	[CUT_CHAIN_LOST] = { "their deferred user part never came",
-			     "Record with a larger buffer (-m), or with plain -g" },
+	[CUT_DUMP_TOO_SMALL] = {
+		.cause = "the stack dump is too small",
+		.remedy = "Record with a larger one, up to --call-graph dwarf,65528",
+	},
+	[CUT_DUMP_UNREADABLE] = {
+		.cause = "the kernel could not copy the stack, as in exec or a page fault",
+		.remedy = "Record with --all-user to leave out such moments",
+	},
+	[CUT_NO_BINARY] = {
+		.cause = "a binary is missing",
+		.names_object = true,
+	},
+	[CUT_NO_CFI] = {
+		.cause = "code has neither unwind tables nor frame pointers",
+		.remedy = "Build it with -fasynchronous-unwind-tables, or have its runtime keep frame pointers",
+		.names_object = true,
+	},
+	[CUT_ASTRAY] = {
+		.cause = "the way up leads to no known code",
+		.remedy = "If the share is large, record with a larger buffer (-m) so that no mapping is lost, and check the CFI of any assembly code",
+		.names_object = true,
+	},
+	[CUT_FOREIGN] = {
+		.cause = "only dumps of 64-bit x86 and Arm processes, with their registers, can be unwound",
+		.remedy = "Build with frame pointers and record with --call-graph fp",
+	},
+	[CUT_MAX_STACK] = {
+		.cause = "they reach the kernel's limit on depth",
+		.remedy = "Raise kernel.perf_event_max_stack with sysctl, and record again",
+	},
+	[CUT_BRANCHES_FULL] = {
+		.cause = "they fill the processor's branch recorder",
+		.remedy = "Record with --call-graph fp or dwarf",
+	},
+	[CUT_CHAIN_LOST] = {
+		.cause = "their deferred user part never came",
+		.remedy = "Record with a larger buffer (-m), or with plain -g",
+	},
 };
 
-static void cuts__warn_of(const struct cuts *cuts, enum stack_end cause,
-			  const struct rule_cache *rules, struct profile *profile)
+static void cuts__warn_of(const struct cuts *cuts, enum stack_end cause, struct rule_cache *rules,
+			  struct profile *profile)
 {
 	const struct explanation *explanation = &explanations[cause];
 	const struct cut_count *most = NULL;
@@ -59,7 +78,7 @@ static void cuts__warn_of(const struct cuts *cuts, enum stack_end cause,
 			explanation->remedy ?: rule_cache__problem(rules, most->key.object));
 }
 
-void cuts__warn(const struct cuts *cuts, const struct rule_cache *rules, struct profile *profile)
+void cuts__warn(const struct cuts *cuts, struct rule_cache *rules, struct profile *profile)
 {
 	for (enum stack_end cause = STACK_COMPLETE + 1; cause < NR_STACK_ENDS; cause++)
 		cuts__warn_of(cuts, cause, rules, profile);

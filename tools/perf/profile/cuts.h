@@ -24,4 +24,4 @@ static inline void cuts__add(struct cuts *cuts, struct cut cut)
 }
 
 /* Gives @profile a warning for each cause. */
-void cuts__warn(const struct cuts *cuts, const struct rule_cache *rules, struct profile *profile);
+void cuts__warn(const struct cuts *cuts, struct rule_cache *rules, struct profile *profile);

@@ -5,7 +5,7 @@
 #include "unwind/unwinder.h"
 
 enum {
-	MEMO_SIZE = 1 << 14,
+	MEMO_SIZE = 1 << 16,
 	MAX_RECORDED_CALLS = 32, /* No processor's branch recorder holds more. */
 };
 
@@ -57,7 +57,7 @@ void stack_builder__forget_mappings(struct stack_builder *builder)
 	recent_mappings__forget(&builder->mappings[true]);
 }
 
-void stack_builder__warn(const struct stack_builder *builder)
+void stack_builder__warn(struct stack_builder *builder)
 {
 	cuts__warn(&builder->cuts, &builder->unwinder.rules, builder->profile);
 }
@@ -124,7 +124,8 @@ static enum stack_end stack_builder__add_chain(struct stack_builder *builder,
 {
 	const struct sample_parts *parts = sample->parts;
 	const uint64_t *chain = parts->callchain, *end = chain ? chain + parts->nr_callchain : NULL;
-	unsigned int cpumode = sample->cpumode, depth = 0;
+	unsigned int cpumode = sample->cpumode;
+	ptrdiff_t depth = 0;
 
 	vector__reserve(&builder->frames, 2 * (size_t)parts->nr_callchain);
 	while (chain != end) {

@@ -24,7 +24,7 @@ DEFINE_SCOPED(stack_builder)
 /* Call this when the machine has changed. */
 void stack_builder__forget_mappings(struct stack_builder *builder);
 /* Warns of the stacks that were cut. Only the objects of the machine need be left. */
-void stack_builder__warn(const struct stack_builder *builder);
+void stack_builder__warn(struct stack_builder *builder);
 
 /* The stacks that these return last until the next is built. */
 

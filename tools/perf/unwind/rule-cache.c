@@ -33,9 +33,9 @@ const struct rule *rule_cache__learn(struct rule_cache *rules, struct code_place
 	return hashmap__findnew(&rules->known, &place)->rule = pool__data(&rules->distinct, id);
 }
 
-const char *rule_cache__problem(const struct rule_cache *rules, uint32_t object)
+const char *rule_cache__problem(struct rule_cache *rules, uint32_t object)
 {
-	return cfi__problem(hashmap__find(&rules->files, &object)->cfi);
+	return cfi__problem(rule_cache__cfi(rules, object));
 }
 
 void rule_cache__exit(struct rule_cache *rules)

@@ -39,5 +39,5 @@ static inline const struct rule *rule_cache__find(struct rule_cache *rules, stru
 }
 
 /* For an @object that has given RULE_NO_BINARY: "CAUSE; REMEDY". */
-const char *rule_cache__problem(const struct rule_cache *rules, uint32_t object);
+const char *rule_cache__problem(struct rule_cache *rules, uint32_t object);
 void rule_cache__exit(struct rule_cache *rules);
