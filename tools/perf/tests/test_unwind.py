@@ -44,7 +44,7 @@ ARM = {
 class Process:
     """Links `functions` for `arch`, and writes samples of it. A name stands for an address."""
 
-    def __init__(self, arch, functions, section=".eh_frame", recorded_arch=None):
+    def __init__(self, arch, functions, section=".eh_frame", recorded_arch=None, more=""):
         if not (shutil.which("clang") and shutil.which("ld.lld")):
             pytest.skip("clang and lld are not installed")
         self.regs, mask = (X86_REGS, 0xff0fff) if arch == "x86_64" else (ARM_REGS, 2**33 - 1)
@@ -60,7 +60,7 @@ class Process:
         subprocess.run(["clang", f"--target={arch}-linux-gnu", "-fuse-ld=lld", "-nostdlib",
                         "-shared", "-Wl,-z,separate-code,-z,max-page-size=4096,--build-id=0x" +
                         "ab" * 20, "-x", "assembler", "-", "-o", self.path],
-                       input=source.encode(), check=True)
+                       input=(source + more).encode(), check=True)
         parts = Sample.CALLCHAIN | Sample.REGS_USER | Sample.STACK_USER
         self.rec = Recording(Event(sample_type=BASIC | parts, regs_user=mask),
                              big_endian=arch.endswith("_be"), arch=recorded_arch or arch)
@@ -103,6 +103,22 @@ def test_x86_frames_are_unwound_to_the_outermost(perfdelta, section, pc, stack, 
     process = Process("x86_64", X86, section)
     process.sample(pc, stack, **regs)
     assert process.stack(perfdelta) == ("start;main;" + expected, None)
+
+
+@pytest.mark.parametrize("arch, functions, stack", [("x86_64", X86, TOP),
+                                                    ("aarch64", ARM, [0, "start", 0, 0])])
+def test_a_plt_stub_needs_no_cfi(perfdelta, arch, functions, stack):
+    process = Process(arch, functions, more='.section .plt, "ax"\n.zero 16\n')
+    process.sample(BASE + 0x1000 + 16 * len(functions), stack, lr="main")
+    found, warning = process.stack(perfdelta)
+    assert (found.split(";")[:-1], warning) == (["start", "main"], None)
+
+
+def test_the_registers_tell_the_processor_of_an_unfinished_recording(perfdelta):
+    process = Process("x86_64", X86)
+    process.sample("leaf", TOP)
+    path = process.rec.write(finished=False)
+    assert stacks_of(perfdelta, path, "--trust-binaries")[0] == {"start;main;leaf": 1}
 
 
 def test_a_signal_interrupts_at_an_exact_address(perfdelta):
