@@ -4,7 +4,7 @@
 #include "hist/locator.h"
 
 #define NO_BRANCH UINT32_MAX
-#define LOOKAHEAD 16 /* Paths lead all over memory, so each is asked for this far ahead. */
+#define LOOKAHEAD 32 /* Paths lead all over memory, so each is asked for this far ahead. */
 
 /* A sample on its way down the tree. */
 struct call_path {
@@ -72,6 +72,23 @@ static struct call_node *call_tree__new_node(struct call_tree *tree, const struc
 	return node;
 }
 
+/* A stack is three loads away from its hit, so each load is started a stretch before the next. */
+static ALWAYS_INLINE void call_hit__prefetch(const struct call_hit *hit,
+					     const struct profile *profile)
+{
+	const struct profile_sample *samples = profile->samples.items;
+	const struct pool_item *const *stacks = profile->stacks.list.items;
+	uint32_t far = samples[hit[LOOKAHEAD / 2].sample].key.callers;
+	uint32_t near = samples[hit[LOOKAHEAD / 4].sample].key.callers;
+
+	__builtin_prefetch(&samples[hit[LOOKAHEAD].sample].key.callers);
+	__builtin_prefetch(&samples[hit[LOOKAHEAD].sample].cost.squares);
+	if (far)
+		__builtin_prefetch((const void *)&stacks[far - 1]);
+	if (near)
+		__builtin_prefetch(stacks[near - 1]);
+}
+
 static void call_tree__add_paths(struct call_tree *tree, size_t input, const struct call_hits *hits,
 				 struct call_costs *costs)
 {
@@ -85,6 +102,8 @@ static void call_tree__add_paths(struct call_tree *tree, size_t input, const str
 		struct stack callers = stack_reader__callers(&reader, &sample->key);
 		uint32_t depth = hit->depth == OUTERMOST ? callers.len : hit->depth;
 
+		if (vector__last(hits) - hit >= LOOKAHEAD)
+			call_hit__prefetch(hit, names->profile);
 		call_costs__add(costs, &sample->cost, hit->is_self);
 		if (depth > callers.len)
 			continue;
@@ -221,8 +240,11 @@ struct call_node *call_tree__unfold(struct call_tree *tree, struct call_node *no
 
 	for (size_t i = node->start; i < node->end; i++) {
 		if (i + LOOKAHEAD < node->end) {
-			__builtin_prefetch(&paths[i + LOOKAHEAD].sample->cost);
-			__builtin_prefetch(paths[i + LOOKAHEAD].callers);
+			const struct call_path *later = &paths[i + LOOKAHEAD];
+
+			__builtin_prefetch(&later->sample->cost);
+			if (later->depth)
+				__builtin_prefetch(&later->callers[later->depth - 1]);
 		}
 		fork__take(&fork, tree, &paths[i]);
 	}

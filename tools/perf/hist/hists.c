@@ -5,6 +5,7 @@
 
 /* The stacks are scattered in memory, so each is asked for this many samples ahead. */
 #define LOOKAHEAD 8
+#define CACHE_LINE 64
 
 /* The inclusive costs of one event, while they are summed. */
 struct inclusive_sums {
@@ -44,36 +45,53 @@ static void hists__add_children(struct hists *hists, const struct inclusive_sums
 	}
 }
 
-static ALWAYS_INLINE bool inclusive_sums__add(struct inclusive_sums *sums, uint32_t position,
-					      const struct profile_sample *sample)
+/* Returns whether any of @frames, which belong to the locator's @sample, has an entry. */
+static ALWAYS_INLINE bool inclusive_sums__add(struct inclusive_sums *sums, struct locator *locator,
+					      const struct profile_sample *sample,
+					      struct stack frames)
 {
-	if (position == NO_ENTRY)
-		return false;
-	while (unlikely(sums->len <= position))
-		vector__push(sums, { 0 });
+	const struct cost cost = sample->cost; /* A copy, which can stay in registers. */
+	bool any = false;
 
-	struct inclusive_sum *sum = &sums->items[position];
+	for (size_t i = 0; i < frames.len; i++) {
+		uint32_t position = locator__entry(locator, frames.frames[i]);
 
-	if (sum->last != sample)
-		cost__add(&sum->cost, &sample->cost);
-	sum->last = sample;
-	return true;
+		if (unlikely(position >= sums->len)) {
+			if (position == NO_ENTRY)
+				continue;
+			while (sums->len <= position)
+				vector__push(sums, { 0 });
+		}
+
+		struct inclusive_sum *sum = &sums->items[position];
+
+		if (likely(sum->last != sample))
+			cost__add(&sum->cost, &cost);
+		sum->last = sample;
+		any = true;
+	}
+	return any;
 }
 
-/* Returns whether any frame of the locator's @sample has an entry. */
 static bool inclusive_sums__add_stack(struct inclusive_sums *sums, struct locator *locator,
 				      const struct profile_sample *sample)
 {
 	const struct profile *profile = locator->names->profile;
 	struct stack callers = stack_reader__callers(&locator->stacks, &sample->key);
-	bool any = inclusive_sums__add(sums, locator__entry(locator, sample->key.frame), sample);
+	bool own =
+		inclusive_sums__add(sums, locator, sample, (struct stack){ &sample->key.frame, 1 });
 
-	if (vector__last(&profile->samples) - sample >= LOOKAHEAD)
-		__builtin_prefetch(pool__data(&profile->stacks, sample[LOOKAHEAD].key.callers));
-	for (size_t i = 0; i < callers.len; i++)
-		any |= inclusive_sums__add(sums, locator__entry(locator, callers.frames[i]),
-					   sample);
-	return any;
+	if (vector__last(&profile->samples) - sample >= LOOKAHEAD) {
+		const struct sample_key *later = &sample[LOOKAHEAD].key;
+		const char *stack = pool__data(&profile->stacks, later->callers);
+
+		__builtin_prefetch(&locator->frames[later->frame]);
+		if (stack) {
+			__builtin_prefetch(stack - sizeof(struct pool_item));
+			__builtin_prefetch(stack + CACHE_LINE);
+		}
+	}
+	return inclusive_sums__add(sums, locator, sample, callers) || own;
 }
 
 /* @sums is NULL for self cost alone. */
