@@ -3,6 +3,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 
+#include "compare/call-forest.h"
 #include "ui/ui.h"
 
 #include <cmocka.h>
@@ -281,6 +282,69 @@ static void another_method_needs_no_new_result(void **state)
 	assert_true(f->result->tables.items[0].rows.items[0]->sides[1].value == 9);
 }
 
+/* A run in which main has 10 of its own, and calls work. */
+static void add_run_with_stack(struct fixture *f, uint64_t work)
+{
+	const uint32_t main_frame = 0;
+
+	add_profile(f, "run", "cycles");
+	add_sample(f, "app", "main", 10);
+	add_sample(f, "app", "work", work);
+
+	struct profile *profile = *vector__last(&f->profiles);
+
+	vector__last(&profile->samples)->key.callers =
+		pool__add(&profile->stacks, &main_frame, sizeof(main_frame));
+}
+
+static const struct table *compare_runs_with_stacks(struct fixture *f)
+{
+	add_run_with_stack(f, 20);
+	add_run_with_stack(f, 30);
+	add_run_with_stack(f, 50);
+	f->opts.children = CHILDREN_ON;
+	f->result = result__new(&f->profiles, (unsigned int[]){ 0, 1, 1 }, &f->opts, &f->err);
+	return f->result->tables.items;
+}
+
+static void each_run_has_both_costs_and_switching_needs_no_new_result(void **state)
+{
+	struct fixture *f = *state;
+	const struct table *table = compare_runs_with_stacks(f);
+	const struct row *main_row = table->rows.items[0];
+
+	assert_int_equal(row__cost(main_row, 1).period, 100);
+	assert_int_equal(table__run_cost(table, main_row, 1, 1).period, 60);
+	assert_int_equal(table__run_cost(table, main_row, 1, 1).samples, 2);
+	result__set_inclusive(f->result, false);
+	assert_int_equal(row__cost(main_row, 1).period, 20);
+	assert_int_equal(table__run_cost(table, main_row, 1, 1).period, 10);
+}
+
+static void a_tree_unfolds_on_demand_with_the_costs_of_each_run(void **state)
+{
+	struct fixture *f = *state;
+	const struct table *table = compare_runs_with_stacks(f);
+	SCOPED(call_tree) all =
+		call_tree__of_event(f->result, table, (struct tree_view){ TREE_CALLEES, 0 });
+	SCOPED(call_tree) up = call_tree__of_row(f->result, table, table->rows.items[1],
+						 (struct tree_view){ TREE_CALLERS, 0 });
+	struct call_node *node;
+
+	assert_null(all->root->first_child);
+	node = call_tree__unfold(all, all->root);
+	assert_string_equal(node->function->text, "main");
+	assert_int_equal(node->runs[2].children.period, 60);
+	assert_int_equal(node->runs[2].self.period, 10);
+	node = call_tree__next(all, node);
+	assert_int_equal(row__cost(node->row, 1).period, 80);
+	assert_null(call_tree__next(all, node));
+
+	node = call_tree__unfold(up, up->root);
+	assert_string_equal(node->function->text, "main");
+	assert_int_equal(row__cost(node->row, 0).period, 20);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, setup, teardown)
 
 int main(void)
@@ -299,6 +363,8 @@ int main(void)
 		TEST(dummy_events_are_not_a_pair),
 		TEST(runs_of_one_side_are_summed_and_kept_apart),
 		TEST(another_method_needs_no_new_result),
+		TEST(each_run_has_both_costs_and_switching_needs_no_new_result),
+		TEST(a_tree_unfolds_on_demand_with_the_costs_of_each_run),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
