@@ -30,7 +30,7 @@ def test_recording_is_read_and_agrees_with_perf(perfdelta, tmp_path, name):
                               sort="comm,dso")
     tables = {index: {(row["key"]["comm"], row["key"]["dso"]):
                       (row["sides"][0]["samples"], row["sides"][0]["period"])
-                      for row in event["rows"]}
+                      for row in event["rows"] if row["sides"][0]["samples"]}
               for index, event in enumerate(result.json["events"]) if event["rows"]}
     if expected := expected_tables().get(f"perf/{name}"):  # perf itself cannot read them all.
         assert tables == expected

@@ -139,7 +139,8 @@ def test_each_sample_field_is_stepped_over(perfdelta, field):
                           regs_user=0b101, regs_intr=0b10, read_format=Read.ID))
     rec.comm("server")
     rec.sample(rec.map_functions(["f"])["f"], period=7, read=[(1, 7)], **EVERY_FIELD)
-    assert perfdelta.report(rec.write(), sort="comm,symbol").periods() == {("server", "f"): 7}
+    result = perfdelta.report(rec.write(), "--no-children", sort="comm,symbol")
+    assert result.periods() == {("server", "f"): 7}
 
 
 @either_order
