@@ -149,7 +149,8 @@ def test_sample_may_have_every_field_at_once(perfdelta, big_endian):
                   read_format=sum(Read), branch_sample_type=abi.BRANCH_HW_INDEX)
     rec = Recording(event, big_endian=big_endian)
     rec.sample(rec.map_functions(["f"])["f"], period=7, read=[(1, 7)], **EVERY_FIELD)
-    (cpu, symbol), period = perfdelta.report(rec.write(), sort="cpu,symbol").periods().popitem()
+    result = perfdelta.report(rec.write(), "--no-children", sort="cpu,symbol")
+    (cpu, symbol), period = result.periods().popitem()
     assert (int(cpu), symbol, period) == (3, "f", 7)
 
 
