@@ -82,7 +82,7 @@ static void table__note_trees(struct table *table, const struct result *result)
 	bool from_top = view.direction == TREE_CALLEES && !result->inclusive;
 
 	if (result->opts->trees.shown)
-		strlist__printf(&table->notes, "Trees: the %s %s each row, down to %g%%",
+		strlist__printf(&table->notes, "Trees: the %s %s each row down to %g%%",
 				from_top ? "calls that lead" : tree_view__noun(&view),
 				from_top ? "to" : "of", view.limit);
 }
