@@ -76,6 +76,8 @@ static int conversion__resolve(struct conversion *conversion, struct error *err)
 			"%s: end the name in .pb.gz or .folded, or give --format=pprof or "
 			"--format=folded",
 			path);
+	analysis->compare.needs = NEED_STACK;
+	analysis->compare.children = CHILDREN_OFF;
 	if (conversion->format == FORMAT_FOLDED)
 		return ui_opts__parse_format(&analysis->output.ui, "folded", err) ?:
 			       sort_order__parse(&analysis->compare.sort, "symbol", err);

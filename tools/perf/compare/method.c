@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "lib/alloc.h"
+#include "profile/scale.h"
 
 double operands__delta(const struct operands *operands)
 {
@@ -46,8 +47,9 @@ static void ratio__formula(const struct operands *operands, char *text, size_t s
 /* A long double holds any period exactly, and cannot wrap. */
 static long double wdiff__exact(const struct operands *operands)
 {
-	return (long double)operands->new.period * operands->new_weight -
-	       (long double)operands->old.period * operands->old_weight;
+	return ((long double)operands->new.period * operands->new_weight -
+		(long double)operands->old.period * operands->old_weight) /
+	       power_of_ten(operands->decimals);
 }
 
 /* As in perf, a row that the baseline lacks has none. */
@@ -59,14 +61,14 @@ static double wdiff__value(const struct operands *operands)
 
 static void wdiff__format(const struct operands *operands, char *text, size_t size)
 {
-	snprintf(text, size, "%.0Lf", wdiff__exact(operands));
+	snprintf(text, size, "%.*Lf", (int)operands->decimals, wdiff__exact(operands));
 }
 
 static void wdiff__formula(const struct operands *operands, char *text, size_t size)
 {
-	snprintf(text, size, "(%" PRIu64 " * %" PRId64 ") - (%" PRIu64 " * %" PRId64 ")",
-		 operands->new.period, operands->new_weight, operands->old.period,
-		 operands->old_weight);
+	snprintf(text, size, "(%s * %" PRId64 ") - (%s * %" PRId64 ")",
+		 period__text(operands->new.period, operands->decimals), operands->new_weight,
+		 period__text(operands->old.period, operands->decimals), operands->old_weight);
 }
 
 static double no_value(const struct operands *operands)

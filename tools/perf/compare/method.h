@@ -17,6 +17,7 @@ static inline double share__percent(const struct share *share)
 struct operands {
 	struct share old, new;
 	bool shares_only; /* The periods are in different units. */
+	unsigned int decimals; /* Of both, if they are in one unit. */
 	int64_t old_weight, new_weight;
 };
 

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "hist/inlined.h"
+#include "profile/scale.h"
 
 /* A row below this share of the baseline is not worth opening debug information for. */
 #define SIZEABLE_PERCENT 1.0
@@ -21,8 +22,10 @@ static char *table__describe_side(const struct table *table, size_t side, bool a
 
 	if (!table->hists[side].runs.len)
 		return xstrdup("not recorded");
-	text = xasprintf("%" PRIu64 " %s in %" PRIu64 " sample%s", cost->period,
-			 table->hists[side].unit, cost->samples, cost->samples == 1 ? "" : "s");
+	text = xasprintf("%s %s in %s%" PRIu64 " sample%s",
+			 period__text(cost->period, table->hists[side].decimals),
+			 table->hists[side].unit, table->hists[side].estimated ? "about " : "",
+			 cost->samples, cost->samples == 1 ? "" : "s");
 	if (!side || !baseline->period || !table__has_same_unit(table, side))
 		return steal(text);
 	return xasprintf("%s (ratio %.3f)", text, (double)cost->period / (double)baseline->period);

@@ -59,6 +59,7 @@ bool result__operands(const struct result *result, const struct table *table, co
 		.new = result__share(result, table, row, side),
 		.old_weight = result->compute.old_weight,
 		.new_weight = result->compute.new_weight,
+		.decimals = table->hists[0].decimals,
 		.shares_only = !table__has_same_unit(table, side),
 	};
 	return table->hists[side].runs.len && (row->sides[0].entry || row->sides[side].entry);

@@ -120,9 +120,9 @@ static void hists__start_run(struct hists *hists, const struct profile *profile,
 		hists->unit = profile__string(profile, event->unit);
 		hists->decimals = event->decimals;
 	}
+	hists->estimated |= event->estimated;
 	if (!hists->runs.len || vector__last(&hists->runs)->profile != profile)
 		vector__push(&hists->runs, { .profile = profile });
-	vector__push(&vector__last(&hists->runs)->events, event - profile->events.items);
 }
 
 static struct core_kind *hists__core_kind(struct hists *hists, const char *name)
@@ -187,7 +187,6 @@ void hists__exit(struct hists *hists)
 {
 	vector__for_each(&hists->runs, run) {
 		vector__exit(&run->costs);
-		vector__exit(&run->events);
 		vector__exit(&run->children);
 	}
 	vector__exit(&hists->runs);

@@ -21,7 +21,6 @@ struct hist_total {
 
 struct hist_run {
 	const struct profile *profile;
-	VECTOR(uint32_t) events; /* Those of the profile that it sums. */
 	struct hist_total total;
 	/* Self and inclusive, by entry. They may end before entries that this run lacks. */
 	VECTOR(struct cost) costs, children;
@@ -33,6 +32,7 @@ struct hists {
 	struct hist_total total;
 	const char *event, *unit; /* As its first run has them. */
 	unsigned int decimals; /* Of its periods. */
+	bool estimated; /* Some run has guesses for sample counts. */
 	VECTOR(struct core_kind {
 		const char *name;
 		uint64_t period;

@@ -4,8 +4,8 @@
 #include "profile/builder.h"
 
 /*
- * No profiler samples a clock or a counter more often than once in LEAST_PERIOD, and among
- * MANY_STACKS sampled stacks there is always a rarer one than that.
+ * A clock or a counter is hardly ever sampled more often than once in LEAST_PERIOD. Most stacks are
+ * rare, so if three in four of MANY_STACKS reach that, the values are not counts of samples.
  */
 enum { LEAST_PERIOD = 10000, MANY_STACKS = 16 };
 
@@ -24,8 +24,8 @@ static uint64_t common_divisor(uint64_t a, uint64_t b)
 static uint64_t profile__guess_period(const struct profile *profile, uint32_t index)
 {
 	const struct profile_event *event = &profile->events.items[index];
-	uint64_t divisor = 0, least = UINT64_MAX;
-	size_t count = 0;
+	uint64_t divisor = 0, least = UINT64_MAX, least_large = UINT64_MAX;
+	size_t count = 0, nr_large = 0;
 
 	vector__for_each(&profile->samples, sample) {
 		if (sample->key.event != index)
@@ -33,12 +33,16 @@ static uint64_t profile__guess_period(const struct profile *profile, uint32_t in
 		divisor = common_divisor(sample->cost.period, divisor);
 		least = min(least, sample->cost.period);
 		count++;
+		if (sample->cost.period >= LEAST_PERIOD) {
+			least_large = min(least_large, sample->cost.period);
+			nr_large++;
+		}
 	}
 	if (divisor >= LEAST_PERIOD)
 		return divisor;
-	if (event->estimated || event->decimals || (count >= MANY_STACKS && least >= LEAST_PERIOD))
-		return least;
-	return 1;
+	if (count >= MANY_STACKS && 4 * nr_large >= 3 * count)
+		return least_large;
+	return event->estimated || event->decimals ? least : 1;
 }
 
 void profile__estimate_samples(struct profile *profile, uint32_t index)
@@ -51,6 +55,6 @@ void profile__estimate_samples(struct profile *profile, uint32_t index)
 		uint64_t value = sample->cost.period;
 
 		if (sample->key.event == index)
-			sample->cost = cost__spread((value + period / 2) / period, value);
+			sample->cost = cost__spread((value + period / 2) / period ?: 1, value);
 	}
 }

@@ -136,17 +136,18 @@ static uint32_t merger__add_dso(struct merger *merger, const struct transfer *tr
 	struct profile *sum = merger->builder.profile;
 	bool is_jit = own->kind == OBJECT_JIT; /* It is called after its process. */
 	struct merged_dso_key key = { .kind = own->kind };
-	uint32_t index;
+	uint32_t index, path = 0;
 
 	if (own->kind != OBJECT_UNKNOWN) {
 		key.name = is_jit ? builder__string(&merger->builder, "[JIT]") :
 				    transfer__string(transfer, own->name);
-		key.path = is_jit ? key.name : transfer__string(transfer, own->path);
+		path = is_jit ? key.name : transfer__string(transfer, own->path);
+		key.path = own->build_id.size ? 0 : path; /* One build may lie anywhere. */
 		key.build_id = own->build_id;
 	}
 	index = hashmap__id(&merger->dsos, &key);
 	if (index == sum->dsos.len)
-		vector__push(&sum->dsos, { own->kind, key.name, key.path, key.build_id });
+		vector__push(&sum->dsos, { own->kind, key.name, path, key.build_id });
 	return index;
 }
 

@@ -27,3 +27,6 @@ void profiles__align_scales(const struct profiles *profiles);
 
 /* 1.5 for 1500 with three decimals. Returns @text. */
 char *period__format(uint64_t period, unsigned int decimals, char text[PERIOD_TEXT_SIZE]);
+/* The same, in room that lasts to the end of the block. */
+#define period__text(period, decimals) \
+	period__format(period, decimals, (char[PERIOD_TEXT_SIZE]){ 0 })

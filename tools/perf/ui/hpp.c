@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "lib/text.h"
+#include "profile/scale.h"
 #include "ui/block-cells.h"
 
 /* perf's bounds for colouring a share. */
@@ -65,14 +66,17 @@ static void period__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
 			 struct hpp_cell *cell)
 {
 	if (fmt->list->table->hists[fmt->index].runs.len)
-		snprintf(cell->figure, sizeof(cell->figure), "%" PRIu64,
-			 row__cost(row, fmt->index).period);
+		snprintf(cell->figure, sizeof(cell->figure), "%s",
+			 period__text(row__cost(row, fmt->index).period,
+				      fmt->list->table->hists[fmt->index].decimals));
 }
 
 static void self_period__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
 			      struct hpp_cell *cell)
 {
-	snprintf(cell->figure, sizeof(cell->figure), "%" PRIu64, self_cost(fmt, row).period);
+	snprintf(cell->figure, sizeof(cell->figure), "%s",
+		 period__text(self_cost(fmt, row).period,
+			      fmt->list->table->hists[fmt->index].decimals));
 }
 
 static double period__rank(const struct perf_hpp_fmt *fmt, const struct row *row)

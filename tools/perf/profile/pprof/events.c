@@ -44,7 +44,7 @@ static uint32_t pprof_reader__sampled_column(struct pprof_reader *reader, size_t
 {
 	const Pprof__Profile *message = reader->message;
 
-	if (!message->period_column || message->period < 1)
+	if (!message->period_column || message->period <= 1)
 		return 0;
 
 	const char *unit = pprof_reader__text(reader, message->period_column->unit);

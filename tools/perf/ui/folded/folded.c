@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "hist/locator.h"
 #include "profile/folded-text.h"
 #include "profile/scale.h"
 
@@ -17,8 +18,7 @@ struct folding {
 	const struct result *result;
 	const struct table *table;
 	struct pool texts;
-	uint32_t *spelled; /* By name, for user and for kernel code: an id in `texts`, once it has
-			      one. */
+	uint32_t *spelled; /* By name: an id in `texts`, once it has one. */
 	struct pool stacks; /* Of texts, the outermost first. */
 	HASHMAP(struct folded_line) lines;
 	VECTOR(uint32_t) stack;
@@ -62,64 +62,52 @@ int folded__check(struct result *result, struct error *err)
 	return 0;
 }
 
-static void folding__push_name(struct folding *folding, uint32_t id, uint32_t level)
+static void folding__push(struct folding *folding, uint32_t id)
 {
 	const struct names *names = folding->result->names;
-	uint32_t *text = &folding->spelled[2 * (size_t)id + (level == 'k')];
 
-	if (!*text) {
-		const char *name = pool__string(&names->strings, names__get(names, id)->key.text);
-		AUTO_FREE char *spelled = folded__spell_frame(name, level);
+	if (!folding->spelled[id]) {
+		const struct name_key *key = &names__get(names, id)->key;
+		AUTO_FREE char *text =
+			folded__spell_frame(pool__string(&names->strings, key->text), key->number);
 
-		*text = pool__add_string(&folding->texts, spelled);
+		folding->spelled[id] = pool__add_string(&folding->texts, text);
 	}
-	vector__push(&folding->stack, *text);
+	vector__push(&folding->stack, folding->spelled[id]);
 }
 
-static void folding__push_frame(struct folding *folding, const struct profile_names *ids,
-				uint32_t index)
+static void folding__add_sample(struct folding *folding, struct stack_reader *reader,
+				const struct profile_sample *sample, size_t side)
 {
-	const struct frame *frame = &ids->profile->frames.items[index];
-	const struct source_site *sites = pool__data(&ids->profile->sites, frame->sites);
-	size_t depth = pool__size(&ids->profile->sites, frame->sites) / sizeof(*sites);
-	uint32_t level = names__get(folding->result->names, ids->frames[index])->key.number;
+	const struct filter *filter = &folding->result->filter;
+	const struct profile_names *ids = reader->names;
+	struct stack callers = stack_reader__callers(reader, &sample->key);
+	uint32_t parent, id;
 
-	while (folding->result->opts->names.inlines && depth-- > 1)
-		folding__push_name(folding, ids->functions[sites[depth].function], level);
-	folding__push_name(folding, ids->frames[index], level);
+	if (!filter__admits(filter, ids, &sample->key) ||
+	    (filter->stacks.matches &&
+	     !stack_filter__admits(&filter->stacks, ids, sample->key.frame, callers, &parent)))
+		return;
+	folding->stack.len = 0;
+	for (size_t i = callers.len; i--;)
+		folding__push(folding, ids->frames[callers.frames[i]]);
+	folding__push(folding, ids->frames[sample->key.frame]);
+	id = pool__add(&folding->stacks, folding->stack.items,
+		       folding->stack.len * sizeof(uint32_t));
+	hashmap__findnew(&folding->lines, &id)->periods[side] += sample->cost.period;
 }
 
-static void folding__add_event(struct folding *folding, const struct profile_names *ids,
-			       uint32_t event, size_t side)
+static void folding__add_input(struct folding *folding, size_t index)
 {
-	vector__for_each(&ids->profile->samples, sample) {
-		struct stack callers = profile__stack(ids->profile, sample->key.callers);
-		uint32_t id;
+	const struct result *result = folding->result;
+	const struct result_input *input = &result->inputs.items[index];
+	CLEANUP(stack_reader__exit)
+	struct stack_reader reader =
+		stack_reader__init(&result->names->profiles.items[index], &result->filter);
 
-		if (sample->key.event != event ||
-		    !filter__admits(&folding->result->filter, ids, &sample->key))
-			continue;
-		folding->stack.len = 0;
-		while (callers.len--)
-			folding__push_frame(folding, ids, callers.frames[callers.len]);
-		folding__push_frame(folding, ids, sample->key.frame);
-		id = pool__add(&folding->stacks, folding->stack.items,
-			       folding->stack.len * sizeof(uint32_t));
-		hashmap__findnew(&folding->lines, &id)->periods[side] += sample->cost.period;
-	}
-}
-
-/* A side's runs are in the order of the inputs, less those that lack the event. */
-static void folding__add_side(struct folding *folding, size_t side)
-{
-	const struct profile_names *ids = folding->result->names->profiles.items;
-
-	vector__for_each(&folding->table->hists[side].runs, run) {
-		while (ids->profile != run->profile)
-			ids++;
-		vector__for_each(&run->events, event)
-			folding__add_event(folding, ids, *event, side);
-	}
+	vector__for_each(&input->profile->samples, sample)
+		if (input->hists[sample->key.event] == &folding->table->hists[input->side])
+			folding__add_sample(folding, &reader, sample, input->side);
 }
 
 static struct stack folding__stack(const struct folding *folding, const struct folded_line *line)
@@ -160,14 +148,12 @@ static void folding__print_count(const struct folding *folding, const struct fol
 				 size_t side, FILE *out)
 {
 	const struct hists *hists = folding->table->hists;
-	unsigned int decimals = hists->decimals;
 	uint64_t period = line->periods[side];
-	char text[PERIOD_TEXT_SIZE];
 
 	if (period && !table__has_same_unit(folding->table, side))
 		period = (uint64_t)roundl((long double)period / hists[side].total.all.period *
 					  hists->total.all.period);
-	fprintf(out, " %s", period__format(period, decimals, text));
+	fprintf(out, " %s", period__text(period, hists->decimals));
 }
 
 static void folding__print(const struct folding *folding, FILE *out)
@@ -194,11 +180,11 @@ static void folding__print(const struct folding *folding, FILE *out)
 
 void folded__print(struct result *result, const struct ui_opts *opts, FILE *out)
 {
-	AUTO_FREE uint32_t *spelled = xcalloc(result->names->all.len, 2 * sizeof(*spelled));
+	AUTO_FREE uint32_t *spelled = xcalloc(result->names->all.len, sizeof(*spelled));
 	struct folding folding = { result, result__first_table(result), .spelled = spelled };
 
-	for (size_t side = 0; folding.table && side < result->nr_sides; side++)
-		folding__add_side(&folding, side);
+	for (size_t i = 0; folding.table && i < result->inputs.len; i++)
+		folding__add_input(&folding, i);
 	vector__sort(&folding.lines, folded_line__cmp, &folding);
 	folding__print(&folding, out);
 	pool__exit(&folding.texts);

@@ -8,6 +8,7 @@
 
 #include "compare/call-forest.h"
 #include "compare/pairing.h"
+#include "profile/scale.h"
 #include "ui/json/branches.h"
 #include "ui/json/values.h"
 
@@ -24,10 +25,17 @@ static void json__dump(const char *before, json_t *value, FILE *out)
 	json_decref(value);
 }
 
-static json_t *json__cost(const struct cost *cost)
+static json_t *json__period(uint64_t period, const struct hists *hists)
+{
+	uint64_t one = power_of_ten(hists->decimals);
+
+	return period % one ? json__real((double)period / (double)one) : json__count(period / one);
+}
+
+static json_t *json__cost(const struct cost *cost, const struct hists *hists)
 {
 	return json_pack("{so so}", "samples", json__count(cost->samples), "period",
-			 json__count(cost->period));
+			 json__period(cost->period, hists));
 }
 
 static json_t *json__key(const struct result *result, const struct row *row)
@@ -46,13 +54,13 @@ static json_t *json__side(const struct result *result, const struct table *table
 	uint64_t total = result__total(result, table, side)->period;
 	struct cost cost = row__cost_of(row, side, false);
 	struct share self = { cost.period, total };
-	json_t *object = json__cost(&cost);
+	json_t *object = json__cost(&cost, &table->hists[side]);
 
 	json__set(object, "percent", json__real(share__percent(&self)));
 	if (row->inclusive) {
 		struct share all = result__share(result, table, row, side);
 
-		json__set(object, "children", json__count(all.period));
+		json__set(object, "children", json__period(all.period, &table->hists[side]));
 		json__set(object, "children_samples", json__count(row__cost(row, side).samples));
 		json__set(object, "children_percent", json__real(share__percent(&all)));
 	}
@@ -160,7 +168,8 @@ static json_t *json__totals(const struct result *result, const struct table *tab
 	for (size_t side = 0; side < result->nr_sides; side++) {
 		double ratio = result__total_ratio(result, table, side);
 
-		json__append(sides, json__cost(result__total(result, table, side)));
+		json__append(sides,
+			     json__cost(result__total(result, table, side), &table->hists[side]));
 		if (side)
 			json__append(comparisons, json_pack("{so}", "ratio", json__real(ratio)));
 	}

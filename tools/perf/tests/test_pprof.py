@@ -1,0 +1,144 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Reading other tools' pprof profiles, and being read by the real pprof."""
+import gzip
+import random
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from perfdata import PERIOD, write_profile
+from runner import SHARED, TIMEOUT
+
+CPU = [("samples", "count"), ("cpu", "nanoseconds")]
+
+
+def varint(number):
+    number %= 1 << 64
+    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + varint(number >> 7)
+
+
+def message(*fields):
+    return b"".join(varint(tag << 3) + varint(value) if isinstance(value, int)
+                    else varint(tag << 3 | 2) + varint(len(value)) + value for tag, value in fields)
+
+
+def pprof(samples, types=CPU, extra=b"", path="in.pb"):
+    """samples is {"leaf caller": values}; "inner@outer" is an inlined function."""
+    strings, parts, ids = {"": 0}, [], {}
+
+    def text(string):
+        return strings.setdefault(string, len(strings))
+
+    def function(name):
+        if name not in strings:
+            parts.append((5, message((1, text(name)), (2, text(name)), (4, text("a.go")))))
+        return text(name)
+
+    def location(frame):
+        if frame not in ids:
+            ids[frame] = 1000 + len(ids)
+            lines = [(4, message((1, function(name)), (2, 7))) for name in frame.split("@")]
+            parts.append((4, message((1, ids[frame]), (2, 9), *lines)))
+        return ids[frame]
+
+    parts += [(1, message((1, text(name)), (2, text(unit)))) for name, unit in types]
+    parts.append((3, message((1, 9), (5, text("/opt/app")))))
+    for stack, values in samples.items():
+        parts.append((2, message(*[(1, location(frame)) for frame in stack.split()],
+                                 *[(2, value) for value in values])))
+    Path(path).write_bytes(message(*parts, *[(6, string.encode()) for string in strings]) + extra)
+    return Path(path)
+
+
+def test_a_count_and_its_value_are_one_event(perfdelta):
+    path = pprof({"f main": [3, 30], "g@f main": [1, 10]})
+    result = perfdelta.report("-", "--no-children", stdin=gzip.compress(path.read_bytes()))
+    assert [(each["name"], each["unit"]) for each in result.json["events"]] == [CPU[1]]
+    assert (result.samples(), result.periods()) == ({"f": 4}, {"f": 40})
+    assert perfdelta.report(path, "--no-children", "--inline").periods() == {"f": 30, "g": 10}
+    assert perfdelta.report(path).column("children") == {"f": 40, "main": 40}
+
+
+def test_other_sample_types_are_an_event_each(perfdelta):
+    path = pprof({"f": [2, 64]}, [("alloc_objects", "count"), ("alloc_space", "bytes")])
+    assert [perfdelta.report(path).periods(event=i) for i in (0, 1)] == [{"f": 2}, {"f": 64}]
+    written = perfdelta("report", path, "--format=folded", "--event", "alloc_space")
+    assert (written.stdout, written.stderr) == ("f 64\n", "")
+
+
+def test_cpu_time_pairs_with_a_recording_of_cpu_clock(perfdelta):
+    result = perfdelta("diff", "--format=json", pprof({"f": [1, PERIOD]}),
+                       write_profile("new", {"f": 2}))
+    assert result.rows()["app", "f"]["comparisons"][0]["ratio"] == 2
+    assert not result.stderr
+
+
+@pytest.mark.parametrize("values, extra, cause", [
+    ([1], b"", "1 values for 2"), ([1, -5], b"", "negative"),
+    ([1, 1], message((2, message((1, 5), (2, 1), (2, 1)))), "location is missing"),
+    ([1, 1], message((3, message((1, 4), (5, 99)))), "string is missing"),
+    ([1, 1], message((1000, message((1, 2)))), "newer perfdelta"), ([1, 1], b"\x12\x7f", "whole")])
+def test_a_bad_profile_is_refused(perfdelta, values, extra, cause):
+    assert cause in perfdelta("report", pprof({"f": values}, extra=extra), status=2).stderr
+
+
+@pytest.mark.parametrize("make, cause", [
+    (lambda: gzip.compress(bytes(40 << 20)), "unzips to more"),
+    (lambda: gzip.compress(b"\x12\0" * (4 << 20)), "in memory"),
+    (lambda: gzip.compress(b"f 1\n" * 99)[:-9], "cut short"),
+    (lambda: bytes(8) + b"\3" + bytes(31), "gperftools")])
+def test_bombs_stumps_and_legacy_profiles_are_named(perfdelta, make, cause):
+    assert cause in perfdelta("report", "-", stdin=make(), status=2).stderr
+
+
+def test_damage_never_crashes(perfdelta):
+    perfdelta("convert", pprof({"f main": [3, 30], "g@f main": [1, 10]}), "-o", "ours.pb.gz")
+    whole, rng = gzip.decompress(Path("ours.pb.gz").read_bytes()), random.Random(1)
+    for _ in range(150):
+        data = bytearray(whole)
+        data[rng.randrange(len(data))] = rng.choice([0, 1, 2, 3, 9, 127])
+        Path("bad").write_bytes(data)
+        for args in ("diff --inline --children -s sym,srcline ours.pb.gz bad",
+                     "convert bad -o out.pb.gz"):
+            assert perfdelta(*args.split(), status=None).status in (0, 2)
+
+
+def go_top(path, event, *args):
+    """The total and the self cost of each function, as pprof has them."""
+    if not shutil.which("go"):
+        pytest.skip("go is not installed")
+    unit = {"nanoseconds": "ns", "bytes": "B"}.get(event["unit"], "count")
+    text = subprocess.run(
+        ["go", "tool", "pprof", "-top", "-symbolize=none", "-nodefraction=0", f"-unit={unit}",
+         f"-sample_index={event['name']}", *args, path],
+        capture_output=True, text=True, timeout=TIMEOUT, check=True).stdout
+    rows = re.findall(r"^ *([1-9]\d*)\w* +(?:\S+ +){4}(.*?)(?: \((?:partial-)?inline\))?$", text,
+                      re.M)
+    return int(re.search(r"of (\d+)\w* total", text)[1]), {name: int(cost) for cost, name in rows}
+
+
+def test_pprof_opens_a_converted_recording(perfdelta):
+    perfdelta("convert", write_profile("in", {"_ZN2ns1fEi": 3, "g": 1}), "-o", "out.pb.gz")
+    event = perfdelta.report("in").json["events"][0]
+    assert go_top("out.pb.gz", event) == (4 * PERIOD, {"ns::f": 3 * PERIOD, "g": PERIOD})
+
+
+@pytest.mark.parametrize("name", [
+    "go-avg-in.pb", "go-cpu-small.pb.gz", "go-heap.pb.gz", "go-labels.pb.gz", "go-large-anon-in.pb",
+    "pprof-large-cpu.pb.gz", "pprof-sample-cpu.pb.gz", "speedscope-simple.pb.gz"])
+def test_pprof_agrees_on_the_corpus_and_on_what_we_make_of_it(perfdelta, name):
+    path = SHARED / "corpus/pprof" / name
+    if not path.exists():
+        pytest.skip("../shared is absent")
+    perfdelta("convert", path, "-o", "out.pb.gz")
+    for ours, theirs in ([], ["-noinlines"]), (["--inline"], []):
+        result = perfdelta.report(path, "--no-children", "--match=exact", *ours)
+        for index, event in enumerate(result.json["events"]):
+            top = sorted(result.periods(event=index).items(), key=lambda row: -row[1])[:10]
+            for file in path, "out.pb.gz":
+                total, rows = go_top(file, event, *theirs)
+                assert total == event["totals"]["sides"][0]["period"]
+                assert top == [(symbol, rows.get(symbol)) for symbol, _ in top]
