@@ -48,7 +48,7 @@ static uint64_t profile__guess_period(const struct profile *profile, uint32_t in
 void profile__estimate_samples(struct profile *profile, uint32_t index)
 {
 	struct profile_event *event = &profile->events.items[index];
-	uint64_t period = profile__guess_period(profile, index);
+	uint64_t period = profile__guess_period(profile, index) ?: 1;
 
 	event->estimated |= period > 1 || event->decimals;
 	vector__for_each(&profile->samples, sample) {

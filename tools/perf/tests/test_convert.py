@@ -72,7 +72,11 @@ def test_the_same_input_gives_the_same_bytes(perfdelta):
 
 def test_hosts_add_up_without_growing(perfdelta):
     for host in range(20):
-        rec = Recording().run({"f": 2, "g": 1}, pid=100 + host, build_id=b"one build")
+        rec = Recording()
+        rec.comm("app", pid=100 + host)
+        code = rec.map_functions(["f", "g"], build_id=b"b" * 20, pid=100 + host)
+        rec.sample(code["f"], count=2, pid=100 + host)
+        rec.sample(code["g"], pid=100 + host)
         start = 0xffffffffc0000000 + host * 0x1000
         rec.ksymbol("bpf_prog", start, 0x100)
         rec.sample(start, mode=Mode.KERNEL, pid=100 + host)

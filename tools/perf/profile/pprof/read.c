@@ -9,6 +9,9 @@
 /* Two bytes can ask for a whole struct, and gzip shrinks them a thousand times. */
 enum { BASE_BUDGET_MIB = 64, BUDGET_PER_BYTE = 1024, LARGEST_MIB = 1024 };
 
+/* Each sample is looked at for each event. */
+enum { MAX_EVENTS = 4096 };
+
 /* Memory for protobuf-c. */
 struct budget {
 	struct arena arena;
@@ -185,6 +188,8 @@ static int check_values(const Pprof__Profile *message, const char *path, struct 
 {
 	AUTO_FREE int64_t *totals = xcalloc(message->n_columns, sizeof(*totals));
 
+	if ((message->run ? message->run->n_events : message->n_columns) > MAX_EVENTS)
+		return error__set(err, -E2BIG, "%s: it has more than %d events", path, MAX_EVENTS);
 	for (size_t i = 0; i < message->n_samples; i++) {
 		const Pprof__Sample *sample = message->samples[i];
 

@@ -11,6 +11,7 @@ enum { MAX_SIDES = 2 };
 
 struct folded_line {
 	uint32_t key; /* An id in `stacks`. */
+	const char *leaf;
 	uint64_t periods[MAX_SIDES];
 };
 
@@ -82,6 +83,7 @@ static void folding__add_sample(struct folding *folding, struct stack_reader *re
 	const struct filter *filter = &folding->result->filter;
 	const struct profile_names *ids = reader->names;
 	struct stack callers = stack_reader__callers(reader, &sample->key);
+	struct folded_line *line;
 	uint32_t parent, id;
 
 	if (!filter__admits(filter, ids, &sample->key) ||
@@ -94,7 +96,9 @@ static void folding__add_sample(struct folding *folding, struct stack_reader *re
 	folding__push(folding, ids->frames[sample->key.frame]);
 	id = pool__add(&folding->stacks, folding->stack.items,
 		       folding->stack.len * sizeof(uint32_t));
-	hashmap__findnew(&folding->lines, &id)->periods[side] += sample->cost.period;
+	line = hashmap__findnew(&folding->lines, &id);
+	line->leaf = pool__string(&folding->texts, *vector__last(&folding->stack));
+	line->periods[side] += sample->cost.period;
 }
 
 static void folding__add_input(struct folding *folding, size_t index)
@@ -116,13 +120,6 @@ static struct stack folding__stack(const struct folding *folding, const struct f
 			       pool__size(&folding->stacks, line->key) / sizeof(uint32_t) };
 }
 
-static const char *folding__leaf(const struct folding *folding, const struct folded_line *line)
-{
-	struct stack stack = folding__stack(folding, line);
-
-	return pool__string(&folding->texts, stack.frames[stack.len - 1]);
-}
-
 static int folded_line__cmp(const void *left, const void *right, void *context)
 {
 	const struct folding *folding = context;
@@ -139,7 +136,7 @@ static int folded_line__cmp(const void *left, const void *right, void *context)
 static bool folding__seems_paired(const struct folding *folding)
 {
 	vector__for_each(&folding->lines, line)
-		if (!folded__ends_in_count(folding__leaf(folding, line)))
+		if (!folded__ends_in_count(line->leaf))
 			return false;
 	return folding->result->nr_sides == 1;
 }
@@ -162,11 +159,11 @@ static void folding__print(const struct folding *folding, FILE *out)
 
 	vector__for_each(&folding->lines, line) {
 		struct stack stack = folding__stack(folding, line);
-		const char *leaf = folding__leaf(folding, line);
+		const char *leaf = line->leaf;
 		const char *blank = hide_numbers ? strrchr(leaf, ' ') : NULL;
 
-		for (size_t i = 0; i + 1 < stack.len; i++) {
-			fputs_unlocked(pool__string(&folding->texts, stack.frames[i]), out);
+		for (size_t i = 1; i < stack.len; i++) {
+			fputs_unlocked(pool__string(&folding->texts, stack.frames[i - 1]), out);
 			putc_unlocked(';', out);
 		}
 		if (blank)
@@ -183,7 +180,9 @@ void folded__print(struct result *result, const struct ui_opts *opts, FILE *out)
 	AUTO_FREE uint32_t *spelled = xcalloc(result->names->all.len, sizeof(*spelled));
 	struct folding folding = { result, result__first_table(result), .spelled = spelled };
 
-	for (size_t i = 0; folding.table && i < result->inputs.len; i++)
+	if (!folding.table)
+		return;
+	for (size_t i = 0; i < result->inputs.len; i++)
 		folding__add_input(&folding, i);
 	vector__sort(&folding.lines, folded_line__cmp, &folding);
 	folding__print(&folding, out);
