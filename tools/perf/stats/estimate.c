@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "stats/estimate.h"
+
+#include <math.h>
+
+#include "stats/numeric.h"
+
+enum { TESTED_ON_ONE_SIDE = 20 };
+
+/* The factor by which a row may be rarer on one side by chance, and so go unsampled there. */
+#define ASSUMED_LULL 4.0
+/* A row that one run alone has may be a burst, unless it is this much of that run. */
+#define BURST 0.01
+
+struct estimate estimate__by_t(double shift, double variance, double freedom)
+{
+	double error = sqrt(variance);
+
+	return (struct estimate){ shift, t_reach(freedom) * error, t_test(shift / error, freedom) };
+}
+
+struct estimate estimate__by_margin(double shift, double variance, double margin)
+{
+	struct estimate beyond = estimate__by_t(fmax(fabs(shift) - margin, 0), variance, INFINITY);
+
+	return (struct estimate){ shift, margin + beyond.reach, beyond.p };
+}
+
+double series__plain_shift(const struct series *series)
+{
+	if (!series->mean[OLD] || !series->mean[NEW])
+		return series->shift;
+	return log(series->mean[NEW] / series->mean[OLD]);
+}
+
+struct change change__of(const struct series *series, struct estimate estimate)
+{
+	double old = series->mean[OLD];
+	struct change change = {
+		.old = old,
+		.new = old *exp(estimate.shift),
+		.change = expm1(estimate.shift),
+		.low = expm1(estimate.shift - estimate.reach),
+		.high = expm1(estimate.shift + estimate.reach),
+		.p = estimate.p,
+		.q = NAN,
+	};
+
+	change.least_growth = old * change.low;
+	change.most_growth = old * change.high;
+	return change;
+}
+
+/* How far a side's own mean cost may be off, as a logarithm. */
+static double series__reach_of(const struct series *series, const struct design *design, int side)
+{
+	size_t runs = design->nr_runs[side];
+	const double *residuals = series->residuals + (side == NEW ? design->nr_runs[OLD] : 0);
+	double sampling = 1 / (series->count[side] + 0.5), freedom = (double)runs - 1;
+
+	if (runs < 3)
+		return estimate__by_margin(0, sampling, log(ASSUMED_NOISE)).reach;
+	return t_reach(freedom) *
+	       sqrt(fmax(dot(residuals, residuals, runs) / freedom / (double)runs, sampling));
+}
+
+struct change judge_one_sided(const struct series *series, const struct design *design,
+			      double total)
+{
+	int side = series->mean[NEW] ? NEW : OLD;
+	double runs = (double)design->nr_runs[side], cost = series->mean[side];
+	double odds = ASSUMED_LULL * runs / (double)design->nr_runs[!side];
+	double reach = series__reach_of(series, design, side);
+	/* With no sample seen, as many as three may be expected. */
+	double unseen =
+		fmin(3 / fmax(series->count[side], 3) * runs / (double)design->nr_runs[!side], 1);
+	struct change change = {
+		.old = series->mean[OLD], .new = series->mean[NEW], .p = NAN, .q = NAN
+	};
+
+	if (series->count[side] >= TESTED_ON_ONE_SIDE && series->in_every_run[side] &&
+	    (runs > 1 || cost >= BURST * total))
+		change.p = pow(odds / (odds + 1), series->count[side]);
+	if (side == NEW) {
+		change.change = change.low = change.high = NAN;
+		change.least_growth = cost * (exp(-reach) - unseen);
+		change.most_growth = cost * exp(reach);
+	} else {
+		change.change = change.low = cost ? -1 : NAN;
+		change.high = cost ? unseen - 1 : NAN;
+		change.least_growth = -cost;
+		change.most_growth = cost * (unseen - 1);
+	}
+	return change;
+}
+
+/* Welch's test. A side with a single run is taken to vary as the other does. */
+static struct estimate series__welch(const struct series *series, const struct design *design)
+{
+	const double *residuals = series->residuals;
+	double pooled =
+		dot(residuals, residuals, design__nr_runs(design)) / design__freedom(design);
+	double shift = series__plain_shift(series), variance = 0, spread = 0;
+
+	if (design->nr_runs[OLD] == 1 || design->nr_runs[NEW] == 1)
+		return estimate__by_t(shift,
+				      fmax(pooled, series->sampling) * design__leverage(design),
+				      design__freedom(design));
+	for (int side = OLD; side <= NEW; residuals += design->nr_runs[side++]) {
+		double runs = (double)design->nr_runs[side];
+		double part =
+			fmax(dot(residuals, residuals, design->nr_runs[side]) / (runs - 1) / runs,
+			     1 / series->count[side]);
+
+		variance += part;
+		spread += square(part) / (runs - 1);
+	}
+	return estimate__by_t(shift, variance, square(variance) / spread);
+}
+
+struct change judge_total(const struct design *design, const struct cost *costs)
+{
+	AUTO_FREE double *residuals = xcalloc(design__nr_runs(design), sizeof(*residuals));
+	struct series series = series__of(design, costs, residuals);
+	struct change change;
+
+	if (!series.mean[OLD] || !series.mean[NEW])
+		change = judge_one_sided(&series, design, 0);
+	else if (design__measures_noise(design))
+		change = change__of(&series, series__welch(&series, design));
+	else
+		change = change__of(&series,
+				    estimate__by_margin(series__plain_shift(&series),
+							series.sampling * design__leverage(design),
+							log(ASSUMED_NOISE)));
+	changes__decide((struct change *[]){ &change }, 1);
+	return change;
+}

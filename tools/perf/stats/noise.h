@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What repeated runs tell of the machine's noise. Documentation/statistics.adoc has the method. */
+#pragma once
+
+#include "stats/correction.h"
+#include "stats/estimate.h"
+
+enum normalize { NORMALIZE_AUTO, NORMALIZE_NONE, NORMALIZE_TOTAL };
+
+/* What was done about the difference that the rows have in common. */
+enum treatment {
+	TREATMENT_NONE, /* As asked, or since there are too few rows or runs to tell. */
+	TREATMENT_CORRECTED, /* It is within what the machine does by itself. */
+	TREATMENT_KEPT, /* It is clearly more than that. */
+	TREATMENT_DISPUTED, /* The rows fall into camps, and either could be the unchanged one. */
+	TREATMENT_SHARES, /* Each run is scaled to the baseline's total. */
+};
+
+struct noise_input {
+	size_t nr_runs[2];
+	const double *work; /* By run, the old ones first; NULL if the runs did the same work. */
+	const struct cost *totals; /* By run. */
+	enum normalize normalize;
+	size_t nr_rows;
+	/* Fills @costs with a row's self cost in each run. */
+	void (*row_costs)(const void *context, size_t row, struct cost *costs);
+	const void *context;
+};
+
+struct noise {
+	struct design design;
+	struct moods moods; /* Unless the noise is unknown. */
+	struct correction correction;
+	enum treatment treatment;
+	double common_shift; /* The median of the hot rows' shifts; 0 if they are few. */
+	struct change total; /* Never corrected. */
+};
+
+struct noise *noise__new(const struct noise_input *input);
+void noise__delete(struct noise *noise); /* Accepts NULL. */
+DEFINE_SCOPED(noise)
