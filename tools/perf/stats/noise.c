@@ -11,6 +11,8 @@ enum {
 
 /* A difference that chance would give less often than this is not put down to the machine. */
 #define IMPLAUSIBLE 0.01
+/* Short of this, rows that disagree with the rest may still be the unchanged ones. */
+#define INCONCEIVABLE 0.001
 /* Rows with this much of the say make a camp. */
 #define CAMP 0.25
 
@@ -99,7 +101,7 @@ static bool noise__accepts(const struct noise *noise, const struct correction *c
 		total += series__say(row);
 		if (correction__fits(correction, moods, row))
 			fitting += series__say(row);
-		else if (noise__may_be_speed(noise, row->shift))
+		else if (moods__chance(moods, 0, row->shift) > INCONCEIVABLE)
 			rivals[row->shift > correction->amounts[0]] += series__say(row);
 	}
 	return fitting >= CAMP * total && fmax(rivals[0], rivals[1]) < CAMP * total;
