@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Records two commands several times each, in an order that favours neither. */
+#pragma once
+
+#include "lib/error.h"
+#include "lib/strlist.h"
+#include "lib/vector.h"
+
+enum { MAX_RUNS = 400 }; /* A side. Each holds a file descriptor. */
+
+struct experiment_opts {
+	const char *commands[2]; /* The old one and the new one. */
+	const char *prepare[2]; /* To run before each of their runs, or NULL. */
+	unsigned int nr_runs, nr_warmups; /* A side. */
+	struct strlist perf_args;
+	const char *keep; /* A folder to leave the recordings in, or NULL. */
+	bool show_output;
+	/* Called before each run, and with a NULL @what at the end. May be NULL. */
+	void (*progress)(const char *what, unsigned int done, unsigned int total);
+};
+
+struct recorded_run {
+	char *path; /* To read it by, for as long as the experiment lasts. */
+	char *name; /* To call it by. */
+	int fd;
+	double seconds;
+};
+
+/* The old side's runs, and then the new side's. All zeros is empty. */
+struct experiment {
+	struct recorded_run *items;
+	size_t len, capacity;
+};
+
+/* An interrupt ends the program, once no child process and no unfinished recording is left. */
+int experiment__run(struct experiment *experiment, const struct experiment_opts *opts,
+		    struct error *err);
+void experiment__exit(struct experiment *experiment);
