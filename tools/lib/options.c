@@ -284,7 +284,9 @@ void options__print_help(const struct options *options, FILE *out)
 {
 	fprintf(out, "Usage: %s [OPTIONS] %s\n", options->command, options->operands);
 	vector__for_each(options, part) {
-		fprintf(out, "\n%s:\n", part->group->title);
+		if (part == options->items ||
+		    strcmp(part->group->title, part[-1].group->title) != 0)
+			fprintf(out, "\n%s:\n", part->group->title);
 		vector__for_each(part->group, def)
 			option_def__print_help(def, out);
 	}

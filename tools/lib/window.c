@@ -19,17 +19,21 @@ static int window__init(struct window *window, const char *path, int fd, struct 
 	return failure ?: fstat(fd, &window->stat) ? error__system(err, path) : 0;
 }
 
+int window__open_fd(struct window *window, const char *name, int fd, struct error *err)
+{
+	return window__init(window, name, fcntl(fd, F_DUPFD_CLOEXEC, 0), err);
+}
+
 int window__open(struct window *window, const char *path, struct error *err)
 {
-	int fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY) :
-				     fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
-
-	return window__init(window, path, fd, err);
+	if (!strcmp(path, "-"))
+		return window__open_fd(window, path, STDIN_FILENO, err);
+	return window__init(window, path, open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY), err);
 }
 
 int window__clone(struct window *window, const struct window *original, struct error *err)
 {
-	return window__init(window, original->path, fcntl(original->fd, F_DUPFD_CLOEXEC, 0), err);
+	return window__open_fd(window, original->path, original->fd, err);
 }
 
 void window__exit(struct window *window)

@@ -24,6 +24,8 @@ struct window {
 
 /* "-" is standard input. Call window__exit() whatever these return. */
 int window__open(struct window *window, const char *path, struct error *err);
+/* The same for a copy of @fd, whose file is called @name. */
+int window__open_fd(struct window *window, const char *name, int fd, struct error *err);
 /* A second window on the seekable file of @original, with a position of its own. */
 int window__clone(struct window *window, const struct window *original, struct error *err);
 void window__exit(struct window *window); /* Accepts all zeros. */

@@ -1,15 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "builtin.h"
 #include "cli/analysis.h"
+#include "cli/change-args.h"
 #include "cli/compare-args.h"
 #include "cli/key-args.h"
 #include "cli/stack-args.h"
 #include "cli/symbol-args.h"
 
 static const struct option_part parts[] = {
+	ANALYSIS_PART(side_options, input),
 	ANALYSIS_PART(compare_options, compare),
 	ANALYSIS_PART(compare_column_options, output.ui.columns),
+	ANALYSIS_PART(change_options, compare.change),
 	ANALYSIS_PART(key_options, compare),
+	ANALYSIS_PART(tree_flag_options, compare),
 	ANALYSIS_PART(stack_options, compare),
 	ANALYSIS_PART(input_options, input),
 	ANALYSIS_PART(symbol_options, symbols),
@@ -26,6 +30,8 @@ static int cmd_diff(struct invocation *invocation, struct error *err)
 	analysis.compare.nr_threads = analysis.input.load.nr_threads;
 	if (ret)
 		return ret;
+	if (analysis.input.side_starts.len)
+		return analysis__run(&analysis, err);
 	if (!paths->len)
 		strlist__add(paths, DEFAULT_INPUT);
 	analysis.baseline_is_implied = paths->len == 1;
@@ -37,6 +43,6 @@ static int cmd_diff(struct invocation *invocation, struct error *err)
 const struct command diff_command = {
 	.name = "diff",
 	.summary = "Compare recordings with a baseline",
-	.options = OPTIONS("perfdelta diff", "[[BASELINE] FILE...]", parts),
+	.options = OPTIONS("perfdelta diff", "[[BASELINE] FILE... | OLD... --vs NEW...]", parts),
 	.run = cmd_diff,
 };

@@ -21,9 +21,13 @@ static const struct option_def options[] = {
 static const struct option_group report_options = OPTION_GROUP("Report", options);
 
 static const struct option_part parts[] = {
-	{ .group = &report_options },		ANALYSIS_PART(key_options, compare),
-	ANALYSIS_PART(stack_options, compare),	ANALYSIS_PART(input_options, input),
-	ANALYSIS_PART(symbol_options, symbols), ANALYSIS_PART(output_options, output),
+	{ .group = &report_options },
+	ANALYSIS_PART(key_options, compare),
+	ANALYSIS_PART(tree_flag_options, compare),
+	ANALYSIS_PART(stack_options, compare),
+	ANALYSIS_PART(input_options, input),
+	ANALYSIS_PART(symbol_options, symbols),
+	ANALYSIS_PART(output_options, output),
 };
 
 static int cmd_report(struct invocation *invocation, struct error *err)

@@ -13,7 +13,7 @@
 
 static size_t analysis__nr_sides(const struct analysis *analysis)
 {
-	return analysis->input.paths.len;
+	return input_args__nr_sides(&analysis->input);
 }
 
 static int analysis__check_output(const struct analysis *analysis, struct error *err)
@@ -32,11 +32,19 @@ static int analysis__check_output(const struct analysis *analysis, struct error 
 
 int analysis__prepare(struct analysis *analysis, struct error *err)
 {
+	struct compare_opts *compare = &analysis->compare;
 	int ret = input_args__check(&analysis->input, err);
 
+	if (analysis->input.side_starts.len || compare->change.has_gate ||
+	    change_opts__need_method(&compare->change))
+		compare_opts__prefer_change(compare);
+	compare->change.brief = ui_opts__is_brief(&analysis->output.ui);
 	analysis->symbol_path = symbol_path__new(&analysis->symbols.symbol_path);
-	ret = ret ?: symbol_args__check(&analysis->symbols, analysis->input.paths.len, err);
+	ret = ret ?: symbol_args__check(&analysis->symbols, &analysis->input, err);
 	ret = ret ?: compare_opts__check(&analysis->compare, analysis__nr_sides(analysis), err);
+	ret = ret   ?:
+		      change_opts__check(&compare->change, analysis->input.paths.len,
+					 analysis__nr_sides(analysis), err);
 	return ret ?: analysis__check_output(analysis, err);
 }
 
@@ -72,7 +80,8 @@ int analysis__load(const struct analysis *analysis, size_t first, size_t count, 
 	int ret = 0;
 
 	for (size_t i = 0; !ret && i < count; i++) {
-		inputs[i].symbols = symbol_args__describe(&analysis->symbols, first + i);
+		inputs[i].symbols =
+			symbol_args__describe(&analysis->symbols, &analysis->input, first + i);
 		inputs[i].symbols.symbol_path = analysis->symbol_path;
 		ret = input_args__describe(&analysis->input, first + i, &inputs[i], err);
 	}
@@ -117,18 +126,37 @@ static int analysis__show(const struct analysis *analysis, struct result *result
 	return output_file__close(&file, err);
 }
 
+static int analysis__pass_gate(const struct analysis *analysis, const struct gate *gate)
+{
+	static const int statuses[] = {
+		[GATE_PASSED] = 0, [GATE_FAILED] = 1, [GATE_UNDECIDED] = 3
+	};
+	const struct output_args *output = &analysis->output;
+	AUTO_FREE char *lead = xasprintf("gate %s: ", gate__outcome_name(gate));
+
+	/* A log must say why its job failed, even if the result went elsewhere. */
+	if (gate->outcome != GATE_PASSED &&
+	    (output->path || output->ui.quiet || !ui_opts__is_table(&output->ui)))
+		print_message(lead, gate->reason);
+	return statuses[gate->outcome];
+}
+
 int analysis__compare(const struct analysis *analysis, const struct profiles *profiles,
 		      struct error *err)
 {
+	AUTO_FREE unsigned int *sides = xcalloc(profiles->len, sizeof(*sides));
 	SCOPED(result) result = NULL;
 
+	for (size_t i = 0; i < profiles->len; i++)
+		sides[i] = input_args__side(&analysis->input, i);
 	if (analysis->compare.names.inlines)
 		profiles__adopt_symbols(profiles);
 	profiles__align_scales(profiles);
-	result = result__new(profiles, NULL, &analysis->compare, err);
+	result = result__new(profiles, sides, &analysis->compare, err);
 	if (result)
-		return ui__check(result, &analysis->output.ui, err) ?:
-			       analysis__show(analysis, result, err);
+		return ui__check(result, &analysis->output.ui, err)  ?:
+			       analysis__show(analysis, result, err) ?:
+			       analysis__pass_gate(analysis, &result->gate);
 
 	/* What was wrong with an input may be why nothing pairs. */
 	vector__for_each(profiles, profile)
@@ -160,14 +188,18 @@ static int analysis__load_all(const struct analysis *analysis, struct profiles *
 	return 0;
 }
 
-int analysis__run(struct analysis *analysis, struct error *err)
+int analysis__finish(struct analysis *analysis, struct error *err)
 {
 	CLEANUP(profiles__exit) struct profiles profiles = { 0 };
-	int ret = analysis__prepare(analysis, err);
 
 	analysis->compare.needs |= ui_opts__needs(&analysis->output.ui);
-	ret = ret ?: analysis__load_all(analysis, &profiles, err);
-	return ret ?: analysis__compare(analysis, &profiles, err);
+	return analysis__load_all(analysis, &profiles, err) ?:
+		       analysis__compare(analysis, &profiles, err);
+}
+
+int analysis__run(struct analysis *analysis, struct error *err)
+{
+	return analysis__prepare(analysis, err) ?: analysis__finish(analysis, err);
 }
 
 void analysis__exit(struct analysis *analysis)

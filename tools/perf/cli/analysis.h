@@ -29,6 +29,8 @@ int analysis__run(struct analysis *analysis, struct error *err);
 
 /* The steps of analysis__run(). The first refuses all it can before the user waits for a load. */
 int analysis__prepare(struct analysis *analysis, struct error *err);
+/* All the others. */
+int analysis__finish(struct analysis *analysis, struct error *err);
 /* Adds @count inputs, from number @first on, to @profiles. */
 int analysis__load(const struct analysis *analysis, size_t first, size_t count, unsigned int needs,
 		   struct profiles *profiles, struct error *err);

@@ -13,7 +13,7 @@ static int add_event_pair(void *field, const struct option_use *use, struct erro
 
 static const struct option_def options[] = {
 	OPT_CALLBACK('c', "compute", "METHOD", set_compute,
-		     "delta-abs (default), delta, ratio, wdiff:W1,W2 or cycles",
+		     "delta-abs (default), delta, ratio, wdiff:W1,W2, change or cycles",
 		     .setting = "diff.compute"),
 	OPT_CALLBACK('o', "order", "N", set_order, "sort by file N's column; 0 is the baseline",
 		     .setting = "diff.order"),

@@ -23,10 +23,47 @@ static const struct option_def options[] = {
 
 const struct option_group input_options = OPTION_GROUP("Input", options);
 
+static int start_side(void *field, const struct option_use *use, struct error *err)
+{
+	struct input_args *args = field;
+
+	if (use->negated)
+		args->side_starts.len = 0;
+	else
+		vector__push(&args->side_starts, args->paths.len);
+	return 0;
+}
+
+static const struct option_def vs_option[] = {
+	OPT_CALLBACK(0, "vs", NULL, start_side, "the files before it are runs of one side"),
+};
+
+const struct option_group side_options = OPTION_GROUP("Comparison", vs_option);
+
+unsigned int input_args__side(const struct input_args *args, size_t index)
+{
+	unsigned int side = 0;
+
+	vector__for_each(&args->side_starts, start)
+		side += *start <= index;
+	return args->side_starts.len ? side : index;
+}
+
+size_t input_args__nr_sides(const struct input_args *args)
+{
+	return args->side_starts.len ? args->side_starts.len + 1 : args->paths.len;
+}
+
 int input_args__check(const struct input_args *args, struct error *err)
 {
-	size_t nr_stdin = 0;
+	size_t nr_stdin = 0, previous = 0;
 
+	vector__for_each(&args->side_starts, start) {
+		if (*start == previous || *start >= args->paths.len)
+			return error__set(err, -EINVAL,
+					  "--vs needs files on both sides: OLD... --vs NEW...");
+		previous = *start;
+	}
 	vector__for_each(&args->paths, path)
 		nr_stdin += !strcmp(*path, "-");
 	if (nr_stdin > 1)
@@ -56,6 +93,7 @@ int input_args__describe(const struct input_args *args, size_t index, struct loa
 	ret = ret ?: parse_lists(&filter->pids, "--pid", &args->pids, err);
 	ret = ret ?: parse_lists(&filter->tids, "--tid", &args->tids, err);
 	input->path = args->paths.items[index];
+	input->fd = args->fds ? args->fds[index] : 0;
 	if (ret || !args->time)
 		return ret;
 	return sample_filter__parse_time(filter, args->time, index, args->paths.len, err);
@@ -64,6 +102,7 @@ int input_args__describe(const struct input_args *args, size_t index, struct loa
 void input_args__exit(struct input_args *args)
 {
 	strlist__exit(&args->paths);
+	vector__exit(&args->side_starts);
 	strlist__exit(&args->cpus);
 	strlist__exit(&args->pids);
 	strlist__exit(&args->tids);

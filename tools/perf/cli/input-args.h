@@ -10,6 +10,8 @@
 
 struct input_args {
 	struct strlist paths;
+	const int *fds; /* If set, the open files that the paths stand for. */
+	VECTOR(size_t) side_starts; /* The first input after each --vs. */
 	struct load_opts load;
 	bool dump;
 	const char *time;
@@ -17,6 +19,11 @@ struct input_args {
 };
 
 extern const struct option_group input_options;
+extern const struct option_group side_options; /* --vs */
+
+/* Without --vs, each input is a side. */
+unsigned int input_args__side(const struct input_args *args, size_t index);
+size_t input_args__nr_sides(const struct input_args *args);
 
 int input_args__check(const struct input_args *args, struct error *err);
 /* Fills in the path and filter of input number @index. The caller exits the filter in any case. */

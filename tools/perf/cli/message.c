@@ -7,7 +7,7 @@
 #include "lib/text.h"
 #include "lib/vector.h"
 
-static void print_message(const char *kind, const char *message)
+void print_message(const char *kind, const char *message)
 {
 	fprintf(stderr, "perfdelta: %s", kind);
 	text__fputs(message, stderr);

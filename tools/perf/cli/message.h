@@ -8,6 +8,8 @@
 /* For wrong usage, unreadable input and output that could not be written. */
 #define EXIT_TROUBLE 2
 
+/* On standard error, escaped, after the program's name. */
+void print_message(const char *kind, const char *text);
 void print_warnings(const struct strlist *warnings);
 
 /*

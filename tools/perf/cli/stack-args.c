@@ -61,8 +61,6 @@ DEFINE_OPTION_SETTER(set_percent_limit, compare_opts__parse_percent_limit)
 
 static const struct option_def options[] = {
 	OPT_CALLBACK(0, "children", NULL, set_children, "add the cost of all that a row calls"),
-	OPT_CALLBACK('g', NULL, NULL, set_trees,
-		     "show a call tree under each row; TREE may follow"),
 	OPT_CALLBACK(0, "call-graph", "TREE", set_trees,
 		     "callers, callees or none, and a limit: callers,0.5"),
 	OPT_NUMBER(0, "max-stack", "N", struct compare_opts, filters.stacks.max_stack,
@@ -77,4 +75,10 @@ static const struct option_def options[] = {
 		 "drop the stacks that have no parent"),
 };
 
+static const struct option_def tree_flag[] = {
+	OPT_CALLBACK('g', NULL, NULL, set_trees,
+		     "show a call tree under each row; TREE may follow"),
+};
+
+const struct option_group tree_flag_options = OPTION_GROUP("Call stacks", tree_flag);
 const struct option_group stack_options = OPTION_GROUP("Call stacks", options);

@@ -6,6 +6,7 @@
 #include "lib/options.h"
 
 /* Fills a struct compare_opts. */
+extern const struct option_group tree_flag_options; /* -g, which run has another use for. */
 extern const struct option_group stack_options;
 
 /* After a -g, takes out of @operands the value that it may have had. A file is never one. */

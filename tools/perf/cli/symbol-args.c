@@ -23,24 +23,28 @@ static const struct option_def options[] = {
 
 const struct option_group symbol_options = OPTION_GROUP("Symbols", options);
 
-static int check_count(const char *option, const struct strlist *values, size_t nr_inputs,
-		       struct error *err)
+static int check_count(const char *option, const struct strlist *values,
+		       const struct input_args *inputs, struct error *err)
 {
-	if (values->len <= 1 || values->len == nr_inputs)
+	size_t nr_inputs = inputs->paths.len;
+
+	if (values->len <= 1 || values->len == nr_inputs ||
+	    values->len == input_args__nr_sides(inputs))
 		return 0;
 	return error__set(err, -EINVAL,
 			  "%s is given %zu times for %zu input%s; give it once, or once for each",
 			  option, values->len, nr_inputs, nr_inputs == 1 ? "" : "s");
 }
 
-int symbol_args__check(const struct symbol_args *args, size_t nr_inputs, struct error *err)
+int symbol_args__check(const struct symbol_args *args, const struct input_args *inputs,
+		       struct error *err)
 {
-	int ret = check_count("--symfs", &args->symfs, nr_inputs, err);
+	int ret = check_count("--symfs", &args->symfs, inputs, err);
 
-	ret = ret ?: check_count("--kallsyms", &args->kallsyms, nr_inputs, err);
-	ret = ret ?: check_count("--vmlinux", &args->vmlinux, nr_inputs, err);
-	for (size_t i = 0; !ret && i < nr_inputs; i++) {
-		struct symbol_opts opts = symbol_args__describe(args, i);
+	ret = ret ?: check_count("--kallsyms", &args->kallsyms, inputs, err);
+	ret = ret ?: check_count("--vmlinux", &args->vmlinux, inputs, err);
+	for (size_t i = 0; !ret && i < inputs->paths.len; i++) {
+		struct symbol_opts opts = symbol_args__describe(args, inputs, i);
 
 		ret = symbol_opts__check(&opts, err);
 	}
@@ -64,20 +68,23 @@ int symbol_args__spare(const struct symbol_args *args, const char *output, struc
 }
 
 /* An empty value lets one input do without. */
-static const char *value_for(const struct strlist *values, size_t index)
+static const char *value_for(const struct strlist *values, const struct input_args *inputs,
+			     size_t index)
 {
-	const char *value = values->len ? values->items[min(index, values->len - 1)] : "";
+	size_t place = values->len == inputs->paths.len ? index : input_args__side(inputs, index);
+	const char *value = values->len ? values->items[min(place, values->len - 1)] : "";
 
 	return *value ? value : NULL;
 }
 
-struct symbol_opts symbol_args__describe(const struct symbol_args *args, size_t index)
+struct symbol_opts symbol_args__describe(const struct symbol_args *args,
+					 const struct input_args *inputs, size_t index)
 {
 	struct symbol_opts opts = args->common;
 
-	opts.symfs = value_for(&args->symfs, index);
-	opts.kallsyms = value_for(&args->kallsyms, index);
-	opts.vmlinux = value_for(&args->vmlinux, index);
+	opts.symfs = value_for(&args->symfs, inputs, index);
+	opts.kallsyms = value_for(&args->kallsyms, inputs, index);
+	opts.vmlinux = value_for(&args->vmlinux, inputs, index);
 	return opts;
 }
 

@@ -2,20 +2,23 @@
 /* Where to find the names of code. */
 #pragma once
 
-#include "lib/options.h"
+#include "cli/input-args.h"
 #include "symbol/dso.h"
 
 struct symbol_args {
 	struct symbol_opts common;
 	struct strlist symbol_path;
-	struct strlist symfs, kallsyms, vmlinux; /* None, one for all inputs, or one for each. */
+	struct strlist symfs, kallsyms,
+		vmlinux; /* None, or one for all, for each side or for each input. */
 };
 
 extern const struct option_group symbol_options;
 
-int symbol_args__check(const struct symbol_args *args, size_t nr_inputs, struct error *err);
+int symbol_args__check(const struct symbol_args *args, const struct input_args *inputs,
+		       struct error *err);
 /* Fails if writing to @output would destroy a file that @args name. */
 int symbol_args__spare(const struct symbol_args *args, const char *output, struct error *err);
 /* The options of input number @index, but for the symbol path. They borrow from @args. */
-struct symbol_opts symbol_args__describe(const struct symbol_args *args, size_t index);
+struct symbol_opts symbol_args__describe(const struct symbol_args *args,
+					 const struct input_args *inputs, size_t index);
 void symbol_args__exit(struct symbol_args *args);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "compare/call-tree.h"
 
+#include "compare/changes.h"
+
 #include "hist/locator.h"
 
 #define NO_BRANCH UINT32_MAX
@@ -58,6 +60,19 @@ static struct row *call_tree__new_row(struct call_tree *tree, const struct call_
 		cost__add(&entries[side].children, &runs[i].children);
 		if (runs[i].children.samples || runs[i].children.period)
 			row->sides[side].entry = &entries[side];
+	}
+	for (size_t side = 1; tree->table->contrasts && side < result->nr_sides; side++) {
+		const struct contrast *contrast = &tree->table->contrasts[side];
+
+		if (!contrast->noise)
+			continue;
+
+		const struct change changes[] = {
+			contrast__judge_part(contrast, &runs->self, sizeof(*runs)),
+			contrast__judge_part(contrast, &runs->children, sizeof(*runs))
+		};
+
+		row->sides[side].changes = arena__copy(&tree->arena, changes, sizeof(changes));
 	}
 	result__compute_row(result, tree->table, row);
 	return row;

@@ -27,11 +27,17 @@ static void delta__formula(const struct operands *operands, char *text, size_t s
 		 operands->old.total);
 }
 
+/* The new period, as if that side had as many runs as the old. */
+static long double operands__new_period(const struct operands *operands)
+{
+	return (long double)operands->new.period * operands->old_runs / operands->new_runs;
+}
+
 double operands__ratio(const struct operands *operands)
 {
 	if (!operands->old.period || operands->shares_only)
 		return NAN;
-	return (double)operands->new.period / (double)operands->old.period;
+	return (double)operands__new_period(operands) / (double)operands->old.period;
 }
 
 static void ratio__format(const struct operands *operands, char *text, size_t size)
@@ -41,13 +47,14 @@ static void ratio__format(const struct operands *operands, char *text, size_t si
 
 static void ratio__formula(const struct operands *operands, char *text, size_t size)
 {
-	snprintf(text, size, "%" PRIu64 " / %" PRIu64, operands->new.period, operands->old.period);
+	snprintf(text, size, "%.0Lf / %" PRIu64, operands__new_period(operands),
+		 operands->old.period);
 }
 
 /* A long double holds any period exactly, and cannot wrap. */
 static long double wdiff__exact(const struct operands *operands)
 {
-	return ((long double)operands->new.period * operands->new_weight -
+	return (operands__new_period(operands) * operands->new_weight -
 		(long double)operands->old.period * operands->old_weight) /
 	       power_of_ten(operands->decimals);
 }
@@ -67,8 +74,9 @@ static void wdiff__format(const struct operands *operands, char *text, size_t si
 static void wdiff__formula(const struct operands *operands, char *text, size_t size)
 {
 	snprintf(text, size, "(%s * %" PRId64 ") - (%s * %" PRId64 ")",
-		 period__text(operands->new.period, operands->decimals), operands->new_weight,
-		 period__text(operands->old.period, operands->decimals), operands->old_weight);
+		 period__text((uint64_t)roundl(operands__new_period(operands)), operands->decimals),
+		 operands->new_weight, period__text(operands->old.period, operands->decimals),
+		 operands->old_weight);
 }
 
 static double no_value(const struct operands *operands)
@@ -87,6 +95,7 @@ static const struct method methods[] = {
 	  .value = operands__ratio, .format = ratio__format, .formula = ratio__formula },
 	{ .name = "wdiff", .header = "Weighted diff", .width = 14, .notable = 1, .weighted = true,
 	  .value = wdiff__value, .format = wdiff__format, .formula = wdiff__formula },
+	{ .name = "change", .judges = true, .value = operands__ratio },
 	{ .name = "cycles", .header = "[Program Block Range] Cycles Diff", .width = 70,
 	  .by_block = true, .value = no_value },
 };
@@ -137,6 +146,6 @@ int compute__parse(struct compute *compute, const char *text, struct error *err)
 	}
 	return error__set(
 		err, -EINVAL,
-		"unknown method '%s': choose from delta, delta-abs, ratio, wdiff:W1,W2, cycles",
+		"unknown method '%s': choose from delta, delta-abs, ratio, wdiff:W1,W2, change, cycles",
 		text);
 }

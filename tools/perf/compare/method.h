@@ -18,6 +18,7 @@ struct operands {
 	struct share old, new;
 	bool shares_only; /* The periods are in different units. */
 	unsigned int decimals; /* Of both, if they are in one unit. */
+	size_t old_runs, new_runs; /* The periods are sums over so many. */
 	int64_t old_weight, new_weight;
 };
 
@@ -25,6 +26,7 @@ struct method {
 	const char *name, *header;
 	unsigned int width;
 	bool weighted; /* It takes :W1,W2. */
+	bool judges; /* It has columns of its own, for a change, its interval and a verdict. */
 	bool by_block; /* It compares the program blocks of a row, and has no value for the row. */
 	bool by_magnitude; /* Rows are ordered without regard to the sign. */
 	double unchanged, notable; /* Its value for no change, and a distance from that to mark. */
@@ -39,11 +41,11 @@ struct compute {
 	int64_t old_weight, new_weight;
 };
 
-/* Takes delta, delta-abs, ratio, wdiff:W1,W2 or cycles. */
+/* Takes delta, delta-abs, ratio, wdiff:W1,W2, change or cycles. */
 int compute__parse(struct compute *compute, const char *text, struct error *err);
 const struct method *compute__method(const struct compute *compute);
 
 /* In percentage points. */
 double operands__delta(const struct operands *operands);
-/* NAN if the old period is 0. */
+/* Of a run's periods. NAN if the old one is 0. */
 double operands__ratio(const struct operands *operands);

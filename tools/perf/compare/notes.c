@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "compare/change-notes.h"
 #include "hist/inlined.h"
 #include "profile/scale.h"
 
@@ -28,7 +29,12 @@ static char *table__describe_side(const struct table *table, size_t side, bool a
 			 cost->samples, cost->samples == 1 ? "" : "s");
 	if (!side || !baseline->period || !table__has_same_unit(table, side))
 		return steal(text);
-	return xasprintf("%s (ratio %.3f)", text, (double)cost->period / (double)baseline->period);
+	return xasprintf(
+		"%s (ratio %.3f)", text,
+		operands__ratio(&(struct operands){ .old.period = baseline->period,
+						    .new.period = cost->period,
+						    .old_runs = table->hists[0].runs.len,
+						    .new_runs = table->hists[side].runs.len }));
 }
 
 static void table__note_totals(struct table *table, size_t nr_sides, bool admitted)
@@ -92,7 +98,12 @@ static void table__note_trees(struct table *table, const struct result *result)
 
 void table__add_notes(struct table *table, const struct result *result)
 {
-	table__note_totals(table, result->nr_sides, false);
+	bool judges = compute__method(&result->compute)->judges;
+
+	if (judges)
+		table__note_changes(table, result);
+	else
+		table__note_totals(table, result->nr_sides, false);
 	for (size_t side = 1; side < result->nr_sides; side++)
 		if (table->hists[side].runs.len && !table__has_same_unit(table, side))
 			strlist__printf(
@@ -100,7 +111,7 @@ void table__add_notes(struct table *table, const struct result *result)
 				"Compared with '%s', which counts %s and not %s: shares only",
 				table->hists[side].event, table->hists[side].unit, table->unit);
 	stack_opts__describe(&result->opts->filters.stacks, &table->notes);
-	if (result->filter.keys.len || stack_opts__drop_samples(&result->opts->filters.stacks))
+	if (!judges && result__is_filtered(result))
 		table__note_totals(table, result->nr_sides, true);
 	vector__for_each(&result->filter.keys, key) {
 		const char *name = result->filter.single[(*key)->kind];

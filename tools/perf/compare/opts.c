@@ -85,8 +85,23 @@ size_t compare_opts__order(const struct compare_opts *opts, size_t nr_sides)
 	return opts->has_order ? opts->order : nr_sides > 1;
 }
 
+void compare_opts__prefer_change(struct compare_opts *opts)
+{
+	struct error impossible;
+
+	if (!opts->compute.method && !opts->stream)
+		compute__parse(&opts->compute, "change", &impossible);
+}
+
+bool compare_opts__judges(const struct compare_opts *opts)
+{
+	return compute__method(&opts->compute)->judges || opts->change.has_gate;
+}
+
 int compare_opts__check(const struct compare_opts *opts, size_t nr_sides, struct error *err)
 {
+	if (change_opts__need_method(&opts->change) && !compute__method(&opts->compute)->judges)
+		return error__set(err, -EINVAL, "--work and --normalize work only with -c change");
 	if ((opts->stream || compute__method(&opts->compute)->by_block) &&
 	    compare_opts__asks_for_stacks(opts, nr_sides))
 		return error__set(
@@ -132,4 +147,5 @@ void compare_opts__exit(struct compare_opts *opts)
 	renames__exit(&opts->names.renames);
 	sort_order__exit(&opts->sort);
 	event_opts__exit(&opts->events);
+	change_opts__exit(&opts->change);
 }

@@ -2,6 +2,7 @@
 /* What to compare, and how. */
 #pragma once
 
+#include "compare/change-opts.h"
 #include "compare/method.h"
 #include "compare/tree-opts.h"
 #include "hist/events.h"
@@ -17,6 +18,7 @@ struct compare_opts {
 	struct names_opts names;
 	struct event_opts events;
 	struct compute compute; /* -c */
+	struct change_opts change;
 	bool has_order; /* Without it, rows are ordered by the side after the baseline. */
 	unsigned int order; /* -o */
 	bool baseline_only; /* -b */
@@ -47,6 +49,10 @@ bool compare_opts__asks_for_stacks(const struct compare_opts *opts, size_t nr_si
 bool compare_opts__children(const struct compare_opts *opts, size_t nr_sides, bool has_stacks);
 /* The side whose column orders the rows. */
 size_t compare_opts__order(const struct compare_opts *opts, size_t nr_sides);
+/* Makes -c change the method, unless the user chose another. */
+void compare_opts__prefer_change(struct compare_opts *opts);
+/* Whether the rows are put to the statistical tests. */
+bool compare_opts__judges(const struct compare_opts *opts);
 /* Refuses what cannot work with so many sides. Call it before the load. */
 int compare_opts__check(const struct compare_opts *opts, size_t nr_sides, struct error *err);
 /* For load_opts.needs. */

@@ -4,12 +4,18 @@
 #include <math.h>
 
 #include "compare/blocks.h"
+#include "compare/changes.h"
 #include "compare/core-kinds.h"
 #include "compare/notes.h"
 #include "compare/pairing.h"
 #include "compare/streams.h"
 #include "hist/lacks.h"
 #include "lib/parallel.h"
+
+bool result__is_filtered(const struct result *result)
+{
+	return result->filter.keys.len || stack_opts__drop_samples(&result->opts->filters.stacks);
+}
 
 const struct cost *result__total(const struct result *result, const struct table *table,
 				 size_t side)
@@ -39,11 +45,11 @@ bool result__reaches(const struct result *result, const struct table *table, con
 }
 
 struct cost table__run_cost(const struct table *table, const struct row *row, size_t side,
-			    size_t run)
+			    size_t run, bool inclusive)
 {
 	const struct hists *hists = &table->hists[side];
 	const struct hist_run *own = &hists->runs.items[run];
-	const typeof(own->costs) *costs = row->inclusive ? &own->children : &own->costs;
+	const typeof(own->costs) *costs = inclusive ? &own->children : &own->costs;
 	const struct hist_entry *entry = row->sides[side].entry;
 
 	if (!entry || (size_t)(entry - hists->entries.items) >= costs->len)
@@ -57,6 +63,8 @@ bool result__operands(const struct result *result, const struct table *table, co
 	*operands = (struct operands){
 		.old = result__share(result, table, row, 0),
 		.new = result__share(result, table, row, side),
+		.old_runs = table->hists[0].runs.len,
+		.new_runs = table->hists[side].runs.len,
 		.old_weight = result->compute.old_weight,
 		.new_weight = result->compute.new_weight,
 		.decimals = table->hists[0].decimals,
@@ -80,6 +88,8 @@ double result__total_ratio(const struct result *result, const struct table *tabl
 	struct operands totals = {
 		.old.period = result__total(result, table, 0)->period,
 		.new.period = result__total(result, table, side)->period,
+		.old_runs = table->hists[0].runs.len,
+		.new_runs = table->hists[side].runs.len,
 	};
 
 	return table__has_same_unit(table, side) ? operands__ratio(&totals) : NAN;
@@ -198,6 +208,8 @@ static void table__exit(struct table *table, size_t nr_sides)
 	free(table->hists);
 	vector__exit(&table->rows);
 	strlist__exit(&table->notes);
+	strlist__exit(&table->footer);
+	table__free_contrasts(table, nr_sides);
 	block_sums__delete(table->blocks);
 	streams__delete(table->streams);
 }
@@ -341,7 +353,6 @@ static void table__drop_small_rows(struct table *table, const struct result *res
 
 static void result__finish_table(struct result *result, struct table *table)
 {
-	table__add_rows(table, result);
 	result__rank(result, table);
 	if (result->opts->baseline_only)
 		table__drop_unpaired_rows(table, result->nr_sides);
@@ -393,6 +404,7 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 	for (size_t i = 0; i < profiles->len; i++)
 		result__add_input(result, profiles->items[i], sides ? sides[i] : i);
 	result->opts = opts;
+	result->compute = opts->compute;
 	result->sort = compare_opts__sort(opts, result->nr_sides);
 	result->has_children =
 		compare_opts__children(opts, result->nr_sides, result__check_stacks(result));
@@ -415,12 +427,21 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 		events__refuse(profiles->items, profiles->len, err);
 		return NULL;
 	}
+	vector__for_each(&result->tables, table) {
+		table__add_rows(table, result);
+		if (compare_opts__judges(opts))
+			table__judge(table, result);
+	}
+	if (opts->change.has_gate)
+		result->gate = gate__decide(result);
 	vector__for_each(&result->tables, table)
 		result__finish_table(result, table);
 	result__list_pairs(result);
 	vector__for_each(&result->tables, table) {
 		table__note_pairing(table, result);
 		table__drop_small_rows(table, result);
+		if (opts->change.brief && compute__method(&opts->compute)->judges)
+			table__drop_unclear_rows(table, result);
 	}
 	vector__for_each(&result->tables, table)
 		if (opts->stream)
@@ -445,6 +466,7 @@ void result__delete(struct result *result)
 	filter__exit(&result->filter);
 	names__delete(result->names);
 	strlist__exit(&result->warnings);
+	free(result->gate.reason);
 	arena__exit(&result->arena);
 	free(result);
 }

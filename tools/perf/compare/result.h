@@ -2,6 +2,7 @@
 /* From profiles to what every front end shows. A report is a result with one side. */
 #pragma once
 
+#include "compare/gate.h"
 #include "compare/opts.h"
 #include "hist/hists.h"
 #include "profile/load.h"
@@ -9,6 +10,8 @@
 struct row_side {
 	const struct hist_entry *entry; /* NULL if this side has no such samples. */
 	double value; /* The method's, against the baseline. NAN if there is none. */
+	struct change
+		*changes; /* If it was judged: that of its self cost, then the inclusive one. */
 	uint32_t rank; /* From 1, by period; equal periods share one. Only with --displacement. */
 };
 
@@ -27,7 +30,8 @@ struct table {
 	VECTOR(struct row *) rows; /* In no order until a front end sorts them. */
 	struct block_sums *blocks; /* Only with -c cycles. */
 	struct streams *streams; /* Only with --stream. */
-	struct strlist notes; /* For the # lines. */
+	struct contrast *contrasts; /* By side, if the rows are judged. */
+	struct strlist notes, footer; /* For the # lines above and below it. */
 };
 
 /* If not, only shares can be compared. False too for a side that lacks the event. */
@@ -60,6 +64,7 @@ struct result {
 	VECTOR(struct pair) pairs;
 	struct filter filter;
 	VECTOR(struct table) tables; /* In the baseline's order. */
+	struct gate gate;
 	struct strlist warnings; /* Those of the profiles too. The command prints them. */
 	struct arena arena;
 };
@@ -97,9 +102,21 @@ static inline struct cost row__cost(const struct row *row, size_t side)
 	return row__cost_of(row, side, row->inclusive);
 }
 
-/* The same in one of the side's runs. Only for a row of @table. */
+/* Either cost in one of the side's runs. Only for a row of @table. */
 struct cost table__run_cost(const struct table *table, const struct row *row, size_t side,
-			    size_t run);
+			    size_t run, bool inclusive);
+
+/* NULL for the baseline, and unless the rows are judged. */
+static inline const struct change *row__change_of(const struct row *row, size_t side,
+						  bool inclusive)
+{
+	return row->sides[side].changes ? &row->sides[side].changes[inclusive] : NULL;
+}
+
+static inline const struct change *row__change(const struct row *row, size_t side)
+{
+	return row__change_of(row, side, row->inclusive);
+}
 
 /* Whether the baseline and another side have it. */
 bool row__is_paired(const struct row *row, size_t nr_sides);
@@ -109,6 +126,8 @@ double row__displacement(const struct row *row, size_t side);
 /* Under --inline: whether @side has samples of the row's function inside another function. */
 bool result__is_inlined(const struct result *result, const struct row *row, size_t side);
 
+/* Whether some samples may count in no row. */
+bool result__is_filtered(const struct result *result);
 /* What 100% is. */
 const struct cost *result__total(const struct result *result, const struct table *table,
 				 size_t side);

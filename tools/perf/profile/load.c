@@ -86,8 +86,9 @@ static int task__load(struct task *task, struct error *err)
 	const struct load_input *input = task->job.input;
 	const struct load_opts *opts = task->job.opts;
 	CLEANUP(window__exit) struct window window = { 0 };
-	int failure =
-		symbol_opts__check(&input->symbols, err) ?: window__open(&window, input->path, err);
+	int failure = symbol_opts__check(&input->symbols, err) ?:
+			      input->fd ? window__open_fd(&window, input->path, input->fd, err) :
+					  window__open(&window, input->path, err);
 
 	if (!failure && !opts->force)
 		failure = check_owner(&window, err);

@@ -10,6 +10,7 @@
 
 struct load_input {
 	const char *path; /* "-" is standard input. */
+	int fd; /* Unless it is 0, the file itself, which the path then only names. */
 	struct sample_filter filter;
 	struct symbol_opts symbols;
 };

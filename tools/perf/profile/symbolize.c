@@ -8,6 +8,7 @@
 
 /* After the first, a dso gets a warning of its own only within these, or they bury the table. */
 enum { MAX_DSO_WARNINGS = 5, MIN_WARNED_PERCENT = 1 };
+enum { STRAY_RATIO = 400 };
 
 /* Most of them only wait for their turn, so this need not follow the number of processors. */
 enum { OPEN_DSOS = 4 };
@@ -122,7 +123,7 @@ static int shortfall__cmp(const void *left, const void *right, void *unused)
 static void profile__warn_of(struct profile *profile, const uint32_t *problems, const char *lack)
 {
 	HASHMAP(struct shortfall) shortfalls = { 0 };
-	uint64_t total = 0, further_samples = 0;
+	uint64_t total = 0, lacking = 0, further_samples = 0;
 	size_t nr_warned = 0;
 
 	vector__for_each(&profile->samples, sample) {
@@ -131,11 +132,15 @@ static void profile__warn_of(struct profile *profile, const uint32_t *problems, 
 		total += sample->cost.samples;
 		if (!key.problem)
 			continue;
+		lacking += sample->cost.samples;
 		key.dso = profile->frames.items[sample->key.frame].key.dso;
 		hashmap__findnew(&shortfalls, &key)->samples += sample->cost.samples;
 	}
 	vector__sort(&shortfalls, shortfall__cmp, NULL);
 
+	/* A stray sample or two in the shell that started the program is no news. */
+	if (lacking * STRAY_RATIO < total)
+		shortfalls.len = 0;
 	vector__for_each(&shortfalls, shortfall) {
 		if (nr_warned == MAX_DSO_WARNINGS ||
 		    (nr_warned && shortfall->samples * 100 < total * MIN_WARNED_PERCENT)) {

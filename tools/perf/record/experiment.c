@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "lib/alloc.h"
 #include "record/shell.h"
 
 static const char *const side_names[] = { "old", "new" };
@@ -15,24 +16,32 @@ struct lab {
 	unsigned int done;
 };
 
-/* Names the runs, and refuses to overwrite any that were kept before. */
-static int experiment__plan(struct experiment *experiment, const struct experiment_opts *opts,
-			    struct error *err)
+char *experiment_opts__run_name(const struct experiment_opts *opts, unsigned int index)
 {
-	if (opts->keep && mkdir(opts->keep, 0777) && errno != EEXIST)
+	const char *side = side_names[index / opts->nr_runs];
+	unsigned int number = index % opts->nr_runs + 1;
+
+	return opts->keep ? xasprintf("%s/%s-%u.data", opts->keep, side, number) :
+			    xasprintf("%s run %u", side, number);
+}
+
+/* Makes the folder, and refuses to overwrite what was kept there before. */
+static int experiment_opts__check_keep(const struct experiment_opts *opts, struct error *err)
+{
+	if (!opts->keep)
+		return 0;
+	if (mkdir(opts->keep, 0777) && errno != EEXIST)
 		return error__system(err, opts->keep);
 	for (unsigned int i = 0; i < 2 * opts->nr_runs; i++) {
-		const char *side = side_names[i / opts->nr_runs];
-		unsigned int number = i % opts->nr_runs + 1;
-		char *name = opts->keep ? xasprintf("%s/%s-%u.data", opts->keep, side, number) :
-					  xasprintf("%s run %u", side, number);
+		AUTO_FREE char *path = experiment_opts__run_name(opts, i);
 		struct stat status;
 
-		vector__push(experiment, { .name = name, .fd = -1 });
-		if (opts->keep && !lstat(name, &status))
+		if (!lstat(path, &status))
 			return error__set(err, -EEXIST,
 					  "%s exists; remove it, or give --keep another folder",
-					  name);
+					  path);
+		if (errno != ENOENT)
+			return error__system(err, opts->keep);
 	}
 	return 0;
 }
@@ -58,20 +67,22 @@ static int lab__run(struct lab *lab, int side, int recording, double *seconds, s
 	return failure ?: shell_job__run(&job, &lab->supervisor, seconds, err);
 }
 
-static int lab__record(struct lab *lab, int side, struct recorded_run *run, struct error *err)
+static int lab__record(struct lab *lab, struct experiment *experiment, unsigned int index,
+		       struct error *err)
 {
-	const char *keep = lab->opts->keep;
+	AUTO_FREE char *path = lab->opts->keep ? experiment_opts__run_name(lab->opts, index) : NULL;
+	int fd = path ? lift_fd(open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600)) :
+			open_scratch_file(err);
 
-	run->fd = keep ? lift_fd(open(run->name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600)) :
-			 open_scratch_file(err);
-	if (run->fd < 0)
-		return keep ? error__system(err, run->name) : run->fd;
-	run->path = xasprintf("/dev/fd/%d", run->fd);
+	if (fd < 0)
+		return path ? error__system(err, path) : fd;
+	experiment->fds[index] = fd;
 
-	int failure = lab__run(lab, side, run->fd, &run->seconds, err);
+	int failure =
+		lab__run(lab, index >= lab->opts->nr_runs, fd, &experiment->seconds[index], err);
 
-	if (failure && keep)
-		unlink(run->name);
+	if (failure && path)
+		unlink(path);
 	return failure;
 }
 
@@ -95,21 +106,21 @@ int experiment__run(struct experiment *experiment, const struct experiment_opts 
 		    struct error *err)
 {
 	struct lab lab = { .opts = opts };
-	int failure = supervisor__init(&lab.supervisor, err)	      ?:
-			      experiment__plan(experiment, opts, err) ?:
-									lab__try_perf(&lab, err);
+	int failure = supervisor__init(&lab.supervisor, err)	     ?:
+			      experiment_opts__check_keep(opts, err) ?:
+								       lab__try_perf(&lab, err);
 	double seconds;
 
+	experiment->nr_runs = 2 * opts->nr_runs;
+	experiment->fds = xcalloc(experiment->nr_runs, sizeof(*experiment->fds));
+	experiment->seconds = xcalloc(experiment->nr_runs, sizeof(*experiment->seconds));
 	for (unsigned int i = 0; !failure && i < 2 * opts->nr_warmups; i++)
 		failure = lab__run(&lab, (int)(i % 2), 0, &seconds, err);
 	/* Old, new, new, old: a steady drift falls on both sides alike, and each follows the other
 	 * as often. */
-	for (unsigned int i = 0; !failure && i < 2 * opts->nr_runs; i++) {
-		int side = (int)((i + 1) / 2 % 2);
-
-		failure = lab__record(&lab, side, &experiment->items[side * opts->nr_runs + i / 2],
-				      err);
-	}
+	for (unsigned int i = 0; !failure && i < experiment->nr_runs; i++)
+		failure =
+			lab__record(&lab, experiment, (i + 1) / 2 % 2 * opts->nr_runs + i / 2, err);
 	if (opts->progress)
 		opts->progress(NULL, 0, 0);
 	supervisor__exit(&lab.supervisor);
@@ -118,11 +129,9 @@ int experiment__run(struct experiment *experiment, const struct experiment_opts 
 
 void experiment__exit(struct experiment *experiment)
 {
-	vector__for_each(experiment, run) {
-		if (run->fd >= 0)
-			close(run->fd);
-		free(run->path);
-		free(run->name);
-	}
-	vector__exit(experiment);
+	for (unsigned int i = 0; i < experiment->nr_runs; i++)
+		if (experiment->fds[i])
+			close(experiment->fds[i]);
+	free(experiment->fds);
+	free(experiment->seconds);
 }

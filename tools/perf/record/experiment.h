@@ -4,7 +4,6 @@
 
 #include "lib/error.h"
 #include "lib/strlist.h"
-#include "lib/vector.h"
 
 enum { MAX_RUNS = 400 }; /* A side. Each holds a file descriptor. */
 
@@ -19,17 +18,14 @@ struct experiment_opts {
 	void (*progress)(const char *what, unsigned int done, unsigned int total);
 };
 
-struct recorded_run {
-	char *path; /* To read it by, for as long as the experiment lasts. */
-	char *name; /* To call it by. */
-	int fd;
-	double seconds;
-};
+/* Runs are numbered from the old side's first to the new side's last. The caller frees the name. */
+char *experiment_opts__run_name(const struct experiment_opts *opts, unsigned int index);
 
-/* The old side's runs, and then the new side's. All zeros is empty. */
+/* All zeros is empty. */
 struct experiment {
-	struct recorded_run *items;
-	size_t len, capacity;
+	int *fds; /* By run: its recording. */
+	double *seconds; /* By run: its wall time. */
+	unsigned int nr_runs;
 };
 
 /* An interrupt ends the program, once no child process and no unfinished recording is left. */

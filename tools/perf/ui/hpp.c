@@ -7,6 +7,7 @@
 #include "lib/text.h"
 #include "profile/scale.h"
 #include "ui/block-cells.h"
+#include "ui/change-cells.h"
 
 /* perf's bounds for colouring a share. */
 #define HOT_PERCENT 5.0
@@ -15,14 +16,6 @@
 #define MAX_COLUMN_WIDTH 4096
 /* Narrower names would say too little: the line is better left too long. */
 #define MIN_FITTED_WIDTH 24
-
-struct hpp_kind {
-	const char *header;
-	unsigned int width;
-	void (*cell)(const struct perf_hpp_fmt *fmt, const struct row *row, struct hpp_cell *cell);
-	/* The largest goes on top, and NAN last. A key has none: it is ordered by its names. */
-	double (*rank)(const struct perf_hpp_fmt *fmt, const struct row *row);
-};
 
 /* As in perf, a report counts self cost. In a tree of self cost, that is all that a node holds. */
 static struct cost self_cost(const struct perf_hpp_fmt *fmt, const struct row *row)
@@ -200,18 +193,22 @@ static int key__cmp(const struct perf_hpp_fmt *fmt, const struct row *a, const s
 	return fmt->list->result->sort.keys[fmt->index]->cmp(left, right) ?: compare(left, right);
 }
 
-static const struct hpp_kind hpp_overhead = { "Overhead", 8, share__cell, period__rank };
-static const struct hpp_kind hpp_children = { "Children", 8, share__cell, period__rank };
-static const struct hpp_kind hpp_self = { "Self", 8, self__cell, self__rank };
-static const struct hpp_kind hpp_samples = { "Samples", 12, samples__cell, samples__rank };
-static const struct hpp_kind hpp_total_period = { "Period", 12, self_period__cell, self__rank };
-static const struct hpp_kind hpp_baseline = { "Baseline", 8, share__cell, period__rank };
-static const struct hpp_kind hpp_new_share = { "New", 8, share__cell, period__rank };
-static const struct hpp_kind hpp_base_period = { "Base period", 14, period__cell, period__rank };
-static const struct hpp_kind hpp_period = { "Period", 14, period__cell, period__rank };
-static const struct hpp_kind hpp_formula = { "Formula", 70, formula__cell, compute__rank };
-static const struct hpp_kind hpp_moved = { "Displ.", 6, displacement__cell, displacement__rank };
-static const struct hpp_kind hpp_spread = { "stddev/Hist", 16, block_spread__cell, compute__rank };
+static const struct hpp_kind hpp_overhead = { "Overhead", 8, share__cell, .rank = period__rank };
+static const struct hpp_kind hpp_children = { "Children", 8, share__cell, .rank = period__rank };
+static const struct hpp_kind hpp_self = { "Self", 8, self__cell, .rank = self__rank };
+static const struct hpp_kind hpp_samples = { "Samples", 12, samples__cell, .rank = samples__rank };
+static const struct hpp_kind hpp_total_period = { "Period", 12, self_period__cell,
+						  .rank = self__rank };
+static const struct hpp_kind hpp_baseline = { "Baseline", 8, share__cell, .rank = period__rank };
+static const struct hpp_kind hpp_new_share = { "New", 8, share__cell, .rank = period__rank };
+static const struct hpp_kind hpp_base_period = { "Base period", 14, period__cell,
+						 .rank = period__rank };
+static const struct hpp_kind hpp_period = { "Period", 14, period__cell, .rank = period__rank };
+static const struct hpp_kind hpp_formula = { "Formula", 70, formula__cell, .rank = compute__rank };
+static const struct hpp_kind hpp_moved = { "Displ.", 6, displacement__cell,
+					   .rank = displacement__rank };
+static const struct hpp_kind hpp_spread = { "stddev/Hist", 16, block_spread__cell,
+					    .rank = compute__rank };
 /* These take their heading from the method and from the sort key. */
 static const struct hpp_kind hpp_compute = { .cell = compute__cell, .rank = compute__rank };
 static const struct hpp_kind hpp_cycles = { .cell = block_cycles__cell, .rank = compute__rank };
@@ -238,7 +235,9 @@ static size_t perf_hpp_list__chosen_width(const struct perf_hpp_list *list)
 static void perf_hpp_list__add_titled(struct perf_hpp_list *list, const struct hpp_kind *kind,
 				      size_t side, const char *header, size_t width)
 {
-	struct perf_hpp_fmt fmt = { .kind = kind, .list = list, .index = side };
+	struct perf_hpp_fmt fmt = {
+		.kind = kind, .list = list, .index = side, .is_word = kind->is_word
+	};
 
 	if (list->result->nr_sides > 2)
 		snprintf(fmt.header, sizeof(fmt.header), "%s/%zu", header, side);
@@ -257,7 +256,9 @@ static void perf_hpp_list__add_baseline(struct perf_hpp_list *list)
 {
 	bool alone = list->result->nr_sides == 1;
 
-	if (!list->result->inclusive)
+	if (compute__method(&list->result->compute)->judges)
+		perf_hpp_list__add(list, &hpp_old, 0);
+	else if (!list->result->inclusive)
 		perf_hpp_list__add(list, alone ? &hpp_overhead : &hpp_baseline, 0);
 	else
 		perf_hpp_list__add(list, &hpp_children, 0);
@@ -274,12 +275,19 @@ static void perf_hpp_list__add_side(struct perf_hpp_list *list, size_t side)
 	const struct result *result = list->result;
 	const struct method *method = compute__method(&result->compute);
 
-	if (result->opts->trees.shown)
-		perf_hpp_list__add(list, &hpp_new_share, side);
+	if (method->judges) {
+		perf_hpp_list__add(list, &hpp_new, side);
+		perf_hpp_list__add(list, &hpp_change, side);
+		perf_hpp_list__add(list, &hpp_interval, side);
+		perf_hpp_list__add(list, &hpp_verdict, side);
+	} else {
+		if (result->opts->trees.shown)
+			perf_hpp_list__add(list, &hpp_new_share, side);
+		perf_hpp_list__add_titled(list, method->by_block ? &hpp_cycles : &hpp_compute, side,
+					  method->header, method->width);
+	}
 	if (side == compare_opts__order(result->opts, result->nr_sides))
-		list->sort_column = list->columns.len;
-	perf_hpp_list__add_titled(list, method->by_block ? &hpp_cycles : &hpp_compute, side,
-				  method->header, method->width);
+		list->sort_column = list->columns.len - 1;
 	if (result->opts->cycles_hist)
 		perf_hpp_list__add(list, &hpp_spread, side);
 	if (result->opts->displacement)
@@ -295,10 +303,16 @@ static void perf_hpp_list__add_self(struct perf_hpp_list *list)
 {
 	const struct method *method = compute__method(&list->result->compute);
 
-	perf_hpp_list__add(list, &hpp_self, 0);
-	for (size_t side = 1; side < list->result->nr_sides; side++)
-		perf_hpp_list__add_titled(list, &hpp_self_compute, side, method->header,
-					  method->width);
+	perf_hpp_list__add(list, method->judges ? &hpp_self_old : &hpp_self, 0);
+	for (size_t side = 1; side < list->result->nr_sides; side++) {
+		if (method->judges) {
+			perf_hpp_list__add(list, &hpp_self_new, side);
+			perf_hpp_list__add(list, &hpp_self_verdict, side);
+		} else {
+			perf_hpp_list__add_titled(list, &hpp_self_compute, side, method->header,
+						  method->width);
+		}
+	}
 }
 
 static size_t perf_hpp_fmt__measure(const struct perf_hpp_fmt *fmt)

@@ -35,6 +35,7 @@ struct perf_hpp_fmt {
 	char header[48];
 	size_t width;
 	bool is_key; /* Aligned left and cut to the width. A figure is aligned right, never cut. */
+	bool is_word; /* A figure that is aligned left, such as a verdict. */
 	bool shortened; /* It was narrowed to fit: names give up their least telling parts. */
 	bool elided; /* A filter left it one value: tables leave it out. */
 };

@@ -56,3 +56,18 @@ void ui_progress__finish(struct ui_progress *progress)
 		fputs(ERASE_LINE, progress->terminal);
 	progress->drawn = false;
 }
+
+void ui_steps__draw(const char *what, unsigned int done, unsigned int total)
+{
+	if (what)
+		fprintf(stderr, ERASE_LINE WITHOUT_WRAPPING("[%-*.*s] %u/%u %s"), BAR_WIDTH,
+			(int)(done * BAR_WIDTH / total), BAR, done + 1, total, what);
+	else
+		fputs(ERASE_LINE, stderr);
+}
+
+void ui_steps__log(const char *what, unsigned int done, unsigned int total)
+{
+	if (what)
+		fprintf(stderr, "%u/%u %s\n", done + 1, total, what);
+}

@@ -5,6 +5,7 @@
 
 #include "ui/folded/folded.h"
 #include "ui/json/json.h"
+#include "ui/markdown/markdown.h"
 #include "ui/stdio/table.h"
 
 struct front_end {
@@ -12,12 +13,14 @@ struct front_end {
 	void (*print)(struct result *result, const struct ui_opts *opts, FILE *out);
 	int (*check)(struct result *result, struct error *err);
 	unsigned int needs;
+	bool is_brief; /* It is for people, who are spared most rows that show no clear change. */
 	bool shows_branches; /* The results of -c cycles and --stream. */
 };
 
 static const struct front_end front_ends[] = {
-	{ "stdio", .print = stdio__print, .shows_branches = true },
+	{ "stdio", .print = stdio__print, .is_brief = true, .shows_branches = true },
 	{ "json", .print = json__print, .shows_branches = true },
+	{ "markdown", .print = markdown__print, .is_brief = true },
 	{ "folded", .print = folded__print, .check = folded__check,
 	  .needs = NEED_DSO | NEED_SYMBOL | NEED_STACK },
 };
@@ -61,6 +64,16 @@ static const struct front_end *ui_opts__front_end(const struct ui_opts *opts)
 unsigned int ui_opts__needs(const struct ui_opts *opts)
 {
 	return ui_opts__front_end(opts)->needs;
+}
+
+bool ui_opts__is_brief(const struct ui_opts *opts)
+{
+	return ui_opts__front_end(opts)->is_brief && !opts->verbose && !opts->separator;
+}
+
+bool ui_opts__is_table(const struct ui_opts *opts)
+{
+	return ui_opts__front_end(opts) == front_ends;
 }
 
 int ui__check(struct result *result, const struct ui_opts *opts, struct error *err)

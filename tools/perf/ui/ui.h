@@ -21,6 +21,10 @@ int ui_opts__parse_separator(struct ui_opts *opts, const char *text, struct erro
 
 /* For compare_opts.needs. */
 unsigned int ui_opts__needs(const struct ui_opts *opts);
+/* For change_opts.brief. */
+bool ui_opts__is_brief(const struct ui_opts *opts);
+/* Whether it is the plain table, and no other format. */
+bool ui_opts__is_table(const struct ui_opts *opts);
 /* Fails if the front end cannot show @result. It may add to the warnings. */
 int ui__check(struct result *result, const struct ui_opts *opts, struct error *err);
 /* Sorts the rows and prints them. The caller flushes @out and checks it for errors. */

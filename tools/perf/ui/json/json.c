@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "compare/call-forest.h"
+#include "compare/changes.h"
 #include "compare/pairing.h"
 #include "profile/scale.h"
 #include "ui/json/branches.h"
@@ -82,6 +83,24 @@ static json_t *json__change(const struct result *result, const struct operands *
 	return object;
 }
 
+/* Adds the fields of -c change to @object, if there is a @change, and returns it. */
+static json_t *json__with_verdict(json_t *object, const struct change *change,
+				  const struct table *table)
+{
+	double scale = pow(10, table->hists->decimals);
+
+	if (!change)
+		return object;
+	json__set(object, "old", json__real(change->old / scale));
+	json__set(object, "new", json__real(change->new / scale));
+	json__set(object, "change", json__real(change->change));
+	json__set(object, "low", json__real(change->low));
+	json__set(object, "high", json__real(change->high));
+	json__set(object, "q", json__real(fmin(change->q, 1)));
+	json__set(object, "verdict", json_string(verdict__name(change->verdict)));
+	return object;
+}
+
 static json_t *json__comparison(const struct result *result, const struct table *table,
 				const struct row *row, size_t side)
 {
@@ -90,9 +109,12 @@ static json_t *json__comparison(const struct result *result, const struct table 
 	bool exists = result__operands(result, table, row, side, &operands);
 	json_t *object = json__change(result, &operands, exists);
 
+	json__with_verdict(object, row__change(row, side), table);
 	if (row->inclusive) {
 		result__self_operands(result, table, row, side, &operands);
-		json__set(object, "self", json__change(result, &operands, exists));
+		json__set(object, "self",
+			  json__with_verdict(json__change(result, &operands, exists),
+					     row__change_of(row, side, false), table));
 	}
 	if (result->opts->displacement)
 		json__set(object, "displacement",
@@ -171,7 +193,12 @@ static json_t *json__totals(const struct result *result, const struct table *tab
 		json__append(sides,
 			     json__cost(result__total(result, table, side), &table->hists[side]));
 		if (side)
-			json__append(comparisons, json_pack("{so}", "ratio", json__real(ratio)));
+			json__append(
+				comparisons,
+				json__with_verdict(
+					json_pack("{so}", "ratio", json__real(ratio)),
+					table->contrasts ? &table->contrasts[side].total : NULL,
+					table));
 	}
 	return json_pack("{so so}", "sides", sides, "comparisons", comparisons);
 }
@@ -230,6 +257,7 @@ static void json__print_event(const struct result *result, struct table *table,
 	json__dump(",\n    \"totals\": ", json__totals(result, table), out);
 	if (result->nr_sides > 1)
 		json__dump(",\n    \"paired\": ", json__paired(result, table), out);
+	json__dump(",\n    \"notes\": ", json__texts(&table->notes), out);
 	if (table->streams)
 		json__dump(",\n    \"streams\": ", json__streams(result, table->streams), out);
 	fputs(",\n    \"rows\": [", out);
@@ -237,10 +265,22 @@ static void json__print_event(const struct result *result, struct table *table,
 	fputs("\n    ]\n  }", out);
 }
 
+static json_t *json__gate(const struct result *result)
+{
+	const struct gate *gate = &result->gate;
+
+	return json_pack(
+		"{so ss so so}", "limit", json__real(result->opts->change.fail_above), "outcome",
+		gate__outcome_name(gate), "reason", json__text(gate->reason), "runs_needed",
+		gate->runs_needed ? json__count((uint64_t)gate->runs_needed) : json_null());
+}
+
 void json__print(struct result *result, const struct ui_opts *opts, FILE *out)
 {
 	json__dump("{\n  \"version\": ", json_integer(DOCUMENT_VERSION), out);
 	json__dump(",\n  \"inputs\": ", json__inputs(result), out);
+	if (result->gate.reason)
+		json__dump(",\n  \"gate\": ", json__gate(result), out);
 	fputs(",\n  \"events\": [", out);
 	vector__for_each(&result->tables, table) {
 		if (table != result->tables.items)

@@ -5,6 +5,7 @@
 
 #include "compare/blocks.h"
 #include "compare/call-forest.h"
+#include "compare/change-notes.h"
 #include "compare/pairing.h"
 #include "lib/text.h"
 #include "ui/branches.h"
@@ -85,7 +86,7 @@ static void printer__aligned_cell(struct printer *printer, const struct perf_hpp
 	const char *color = printer->opts->color ? colors[cell->color] : NULL;
 	size_t width = strlen(cell->figure);
 
-	if (!fmt->is_key) {
+	if (!fmt->is_key && !fmt->is_word) {
 		size_t room = printer->blanks + fmt->width;
 
 		width += *cell->name ? text__width(cell->name) : 0;
@@ -110,6 +111,8 @@ static void printer__aligned_cell(struct printer *printer, const struct perf_hpp
 		fputs_unlocked(cell->figure, printer->out);
 		text__fputs(cell->name, printer->out);
 	}
+	if (fmt->is_word && width < fmt->width)
+		printer->blanks += fmt->width - width;
 	printer->blanks += GAP;
 }
 
@@ -173,7 +176,9 @@ static void printer__pairs(struct printer *printer, const struct result *result)
 
 static void printer__preamble(struct printer *printer, const struct perf_hpp_list *list)
 {
-	printer__comment(printer, "# Event '%s'", list->table->name);
+	AUTO_FREE char *runs = table__describe_runs(list->table, list->result);
+
+	printer__comment(printer, "# Event '%s'%s", list->table->name, runs);
 	vector__for_each(&list->table->notes, note)
 		printer__comment(printer, "# %s", *note);
 	printer__comment(printer, "#");
@@ -277,6 +282,10 @@ static void printer__table(struct printer *printer, const struct perf_hpp_list *
 		if (tree)
 			printer__tree(printer, list, tree);
 	}
+	if (printer->opts->quiet)
+		return;
+	vector__for_each(&list->table->footer, note)
+		printer__comment(printer, "# %s", *note);
 }
 
 void stdio__print(struct result *result, const struct ui_opts *opts, FILE *out)
@@ -296,4 +305,7 @@ void stdio__print(struct result *result, const struct ui_opts *opts, FILE *out)
 		printer__table(&printer, list);
 		printer.nr_tables++;
 	}
+	if (result->gate.reason && !opts->quiet)
+		printer__comment(&printer, "# Gate %s: %s", gate__outcome_name(&result->gate),
+				 result->gate.reason);
 }

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Costs and changes as people read them. */
+#pragma once
+
+#include "hist/hists.h"
+#include "stats/change.h"
+
+/* Returned by value, so that it can stand in a call of printf(). Plain ASCII. */
+struct phrase {
+	char text[96];
+};
+
+struct unit {
+	const char *name; /* nanoseconds, bytes, cycles and so on. */
+	unsigned int decimals;
+};
+
+static inline struct unit hists__unit(const struct hists *hists)
+{
+	return (struct unit){ hists->unit, hists->decimals };
+}
+
+/* Three digits: 273 ms, 1.50 MiB or, with no word for what is counted, 12.3 M. */
+struct phrase unit__amount(struct unit unit, double period);
+/* 1.31 s -> 1.45 s, or with @per, 13.1 -> 40.0 us/request. The caller frees it. */
+char *unit__transition(struct unit unit, const struct change *change, const char *per);
+
+/* +200% and [+184%, +217%]. Empty where there is none. */
+struct phrase change__percent(const struct change *change);
+struct phrase change__interval(const struct change *change);

@@ -1,0 +1,202 @@
+# SPDX-License-Identifier: GPL-2.0
+"""-c change, several runs a side, --work, the gate and Markdown, from outside."""
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from perfdata import Recording, write_profile
+
+PROGRAM = {f"main;f{i}": 6000 // (i + 3) for i in range(24)}
+
+
+def runs(name, factors=None, count=5, noise=0.01, speed=1, program=PROGRAM):
+    """Folded files, on a machine whose speed varies by `noise`."""
+    rng = random.Random(name)
+    paths = [Path(f"{name}-{run}.folded") for run in range(count)]
+    for run, path in enumerate(paths):
+        pace = speed * (1 + noise * (run - (count - 1) / 2))
+        means = {stack: mean * pace * (factors or {}).get(stack.split(";")[-1], 1)
+                 for stack, mean in program.items()}
+        path.write_text("".join(f"{stack} {round(rng.gauss(mean, mean ** 0.5))}\n"
+                                for stack, mean in means.items() if mean))
+    return paths
+
+
+def versus(factors=None, **options):
+    return [*runs("old", **options), "--vs", *runs("new", factors, **options)]
+
+
+def changes(result):
+    return {name: row["comparisons"][0] for name, row in result.rows().items()}
+
+
+def claims(result):
+    return {name: change["verdict"] for name, change in changes(result).items()
+            if change["verdict"] != "unclear"}
+
+
+def total(result):
+    return result.json["events"][0]["totals"]["comparisons"][0]
+
+
+def test_every_kind_of_change_gets_its_verdict_and_the_largest_comes_first(perfdelta):
+    new = runs("new", {"f1": 2, "f2": 0.5, "f3": 0}, program=PROGRAM | {"main;added": 300})
+    result = perfdelta.diff(*runs("old"), "--vs", *new)
+    assert list(claims(result).items()) == [
+        ("f1", "more"), ("f3", "gone"), ("f2", "less"), ("added", "new")]
+    found = changes(result)
+    assert found["f1"]["low"] < 1 < found["f1"]["high"] and found["f1"]["q"] < 0.001
+    assert found["f3"]["change"] == -1
+    assert [found["added"][field] for field in ("change", "low", "high")] == [None] * 3
+    assert [entry["side"] for entry in result.json["inputs"]] == [0] * 5 + [1] * 5
+
+
+def test_a_slower_machine_is_corrected_for_and_the_figures_on_a_line_agree(perfdelta):
+    inputs = [*runs("old", noise=0.12), "--vs", *runs("new", {"f2": 1.3}, noise=0.12, speed=1.15)]
+    result = perfdelta.diff(*inputs)
+    assert claims(result) == {"f2": "more"}
+    assert changes(result)["f2"]["change"] == pytest.approx(0.3, abs=0.05)
+    for change in changes(result).values():
+        assert change["new"] / change["old"] - 1 == pytest.approx(change["change"])
+    assert total(result)["change"] == pytest.approx(total(result)["ratio"] - 1)
+    assert re.search(r"Corrected for: a common shift of \+1[456]%", result.stdout)
+    plain = perfdelta.diff(*inputs, "--normalize=none")
+    assert changes(plain)["f2"]["change"] == pytest.approx(1.3 * 1.15 - 1, abs=0.05)
+
+
+def test_a_change_in_everything_is_stated_and_not_corrected(perfdelta):
+    inputs = [*runs("old"), "--vs", *runs("new", speed=1.5)]
+    result = perfdelta.diff(*inputs)
+    assert total(result)["verdict"] == "more" and len(claims(result)) == len(PROGRAM)
+    assert "a common shift clearly beyond the noise" in result.stdout
+    assert not claims(perfdelta.diff(*inputs, "--normalize=total"))
+
+
+@pytest.mark.parametrize("count", [1, 5])
+def test_when_one_of_two_loops_quadruples_the_other_is_not_faster(perfdelta, count):
+    result = perfdelta.diff(*versus({"a": 4}, count=count, program={"a": 1001, "b": 1001}))
+    assert claims(result) == {"a": "more"}
+    assert abs(changes(result)["b"]["change"]) < 0.1
+    assert ("More runs" in result.stdout) == (count == 1)
+
+
+def test_the_table_shows_costs_in_their_unit_and_counts_the_unclear_rows(perfdelta):
+    for side, parse in (("old", 364), ("new", 1092)):
+        for run in range(5):
+            weights = {f"f{i}": 100 + i for i in range(20)} | {"parse": parse}
+            write_profile(f"{side}{run}", weights, period=250000)
+    inputs = [f"old{run}" for run in range(5)] + ["--vs"] + [f"new{run}" for run in range(5)]
+    result = perfdelta("diff", *inputs)
+    assert result.comments[0] == "# Event 'cpu-clock', 5 runs a side"
+    assert result.comments[1].startswith("# Total: 638 ms -> 820 ms, +2")
+    assert re.fullmatch(r"91.0 ms 273 ms \+200% \[\+18\d%, \+21\d%\] more app \[\.\] parse",
+                        " ".join(result.table()[0]))
+    assert len(result.table()) == 6
+    assert result.comments[-1] == "# 15 more rows with no clear change; -v lists them"
+    assert len(perfdelta("diff", "-v", *inputs).table()) == 21
+
+
+def test_callers_and_tree_nodes_are_judged_by_inclusive_cost(perfdelta):
+    result = perfdelta.diff(*versus({"f0": 2}), "--children", "-g", "callees")
+    assert claims(result) == {"main": "more", "f0": "more"}
+    assert changes(result)["main"]["self"]["verdict"] == "unclear"
+    nodes = result.rows()["main"]["callees"]
+    assert [node["key"]["symbol"] for node in nodes
+            if node["comparisons"][0]["verdict"] == "more"] == ["f0"]
+
+
+def test_unequal_numbers_of_runs_are_no_change(perfdelta):
+    inputs = [*runs("old", count=3), "--vs", *runs("new", count=6)]
+    assert not claims(perfdelta.diff(*inputs))
+    assert total(perfdelta.diff(*inputs, "-c", "ratio"))["ratio"] == pytest.approx(1, abs=0.02)
+    assert "3 against 6 runs" in perfdelta("diff", *inputs).comments[0]
+
+
+def test_work_turns_equal_windows_into_cost_per_request(perfdelta):
+    for name in ("old", "new"):
+        write_profile(name, {"serve": 4000}, period=250000)
+    result = perfdelta("diff", "old", "new", "--work", "76336,25000", "--unit", "request")
+    assert "# Total: 13.1 -> 40.0 us/request, +205%" in result.comments[1]
+    assert result.table()[0][:4] == ["13.1", "us", "40.0", "us"]
+
+
+def test_work_may_differ_from_run_to_run(perfdelta):
+    inputs = [*runs("old", count=3, noise=0.5), "--vs", *runs("new", count=3, noise=0.5)]
+    change = total(perfdelta.diff(*inputs, "--work", "1,2,3,0.8,1.6,2.4"))
+    assert change["verdict"] == "more" and 0.2 < change["low"] < 0.25 < change["high"] < 0.3
+
+
+@pytest.mark.parametrize("gap, said", [(250000, False), (500000, True)])
+def test_a_program_that_waits_more_is_pointed_out(perfdelta, gap, said):
+    for name, step in (("old", 250000), ("new", gap)):
+        rec = Recording()
+        address = rec.map_functions(["serve"])["serve"]
+        for i in range(400):
+            rec.sample(address, 250000, time=10**9 + i * step)
+        rec.write(name)
+    text = perfdelta("diff", "-c", "change", "old", "new").stdout
+    assert ("CPU busy: 100% -> 50% of the duration" in text) == said
+
+
+@pytest.mark.parametrize("arguments, complaint", [
+    ("a --vs", "files on both sides"), ("--vs a", "files on both sides"),
+    ("a a --work 1,2,3", "but got 3"), ("a a --work 1,0", "numbers above 0"),
+    ("a a --unit request", "give that too"), ("a a --work 1,2 -c delta", "only with -c change"),
+    ("a a --fail-above much", "not a percentage")])
+def test_options_that_cannot_work_are_refused(perfdelta, arguments, complaint):
+    write_profile("a", {"f": 1})
+    assert complaint in perfdelta("diff", *arguments.split(), status=2).stderr
+
+
+@pytest.mark.parametrize("factors, noise, status, reason", [
+    ({}, 0.005, 0, "nothing grew"),
+    ({"f20": 1.5}, 0.005, 0, "nothing grew"),
+    ({"f0": 2}, 0.005, 1, "f0 grew by at least 1"),
+    ({"f0": 2, "f1": 0, "f2": 0.5}, 0.005, 1, "f0 grew"),
+    ({f"f{i}": 1.1 for i in range(24)}, 0.005, 1, "the total grew"),
+    ({}, 0.1, 3, "runs a side to tell")],
+    ids=["same", "small", "one row", "hidden in the total", "spread thin", "noisy"])
+def test_the_gate(perfdelta, factors, noise, status, reason):
+    result = perfdelta.diff(*versus(factors, noise=noise), "--fail-above", "5", status=status)
+    assert reason in result.json["gate"]["reason"]
+    assert (reason in result.stderr) == bool(status)
+    assert ((result.json["gate"]["runs_needed"] or 0) > 5) == (status == 3)
+
+
+def test_the_gate_sees_rows_that_are_not_shown(perfdelta):
+    new = runs("new", {"f0": 0}, program=PROGRAM | {"main;added": 2000})
+    result = perfdelta("diff", *runs("old"), "--vs", *new, "-b", "-c", "delta", "--fail-above=5%",
+                       status=1)
+    assert result.comments[-1].startswith("# Gate failed: added grew")
+
+
+def test_single_runs_and_incomplete_inputs_never_pass(perfdelta):
+    rec = Recording().run({"f": 5000})
+    whole, unfinished = rec.write("whole"), rec.write("unfinished", finished=False)
+    assert "at least 5 runs" in perfdelta("diff", whole, whole, "--fail-above=5", status=3).stdout
+    inputs = [whole] * 3 + ["--vs", whole, whole]
+    perfdelta("diff", *inputs, whole, "--fail-above=5")
+    assert "unfinished is incomplete" in perfdelta("diff", *inputs, unfinished, "--fail-above=5",
+                                                   status=3).stdout
+
+
+def test_a_stored_baseline_gates_new_recordings(perfdelta):
+    for run in range(3):
+        perfdelta("convert", write_profile("run", {"f": 900 + run, "g": 900}), "-o", f"{run}.pb.gz")
+        write_profile(f"new{run}", {"f": 900 - run, "g": 1400})
+    perfdelta("diff", "0.pb.gz", "1.pb.gz", "2.pb.gz", "--vs", "new0", "new1", "new2",
+              "--fail-above", "5", "--format=markdown", "--output", "summary.md", status=1)
+    text = Path("summary.md").read_text()
+    assert text.startswith("**Gate failed:** g in app grew")
+    assert "| **more** | `app` | `[.] g` |" in text
+
+
+def test_names_stay_text_in_markdown(perfdelta):
+    name = "a|b`</table>*c*[x](http://y)"
+    inputs = versus({name: 3}, program={name: 1001, "other": 1001})
+    text = perfdelta("diff", *inputs, "--format=markdown", "--fail-above=1", status=1).stdout
+    assert len({line.count("|") for line in text.splitlines() if "|" in line}) == 1
+    assert not re.search(r"</table|\*c|\]\(|://|b`", text)
+    assert text.count("a&#124;b&#96;&#60;/table>") == 2

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "ui/change-cells.h"
+
+#include <math.h>
+
+#include "compare/amount.h"
+#include "compare/changes.h"
+
+/* That of the column's side. The baseline's column takes its cost from any side that has one. */
+static const struct change *fmt__change(const struct perf_hpp_fmt *fmt, const struct row *row)
+{
+	size_t side = fmt->index;
+
+	while (!fmt->index && side + 1 < fmt->list->result->nr_sides && !row->sides[side].changes)
+		side++;
+	return row__change_of(row, side, row->inclusive && !fmt->kind->of_self);
+}
+
+static double cost__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
+{
+	const struct change *change = fmt__change(fmt, row);
+
+	if (!change)
+		return NAN;
+	return fmt->index ? change->new : change->old;
+}
+
+static void cost__cell(const struct perf_hpp_fmt *fmt, const struct row *row, struct hpp_cell *cell)
+{
+	double cost = cost__rank(fmt, row);
+
+	if (!isnan(cost))
+		snprintf(cell->figure, sizeof(cell->figure), "%s",
+			 cost ? unit__amount(hists__unit(fmt->list->table->hists), cost).text :
+				"-");
+}
+
+static void hpp_cell__set_judged(struct hpp_cell *cell, const struct change *change,
+				 const char *text)
+{
+	snprintf(cell->figure, sizeof(cell->figure), "%s", text);
+	if (change->verdict != VERDICT_UNCLEAR)
+		cell->color = change->new > change->old ? HPP_MORE : HPP_LESS;
+}
+
+static void change__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
+			 struct hpp_cell *cell)
+{
+	const struct change *change = fmt__change(fmt, row);
+
+	if (change)
+		hpp_cell__set_judged(cell, change, change__percent(change).text);
+}
+
+static double relative__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
+{
+	const struct change *change = fmt__change(fmt, row);
+
+	return change ? change->new / change->old : NAN;
+}
+
+static void interval__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
+			   struct hpp_cell *cell)
+{
+	const struct change *change = fmt__change(fmt, row);
+
+	if (change)
+		snprintf(cell->figure, sizeof(cell->figure), "%s", change__interval(change).text);
+}
+
+static double interval__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
+{
+	const struct change *change = fmt__change(fmt, row);
+
+	return change ? change->low : NAN;
+}
+
+static void verdict__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
+			  struct hpp_cell *cell)
+{
+	const struct change *change = fmt__change(fmt, row);
+
+	if (change && (change->old || change->new))
+		hpp_cell__set_judged(cell, change, verdict__name(change->verdict));
+}
+
+static double verdict__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
+{
+	return change__rank(fmt__change(fmt, row));
+}
+
+/* clang-format off */
+const struct hpp_kind
+	hpp_old = { "Old", 8, cost__cell, .rank = cost__rank },
+	hpp_new = { "New", 8, cost__cell, .rank = cost__rank },
+	hpp_change = { "Change", 7, change__cell, .rank = relative__rank },
+	hpp_interval = { "Interval", 16, interval__cell, .rank = interval__rank },
+	hpp_verdict = { "Verdict", 7, verdict__cell, verdict__rank, .is_word = true },
+	hpp_self_old = { "Self old", 8, cost__cell, cost__rank, .of_self = true },
+	hpp_self_new = { "Self new", 8, cost__cell, cost__rank, .of_self = true },
+	hpp_self_verdict = { "Self", 7, verdict__cell, verdict__rank, .of_self = true, .is_word = true };
+/* clang-format on */

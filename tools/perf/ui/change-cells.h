@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The columns of -c change. */
+#pragma once
+
+#include "ui/hpp-kind.h"
+
+extern const struct hpp_kind hpp_old, hpp_new, hpp_change, hpp_interval, hpp_verdict;
+/* Beside a comparison of inclusive costs. */
+extern const struct hpp_kind hpp_self_old, hpp_self_new, hpp_self_verdict;

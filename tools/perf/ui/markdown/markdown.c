@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "ui/markdown/markdown.h"
+
+#include "compare/change-notes.h"
+#include "lib/text.h"
+
+/* Without -v. A comment on a pull request is read at a glance, and has a limit on its size. */
+enum { MAX_ROWS = 20, MAX_NAME_WIDTH = 120 };
+
+/* As the terminal would show it, with no line break or control character. The caller frees it. */
+static char *printable(const char *text, size_t width)
+{
+	char *shown;
+	size_t size;
+	FILE *out = allocated(open_memstream(&shown, &size));
+
+	text__fputs_cut(text, width, out);
+	if (fclose(out))
+		out_of_memory();
+	return shown;
+}
+
+/* An entity is text in every dialect, where a backslash is not. */
+static void put_escaped(const char *text, FILE *out)
+{
+	for (const char *at = text; *at; at++) {
+		bool makes_link =
+			(*at == ']' && at[1] && strchr("([:", at[1])) || starts_with(at, "://");
+
+		if (strchr("\\`*_<&|~$@#!", *at) || makes_link)
+			fprintf(out, "&#%d;", *at);
+		else
+			fputc(*at, out);
+	}
+}
+
+static void put_line(const char *before, const char *text, const char *after, FILE *out)
+{
+	AUTO_FREE char *shown = printable(text, SIZE_MAX);
+
+	fputs(before, out);
+	put_escaped(shown, out);
+	fputs(after, out);
+}
+
+/* As code, in which nothing is a link or a mention. */
+static void put_name(const char *name, size_t width, FILE *out)
+{
+	AUTO_FREE char *shown = printable(name, width);
+
+	if (strpbrk(shown, "`|\\<")) {
+		fputs("<code>", out);
+		put_escaped(shown, out);
+		fputs("</code>", out);
+	} else if (*shown) {
+		fprintf(out, "`%s`", shown);
+	}
+}
+
+static void put_cell(const struct perf_hpp_fmt *fmt, const struct row *row, size_t width, FILE *out)
+{
+	struct hpp_cell cell;
+
+	perf_hpp_fmt__cell(fmt, row, &cell);
+
+	const char *figure = cell.figure + strspn(cell.figure, " ");
+	const char *emphasis =
+		*figure && (cell.color == HPP_MORE || cell.color == HPP_LESS) ? "**" : "";
+	AUTO_FREE char *text = xasprintf("%s%s", figure, cell.name);
+
+	fputs("| ", out);
+	if (fmt->is_key) {
+		put_name(text, width, out);
+	} else {
+		fputs(emphasis, out);
+		put_line("", text, emphasis, out);
+	}
+	fputc(' ', out);
+}
+
+static void put_rows(const struct perf_hpp_list *list, const struct ui_opts *opts, FILE *out)
+{
+	const struct table *table = list->table;
+	size_t count = opts->verbose ? table->rows.len : min(table->rows.len, (size_t)MAX_ROWS);
+
+	vector__for_each(&list->columns, fmt)
+		if (!fmt->elided)
+			put_line("| ", fmt->header + strspn(fmt->header, " "), " ", out);
+	fputs("|\n", out);
+	vector__for_each(&list->columns, fmt)
+		if (!fmt->elided)
+			fputs(fmt->is_key || fmt->is_word ? "|:--" : "|--:", out);
+	fputs("|\n", out);
+	perf_hpp_list__sort(list);
+	for (size_t i = 0; i < count; i++) {
+		vector__for_each(&list->columns, fmt)
+			if (!fmt->elided)
+				put_cell(fmt, table->rows.items[i],
+					 opts->verbose ? SIZE_MAX : MAX_NAME_WIDTH, out);
+		fputs("|\n", out);
+	}
+	if (count < table->rows.len)
+		fprintf(out, "\nThe first %zu of %zu rows.\n", count, table->rows.len);
+}
+
+static void put_table(const struct result *result, struct table *table, const struct ui_opts *opts,
+		      FILE *out)
+{
+	SCOPED(perf_hpp_list) list = perf_hpp_list__new(result, table, &opts->columns);
+	AUTO_FREE char *runs = table__describe_runs(table, result);
+
+	fputs("### ", out);
+	put_name(table->name, MAX_NAME_WIDTH, out);
+	fprintf(out, "%s\n\n", runs);
+	vector__for_each(&table->notes, note)
+		put_line("- ", *note, "\n", out);
+	fputc('\n', out);
+	if (table->rows.len)
+		put_rows(list, opts, out);
+	vector__for_each(&table->footer, note)
+		put_line("\n", *note, ".\n", out);
+	fputc('\n', out);
+}
+
+void markdown__print(struct result *result, const struct ui_opts *opts, FILE *out)
+{
+	if (result->gate.reason) {
+		fprintf(out, "**Gate %s:** ", gate__outcome_name(&result->gate));
+		put_line("", result->gate.reason, ".\n\n", out);
+	}
+	vector__for_each(&result->tables, table)
+		if (!table->dummy)
+			put_table(result, table, opts, out);
+	if (!result->warnings.len || opts->quiet)
+		return;
+	fprintf(out, "<details><summary>%zu warning%s</summary>\n\n", result->warnings.len,
+		result->warnings.len == 1 ? "" : "s");
+	vector__for_each(&result->warnings, warning)
+		put_line("- Warning: ", *warning, "\n", out);
+	fputs("\n</details>\n", out);
+}
