@@ -4,5 +4,6 @@
 #include "cli/command.h"
 
 extern const struct command diff_command;
+extern const struct command run_command;
 extern const struct command report_command;
 extern const struct command convert_command;

@@ -12,6 +12,7 @@
 
 static const struct command *const commands[] = {
 	&diff_command,
+	&run_command,
 	&report_command,
 	&convert_command,
 };
@@ -28,7 +29,7 @@ static void print_usage(FILE *out)
 	fputs("\n'perfdelta COMMAND -h' lists a command's options.\n", out);
 }
 
-static int run_command(const char *name, int argc, char **argv)
+static int run_named(const char *name, int argc, char **argv)
 {
 	struct spelling spelling = { .typed = name };
 	struct error err;
@@ -61,9 +62,9 @@ static int run_perfdelta(int argc, char **argv)
 		return conclude(0, &err);
 	}
 	if (strcmp(argv[0], "-h") && strcmp(argv[0], "--help") && strcmp(argv[0], "help"))
-		return run_command(argv[0], argc, argv);
+		return run_named(argv[0], argc, argv);
 	if (argc > 1)
-		return run_command(argv[1], 2, (char *[]){ argv[1], "-h", NULL });
+		return run_named(argv[1], 2, (char *[]){ argv[1], "-h", NULL });
 	print_usage(stdout);
 	return conclude(0, &err);
 }

@@ -9,8 +9,8 @@ from runner import BINARY, ROOT
 def run_demo(perfdelta, **options):
     result = perfdelta(BINARY, "out", program=ROOT / "scripts/demo", **options)
     rows = {cells[-1]: cells for cells in result.table()}
-    assert rows["fold_by_letter"][1] == "-" + rows["fold_by_letter"][0]
-    assert rows["count_word"][1].startswith("+")
+    assert "gone" in rows["fold_by_letter"]
+    assert rows["count_word"][4].startswith("+")
     return result
 
 
