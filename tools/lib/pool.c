@@ -62,6 +62,12 @@ uint32_t pool__printf(struct pool *pool, const char *format, ...)
 	return pool__add_string(pool, text);
 }
 
+void pool__copy(struct pool *copy, const struct pool *pool)
+{
+	vector__for_each(&pool->list, item)
+		pool__add(copy, (*item)->data, (*item)->size);
+}
+
 void pool__exit(struct pool *pool)
 {
 	vector__exit(&pool->list);

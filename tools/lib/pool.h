@@ -26,6 +26,8 @@ void pool__prefetch_item(const struct pool *pool, uint32_t hash);
 uint32_t pool__add_hashed(struct pool *pool, const void *data, size_t size, uint32_t hash);
 /* The id that pool__add() would give, or 0 if the pool does not hold these bytes. */
 uint32_t pool__find(const struct pool *pool, const void *data, size_t size);
+/* Fills the empty @copy, so that every id means the same in both. */
+void pool__copy(struct pool *copy, const struct pool *pool);
 void pool__exit(struct pool *pool);
 
 static inline uint32_t pool__add_string(struct pool *pool, const char *text)

@@ -2,6 +2,7 @@
 #include "lib/window.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -43,6 +44,11 @@ void window__exit(struct window *window)
 	free(window->path);
 	free(window->buffer);
 	*window = (struct window){ 0 };
+}
+
+bool window__wait(const struct window *window, int milliseconds)
+{
+	return poll(&(struct pollfd){ .fd = window->fd, .events = POLLIN }, 1, milliseconds) > 0;
 }
 
 int window__fill(struct window *window, size_t wanted, struct error *err)

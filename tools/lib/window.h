@@ -54,6 +54,8 @@ static inline size_t window__available(const struct window *window)
 	return window->len - window->pos;
 }
 
+/* Waits up to @milliseconds for the next read not to block. */
+bool window__wait(const struct window *window, int milliseconds);
 /* Brings @wanted bytes into view, or fewer if the file ends. */
 int window__fill(struct window *window, size_t wanted, struct error *err);
 /* Goes to @offset, or to the end if that comes first. A pipe can only go forward. */

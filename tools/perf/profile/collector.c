@@ -212,10 +212,10 @@ void collector__exit(struct collector *collector)
 }
 
 /* A string of the profile's for @comm, or for @thread's tid if there is none. */
-static uint32_t collector__comm(struct collector *collector, const struct thread *thread,
-				const struct comm *comm)
+static uint32_t collector__comm(const struct collector *collector, struct profile *profile,
+				const struct thread *thread, const struct comm *comm)
 {
-	struct pool *strings = &collector->profile->strings;
+	struct pool *strings = &profile->strings;
 
 	if (!comm)
 		return pool__printf(strings, ":%d", thread->tid);
@@ -224,20 +224,20 @@ static uint32_t collector__comm(struct collector *collector, const struct thread
 }
 
 /* @numbers has, for each of the machine's threads, its index in the profile plus one. */
-static uint32_t collector__thread(struct collector *collector, const struct label_entry *entry,
-				  uint32_t *numbers)
+static uint32_t collector__thread(const struct collector *collector, struct profile *profile,
+				  const struct label_entry *entry, uint32_t *numbers)
 {
 	const struct thread *thread = collector->machine.threads.all.items[entry->key.thread - 1];
-	struct profile *profile = collector->profile;
 
 	if (!numbers[thread->index]) {
-		vector__push(&profile->threads,
-			     {
-				     .pid = thread->pid,
-				     .tid = thread->tid,
-				     .comm = collector__comm(collector, thread, thread->comm),
-				     .first_seen = UINT64_MAX,
-			     });
+		vector__push(
+			&profile->threads,
+			{
+				.pid = thread->pid,
+				.tid = thread->tid,
+				.comm = collector__comm(collector, profile, thread, thread->comm),
+				.first_seen = UINT64_MAX,
+			});
 		numbers[thread->index] = profile->threads.len;
 	}
 
@@ -247,11 +247,10 @@ static uint32_t collector__thread(struct collector *collector, const struct labe
 	return listed - profile->threads.items;
 }
 
-void collector__finish(struct collector *collector)
+static void collector__write_labels(const struct collector *collector, struct profile *profile)
 {
 	const struct threads *threads = &collector->machine.threads;
 	AUTO_FREE uint32_t *numbers = xcalloc(threads->all.len, sizeof(*numbers));
-	struct profile *profile = collector->profile;
 
 	vector__for_each(&collector->labels, entry) {
 		const struct label_key *key = &entry->key;
@@ -260,19 +259,40 @@ void collector__finish(struct collector *collector)
 		if (key->unnamed_thread) {
 			const struct thread *thread = threads->all.items[key->unnamed_thread - 1];
 
-			labels.comm =
-				collector__comm(collector, thread, thread__first_comm(thread));
+			labels.comm = collector__comm(collector, profile, thread,
+						      thread__first_comm(thread));
 		} else if (key->comm) {
 			labels.comm = pool__add_string(
 				&profile->strings, pool__string(&threads->names, key->comm - 1));
 		}
 		if (key->thread)
-			labels.thread = collector__thread(collector, entry, numbers);
+			labels.thread = collector__thread(collector, profile, entry, numbers);
 		vector__push(&profile->labels, labels);
 	}
-	threads__exit(&collector->machine.threads);
-	late_chains__finish(&collector->late, collector->stacks, &collector->tallies);
-	tallies__hand_over(&collector->tallies, profile);
 	if (collector->first_time < collector->last_time)
 		profile->duration = collector->last_time - collector->first_time;
+}
+
+void collector__finish(struct collector *collector)
+{
+	collector__write_labels(collector, collector->profile);
+	threads__exit(&collector->machine.threads);
+	late_chains__finish(&collector->late, collector->stacks, &collector->tallies);
+	tallies__hand_over(&collector->tallies, collector->profile);
+}
+
+void collector__snapshot(struct collector *collector, struct profile *snapshot)
+{
+	const struct profile *profile = collector->profile;
+
+	late_chains__finish(&collector->late, collector->stacks, &collector->tallies);
+	tallies__settle(&collector->tallies);
+	pool__copy(&snapshot->strings, &profile->strings);
+	pool__copy(&snapshot->stacks, &profile->stacks);
+	pool__copy(&snapshot->field_values, &profile->field_values);
+	snapshot->nr_fields = profile->nr_fields;
+	vector__for_each(&profile->frames, frame)
+		hashmap__findnew(&snapshot->frames, &frame->key);
+	collector__write_labels(collector, snapshot);
+	tallies__copy_to(&collector->tallies, snapshot);
 }

@@ -42,6 +42,7 @@ struct collector {
 void collector__init(struct collector *collector, struct profile *profile, unsigned int needs,
 		     const struct sample_filter *filter);
 void collector__exit(struct collector *collector);
-/* Writes the profile's samples, frames, labels and threads. Of the machine, only
- * the objects are left afterwards. */
+/* Writes the profile's samples, frames, labels and threads, and forgets the machine's threads. */
 void collector__finish(struct collector *collector);
+/* Writes the same, but for branches, to a new @snapshot, and can go on afterwards. */
+void collector__snapshot(struct collector *collector, struct profile *snapshot);

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "lib/clock.h"
 #include "profile/collector.h"
 #include "profile/symbolize.h"
 #include "session/event-name.h"
@@ -84,8 +85,6 @@ static void profile__add_health(struct profile *profile, const struct session *s
 				"Record with a larger buffer (-m) or a lower frequency (-F)",
 				profile->path, profile->lost,
 				100.0 * profile->lost / ((double)profile->lost + nr_samples));
-	if (collector->stacks)
-		stack_builder__warn(collector->stacks);
 	if (nr_samples && !profile->samples.len)
 		strlist__printf(&profile->warnings,
 				"%s: none of its %" PRIu64 " samples is kept. Check --time, --cpu, "
@@ -109,6 +108,89 @@ static uint64_t wanted_parts(const struct load_opts *opts)
 	return (opts->fields.len ? PERF_SAMPLE_RAW : 0) |
 	       (opts->needs & NEED_BRANCHES ? PERF_SAMPLE_BRANCH_STACK : 0) |
 	       (opts->needs & NEED_STACK ? STACK_PARTS : 0);
+}
+
+struct reading {
+	struct load_job *job;
+	struct session *session;
+	struct collector *collector;
+};
+
+/* Adds to what the collector has written: the events, the warnings and the names. */
+static void reading__complete(const struct reading *reading, struct profile *profile,
+			      struct dsos *dsos)
+{
+	const struct perf_header *header = session__header(reading->session);
+	struct objects *objects = &reading->collector->machine.objects;
+	const struct load_job *job = reading->job;
+	struct symbolizer symbolizer = {
+		.dsos = dsos,
+		.objects = objects,
+		.env = &header->env,
+		.opts = &job->input->symbols,
+		.needs = job->opts->needs,
+		.nr_threads = job->opts->nr_threads,
+	};
+
+	profile__add_events(profile, header);
+	profile__add_health(profile, reading->session, reading->collector);
+	objects__identify(objects, &header->build_ids);
+	profile__symbolize(profile, &symbolizer);
+	profile__name_cut_frame(profile);
+}
+
+/* NULL unless more than @nr_shown samples have come. */
+static struct profile *reading__snapshot(const struct reading *reading, uint64_t nr_shown)
+{
+	struct collector *collector = reading->collector;
+
+	session__hurry(reading->session);
+	if (collector->nr_samples == nr_shown || collector->needs & NEED_BRANCHES)
+		return NULL;
+
+	struct profile *snapshot = profile__new(collector->profile->path);
+	/* Its own, or every state of a JIT map that is still growing would be kept. */
+	SCOPED(dsos) dsos = dsos__new();
+
+	collector__snapshot(collector, snapshot);
+	reading__complete(reading, snapshot, dsos);
+	return snapshot;
+}
+
+static int reading__step(const struct reading *reading, struct error *err)
+{
+	int status = session__step(reading->session, err);
+
+	reading->job->report(reading->job, session__bytes_done(reading->session));
+	return status;
+}
+
+/* The pipe is not read during a snapshot, so those may take only a small part of the time. */
+static int reading__follow(const struct reading *reading, struct error *err)
+{
+	enum { INTERVAL_MS = 1000, POLL_MS = 100, READING_SHARE = 4 };
+	const struct load_opts *opts = reading->job->opts;
+	uint64_t due = clock__milliseconds() + INTERVAL_MS / 2, nr_shown = 0;
+	int status = 1;
+
+	while (status > 0) {
+		if (session__wait(reading->session, POLL_MS))
+			status = reading__step(reading, err);
+
+		uint64_t start = clock__milliseconds();
+
+		if (status <= 0 || start < due)
+			continue;
+		if (!opts->snapshot(reading->job->index, reading__snapshot(reading, nr_shown),
+				    opts->progress_context))
+			return 0;
+		nr_shown = reading->collector->nr_samples;
+
+		uint64_t end = clock__milliseconds();
+
+		due = end + max(READING_SHARE * (end - start), (uint64_t)INTERVAL_MS);
+	}
+	return status;
 }
 
 int profile__from_perf(struct profile *profile, struct window *window, struct load_job *job,
@@ -137,6 +219,7 @@ int profile__from_perf(struct profile *profile, struct window *window, struct lo
 	SCOPED(field_reader) fields = field_reader__new(&job->opts->fields, header, profile);
 	struct binary_finder finder = { job->dsos, &header->env, &job->input->symbols };
 	SCOPED(stack_builder) stacks = NULL;
+	struct reading reading = { job, session, &collector };
 	int status = resolve_time_slices(&collector, session, err) ?: 1;
 
 	collector.evlist = &header->evlist;
@@ -145,27 +228,21 @@ int profile__from_perf(struct profile *profile, struct window *window, struct lo
 	if (job->opts->needs & NEED_STACK)
 		collector.stacks = stacks =
 			stack_builder__new(profile, &collector.machine, header, &finder);
-	while (status > 0) {
-		status = session__step(session, err);
-		job->report(job, session__bytes_done(session));
-	}
+	if (status > 0 && job->opts->snapshot && session__is_live(session))
+		status = reading__follow(&reading, err);
+	while (status > 0)
+		status = reading__step(&reading, err);
 	status = status ?: check_filtered_fields(profile, &header->evlist, filter, err);
 	status = status ?: field_reader__check(fields, err);
 	if (status)
 		return status;
+	if (!header->evlist.evsels.len)
+		return error__set(err, -ECANCELED, "%s: given up before any event was described",
+				  profile->path);
 
 	collector__finish(&collector);
-	profile__add_events(profile, header);
-	profile__add_health(profile, session, &collector);
-	objects__identify(&collector.machine.objects, &header->build_ids);
-	profile__symbolize(profile, &(struct symbolizer){
-					    .dsos = job->dsos,
-					    .objects = &collector.machine.objects,
-					    .env = &header->env,
-					    .opts = &job->input->symbols,
-					    .needs = job->opts->needs,
-					    .nr_threads = job->opts->nr_threads,
-				    });
-	profile__name_cut_frame(profile);
+	reading__complete(&reading, profile, job->dsos);
+	if (stacks)
+		stack_builder__warn(stacks);
 	return 0;
 }

@@ -137,7 +137,8 @@ int profiles__load(struct profiles *profiles, const struct load_input *inputs, s
 	int failure = 0;
 
 	for (size_t i = 0; i < nr_inputs; i++) {
-		tasks[i].job = (struct load_job){ &inputs[i], opts, dsos, .report = task__report };
+		tasks[i].job =
+			(struct load_job){ &inputs[i], opts, dsos, i, .report = task__report };
 		tasks[i].progress = &progress;
 	}
 	parallel_for(nr_inputs, opts->dump ? 1 : opts->nr_threads, task__run, tasks);

@@ -31,7 +31,13 @@ struct load_opts {
 	/* Bytes read of all inputs; @total is 0 if one is a pipe. From any thread, one at a time.
 	 */
 	void (*progress)(uint64_t done, uint64_t total, void *context);
-	void *progress_context;
+	/*
+	 * Called about once a second, on its loading thread, while an input is a perf.data pipe
+	 * that is still open. It gets a profile of all that has come so far, to keep, or NULL if
+	 * nothing is new. If it returns false, the input ends there.
+	 */
+	bool (*snapshot)(size_t input, struct profile *profile, void *context);
+	void *progress_context; /* For both. */
 };
 
 struct profiles {

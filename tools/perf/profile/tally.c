@@ -50,22 +50,38 @@ void tallies__add_with_callers(struct tallies *tallies, struct tally_key key, ui
 		tallies__flush_stacks(tallies);
 }
 
+void tallies__settle(struct tallies *tallies)
+{
+	tallies__flush_stacks(tallies);
+	tallies__flush(tallies);
+}
+
+static struct profile_sample tallies__sample(const struct tallies *tallies,
+					     const struct tally *tally, struct profile *profile)
+{
+	const struct site_key *site = &tallies->sites.items[tally->key.site].key;
+	struct frame_key frame = { tally->key.offset, site->dso, site->level };
+	uint32_t id = hashmap__id(&profile->frames, &frame);
+
+	return (struct profile_sample){ { site->event, site->labels, id, tally->key.callers },
+					tally->cost };
+}
+
+void tallies__copy_to(const struct tallies *tallies, struct profile *profile)
+{
+	vector__for_each(&tallies->sums, tally)
+		vector__push(&profile->samples, tallies__sample(tallies, tally, profile));
+}
+
 /* There may be millions, so each is turned into a sample where it lies. */
 _Static_assert(sizeof(struct tally) == sizeof(struct profile_sample), "one replaces the other");
 
 void tallies__hand_over(struct tallies *tallies, struct profile *profile)
 {
-	tallies__flush_stacks(tallies);
-	tallies__flush(tallies);
+	tallies__settle(tallies);
 	free(steal(tallies->sums.index.slots));
 	vector__for_each(&tallies->sums, tally) {
-		const struct site_key *site = &tallies->sites.items[tally->key.site].key;
-		struct frame_key frame = { tally->key.offset, site->dso, site->level };
-		struct profile_sample sample = {
-			.key = { site->event, site->labels, hashmap__id(&profile->frames, &frame),
-				 tally->key.callers },
-			.cost = tally->cost,
-		};
+		struct profile_sample sample = tallies__sample(tallies, tally, profile);
 
 		memcpy(tally, &sample, sizeof(sample));
 	}

@@ -56,6 +56,10 @@ static ALWAYS_INLINE void tallies__add(struct tallies *tallies, struct tally_key
 void tallies__add_with_callers(struct tallies *tallies, struct tally_key key, uint64_t period,
 			       struct stack callers);
 
+/* Adds all that is batched, to the sums and to the stacks. */
+void tallies__settle(struct tallies *tallies);
+/* Gives the empty @profile a copy of the settled sums as its samples, and adds their frames. */
+void tallies__copy_to(const struct tallies *tallies, struct profile *profile);
 /* Makes them the samples of @profile, and adds their frames. Only tallies__exit() may follow. */
 void tallies__hand_over(struct tallies *tallies, struct profile *profile);
 void tallies__exit(struct tallies *tallies);

@@ -4,9 +4,9 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "lib/clock.h"
 #include "lib/lines.h"
 #include "lib/vector.h"
 
@@ -81,18 +81,10 @@ static pid_t shell_job__spawn(const struct shell_job *job, const struct supervis
 	return child;
 }
 
-static double now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 /* We hold the pipe's other end too, so it never ends: only the child does. */
 static int attempt__follow(struct attempt *attempt, struct supervisor *supervisor, pid_t child)
 {
-	double start = 0;
+	uint64_t start = 0;
 	int ret;
 	char byte;
 
@@ -101,10 +93,10 @@ static int attempt__follow(struct attempt *attempt, struct supervisor *superviso
 	       read(attempt->clock[0], &byte, 1) == 1) {
 		if (!attempt->started) {
 			attempt->started = true;
-			start = now();
+			start = clock__nanoseconds();
 		} else if (byte == '\n') {
 			attempt->ended = true;
-			attempt->seconds = now() - start;
+			attempt->seconds = (double)(clock__nanoseconds() - start) / 1e9;
 		} else {
 			attempt->status = 10 * attempt->status + (byte - '0');
 		}

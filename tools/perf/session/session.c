@@ -78,6 +78,24 @@ uint64_t session__bytes_done(const struct session *session)
 	return reader__bytes_done(&session->reader);
 }
 
+bool session__is_live(const struct session *session)
+{
+	return !session->origin.path;
+}
+
+bool session__wait(const struct session *session, int milliseconds)
+{
+	const struct reader *reader = &session->reader;
+
+	return reader->unpacking || window__available(&reader->window) ||
+	       window__wait(&reader->window, milliseconds);
+}
+
+void session__hurry(struct session *session)
+{
+	order__flush(&session->order);
+}
+
 /* Starts a second reader from the beginning. */
 static int session__read_again(struct session *session, struct reader *reader, struct error *err)
 {
@@ -168,6 +186,9 @@ static int session__read_records(struct session *session, struct error *err)
 		session->nr_records +=
 			sample_decoder__decode_run(&session->decoder, evlist, &view, samples);
 		reader__consume(&session->reader, view.pos);
+		/* Reading on may block, which the caller must be able to foresee. */
+		if (view.pos && view.pos == view.size)
+			return 1;
 	}
 
 	session->reader.skim = !session->opts.dump &&

@@ -30,6 +30,12 @@ const struct perf_header *session__header(const struct session *session);
 
 /* Reads on for a short while. Returns 1 if there is more, and 0 once all has been passed on. */
 int session__step(struct session *session, struct error *err);
+/* Whether the input is a pipe that its writer may still be filling. */
+bool session__is_live(const struct session *session);
+/* Waits up to @milliseconds for the next step to have something to read. */
+bool session__wait(const struct session *session, int milliseconds);
+/* Passes on the samples that wait for the side band, at a small risk of naming a few too early. */
+void session__hurry(struct session *session);
 uint64_t session__bytes_done(const struct session *session);
 
 /* The times of the first and last sample. The input must be seekable, as it may be read twice. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ui/progress.h"
 
-#include <time.h>
+#include "lib/clock.h"
 
 #define DELAY_MS 500
 #define INTERVAL_MS 100
@@ -13,25 +13,17 @@
 /* On a narrow terminal the bar is cut off, since one that wrapped could not be erased. */
 #define WITHOUT_WRAPPING(text) "\033[?7l" text "\033[?7h"
 
-static uint64_t now_ms(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 struct ui_progress ui_progress__start(FILE *terminal, const char *title)
 {
 	return (struct ui_progress){ .terminal = terminal,
 				     .title = title,
-				     .due = now_ms() + DELAY_MS };
+				     .due = clock__milliseconds() + DELAY_MS };
 }
 
 void ui_progress__update(uint64_t done, uint64_t total, void *context)
 {
 	struct ui_progress *progress = context;
-	uint64_t now = now_ms();
+	uint64_t now = clock__milliseconds();
 
 	if (now < progress->due)
 		return;
