@@ -46,6 +46,7 @@ struct perf_hpp_list {
 	const struct hpp_opts *opts;
 	VECTOR(struct perf_hpp_fmt) columns;
 	size_t sort_column; /* At first, the one that -o chose. */
+	bool reversed; /* Its figures rise, or its names fall. */
 };
 
 /* Borrows all three. */
