@@ -62,7 +62,7 @@ int window__fill(struct window *window, size_t wanted, struct error *err)
 
 	while (window->len < wanted) {
 		uint8_t *to = window->buffer + window->len;
-		size_t room = (window->sparing ? wanted : WINDOW_SIZE) - window->len;
+		size_t room = WINDOW_SIZE - window->len;
 		ssize_t got = window__is_seekable(window) ?
 				      pread(window->fd, to, room, window->base + window->len) :
 				      read(window->fd, to, room);

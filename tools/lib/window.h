@@ -19,7 +19,6 @@ struct window {
 	uint8_t *buffer;
 	uint64_t base; /* The offset in the file of buffer[0]. */
 	size_t pos, len;
-	bool sparing; /* Read no more than is wanted: the caller is about to seek past the rest. */
 };
 
 /* "-" is standard input. Call window__exit() whatever these return. */

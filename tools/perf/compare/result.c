@@ -12,6 +12,27 @@
 #include "hist/lacks.h"
 #include "lib/parallel.h"
 
+void result__prefetch_rows(const struct result *result, const struct table *table, size_t index)
+{
+	struct row *const *rows = table->rows.items + index;
+
+	/* Each step follows a pointer that an earlier call has fetched. */
+	if (index + 4 >= table->rows.len)
+		return;
+	__builtin_prefetch(rows[4]);
+	__builtin_prefetch(rows[4]->sides + result->nr_sides);
+	__builtin_prefetch(rows[3]->key);
+	for (size_t side = 0; side < result->nr_sides; side++)
+		if (rows[3]->sides[side].entry)
+			__builtin_prefetch(&rows[3]->sides[side].entry->cost.period);
+	for (size_t i = 0; i < result->sort.len; i++) {
+		const struct name *near = names__get(result->names, rows[1]->key->names[i]);
+
+		__builtin_prefetch(&names__get(result->names, rows[2]->key->names[i])->label);
+		__builtin_prefetch(near->label ?: near->text);
+	}
+}
+
 bool result__is_filtered(const struct result *result)
 {
 	return result->filter.keys.len || stack_opts__drop_samples(&result->opts->filters.stacks);

@@ -128,6 +128,9 @@ bool result__is_inlined(const struct result *result, const struct row *row, size
 
 /* Whether some samples may count in no row. */
 bool result__is_filtered(const struct result *result);
+/* For a walk of sorted rows, which lie all over memory: fetches what those after @index need. */
+void result__prefetch_rows(const struct result *result, const struct table *table, size_t index);
+
 /* What 100% is. */
 const struct cost *result__total(const struct result *result, const struct table *table,
 				 size_t side);

@@ -10,9 +10,6 @@
 enum { MAX_DSO_WARNINGS = 5, MIN_WARNED_PERCENT = 1 };
 enum { STRAY_RATIO = 400 };
 
-/* Most of them only wait for their turn, so this need not follow the number of processors. */
-enum { OPEN_DSOS = 4 };
-
 struct frame_list {
 	uint32_t *items;
 	size_t len, capacity;
@@ -199,8 +196,7 @@ void profile__symbolize(struct profile *profile, const struct symbolizer *symbol
 	for (size_t i = 1; i < count; i++)
 		if (by_dso[i].len)
 			vector__push(&work.used, i);
-	parallel_for(work.used.len, symbolizer->nr_threads ?: OPEN_DSOS, symbolizing__do_dso,
-		     &work);
+	parallel_for(work.used.len, symbolizer->nr_threads, symbolizing__do_dso, &work);
 	vector__exit(&work.used);
 	profile__warn_of(profile, unnamed, "names");
 	if (symbolizer->needs & (NEED_LINE | NEED_INLINE))

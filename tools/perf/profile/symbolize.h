@@ -12,7 +12,7 @@ struct symbolizer {
 	const struct perf_env *env;
 	const struct symbol_opts *opts;
 	unsigned int needs;
-	unsigned int nr_threads; /* 0 for the default. */
+	unsigned int nr_threads; /* 0 for one per processor. */
 };
 
 /* Fills the profile's dsos, functions and sites, and warns of code that lacks them. */

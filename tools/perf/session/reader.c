@@ -1,13 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "session/reader.h"
 
-enum {
-	TRACING_DATA_SIZE = 16,
-	AUXTRACE_SIZE = 48,
-	SAMPLE_HEAD_SIZE = 80, /* The header, and every field that has a fixed place. */
-	/* Past this size, a system call for each sample is cheaper than copying them whole. */
-	SKIMMED_SAMPLE_SIZE = 4096,
-};
+enum { TRACING_DATA_SIZE = 16, AUXTRACE_SIZE = 48 };
 
 /* What a step came to, if not to an error. */
 enum { END_OF_FILE, GOT_RECORD, TRY_AGAIN };
@@ -111,13 +105,6 @@ static int reader__pass_payload(struct reader *reader, struct record *record, st
 	return reader__skip_payload(reader, record, size, err);
 }
 
-static bool reader__should_skim(const struct reader *reader, const struct record *record)
-{
-	return reader->skim && record->type == PERF_RECORD_SAMPLE &&
-	       record->size > SKIMMED_SAMPLE_SIZE && window__is_seekable(&reader->window) &&
-	       record->offset + record->size <= (uint64_t)reader->window.stat.st_size;
-}
-
 static int reader__frame_record(struct reader *reader, struct record *record, struct error *err)
 {
 	struct window *window = &reader->window;
@@ -126,8 +113,7 @@ static int reader__frame_record(struct reader *reader, struct record *record, st
 	if (offset >= reader->end)
 		return END_OF_FILE;
 
-	int failure =
-		window__fill(window, window->sparing ? SAMPLE_HEAD_SIZE : RECORD_HEADER_SIZE, err);
+	int failure = window__fill(window, RECORD_HEADER_SIZE, err);
 
 	if (failure)
 		return failure;
@@ -150,18 +136,14 @@ static int reader__frame_record(struct reader *reader, struct record *record, st
 		return record__error(record, err, "a record of %u bytes runs past the data",
 				     record->size);
 
-	uint64_t next = offset + record->size;
-
-	window->sparing = reader__should_skim(reader, record);
-	if (window->sparing)
-		record->size = SAMPLE_HEAD_SIZE;
 	failure = window__fill(window, record->size, err);
 	if (failure)
 		return failure;
 	if (window__available(window) < record->size)
 		return reader__cut(reader, offset);
 	record->body = window__data(window) + RECORD_HEADER_SIZE;
-	return window__seek(window, next, err) ?: GOT_RECORD;
+	window->pos += record->size;
+	return GOT_RECORD;
 }
 
 static int reader__read_record(struct reader *reader, struct record *record, struct error *err)

@@ -16,7 +16,6 @@ struct reader {
 	uint64_t bytes_before; /* In the files that are done. */
 	struct unpacker unpacker;
 	bool unpacking;
-	bool skim; /* The caller needs only the fields of a sample that have a fixed place. */
 	uint8_t *payload; /* The last that was kept. */
 	uint8_t body[8]; /* Of the record before it. */
 	bool foreign_types; /* The numbers after FINISHED_ROUND do not mean what they do in perf. */

@@ -112,7 +112,6 @@ static int session__scan_ahead(struct session *session, struct error *err)
 	int status = session__read_again(session, &reader, err);
 	struct record record;
 
-	reader.skim = true;
 	for (uint64_t i = 0; status >= 0 && (status = reader__next(&reader, &record, err)) > 0;
 	     i++) {
 		struct side_band event;
@@ -190,9 +189,6 @@ static int session__read_records(struct session *session, struct error *err)
 		if (view.pos && view.pos == view.size)
 			return 1;
 	}
-
-	session->reader.skim = !session->opts.dump &&
-			       !(evlist->sample_types & (session->opts.parts | PERF_SAMPLE_READ));
 
 	int status = reader__next(&session->reader, &record, err);
 

@@ -184,13 +184,17 @@ static void key__cell(const struct perf_hpp_fmt *fmt, const struct row *row, str
 }
 
 /* Names that read the same fall back on their ids, so no two rows ever tie. */
-static int key__cmp(const struct perf_hpp_fmt *fmt, const struct row *a, const struct row *b)
+static int names__cmp(const struct perf_hpp_list *list, size_t key, const struct name *left,
+		      const struct name *right)
 {
-	const struct name *left = key__name(fmt, a), *right = key__name(fmt, b);
-
 	if (left == right)
 		return 0;
-	return fmt->list->result->sort.keys[fmt->index]->cmp(left, right) ?: compare(left, right);
+	return list->result->sort.keys[key]->cmp(left, right) ?: compare(left, right);
+}
+
+static int key__cmp(const struct perf_hpp_fmt *fmt, const struct row *a, const struct row *b)
+{
+	return names__cmp(fmt->list, fmt->index, key__name(fmt, a), key__name(fmt, b));
 }
 
 static const struct hpp_kind hpp_overhead = { "Overhead", 8, share__cell, .rank = period__rank };
@@ -422,6 +426,7 @@ static int perf_hpp_fmt__cmp(const struct perf_hpp_fmt *fmt, const struct row *a
 /* A row with the two ranks that settle most comparisons, worked out once. */
 struct ranked_row {
 	double by_sort_column, by_first_column;
+	const struct name *first_key;
 	struct row *row;
 };
 
@@ -435,7 +440,9 @@ static int ranked_row__cmp(const void *left, const void *right, void *context)
 
 	order = order ?: compare(b->by_first_column, a->by_first_column);
 	for (size_t i = 1; !order && i < list->columns.len; i++)
-		if (i != list->sort_column)
+		if (list->columns.items[i].is_key && !list->columns.items[i].index)
+			order = names__cmp(list, 0, a->first_key, b->first_key);
+		else if (i != list->sort_column)
 			order = perf_hpp_fmt__cmp(&list->columns.items[i], a->row, b->row);
 	return order;
 }
@@ -447,8 +454,9 @@ void perf_hpp_list__sort(const struct perf_hpp_list *list)
 
 	vector__reserve(&ranked, list->table->rows.len);
 	vector__for_each(&list->table->rows, row)
-		vector__push(&ranked, { perf_hpp_fmt__rank(chosen, *row),
-					perf_hpp_fmt__rank(first, *row), *row });
+		vector__push(&ranked,
+			     { perf_hpp_fmt__rank(chosen, *row), perf_hpp_fmt__rank(first, *row),
+			       names__get(list->result->names, (*row)->key->names[0]), *row });
 	vector__sort(&ranked, ranked_row__cmp, (void *)list);
 	for (size_t i = 0; i < ranked.len; i++)
 		list->table->rows.items[i] = ranked.items[i].row;

@@ -276,6 +276,7 @@ static void printer__table(struct printer *printer, const struct perf_hpp_list *
 	for (size_t i = 0; i < list->table->rows.len; i++) {
 		SCOPED(call_tree) tree = call_forest__tree(&forest, i);
 
+		result__prefetch_rows(list->result, list->table, i);
 		for (const struct row *line = list->table->rows.items[i]; line;
 		     line = row__next_block(line))
 			printer__row(printer, list, line);
