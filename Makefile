@@ -5,6 +5,8 @@
 #   O=FOLDER       where the output goes
 #   V=1            print each command
 #   WERROR=1       make warnings fatal
+#   NO_NEWT=1      leave out the terminal browser
+#   NO_GTK=1       leave out the window
 #   SANITIZE=LIST  build with -fsanitize=LIST, in a folder of its own
 #   PYTESTFLAGS=   for `test`, such as '-k zstd'
 #   CASES= SCALE=  for `bench`: see scripts/bench --help
@@ -20,25 +22,49 @@ CFLAGS ?= -O2 -g
 PYTEST ?= pytest-3
 SCALE ?= 1
 
+# Optional features. Each has its libraries in scripts/deps.table, and is left out if one is missing
+# or NO_FEATURE is set. Otherwise HAVE_FEATURE is defined and its folder is compiled: into the
+# program, or into a plugin that alone links those libraries (see tools/lib/plugin.h).
+FEATURES := NEWT GTK
+
+NEWT.folder := tools/perf/ui/tui
+NEWT.gives  := the terminal browser (--tui)
+
+GTK.folder  := tools/perf/ui/gtk
+GTK.gives   := the window (--gtk)
+GTK.plugin  := perfdelta-gtk.so
+
+WANTED := $(foreach f,$(FEATURES),$(if $(NO_$f),,$f))
+$(foreach f,$(WANTED),$(eval $f.missing := $(shell scripts/deps missing $f)))
+ENABLED := $(foreach f,$(WANTED),$(if $($f.missing),,$f))
+PLUGGED := $(foreach f,$(ENABLED),$(if $($f.plugin),$f))
+LINKED := $(filter-out $(PLUGGED),$(ENABLED))
+# The patterns that match the files of these features.
+files_of = $(foreach f,$(1),$($f.folder)/%)
+
 WARNINGS := -Wall -Wextra -Wno-unused-parameter -Wmissing-prototypes -Wstrict-prototypes \
 	-Wformat-security -Wundef $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer)
 ALL_CPPFLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Itools -Itools/perf \
-	-isystem $(O)/generated \
-	$(shell scripts/deps cflags all) $(CPPFLAGS)
+	-isystem $(O)/generated $(ENABLED:%=-DHAVE_%) \
+	$(shell scripts/deps cflags all $(LINKED)) $(CPPFLAGS)
 ALL_CFLAGS := -pthread $(WARNINGS) $(SANITIZERS) $(CFLAGS)
-LIBS := $(shell scripts/deps libs all) -lm $(LDLIBS)
+LIBS := $(shell scripts/deps libs all $(LINKED)) -lm -ldl $(LDLIBS)
 TEST_CPPFLAGS := $(shell scripts/deps cflags test)
 
 TESTS := tools/perf/tests
 MAIN := tools/perf/perf.c
-SOURCES := $(sort $(filter-out $(MAIN) $(TESTS)/%, \
-	$(wildcard tools/lib/*.c tools/perf/*.c tools/perf/*/*.c tools/perf/*/*/*.c)))
+EXPORTS := tools/perf/exports.list
+FOUND := $(sort $(wildcard tools/lib/*.c tools/perf/*.c tools/perf/*/*.c tools/perf/*/*/*.c))
+LEFT_OUT := $(call files_of,$(filter-out $(ENABLED),$(FEATURES)))
+PLUGIN_SOURCES := $(filter $(call files_of,$(PLUGGED)),$(FOUND))
+SOURCES := $(filter-out $(MAIN) $(TESTS)/% $(LEFT_OUT) $(PLUGIN_SOURCES),$(FOUND))
 UNIT_SOURCES := $(wildcard $(TESTS)/*_test.c)
 
 PPROF := $(O)/generated/pprof.pb-c
 OBJECTS := $(SOURCES:%.c=$(O)/%.o) $(PPROF).o
+PLUGINS := $(foreach f,$(PLUGGED),$(O)/$($f.plugin))
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(O)/%)
 MANUALS := $(patsubst %.adoc,$(O)/%.1,$(wildcard Documentation/perfdelta*.adoc))
 
@@ -53,11 +79,26 @@ endif
 
 # Building
 
-all: $(O)/perfdelta $(O)/perf-delta $(O)/shim/perf
+all: $(O)/perfdelta $(O)/perf-delta $(O)/shim/perf $(PLUGINS)
 
-$(O)/perfdelta: $(O)/$(MAIN:.c=.o) $(O)/libperfdelta.a
+# From the objects, since the archive would leave out those that only a plugin calls.
+$(O)/perfdelta: $(O)/$(MAIN:.c=.o) $(OBJECTS) $(EXPORTS) $(O)/objects.stamp
 	$(call announce,LINK)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -Wl,--dynamic-list=$(EXPORTS) -o $@ $(filter %.o,$^) $(LIBS)
+	@$(foreach f,$(filter-out $(ENABLED),$(WANTED)), \
+		echo 'note: built without $($f.gives): install $($f.missing) to get it' >&2;)
+
+define plugin_rules
+$(1).sources := $(filter $(call files_of,$(1)),$(FOUND))
+$(1).objects := $$($(1).sources:%.c=$(O)/%.o)
+$$($(1).objects) $$($(1).sources:%=tidy/%): private ALL_CPPFLAGS += -fPIC \
+	$$(patsubst -I%,-isystem %,$$(shell scripts/deps cflags $(1)))
+$(O)/$($(1).plugin): $$($(1).objects) $(O)/objects.stamp
+	$$(call announce,LINK)
+	$$(CC) $$(ALL_CFLAGS) $$(LDFLAGS) -shared -o $$@ $$($(1).objects) \
+		$$(shell scripts/deps libs $(1))
+endef
+$(foreach f,$(PLUGGED),$(eval $(call plugin_rules,$f)))
 
 $(O)/perf-delta: TO := perfdelta
 $(O)/shim/perf: TO := ../perfdelta
@@ -85,9 +126,13 @@ $(PPROF).o: $(PPROF).c $(O)/flags.stamp
 # It counts as a system header, so that it is not linted, and -MMD leaves those out.
 $(filter $(O)/tools/perf/profile/pprof/%,$(OBJECTS)): $(PPROF).h
 
+# The assembler embeds the page's script, styles and template (.incbin), which -MMD does not see.
+PAGE := tools/perf/ui/html
+$(filter $(O)/$(PAGE)/%,$(OBJECTS)): $(filter-out %.c %.h,$(wildcard $(PAGE)/*))
+
 # A stamp is touched only when its text changes, which rebuilds what depends on it.
 $(O)/flags.stamp: export TEXT = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) $(LIBS)
-$(O)/objects.stamp: export TEXT = $(SOURCES)
+$(O)/objects.stamp: export TEXT = $(SOURCES) $(PLUGIN_SOURCES)
 $(O)/flags.stamp $(O)/objects.stamp: FORCE | libraries-for-all
 	@mkdir -p $(@D)
 	@printf '%s\n' "$$TEXT" | cmp -s - $@ || printf '%s\n' "$$TEXT" >$@
@@ -95,7 +140,7 @@ $(O)/flags.stamp $(O)/objects.stamp: FORCE | libraries-for-all
 libraries-for-%: FORCE
 	@CC='$(CC) $(CPPFLAGS)' scripts/deps require $*
 
--include $(patsubst %.c,$(O)/%.d,$(MAIN) $(SOURCES) $(UNIT_SOURCES))
+-include $(patsubst %.c,$(O)/%.d,$(FOUND))
 
 doc: $(MANUALS)
 
@@ -131,11 +176,11 @@ bench: all
 C_FILES := $(sort $(shell find tools demo -name '*.[ch]'))
 scripts_for = $(shell grep -rlE '^.!/usr/bin/env $(1)$$' .ci demo scripts)
 TYPED_PYTHON = $(sort $(call scripts_for,python3) $(wildcard scripts/*.py))
-TIDY_RUNS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+TIDY_RUNS := $(addprefix tidy/,$(filter-out $(LEFT_OUT),$(filter %.c,$(C_FILES))))
 
-.PHONY: lint lint-format lint-shell lint-python format $(TIDY_RUNS)
+.PHONY: lint lint-format lint-shell lint-python lint-javascript format $(TIDY_RUNS)
 
-lint: lint-format lint-shell lint-python $(TIDY_RUNS)
+lint: lint-format lint-shell lint-python lint-javascript $(TIDY_RUNS)
 
 lint-format:
 	clang-format --dry-run -Werror $(C_FILES)
@@ -146,6 +191,10 @@ lint-shell:
 lint-python:
 	flake8 $(TYPED_PYTHON) $(TESTS)
 	mypy --strict --scripts-are-modules --cache-dir=$(O)/mypy $(TYPED_PYTHON)
+
+lint-javascript:
+	tsc --noEmit --allowJs --checkJs --strict --noUnusedLocals --noImplicitReturns \
+		--target es2020 --lib es2020,dom,dom.iterable $(wildcard $(PAGE)/*.js)
 
 $(TIDY_RUNS): tidy/%: | libraries-for-all libraries-for-lint $(PPROF).h
 	@printf '  %-6s %s\n' TIDY $*

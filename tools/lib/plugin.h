@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A part of the program in a shared object of its own, so that only the runs that use it pay for
+ * loading its libraries. It may call whatever the program exports.
+ */
+#pragma once
+
+#include "lib/error.h"
+
+/*
+ * Loads perfdelta-@name.so, from beside the program or from ../lib/perfdelta/, for good. Returns
+ * the address of its @symbol, or fills @err and returns NULL.
+ */
+void *plugin__load(const char *name, const char *symbol, struct error *err);
