@@ -2,7 +2,6 @@
 #include "lib/alloc.h"
 
 #include <errno.h>
-#include <stdarg.h>
 #include <stdio.h>
 
 void out_of_memory(void)
@@ -31,14 +30,22 @@ char *xstrndup(const char *text, size_t len)
 	return allocated(strndup(text, len));
 }
 
+char *xvasprintf(const char *format, va_list args)
+{
+	char *text;
+
+	if (vasprintf(&text, format, args) < 0)
+		out_of_memory();
+	return text;
+}
+
 char *xasprintf(const char *format, ...)
 {
 	va_list args;
 	char *text;
 
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		out_of_memory();
+	text = xvasprintf(format, args);
 	va_end(args);
 	return text;
 }

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include <stdarg.h>
 #include <stdlib.h>
 
 #include "lib/macros.h"
@@ -26,6 +27,9 @@ __attribute__((returns_nonnull)) void *xreallocarray(void *memory, size_t count,
 __attribute__((returns_nonnull)) char *xstrdup(const char *text);
 __attribute__((returns_nonnull)) char *xstrndup(const char *text, size_t len);
 __attribute__((returns_nonnull)) PRINTF_LIKE(1, 2) char *xasprintf(const char *format, ...);
+
+__attribute__((returns_nonnull))
+PRINTF_LIKE(1, 0) char *xvasprintf(const char *format, va_list args);
 
 static inline void free_cleanup(void *pointer)
 {

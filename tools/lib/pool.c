@@ -56,8 +56,7 @@ uint32_t pool__printf(struct pool *pool, const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		out_of_memory();
+	text = xvasprintf(format, args);
 	va_end(args);
 	return pool__add_string(pool, text);
 }

@@ -17,8 +17,7 @@ void strlist__printf(struct strlist *list, const char *format, ...)
 	char *text;
 
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		out_of_memory();
+	text = xvasprintf(format, args);
 	va_end(args);
 	vector__push(list, text);
 }

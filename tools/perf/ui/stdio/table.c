@@ -61,8 +61,7 @@ PRINTF_LIKE(2, 3) static void printer__comment(struct printer *printer, const ch
 	va_list args;
 
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		out_of_memory();
+	text = xvasprintf(format, args);
 	va_end(args);
 	printer__text(printer, text);
 	printer__end_line(printer);
