@@ -32,7 +32,7 @@ static const struct option_part parts[] = {
 
 static int cmd_report(struct invocation *invocation, struct error *err)
 {
-	CLEANUP(analysis__exit) struct analysis analysis = { 0 };
+	CLEANUP(analysis__exit) struct analysis analysis = { .browses_by_default = true };
 	struct strlist *paths = &analysis.input.paths;
 	int ret = invocation__parse(invocation, &analysis, paths, err);
 

@@ -3,11 +3,10 @@
 
 #include <unistd.h>
 
+#include "cli/browse.h"
 #include "cli/message.h"
 #include "cli/output-file.h"
-#include "profile/aliases.h"
 #include "profile/format.h"
-#include "profile/scale.h"
 #include "ui/pager.h"
 #include "ui/progress.h"
 
@@ -61,7 +60,7 @@ static int analysis__load_inputs(const struct analysis *analysis, const struct l
 	opts.fields = analysis->compare.sort.fields;
 	if (analysis->input.dump) {
 		opts.dump = stdout;
-	} else if (!analysis->output.ui.quiet && isatty(STDERR_FILENO)) {
+	} else if (!opts.progress && !analysis->output.ui.quiet && isatty(STDERR_FILENO)) {
 		opts.progress = ui_progress__update;
 		opts.progress_context = &bar;
 	}
@@ -126,33 +125,41 @@ static int analysis__show(const struct analysis *analysis, struct result *result
 	return output_file__close(&file, err);
 }
 
-static int analysis__pass_gate(const struct analysis *analysis, const struct gate *gate)
+int gate__exit_status(const struct gate *gate, bool explains)
 {
 	static const int statuses[] = {
 		[GATE_PASSED] = 0, [GATE_FAILED] = 1, [GATE_UNDECIDED] = 3
 	};
-	const struct output_args *output = &analysis->output;
 	AUTO_FREE char *lead = xasprintf("gate %s: ", gate__outcome_name(gate));
 
-	/* A log must say why its job failed, even if the result went elsewhere. */
-	if (gate->outcome != GATE_PASSED &&
-	    (output->path || output->ui.quiet || !ui_opts__is_table(&output->ui)))
+	if (gate->outcome != GATE_PASSED && explains)
 		print_message(lead, gate->reason);
 	return statuses[gate->outcome];
+}
+
+static int analysis__pass_gate(const struct analysis *analysis, const struct gate *gate)
+{
+	const struct output_args *output = &analysis->output;
+
+	/* A log must say why its job failed, even if the result went elsewhere. */
+	return gate__exit_status(gate, output->path || output->ui.quiet ||
+					       !ui_opts__is_table(&output->ui));
+}
+
+struct result *analysis__result(const struct analysis *analysis, const struct profiles *profiles,
+				struct error *err)
+{
+	AUTO_FREE unsigned int *sides = input_args__sides(&analysis->input, profiles->len);
+
+	profiles__reconcile(profiles, &analysis->compare);
+	return result__new(profiles, sides, &analysis->compare, err);
 }
 
 int analysis__compare(const struct analysis *analysis, const struct profiles *profiles,
 		      struct error *err)
 {
-	AUTO_FREE unsigned int *sides = xcalloc(profiles->len, sizeof(*sides));
-	SCOPED(result) result = NULL;
+	SCOPED(result) result = analysis__result(analysis, profiles, err);
 
-	for (size_t i = 0; i < profiles->len; i++)
-		sides[i] = input_args__side(&analysis->input, i);
-	if (analysis->compare.names.inlines)
-		profiles__adopt_symbols(profiles);
-	profiles__align_scales(profiles);
-	result = result__new(profiles, sides, &analysis->compare, err);
 	if (result)
 		return ui__check(result, &analysis->output.ui, err)  ?:
 			       analysis__show(analysis, result, err) ?:
@@ -164,11 +171,16 @@ int analysis__compare(const struct analysis *analysis, const struct profiles *pr
 	return -EINVAL;
 }
 
-static int analysis__load_all(const struct analysis *analysis, struct profiles *profiles,
-			      struct error *err)
+unsigned int analysis__needs(const struct analysis *analysis)
+{
+	return compare_opts__needs(&analysis->compare, analysis__nr_sides(analysis));
+}
+
+int analysis__load_all(const struct analysis *analysis, struct profiles *profiles,
+		       struct error *err)
 {
 	const struct strlist *paths = &analysis->input.paths;
-	unsigned int needs = compare_opts__needs(&analysis->compare, analysis__nr_sides(analysis));
+	unsigned int needs = analysis__needs(analysis);
 	struct profile *given;
 	int ret;
 
@@ -191,7 +203,10 @@ static int analysis__load_all(const struct analysis *analysis, struct profiles *
 int analysis__finish(struct analysis *analysis, struct error *err)
 {
 	CLEANUP(profiles__exit) struct profiles profiles = { 0 };
+	int ret = analysis__browse(analysis, err);
 
+	if (ret != NOT_BROWSED)
+		return ret;
 	analysis->compare.needs |= ui_opts__needs(&analysis->output.ui);
 	return analysis__load_all(analysis, &profiles, err) ?:
 		       analysis__compare(analysis, &profiles, err);

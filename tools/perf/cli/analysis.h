@@ -14,6 +14,7 @@ struct analysis {
 	struct compare_opts compare;
 	struct output_args output;
 	struct symbol_path *symbol_path; /* The profiles borrow it. */
+	bool browses_by_default; /* On a terminal. */
 	bool baseline_is_implied; /* The user gave only the second path, which may hold both sides.
 				   */
 };
@@ -34,8 +35,17 @@ int analysis__finish(struct analysis *analysis, struct error *err);
 /* Adds @count inputs, from number @first on, to @profiles. */
 int analysis__load(const struct analysis *analysis, size_t first, size_t count, unsigned int needs,
 		   struct profiles *profiles, struct error *err);
+/* Adds all of them, with the parts that analysis__needs() names. */
+int analysis__load_all(const struct analysis *analysis, struct profiles *profiles,
+		       struct error *err);
+unsigned int analysis__needs(const struct analysis *analysis);
+/* As result__new(). */
+struct result *analysis__result(const struct analysis *analysis, const struct profiles *profiles,
+				struct error *err);
 int analysis__compare(const struct analysis *analysis, const struct profiles *profiles,
 		      struct error *err);
 
+/* With @explains, it says on standard error why the gate did not pass. */
+int gate__exit_status(const struct gate *gate, bool explains);
 void analysis__warn(const struct analysis *analysis, const struct strlist *warnings);
 void analysis__exit(struct analysis *analysis);

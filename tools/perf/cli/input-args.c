@@ -49,6 +49,15 @@ unsigned int input_args__side(const struct input_args *args, size_t index)
 	return args->side_starts.len ? side : index;
 }
 
+unsigned int *input_args__sides(const struct input_args *args, size_t count)
+{
+	unsigned int *sides = xcalloc(count, sizeof(*sides));
+
+	for (size_t i = 0; i < count; i++)
+		sides[i] = input_args__side(args, i);
+	return sides;
+}
+
 size_t input_args__nr_sides(const struct input_args *args)
 {
 	return args->side_starts.len ? args->side_starts.len + 1 : args->paths.len;

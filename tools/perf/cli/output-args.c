@@ -35,6 +35,30 @@ static int set_widths(void *field, const struct option_use *use, struct error *e
 	return hpp_opts__parse_widths(&args->ui.columns, use->value, err);
 }
 
+static int output_args__choose(struct output_args *args, enum screen screen, bool negated)
+{
+	if (!negated)
+		args->screen = screen;
+	else if (args->screen == screen || args->screen == SCREEN_DEFAULT)
+		args->screen = screen == SCREEN_TUI ? SCREEN_STDIO : SCREEN_DEFAULT;
+	return 0;
+}
+
+static int set_stdio(void *field, const struct option_use *use, struct error *err)
+{
+	return output_args__choose(field, SCREEN_STDIO, use->negated);
+}
+
+static int set_tui(void *field, const struct option_use *use, struct error *err)
+{
+	return output_args__choose(field, SCREEN_TUI, use->negated);
+}
+
+static int set_gtk(void *field, const struct option_use *use, struct error *err)
+{
+	return output_args__choose(field, SCREEN_GTK, use->negated);
+}
+
 static const char *const color_words[] = {
 	[COLOR_AUTO] = "auto",
 	[COLOR_ALWAYS] = "always",
@@ -51,7 +75,9 @@ static const struct option_def options[] = {
 	OPT_CALLBACK('w', "column-widths", "W,...", set_widths, "fix the columns' widths; 0 fits"),
 	OPT_FLAG('P', "full-paths", struct output_args, ui.columns.full_paths,
 		 "show each binary's whole path"),
-	OPT_FLAG(0, "stdio", struct output_args, stdio, "print the result (default)"),
+	OPT_CALLBACK(0, "stdio", NULL, set_stdio, "print the result, and open no browser"),
+	OPT_CALLBACK(0, "tui", NULL, set_tui, "browse the result in the terminal"),
+	OPT_CALLBACK(0, "gtk", NULL, set_gtk, "browse the result in a window"),
 	OPT_CHOICE(0, "stdio-color", "WHEN", struct output_args, color, color_words,
 		   "when to use colour"),
 	OPT_FLAG(0, "no-pager", struct output_args, no_pager, "print straight to the terminal"),

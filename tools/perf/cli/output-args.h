@@ -7,12 +7,14 @@
 
 enum color_when { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
+enum screen { SCREEN_DEFAULT, SCREEN_STDIO, SCREEN_TUI, SCREEN_GTK };
+
 struct output_args {
 	struct ui_opts ui;
 	const char *path; /* NULL for standard output. */
 	enum color_when color;
 	bool no_pager;
-	bool stdio; /* perf's way to decline a browser. A table is printed either way. */
+	enum screen screen;
 };
 
 extern const struct option_group output_options;

@@ -11,6 +11,8 @@
 #include "compare/streams.h"
 #include "hist/lacks.h"
 #include "lib/parallel.h"
+#include "profile/aliases.h"
+#include "profile/scale.h"
 
 void result__prefetch_rows(const struct result *result, const struct table *table, size_t index)
 {
@@ -410,44 +412,24 @@ static bool result__check_stacks(struct result *result)
 	return any;
 }
 
-struct result *result__new(const struct profiles *profiles, const unsigned int *sides,
-			   const struct compare_opts *opts, struct error *err)
+/* All that follows once the inputs are named. Returns false if no event pairs. */
+static bool result__fill(struct result *result)
 {
-	SCOPED(result) result = xcalloc(1, sizeof(*result));
+	const struct compare_opts *opts = result->opts;
 
-	result->names = names__new(&opts->names);
-	if (event_opts__check(&opts->events, profiles->items, profiles->len, err))
-		return NULL;
-	vector__for_each(profiles, profile)
-		if (profile__check_branches(*profile, compare_opts__needs(opts, profiles->len),
-					    err))
-			return NULL;
-	for (size_t i = 0; i < profiles->len; i++)
-		result__add_input(result, profiles->items[i], sides ? sides[i] : i);
-	result->opts = opts;
+	result->nr_lasting_warnings = result->warnings.len;
 	result->compute = opts->compute;
-	result->sort = compare_opts__sort(opts, result->nr_sides);
-	result->has_children =
-		compare_opts__children(opts, result->nr_sides, result__check_stacks(result));
+	result->has_children = compare_opts__children(opts, result->nr_sides, result->has_stacks);
 	result->inclusive = result->has_children;
-	vector__for_each(profiles, profile)
-		if (sort_order__fit(&result->sort, &opts->sort, &opts->filters, *profile, err))
-			return NULL;
-	names__pair(result->names, compare_opts__needs(opts, result->nr_sides), &result->warnings);
-	if (opts->names.match == MATCH_SMART &&
-	    sort_order__column(&result->sort, NAME_DSO) == result->sort.len)
-		names__show_scopes(result->names);
 	filter__init(&result->filter, &opts->filters, &result->sort, result->names,
 		     &result->warnings);
 
-	result__add_tables(result, profiles->items[0]);
-	for (size_t i = 0; i < profiles->len; i++)
+	result__add_tables(result, result->inputs.items[0].profile);
+	for (size_t i = 0; i < result->inputs.len; i++)
 		result__pair_events(result, i);
 	parallel_for(result->nr_sides, opts->nr_threads, result__sum_side, result);
-	if (!result__drop_unpaired_events(result) && result->nr_sides > 1) {
-		events__refuse(profiles->items, profiles->len, err);
-		return NULL;
-	}
+	if (!result__drop_unpaired_events(result) && result->nr_sides > 1)
+		return false;
 	vector__for_each(&result->tables, table) {
 		table__add_rows(table, result);
 		if (compare_opts__judges(opts))
@@ -470,7 +452,62 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 		else if (compute__method(&opts->compute)->by_block)
 			table__pair_blocks(table, result);
 	result__compute(result, &opts->compute);
-	return steal(result);
+	return true;
+}
+
+void profiles__reconcile(const struct profiles *profiles, const struct compare_opts *opts)
+{
+	if (opts->names.inlines)
+		profiles__adopt_symbols(profiles);
+	profiles__align_scales(profiles);
+}
+
+struct result *result__new(const struct profiles *profiles, const unsigned int *sides,
+			   const struct compare_opts *opts, struct error *err)
+{
+	SCOPED(result) result = xcalloc(1, sizeof(*result));
+
+	result->names = names__new(&opts->names);
+	if (event_opts__check(&opts->events, profiles->items, profiles->len, err))
+		return NULL;
+	vector__for_each(profiles, profile)
+		if (profile__check_branches(*profile, compare_opts__needs(opts, profiles->len),
+					    err))
+			return NULL;
+	for (size_t i = 0; i < profiles->len; i++)
+		result__add_input(result, profiles->items[i], sides ? sides[i] : i);
+	result->opts = opts;
+	result->sort = compare_opts__sort(opts, result->nr_sides);
+	result->has_stacks = result__check_stacks(result);
+	vector__for_each(profiles, profile)
+		if (sort_order__fit(&result->sort, &opts->sort, &opts->filters, *profile, err))
+			return NULL;
+	names__pair(result->names, compare_opts__needs(opts, result->nr_sides), &result->warnings);
+	if (opts->names.match == MATCH_SMART &&
+	    sort_order__column(&result->sort, NAME_DSO) == result->sort.len)
+		names__show_scopes(result->names);
+	if (result__fill(result))
+		return steal(result);
+	events__refuse(profiles->items, profiles->len, err);
+	return NULL;
+}
+
+struct result *result__renew(struct result *old)
+{
+	struct result *result = xcalloc(1, sizeof(*result));
+
+	*result = (struct result){ .opts = old->opts,
+				   .sort = old->sort,
+				   .has_stacks = old->has_stacks,
+				   .nr_sides = old->nr_sides,
+				   .names = steal(old->names) };
+	vector__for_each(&old->inputs, input)
+		vector__push(&result->inputs, { .profile = input->profile, .side = input->side });
+	for (size_t i = 0; i < old->nr_lasting_warnings; i++)
+		strlist__add(&result->warnings, old->warnings.items[i]);
+	result__delete(old);
+	result__fill(result);
+	return result;
 }
 
 void result__delete(struct result *result)

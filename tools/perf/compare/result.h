@@ -56,6 +56,7 @@ struct result {
 	const struct compare_opts *opts;
 	struct sort_order sort; /* Resolved. */
 	struct compute compute;
+	bool has_stacks; /* Some input has. */
 	bool has_children; /* The entries have inclusive costs. */
 	bool inclusive; /* The rows are compared by those. */
 	size_t nr_sides;
@@ -66,9 +67,12 @@ struct result {
 	VECTOR(struct table) tables; /* In the baseline's order. */
 	struct gate gate;
 	struct strlist warnings; /* Those of the profiles too. The command prints them. */
+	size_t nr_lasting_warnings; /* The first ones, from before anything was summed. */
 	struct arena arena;
 };
 
+/* Makes profiles that were loaded apart fit for one result: the same scales, the same symbols. */
+void profiles__reconcile(const struct profiles *profiles, const struct compare_opts *opts);
 /*
  * @sides has a side for each profile: from 0 for the baseline, rising without gaps. NULL gives each
  * its own. Borrows @profiles and @opts, and leaves them fit for another result, such as a zoomed
@@ -76,6 +80,11 @@ struct result {
  */
 struct result *result__new(const struct profiles *profiles, const unsigned int *sides,
 			   const struct compare_opts *opts, struct error *err);
+/*
+ * Deletes @old, and returns the result that its options give now. It saves naming all again, so
+ * they must not have changed in their keys, names, events or needs.
+ */
+struct result *result__renew(struct result *old);
 void result__delete(struct result *result); /* Accepts NULL. */
 DEFINE_SCOPED(result)
 

@@ -236,6 +236,21 @@ static void filter__add(struct filter *filter, const struct sort_key *key,
 	vector__push(&filter->keys, key);
 }
 
+static void filter__zoom(struct filter *filter, const struct zoom *zoom, bool has_patterns,
+			 const struct names *names)
+{
+	for (uint32_t id = 0; id < names->all.len; id++) {
+		const struct name *name = names__get(names, id);
+
+		if (name->key.kind == zoom->kind)
+			filter->admitted[id] = (!has_patterns || filter->admitted[id]) &&
+					       !strcmp(name->text, zoom->text);
+	}
+	filter->single[zoom->kind] = zoom->text;
+	if (!has_patterns)
+		vector__push(&filter->keys, sort_key__of(zoom->kind));
+}
+
 void filter__init(struct filter *filter, const struct filter_opts *opts,
 		  const struct sort_order *order, struct names *names, struct strlist *warnings)
 {
@@ -244,6 +259,9 @@ void filter__init(struct filter *filter, const struct filter_opts *opts,
 		if (patterns__count(&opts->patterns[kind]))
 			filter__add(filter, sort_key__of(kind), &opts->patterns[kind], names,
 				    warnings);
+	for (size_t i = 0; i < opts->nr_zooms; i++)
+		filter__zoom(filter, &opts->zooms[i],
+			     patterns__count(&opts->patterns[opts->zooms[i].kind]), names);
 	stack_filter__init(&filter->stacks, &opts->stacks,
 			   sort_order__column(order, NAME_PARENT) < order->len, names, warnings);
 }

@@ -5,10 +5,18 @@
 #include "hist/sort.h"
 #include "hist/stack-filter.h"
 
+/* Lets only one name of its kind pass, as a browser's zoom does. It is no pattern. */
+struct zoom {
+	enum name_kind kind;
+	char *text;
+};
+
 /* All zeros lets everything pass. */
 struct filter_opts {
 	struct pool patterns[NR_NAME_KINDS];
 	struct stack_opts stacks;
+	const struct zoom *zooms; /* Borrowed. The names of their kinds must have been asked for. */
+	size_t nr_zooms;
 };
 
 /*
@@ -22,7 +30,7 @@ void filter_opts__exit(struct filter_opts *opts);
 
 /* The verdicts of the patterns on a set of names. */
 struct filter {
-	VECTOR(const struct sort_key *) keys; /* Those that have patterns. */
+	VECTOR(const struct sort_key *) keys; /* Those that have patterns or a zoom. */
 	bool *admitted; /* By name id. */
 	const char *single[NR_NAME_KINDS]; /* The name, if the user gave just one. */
 	struct stack_filter stacks;

@@ -438,6 +438,9 @@ static int ranked_row__cmp(const void *left, const void *right, void *context)
 	int order = chosen->is_key ? key__cmp(chosen, a->row, b->row) :
 				     compare(b->by_sort_column, a->by_sort_column);
 
+	/* Rows without a figure stay at the end. */
+	if (list->reversed && !isinf(a->by_sort_column) && !isinf(b->by_sort_column))
+		order = -order;
 	order = order ?: compare(b->by_first_column, a->by_first_column);
 	for (size_t i = 1; !order && i < list->columns.len; i++)
 		if (list->columns.items[i].is_key && !list->columns.items[i].index)
@@ -461,6 +464,31 @@ void perf_hpp_list__sort(const struct perf_hpp_list *list)
 	for (size_t i = 0; i < ranked.len; i++)
 		list->table->rows.items[i] = ranked.items[i].row;
 	vector__exit(&ranked);
+}
+
+void perf_hpp_list__sort_like(struct perf_hpp_list *list, const struct perf_hpp_fmt *model,
+			      bool reversed)
+{
+	for (size_t i = 0; model->kind && i < list->columns.len; i++) {
+		const struct perf_hpp_fmt *fmt = &list->columns.items[i];
+
+		if (fmt->index != model->index || fmt->kind->rank != model->kind->rank)
+			continue;
+		list->sort_column = i;
+		if (fmt->kind == model->kind)
+			break;
+	}
+	list->reversed = reversed;
+	perf_hpp_list__sort(list);
+}
+
+const struct perf_hpp_fmt *perf_hpp_list__last(const struct perf_hpp_list *list)
+{
+	const struct perf_hpp_fmt *last = vector__last(&list->columns);
+
+	while (last->elided)
+		last--;
+	return last;
 }
 
 int hpp_opts__parse_widths(struct hpp_opts *opts, const char *text, struct error *err)

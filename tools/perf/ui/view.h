@@ -20,6 +20,9 @@ struct view_source {
 	const char *state; /* A word for the title, such as "live", or NULL. */
 };
 
+/* Such as "old.data vs new.data", from the path of each input. The caller frees it. */
+char *view_source__name(const struct view_source *source, char *const *paths, size_t count);
+
 /* For load_opts.needs: what the actions need, beyond what the options ask for. */
 #define VIEW_NEEDS (NEED_COMM | NEED_THREAD | NEED_DSO | NEED_SYMBOL | NEED_STACK)
 
@@ -99,7 +102,7 @@ void view__select(struct view *view, size_t line); /* Past the end is the last. 
 /* The row that the selected line belongs to, or NULL. */
 const struct row *view__selected_row(const struct view *view);
 
-/* Such as "old.data vs new.data: cpu-clock, delta-abs, self cost, dso libc.so.6 [live]". */
+/* Such as "[live] old.data vs -: cpu-clock, delta-abs, self, callers, dso libc.so.6". */
 const char *view__title(const struct view *view);
 /* The # lines of the current event's table, without the #. */
 const struct strlist *view__notes(const struct view *view);

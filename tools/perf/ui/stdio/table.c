@@ -205,13 +205,10 @@ static void printer__row(struct printer *printer, const struct perf_hpp_list *li
 	printer__end_line(printer);
 }
 
-/* The last column that is shown, which is a key's. Trees hang from it. */
 static const struct perf_hpp_fmt *tree_column(const struct perf_hpp_list *list, size_t *offset)
 {
-	const struct perf_hpp_fmt *last = vector__last(&list->columns);
+	const struct perf_hpp_fmt *last = perf_hpp_list__last(list);
 
-	while (last->elided)
-		last--;
 	*offset = GAP;
 	for (const struct perf_hpp_fmt *fmt = list->columns.items; fmt < last; fmt++)
 		*offset += fmt->elided ? 0 : fmt->width + GAP;
@@ -262,6 +259,14 @@ static void printer__tree(struct printer *printer, const struct perf_hpp_list *l
 		printer__end_line(printer);
 }
 
+static void printer__footer(struct printer *printer, const struct table *table)
+{
+	if (printer->opts->quiet)
+		return;
+	vector__for_each(&table->footer, note)
+		printer__comment(printer, "# %s", *note);
+}
+
 static void printer__table(struct printer *printer, const struct perf_hpp_list *list)
 {
 	CLEANUP(call_forest__exit)
@@ -282,10 +287,28 @@ static void printer__table(struct printer *printer, const struct perf_hpp_list *
 		if (tree)
 			printer__tree(printer, list, tree);
 	}
-	if (printer->opts->quiet)
-		return;
-	vector__for_each(&list->table->footer, note)
-		printer__comment(printer, "# %s", *note);
+	printer__footer(printer, list->table);
+}
+
+void stdio__print_listing(const struct listing *listing, const char *title,
+			  const struct ui_opts *opts, FILE *out)
+{
+	struct printer printer = { .opts = opts, .out = out };
+	/* Its own, since the listing's may have been narrowed to fit a screen. */
+	SCOPED(perf_hpp_list) list = perf_hpp_list__new(listing->columns->result,
+							listing->columns->table, &opts->columns);
+
+	if (!opts->quiet) {
+		printer__comment(&printer, "# %s", title);
+		printer__preamble(&printer, list);
+	}
+	vector__for_each(&listing->lines, line) {
+		if (line->node)
+			printer__node(&printer, list, line->tree, line->node);
+		else
+			printer__row(&printer, list, line->row);
+	}
+	printer__footer(&printer, list->table);
 }
 
 void stdio__print(struct result *result, const struct ui_opts *opts, FILE *out)

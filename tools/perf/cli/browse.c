@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "cli/browse.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/message.h"
+#include "lib/plugin.h"
+#include "ui/browser-feed.h"
+#if __has_include("ui/tui/tui.h")
+#include "ui/tui/tui.h"
+#else
+#undef HAVE_NEWT
+#endif
+
+/* A load for a browser. */
+struct feeder {
+	struct analysis analysis; /* A shallow copy, with the callbacks below. */
+	struct browser *browser;
+	size_t first; /* Of the inputs that are being loaded. */
+};
+
+static void feeder__progress(uint64_t done, uint64_t total, void *context)
+{
+	const struct feeder *feeder = context;
+
+	browser__report(feeder->browser, (struct browser_progress){ done, total });
+}
+
+static bool feeder__snapshot(size_t input, struct profile *profile, void *context)
+{
+	const struct feeder *feeder = context;
+
+	if (profile)
+		browser__offer(feeder->browser, feeder->first + input, profile, false);
+	return true;
+}
+
+static int feeder__load_range(struct feeder *feeder, size_t first, size_t end, struct error *err)
+{
+	CLEANUP(profiles__exit) struct profiles profiles = { 0 };
+	const struct analysis *analysis = &feeder->analysis;
+	int ret;
+
+	if (first == end)
+		return 0;
+	feeder->first = first;
+	if (end - first == analysis->input.paths.len)
+		ret = analysis__load_all(analysis, &profiles, err);
+	else
+		ret = analysis__load(analysis, first, end - first, analysis__needs(analysis),
+				     &profiles, err);
+	for (size_t i = 0; !ret && i < profiles.len; i++)
+		browser__offer(feeder->browser, first + i, steal(profiles.items[i]), true);
+	return ret;
+}
+
+static bool input_args__is_pipe(const struct input_args *args, size_t index)
+{
+	const char *path = args->paths.items[index];
+	struct stat st;
+
+	if (args->fds || (strcmp(path, "-") ? stat(path, &st) : fstat(STDIN_FILENO, &st)))
+		return false;
+	return S_ISFIFO(st.st_mode) || S_ISSOCK(st.st_mode);
+}
+
+/* The pipes come last, so that their snapshots have something to be compared with. */
+static int feeder__load(struct browser *browser, void *context, struct error *err)
+{
+	struct feeder *feeder = context;
+	struct input_args *input = &feeder->analysis.input;
+	size_t count = input->paths.len, first = 0, end = count;
+
+	feeder->browser = browser;
+	input->load.progress = feeder__progress;
+	input->load.progress_context = feeder;
+	/* Until the pipe has been read, it is not known whether it needs that baseline. */
+	if (feeder->analysis.baseline_is_implied)
+		return feeder__load_range(feeder, 0, count, err);
+
+	input->load.snapshot = feeder__snapshot;
+	while (first < end && !input_args__is_pipe(input, first))
+		first++;
+	while (first < end && !input_args__is_pipe(input, end - 1))
+		end--;
+	return feeder__load_range(feeder, 0, first, err)	   ?:
+		       feeder__load_range(feeder, end, count, err) ?:
+		       feeder__load_range(feeder, first, end, err);
+}
+
+static int open_tui(struct browser *browser, struct error *err)
+{
+#ifdef HAVE_NEWT
+	return tui__browse(browser, err);
+#else
+	return error__set(err, -ENOSYS, "--tui is not in this build: make it again with libnewt");
+#endif
+}
+
+static int open_gtk(struct browser *browser, struct error *err)
+{
+#ifdef HAVE_GTK
+	browse_fn *browse = plugin__load("gtk", "gtk__browse", err);
+
+	return browse ? browse(browser, err) : -ENOENT;
+#else
+	return error__set(err, -ENOSYS, "--gtk is not in this build: make it again with GTK 4");
+#endif
+}
+
+static int analysis__open_front_end(const struct analysis *analysis, struct browser *browser,
+				    struct error *err)
+{
+	const struct output_args *output = &analysis->output;
+
+	if (analysis->compare.stream)
+		return error__set(err, -EINVAL, "--stream has no rows to browse");
+	if (analysis->input.dump || output->path || output->ui.front_end)
+		return error__set(err, -EINVAL, "-D, --format and --output need no browser");
+	if (output->screen == SCREEN_GTK)
+		return open_gtk(browser, err);
+	return open_tui(browser, err);
+}
+
+/* The gate judges what the command line asked for, whatever the user has looked at since. */
+static int analysis__conclude(const struct analysis *analysis, struct browser_outcome outcome,
+			      struct error *err)
+{
+	struct gate undecided = { GATE_UNDECIDED, .reason = "the inputs were not read to the end" };
+	SCOPED(result) result = NULL;
+
+	if (outcome.failure) {
+		vector__for_each(outcome.profiles, profile)
+			if (*profile)
+				analysis__warn(analysis, &(*profile)->warnings);
+		return outcome.failure;
+	}
+	if (!analysis->compare.change.has_gate)
+		return 0;
+	if (outcome.is_loading || !outcome.profiles->items[0])
+		return gate__exit_status(&undecided, true);
+	result = analysis__result(analysis, outcome.profiles, err);
+	return result ? gate__exit_status(&result->gate, true) : -EINVAL;
+}
+
+static bool analysis__wants_browser(const struct analysis *analysis)
+{
+	const struct output_args *output = &analysis->output;
+
+	if (output->screen == SCREEN_DEFAULT)
+		return analysis->browses_by_default && !output->ui.separator &&
+		       isatty(STDOUT_FILENO);
+	return output->screen != SCREEN_STDIO;
+}
+
+int analysis__browse(const struct analysis *analysis, struct error *err)
+{
+	if (!analysis__wants_browser(analysis))
+		return NOT_BROWSED;
+
+	AUTO_FREE unsigned int *sides =
+		input_args__sides(&analysis->input, analysis->input.paths.len);
+	struct ui_opts ui = output_args__resolve(&analysis->output);
+	struct feeder feeder = { .analysis = *analysis };
+	SCOPED(browser) browser = browser__new(&(struct browser_opts){
+		.paths = &analysis->input.paths,
+		.source = { .sides = sides, .compare = &analysis->compare, .ui = &ui },
+		.load = feeder__load,
+		.context = &feeder,
+	});
+
+	feeder.analysis.compare.needs |= VIEW_NEEDS;
+	if (analysis__open_front_end(analysis, browser, err)) {
+		error__append(err, "; printing the result instead");
+		if (analysis->output.screen != SCREEN_DEFAULT && !ui.quiet)
+			print_message("warning: ", err->message);
+		return NOT_BROWSED;
+	}
+
+	struct browser_outcome outcome = browser__finish(browser, err);
+	int ret = analysis__conclude(analysis, outcome, err);
+
+	/* A load may wait on its pipe for ever, and it uses what returning would free. */
+	if (outcome.is_loading)
+		_exit(conclude(ret, err));
+	return ret;
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* --tui and --gtk: from the options to a browser, whose inputs load behind its screen. */
+#pragma once
+
+#include <limits.h>
+
+#include "cli/analysis.h"
+
+/* What analysis__browse() returns if it has read nothing, and a table should be printed. */
+#define NOT_BROWSED INT_MIN
+
+/*
+ * Takes a prepared analysis, and returns the exit status or a negative errno. If the user quits
+ * during the load, it ends the program.
+ */
+int analysis__browse(const struct analysis *analysis, struct error *err);

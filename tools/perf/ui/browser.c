@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "ui/browser-feed.h"
+
+#include <pthread.h>
+#include <signal.h>
+
+/* What the loading thread hands over. */
+struct delivery {
+	struct profiles offered; /* By input; NULL where nothing is new. */
+	struct browser_progress progress;
+	size_t nr_final;
+	bool was_live;
+	bool done; /* The thread touches nothing any more. */
+	int failure;
+	struct error err; /* Written without the lock, and read once it is done. */
+};
+
+struct browser {
+	struct browser_opts opts;
+	char *name;
+	pthread_mutex_t lock;
+	struct delivery delivery; /* Under the lock. */
+
+	pthread_t thread;
+	bool started;
+	struct profiles profiles; /* Those of the view. */
+	struct profiles retired; /* The view may still borrow them. */
+	struct view *view;
+	int failure;
+	struct error err;
+};
+
+static struct profiles empty_slots(size_t count)
+{
+	return (struct profiles){ xcalloc(count, sizeof(struct profile *)), count, count };
+}
+
+struct browser *browser__new(const struct browser_opts *opts)
+{
+	struct browser *browser = xcalloc(1, sizeof(*browser));
+
+	browser->opts = *opts;
+	browser->opts.source.profiles = &browser->profiles;
+	browser->name = view_source__name(&opts->source, opts->paths->items, opts->paths->len);
+	browser->profiles = empty_slots(opts->paths->len);
+	browser->delivery.offered = empty_slots(opts->paths->len);
+	pthread_mutex_init(&browser->lock, NULL);
+	return browser;
+}
+
+void browser__delete(struct browser *browser)
+{
+	if (!browser)
+		return;
+	if (browser->started)
+		pthread_join(browser->thread, NULL);
+	view__delete(browser->view);
+	profiles__exit(&browser->profiles);
+	profiles__exit(&browser->retired);
+	profiles__exit(&browser->delivery.offered);
+	pthread_mutex_destroy(&browser->lock);
+	free(browser->name);
+	free(browser);
+}
+
+void browser__offer(struct browser *browser, size_t input, struct profile *profile, bool is_final)
+{
+	struct delivery *delivery = &browser->delivery;
+	SCOPED(profile) unseen = NULL;
+
+	pthread_mutex_lock(&browser->lock);
+	unseen = delivery->offered.items[input];
+	delivery->offered.items[input] = profile;
+	delivery->nr_final += is_final;
+	delivery->was_live |= !is_final;
+	pthread_mutex_unlock(&browser->lock);
+}
+
+void browser__report(struct browser *browser, struct browser_progress progress)
+{
+	pthread_mutex_lock(&browser->lock);
+	browser->delivery.progress = progress;
+	pthread_mutex_unlock(&browser->lock);
+}
+
+static void *browser__load(void *context)
+{
+	struct browser *browser = context;
+	int failure = browser->opts.load(browser, browser->opts.context, &browser->delivery.err);
+
+	pthread_mutex_lock(&browser->lock);
+	browser->delivery.failure = failure;
+	browser->delivery.done = true;
+	pthread_mutex_unlock(&browser->lock);
+	return NULL;
+}
+
+void browser__start(struct browser *browser)
+{
+	sigset_t all, before;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	errno = pthread_create(&browser->thread, NULL, browser__load, browser);
+	browser->started = !errno;
+	if (errno)
+		browser->failure = error__system(&browser->err, "the loading thread");
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+/* Whether something is new, and every input has a profile. The last ones wait for the thread. */
+static bool browser__can_advance(const struct browser *browser)
+{
+	const struct delivery *delivery = &browser->delivery;
+	bool any = false;
+
+	for (size_t i = 0; i < browser->profiles.len; i++) {
+		if (!delivery->offered.items[i] && !browser->profiles.items[i])
+			return false;
+		any |= delivery->offered.items[i] != NULL;
+	}
+	return any && (delivery->done || delivery->nr_final < browser->profiles.len);
+}
+
+/* Returns whether it took new profiles. */
+static bool browser__collect(struct browser *browser)
+{
+	struct delivery *delivery = &browser->delivery;
+	bool advances;
+
+	pthread_mutex_lock(&browser->lock);
+	if (delivery->failure && !browser->failure) {
+		browser->failure = delivery->failure;
+		browser->err = delivery->err;
+	}
+	advances = !browser->failure && browser__can_advance(browser);
+	for (size_t i = 0; advances && i < browser->profiles.len; i++) {
+		if (!delivery->offered.items[i])
+			continue;
+		vector__push(&browser->retired, browser->profiles.items[i]);
+		browser->profiles.items[i] = steal(delivery->offered.items[i]);
+	}
+	if (delivery->was_live)
+		browser->opts.source.state = delivery->done ? "ended" : "live";
+	pthread_mutex_unlock(&browser->lock);
+	return advances;
+}
+
+enum browser_news browser__poll(struct browser *browser)
+{
+	const struct view_source *source = &browser->opts.source;
+
+	if (!browser__collect(browser)) {
+		if (browser->failure)
+			return BROWSER_FAILED;
+		return browser->view ? BROWSER_UNCHANGED : BROWSER_LOADING;
+	}
+	profiles__reconcile(&browser->profiles, source->compare);
+	if (browser->view) {
+		browser->failure = view__refresh(browser->view, source, &browser->err);
+	} else {
+		browser->view = view__new(source, &browser->err);
+		browser->failure = browser->view ? 0 : -EINVAL;
+	}
+	if (browser->failure)
+		return BROWSER_FAILED;
+	profiles__exit(&browser->retired);
+	return BROWSER_CHANGED;
+}
+
+struct view *browser__view(const struct browser *browser)
+{
+	return browser->view;
+}
+
+struct browser_progress browser__progress(struct browser *browser)
+{
+	struct browser_progress progress;
+
+	pthread_mutex_lock(&browser->lock);
+	progress = browser->delivery.progress;
+	pthread_mutex_unlock(&browser->lock);
+	return progress;
+}
+
+const char *browser__name(const struct browser *browser)
+{
+	return browser->name;
+}
+
+const struct ui_opts *browser__ui(const struct browser *browser)
+{
+	return browser->opts.source.ui;
+}
+
+struct browser_outcome browser__finish(struct browser *browser, struct error *err)
+{
+	struct browser_outcome outcome;
+
+	pthread_mutex_lock(&browser->lock);
+	outcome.is_loading = browser->started && !browser->delivery.done;
+	pthread_mutex_unlock(&browser->lock);
+	browser__collect(browser);
+	outcome.failure = browser->failure;
+	outcome.profiles = &browser->profiles;
+	*err = browser->err;
+	return outcome;
+}

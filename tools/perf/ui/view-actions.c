@@ -1,0 +1,310 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "ui/view-state.h"
+
+#include "compare/row-survey.h"
+#include "ui/stdio/table.h"
+
+PRINTF_LIKE(2, 3) static void view__say(struct view *view, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	view->message = xvasprintf(format, args);
+	va_end(args);
+}
+
+static const char *refuse_event(struct view *view)
+{
+	return view__nr_events(view) > 1 ? NULL : "There is no other event";
+}
+
+static void next_event(struct view *view)
+{
+	view__show_event(view, (view->event + 1) % view__nr_events(view));
+}
+
+static void previous_event(struct view *view)
+{
+	view__show_event(view, (view->event ?: view__nr_events(view)) - 1);
+}
+
+static void view__move_sort(struct view *view, size_t step)
+{
+	const struct perf_hpp_list *list = view__columns(view);
+	size_t column = list->sort_column;
+
+	do
+		column = (column + step) % list->columns.len;
+	while (list->columns.items[column].elided);
+	view__sort(view, column, false);
+}
+
+static void sort_next(struct view *view)
+{
+	view__move_sort(view, 1);
+}
+
+static void sort_previous(struct view *view)
+{
+	view__move_sort(view, view__columns(view)->columns.len - 1);
+}
+
+static void reverse(struct view *view)
+{
+	view__sort(view, view__columns(view)->sort_column, !view__columns(view)->reversed);
+}
+
+static const char *refuse_method(struct view *view)
+{
+	if (view->result->nr_sides == 1)
+		return "One recording has nothing to be compared with";
+	if (compute__method(&view->opts.compute)->by_block)
+		return "No other method compares program blocks";
+	if (change_opts__need_method(&view->opts.change))
+		return "No other method obeys --work and --normalize";
+	return NULL;
+}
+
+static void next_method(struct view *view)
+{
+	static const char *const names[] = { "delta-abs", "delta", "ratio", "wdiff", "change" };
+	const struct method *old = compute__method(&view->opts.compute);
+	struct compute *compute = &view->opts.compute;
+	struct error impossible;
+	size_t place = 0;
+
+	while (place < ARRAY_SIZE(names) - 1 && strcmp(names[place], old->name) != 0)
+		place++;
+	compute__parse(compute, names[(place + 1) % ARRAY_SIZE(names)], &impossible);
+	if (compute->method == view->source.compare->compute.method)
+		*compute = view->source.compare->compute; /* With the user's weights. */
+	if (compute->method->judges != old->judges) {
+		view__rebuild(view);
+		return;
+	}
+	result__compute(view->result, compute);
+	view__reopen(view);
+}
+
+/* Its place among the zooms, or their number if there is none. Any but a dso's is a thread's. */
+static size_t view__find_zoom(const struct view *view, bool of_dso)
+{
+	size_t place = 0;
+
+	while (place < view->zooms.len && (view->zooms.items[place].kind == NAME_DSO) != of_dso)
+		place++;
+	return place;
+}
+
+static void view__drop_zoom(struct view *view, size_t place)
+{
+	struct zoom *zoom = &view->zooms.items[place];
+
+	free(zoom->text);
+	memmove(zoom, zoom + 1, (--view->zooms.len - place) * sizeof(*zoom));
+	view__rebuild(view);
+}
+
+static void view__toggle_zoom(struct view *view, enum name_kind kind)
+{
+	size_t place = view__find_zoom(view, kind == NAME_DSO);
+	const struct name *name;
+
+	if (place < view->zooms.len) {
+		view__drop_zoom(view, place);
+		return;
+	}
+	name = table__busiest(view__columns(view)->table, view->result, view__selected_row(view),
+			      kind);
+	if (!name) {
+		view__say(view, "This row has no samples");
+		return;
+	}
+	vector__push(&view->zooms, { kind, xstrdup(name->text) });
+	view__select(view, view__selection(view));
+	view__rebuild(view);
+}
+
+static const char *view__refuse_zoom(const struct view *view, bool of_dso)
+{
+	return view__nr_lines(view) || view__find_zoom(view, of_dso) < view->zooms.len ?
+		       NULL :
+		       "No row is selected";
+}
+
+static const char *refuse_zoom_dso(struct view *view)
+{
+	return view->result->names->lacks & NEED_DSO ? "An input does not name its binaries" :
+						       view__refuse_zoom(view, true);
+}
+
+static void zoom_dso(struct view *view)
+{
+	view__toggle_zoom(view, NAME_DSO);
+}
+
+static const char *refuse_zoom_thread(struct view *view)
+{
+	return view->opts.needs & (NEED_COMM | NEED_THREAD) ? view__refuse_zoom(view, false) :
+							      "An input does not name its threads";
+}
+
+static bool names__has_several(const struct names *names, enum name_kind kind)
+{
+	size_t count = 0;
+
+	vector__for_each(&names->all, name)
+		count += name->key.kind == kind;
+	return count > 1;
+}
+
+/* Threads go by their names, unless the rows are by thread or the names tell none apart. */
+static void zoom_thread(struct view *view)
+{
+	const struct result *result = view->result;
+	bool by_id = sort_order__column(&result->sort, NAME_PID) < result->sort.len ||
+		     !names__has_several(result->names, NAME_COMM);
+
+	view__toggle_zoom(view, by_id && view->opts.needs & NEED_THREAD ? NAME_PID : NAME_COMM);
+}
+
+static const char *refuse_zoom_out(struct view *view)
+{
+	return view->zooms.len ? NULL : "The view is not zoomed";
+}
+
+static void zoom_out(struct view *view)
+{
+	view__drop_zoom(view, view->zooms.len - 1);
+}
+
+static void toggle_relative(struct view *view)
+{
+	view->opts.relative = !view->opts.relative;
+	view__rebuild(view);
+}
+
+static const char *refuse_stacks(struct view *view)
+{
+	if (compute__method(&view->opts.compute)->by_block)
+		return "Program blocks have no callers";
+	return view_source__has_stacks(&view->source) ?
+		       NULL :
+		       "There are no call stacks: record with 'perf record -g'";
+}
+
+static void toggle_inclusive(struct view *view)
+{
+	view->opts.children = view->result->inclusive ? CHILDREN_OFF : CHILDREN_ON;
+	view__rebuild(view);
+}
+
+static void toggle_callers(struct view *view)
+{
+	struct tree_view trees = tree_opts__view(&view->opts.trees, view->result->inclusive);
+
+	view->opts.trees.direction = trees.direction == TREE_CALLERS ? TREE_CALLEES : TREE_CALLERS;
+	view__rebuild(view);
+}
+
+static const char *refuse_fold(struct view *view)
+{
+	if (view__nr_lines(view) && view__fold(view, view__selection(view)) != FOLD_NONE)
+		return NULL;
+	return refuse_stacks(view) ?: "There is nothing below this line";
+}
+
+static void toggle_fold(struct view *view)
+{
+	listing__toggle_selection(view__listing(view));
+}
+
+#define UNFINISHED "There is more to unfold: ask again to go on"
+
+static void unfold_below(struct view *view)
+{
+	if (!listing__unfold_selection(view__listing(view)))
+		view__say(view, UNFINISHED);
+}
+
+static void unfold_all(struct view *view)
+{
+	if (!listing__unfold_all(view__listing(view)))
+		view__say(view, UNFINISHED);
+}
+
+static void fold_all(struct view *view)
+{
+	listing__fold_all(view__listing(view));
+}
+
+static void print(struct view *view)
+{
+	struct ui_opts opts = *view->source.ui;
+	unsigned int number = 0;
+	char path[32];
+	FILE *out;
+
+	do {
+		snprintf(path, sizeof(path), "perf.hist.%u", number++);
+		out = fopen(path, "wxe");
+	} while (!out && errno == EEXIST);
+	if (!out) {
+		view__say(view, "%s: %m", path);
+		return;
+	}
+	opts.color = false;
+	opts.width = 0;
+	stdio__print_listing(view__listing(view), view__title(view), &opts, out);
+	if (ferror(out) | fclose(out)) {
+		view__say(view, "%s: %m", path);
+		remove(path);
+	} else {
+		view__say(view, "%s written", path);
+	}
+}
+
+static const struct action {
+	const char *description;
+	void (*run)(struct view *view);
+	const char *(*refuse)(struct view *view);
+} actions[NR_VIEW_ACTIONS] = {
+	[VIEW_NEXT_EVENT] = { "Next event", next_event, refuse_event },
+	[VIEW_PREVIOUS_EVENT] = { "Previous event", previous_event, refuse_event },
+	[VIEW_SORT_NEXT] = { "Sort by the next column", sort_next, NULL },
+	[VIEW_SORT_PREVIOUS] = { "Sort by the previous column", sort_previous, NULL },
+	[VIEW_REVERSE] = { "Reverse the order", reverse, NULL },
+	[VIEW_NEXT_METHOD] = { "Next method of comparison", next_method, refuse_method },
+	[VIEW_ZOOM_DSO] = { "Zoom into or out of the binary", zoom_dso, refuse_zoom_dso },
+	[VIEW_ZOOM_THREAD] = { "Zoom into or out of the thread", zoom_thread, refuse_zoom_thread },
+	[VIEW_ZOOM_OUT] = { "Zoom out", zoom_out, refuse_zoom_out },
+	[VIEW_TOGGLE_RELATIVE] = { "Relative or absolute percentages", toggle_relative, NULL },
+	[VIEW_TOGGLE_INCLUSIVE] = { "Self or inclusive cost", toggle_inclusive, refuse_stacks },
+	[VIEW_TOGGLE_CALLERS] = { "Callers or callees", toggle_callers, refuse_stacks },
+	[VIEW_TOGGLE_FOLD] = { "Unfold or fold the line", toggle_fold, refuse_fold },
+	[VIEW_UNFOLD_BELOW] = { "Unfold all below the line", unfold_below, refuse_fold },
+	[VIEW_UNFOLD_ALL] = { "Unfold all", unfold_all, refuse_stacks },
+	[VIEW_FOLD_ALL] = { "Fold all", fold_all, refuse_stacks },
+	[VIEW_PRINT] = { "Print the view to perf.hist.N", print, NULL },
+};
+
+const char *view_action__describe(enum view_action action)
+{
+	return actions[action].description;
+}
+
+const char *view__refusal(struct view *view, enum view_action action)
+{
+	return actions[action].refuse ? actions[action].refuse(view) : NULL;
+}
+
+const char *view__act(struct view *view, enum view_action action)
+{
+	const char *refusal = view__refusal(view, action);
+
+	if (refusal)
+		return refusal;
+	free(steal(view->message));
+	actions[action].run(view);
+	return view->message;
+}

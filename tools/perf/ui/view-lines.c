@@ -1,0 +1,316 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "ui/view-lines.h"
+
+#include "compare/blocks.h"
+#include "compare/call-forest.h"
+#include "compare/row-survey.h"
+
+/* What one unfolding may spend, in stacks that are moved on by a frame: about a third of a second.
+ */
+#define UNFOLD_BUDGET 6000000
+#define NODE_COST 100
+
+struct line_state {
+	uint64_t key; /* Its mark. */
+	bool open;
+};
+
+struct row_tree {
+	size_t key; /* The row's place. */
+	struct call_tree *tree;
+};
+
+/* FNV-1a. */
+static uint64_t mark__add_number(uint64_t mark, uint32_t number)
+{
+	return (mark ^ number) * 0x100000001b3;
+}
+
+static uint64_t mark__add_name(uint64_t mark, const struct name *name, const struct names *names)
+{
+	if (name->key.scope)
+		mark = mark__add_name(mark, names__get(names, name->key.scope), names);
+	for (const char *byte = name->text; *byte; byte++)
+		mark = mark__add_number(mark, (unsigned char)*byte);
+	return mark__add_number(mark, name->key.number);
+}
+
+static uint64_t row__mark(const struct row *row, const struct result *result)
+{
+	uint64_t mark = 0xcbf29ce484222325;
+
+	for (size_t i = 0; i < result->sort.len; i++)
+		mark = mark__add_name(mark, names__get(result->names, row->key->names[i]),
+				      result->names);
+	return mark;
+}
+
+static bool row__mentions(const struct row *row, const struct result *result, const char *text)
+{
+	for (size_t i = 0; i < result->sort.len; i++)
+		if (strcasestr(names__get(result->names, row->key->names[i])->text, text))
+			return true;
+	return false;
+}
+
+static void listing__forget_trees(struct listing *listing)
+{
+	vector__for_each(&listing->trees, known)
+		call_tree__delete(known->tree);
+	hashmap__exit(&listing->trees);
+	memset(&listing->trees, 0, sizeof(listing->trees));
+}
+
+void listing__close(struct listing *listing)
+{
+	listing__forget_trees(listing);
+	perf_hpp_list__delete(listing->columns);
+	vector__exit(&listing->rows);
+	vector__exit(&listing->lines);
+	free(listing->is_parent);
+	*listing = (struct listing){ .state = listing->state };
+}
+
+void listing__exit(struct listing *listing)
+{
+	listing__close(listing);
+	hashmap__exit(&listing->state.folds);
+}
+
+static struct call_forest listing__forest(const struct listing *listing)
+{
+	return call_forest__init(listing->columns->result, listing->columns->table);
+}
+
+static struct listing_line listing__row_line(const struct listing *listing, size_t index)
+{
+	const struct listing_row *row = &listing->rows.items[index];
+
+	return (struct listing_line){ listing->columns->table->rows.items[row->index],
+				      .mark = row->mark, .row_index = index };
+}
+
+bool listing__has_children(struct listing *listing, const struct listing_line *line)
+{
+	const struct result *result = listing->columns->result;
+	const struct table *table = listing->columns->table;
+
+	if (line->node)
+		return call_tree__unfold(line->tree, line->node);
+	if (!result->opts->trees.shown)
+		return false;
+	listing->is_parent =
+		listing->is_parent ?:
+			table__find_parents(table, result, listing__forest(listing).view);
+	return listing->is_parent[table__place_of(table, line->row)];
+}
+
+bool listing__is_open(const struct listing *listing, const struct listing_line *line)
+{
+	const struct line_state *state = hashmap__find(&listing->state.folds, &line->mark);
+
+	return state && state->open;
+}
+
+static void listing__set_open(struct listing *listing, const struct listing_line *line, bool open)
+{
+	hashmap__findnew(&listing->state.folds, &line->mark)->open = open;
+}
+
+/* @line, with the root of its tree if it is a row. It must have children. */
+static struct listing_line listing__rooted(struct listing *listing, struct call_forest *forest,
+					   struct listing_line line)
+{
+	if (line.node)
+		return line;
+
+	size_t place = table__place_of(forest->table, line.row);
+	struct row_tree *known = hashmap__findnew(&listing->trees, &place);
+
+	known->tree =
+		known->tree ?: call_forest__tree(forest, listing->rows.items[line.row_index].index);
+	line.tree = known->tree;
+	line.node = known->tree->root;
+	return line;
+}
+
+/* A walk below a line, with each node before its children. */
+struct descent {
+	struct listing_line line;
+	const struct call_node *top;
+	VECTOR(uint64_t) marks; /* Of the nodes above the line, from the top down. */
+};
+
+static struct descent descent__init(struct listing_line rooted)
+{
+	return (struct descent){ rooted, .top = rooted.node };
+}
+
+static void descent__exit(struct descent *descent)
+{
+	vector__exit(&descent->marks);
+}
+
+/* Steps to the first child if @deeper, and otherwise past all children. False at the end. */
+static bool descent__step(struct descent *descent, bool deeper)
+{
+	struct listing_line *line = &descent->line;
+	struct call_node *next =
+		deeper ? call_tree__next(line->tree, line->node) : call_node__skip(line->node);
+
+	if (!next || next->depth <= descent->top->depth)
+		return false;
+	vector__push(&descent->marks, line->mark);
+	descent->marks.len = next->depth - descent->top->depth;
+	line->node = next;
+	line->mark = mark__add_name(*vector__last(&descent->marks), next->function,
+				    line->tree->result->names);
+	return true;
+}
+
+static void listing__add_row(struct listing *listing, struct call_forest *forest,
+			     struct listing_line line)
+{
+	for (struct listing_line block = line; block.row; block.row = row__next_block(block.row)) {
+		vector__push(&listing->lines, block);
+		block.mark++;
+	}
+	if (!listing__is_open(listing, &line) || !listing__has_children(listing, &line))
+		return;
+
+	CLEANUP(descent__exit)
+	struct descent descent = descent__init(listing__rooted(listing, forest, line));
+
+	while (descent__step(&descent, listing__is_open(listing, &descent.line)))
+		vector__push(&listing->lines, descent.line);
+}
+
+/* A node that is gone leaves the selection to its row, and a row to the first line. */
+static size_t listing__find_selection(const struct listing *listing)
+{
+	size_t of_row = 0;
+
+	for (size_t i = 0; i < listing->lines.len; i++) {
+		if (listing->lines.items[i].mark == listing->state.selected_line)
+			return i;
+		if (listing->lines.items[i].mark == listing->state.selected_row)
+			of_row = i;
+	}
+	return of_row;
+}
+
+static void listing__lay_out(struct listing *listing)
+{
+	CLEANUP(call_forest__exit) struct call_forest forest = listing__forest(listing);
+
+	listing->lines.len = 0;
+	for (size_t i = 0; i < listing->rows.len; i++)
+		listing__add_row(listing, &forest, listing__row_line(listing, i));
+	listing->selection = listing__find_selection(listing);
+	if (!listing->state.selected_line)
+		listing__select(listing, 0);
+}
+
+void listing__list(struct listing *listing, const char *search)
+{
+	const struct result *result = listing->columns->result;
+	const struct table *table = listing->columns->table;
+
+	listing->rows.len = 0;
+	for (size_t i = 0; i < table->rows.len; i++)
+		if (!*search || row__mentions(table->rows.items[i], result, search))
+			vector__push(&listing->rows,
+				     { row__mark(table->rows.items[i], result), i });
+	listing__lay_out(listing);
+}
+
+void listing__select(struct listing *listing, size_t line)
+{
+	if (!listing->lines.len)
+		return;
+	listing->selection = min(line, listing->lines.len - 1);
+
+	const struct listing_line *selected = &listing->lines.items[listing->selection];
+
+	listing->state.selected_line = selected->mark;
+	listing->state.selected_row = listing->rows.items[selected->row_index].mark;
+}
+
+/* An only child is opened with its parent, so that each step shows a choice. */
+static void listing__open_to_fork(struct listing *listing, struct listing_line line)
+{
+	CLEANUP(call_forest__exit) struct call_forest forest = listing__forest(listing);
+	CLEANUP(descent__exit)
+	struct descent descent = descent__init(listing__rooted(listing, &forest, line));
+
+	do
+		listing__set_open(listing, &descent.line, true);
+	while (listing__has_children(listing, &descent.line) && descent__step(&descent, true) &&
+	       !descent.line.node->next);
+}
+
+void listing__toggle_selection(struct listing *listing)
+{
+	struct listing_line line = listing->lines.items[listing->selection];
+
+	listing__select(listing, listing->selection);
+	if (listing__is_open(listing, &line))
+		listing__set_open(listing, &line, false);
+	else
+		listing__open_to_fork(listing, line);
+	listing__lay_out(listing);
+}
+
+/* Adds its work to @spent, and stops once that is over the budget. */
+static void listing__open_below(struct listing *listing, struct call_forest *forest,
+				struct listing_line line, size_t *spent)
+{
+	CLEANUP(descent__exit)
+	struct descent descent = descent__init(listing__rooted(listing, forest, line));
+	const struct call_node *top = descent.top;
+
+	/* Finding a row's stacks costs several times as much as a step along them. */
+	*spent += line.node ? 0 : 8 * (top->end - top->start);
+	do {
+		const struct call_node *node = descent.line.node;
+
+		if (!listing__is_open(listing, &descent.line))
+			*spent += NODE_COST + node->end - node->start;
+		listing__set_open(listing, &descent.line, true);
+	} while (descent__step(&descent, true) && *spent < UNFOLD_BUDGET);
+}
+
+bool listing__unfold_selection(struct listing *listing)
+{
+	CLEANUP(call_forest__exit) struct call_forest forest = listing__forest(listing);
+	size_t spent = 0;
+
+	listing__select(listing, listing->selection);
+	listing__open_below(listing, &forest, listing->lines.items[listing->selection], &spent);
+	listing__lay_out(listing);
+	return spent < UNFOLD_BUDGET;
+}
+
+bool listing__unfold_all(struct listing *listing)
+{
+	CLEANUP(call_forest__exit) struct call_forest forest = listing__forest(listing);
+	size_t spent = 0;
+
+	for (size_t i = 0; i < listing->rows.len && spent < UNFOLD_BUDGET; i++) {
+		struct listing_line line = listing__row_line(listing, i);
+
+		if (listing__has_children(listing, &line))
+			listing__open_below(listing, &forest, line, &spent);
+	}
+	listing__lay_out(listing);
+	return spent < UNFOLD_BUDGET;
+}
+
+void listing__fold_all(struct listing *listing)
+{
+	hashmap__exit(&listing->state.folds);
+	memset(&listing->state.folds, 0, sizeof(listing->state.folds));
+	listing__forget_trees(listing);
+	listing__lay_out(listing);
+	listing__select(listing, listing->selection);
+}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Only for the files that make up the view. */
+#pragma once
+
+#include "ui/view-lines.h"
+#include "ui/view.h"
+
+struct view {
+	struct view_source source;
+	struct compare_opts opts; /* A shallow copy of the source's, as the actions left it. */
+	VECTOR(struct zoom) zooms; /* The latest last. The options borrow them. */
+	struct result *result;
+
+	VECTOR(struct table *) tables; /* By event. */
+	VECTOR(struct listing)
+		listings; /* The same, but never fewer. Each is opened when it is shown. */
+	size_t event;
+
+	struct perf_hpp_fmt
+		sorted_by; /* Without a kind, it is the column that the options chose. */
+	bool reversed;
+	char *search;
+
+	char *title, *message, *label, *branches;
+	struct strlist notes;
+};
+
+static inline struct listing *view__listing(const struct view *view)
+{
+	return &view->listings.items[view->event];
+}
+
+/* After a change to the options that leaves the result's sums and notes as they are. */
+void view__reopen(struct view *view);
+/* After any other. */
+void view__rebuild(struct view *view);
+/* Whether there can be call trees and inclusive costs. */
+bool view_source__has_stacks(const struct view_source *source);
