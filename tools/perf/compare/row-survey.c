@@ -4,6 +4,9 @@
 #include "hist/locator.h"
 #include "lib/parallel.h"
 
+/* The stacks are scattered in memory, so each is asked for this many samples ahead. */
+#define LOOKAHEAD 8
+
 /* Goes through the samples of one input that count in a table. */
 struct walker {
 	const struct result *result;
@@ -11,7 +14,7 @@ struct walker {
 	struct hists *hists;
 	struct locator locator;
 	const struct profile_sample *sample;
-	struct stack callers;
+	struct stack callers; /* For self cost, they are read only on demand. */
 	size_t next;
 	size_t nr_counted; /* The frames, from the innermost, whose rows the sample counts in. */
 };
@@ -33,6 +36,25 @@ static void walker__exit(struct walker *walker)
 	locator__exit(&walker->locator);
 }
 
+static void walker__read_callers(struct walker *walker)
+{
+	walker->callers = stack_reader__callers(&walker->locator.stacks, &walker->sample->key);
+}
+
+static void walker__prefetch(const struct walker *walker)
+{
+	const struct profile *profile = walker->input->profile;
+
+	if (walker->next + LOOKAHEAD >= profile->samples.len)
+		return;
+
+	const struct sample_key *later = &profile->samples.items[walker->next + LOOKAHEAD].key;
+	const char *stack = pool__data(&profile->stacks, later->callers);
+
+	if (stack)
+		__builtin_prefetch(stack - sizeof(struct pool_item));
+}
+
 static bool walker__step(struct walker *walker)
 {
 	const struct profile *profile = walker->input->profile;
@@ -44,8 +66,12 @@ static bool walker__step(struct walker *walker)
 		    !locator__enter(&walker->locator, walker->hists, &sample->key))
 			continue;
 		walker->sample = sample;
-		walker->callers = stack_reader__callers(&walker->locator.stacks, &sample->key);
-		walker->nr_counted = walker->result->inclusive ? walker->callers.len + 1 : 1;
+		walker->nr_counted = 1;
+		if (walker->result->inclusive) {
+			walker__prefetch(walker);
+			walker__read_callers(walker);
+			walker->nr_counted += walker->callers.len;
+		}
 		return true;
 	}
 	return false;
@@ -56,7 +82,7 @@ static uint32_t walker__frame(const struct walker *walker, size_t depth)
 	return depth ? walker->callers.frames[depth - 1] : walker->sample->key.frame;
 }
 
-static uint32_t walker__entry(struct walker *walker, size_t depth)
+static ALWAYS_INLINE uint32_t walker__entry(struct walker *walker, size_t depth)
 {
 	return locator__entry(&walker->locator, walker__frame(walker, depth));
 }
@@ -122,6 +148,8 @@ static void survey__add_sample(const struct survey *survey, struct walker *walke
 		    candidates[entry].last == walker->sample)
 			continue;
 		candidates[entry].last = walker->sample;
+		if (!survey->result->inclusive)
+			walker__read_callers(walker);
 		depth = survey__child_depth(survey, walker, depth);
 		if (depth <= walker->callers.len)
 			survey__add_edge(survey, walker, entry, depth);

@@ -9,6 +9,8 @@
  */
 #define UNFOLD_BUDGET 6000000
 #define NODE_COST 100
+/* Unfolding many lines leaves those closed that are below this percentage of the whole. */
+#define SLIGHT_PERCENT 0.5
 
 struct line_state {
 	uint64_t key; /* Its mark. */
@@ -261,32 +263,43 @@ void listing__toggle_selection(struct listing *listing)
 	listing__lay_out(listing);
 }
 
-/* Adds its work to @spent, and stops once that is over the budget. */
+/* Spares nodes below @percent. Adds its work to @spent, and stops once that is over the budget. */
 static void listing__open_below(struct listing *listing, struct call_forest *forest,
-				struct listing_line line, size_t *spent)
+				struct listing_line line, double percent, size_t *spent)
 {
 	CLEANUP(descent__exit)
 	struct descent descent = descent__init(listing__rooted(listing, forest, line));
 	const struct call_node *top = descent.top;
+	bool deeper;
 
 	/* Finding a row's stacks costs several times as much as a step along them. */
 	*spent += line.node ? 0 : 8 * (top->end - top->start);
 	do {
 		const struct call_node *node = descent.line.node;
 
-		if (!listing__is_open(listing, &descent.line))
-			*spent += NODE_COST + node->end - node->start;
+		deeper = result__reaches(forest->result, forest->table, node->row, percent);
+		if (!deeper || listing__is_open(listing, &descent.line))
+			continue;
+		*spent += NODE_COST + node->end - node->start;
 		listing__set_open(listing, &descent.line, true);
-	} while (descent__step(&descent, true) && *spent < UNFOLD_BUDGET);
+	} while (descent__step(&descent, deeper) && *spent < UNFOLD_BUDGET);
 }
 
 bool listing__unfold_selection(struct listing *listing)
 {
 	CLEANUP(call_forest__exit) struct call_forest forest = listing__forest(listing);
+	struct listing_line line = listing->lines.items[listing->selection];
+	double whole = 0;
 	size_t spent = 0;
 
+	for (size_t side = 0; side < forest.result->nr_sides; side++) {
+		struct share share = result__share(forest.result, forest.table,
+						   line.node ? line.node->row : line.row, side);
+
+		whole = max(whole, share__percent(&share));
+	}
 	listing__select(listing, listing->selection);
-	listing__open_below(listing, &forest, listing->lines.items[listing->selection], &spent);
+	listing__open_below(listing, &forest, line, whole * SLIGHT_PERCENT / 100, &spent);
 	listing__lay_out(listing);
 	return spent < UNFOLD_BUDGET;
 }
@@ -299,8 +312,9 @@ bool listing__unfold_all(struct listing *listing)
 	for (size_t i = 0; i < listing->rows.len && spent < UNFOLD_BUDGET; i++) {
 		struct listing_line line = listing__row_line(listing, i);
 
-		if (listing__has_children(listing, &line))
-			listing__open_below(listing, &forest, line, &spent);
+		if (result__reaches(forest.result, forest.table, line.row, SLIGHT_PERCENT) &&
+		    listing__has_children(listing, &line))
+			listing__open_below(listing, &forest, line, SLIGHT_PERCENT, &spent);
 	}
 	listing__lay_out(listing);
 	return spent < UNFOLD_BUDGET;

@@ -130,7 +130,11 @@ static void view__close_listings(struct view *view, const struct listing *spared
 
 void view__reopen(struct view *view)
 {
+	struct listing *listing = view__listing(view);
+	bool *is_parent = steal(listing->is_parent);
+
 	view__close_listings(view, NULL);
+	listing->is_parent = is_parent;
 	view__show(view);
 }
 
@@ -203,6 +207,7 @@ struct view *view__new(const struct view_source *source, struct error *err)
 
 	view->opts = *source->compare;
 	view->opts.children = view_source__is_inclusive(source) ? CHILDREN_ON : CHILDREN_OFF;
+	view->opts.trees.has_limit = true; /* By default 0: a small row too can be unfolded. */
 	view->search = xstrdup("");
 	return view__refresh(view, source, err) ? NULL : steal(view);
 }
