@@ -13,6 +13,8 @@
 #define HOT_PERCENT 5.0
 #define WARM_PERCENT 0.5
 
+#define LARGE_CHANGE 10 /* Times a notable one. */
+
 #define MAX_COLUMN_WIDTH 4096
 /* Narrower names would say too little: the line is better left too long. */
 #define MIN_FITTED_WIDTH 24
@@ -104,6 +106,7 @@ static void hpp_cell__set_change(struct hpp_cell *cell, const struct method *met
 		method->format(operands, cell->figure, sizeof(cell->figure));
 	if (fabs(change) >= method->notable)
 		cell->color = change > 0 ? HPP_MORE : HPP_LESS;
+	cell->is_large = fabs(change) >= LARGE_CHANGE * method->notable;
 }
 
 static void compute__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
@@ -226,6 +229,7 @@ void perf_hpp_fmt__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
 	cell->figure[0] = '\0';
 	cell->name = "";
 	cell->color = HPP_PLAIN;
+	cell->is_large = false;
 	cell->is_baseline = false;
 	fmt->kind->cell(fmt, row, cell);
 }

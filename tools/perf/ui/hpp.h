@@ -25,6 +25,7 @@ struct hpp_cell {
 	const char *name; /* From a recording, so it needs escaping. */
 	char composed[512]; /* Room for a name that stands nowhere else. */
 	enum hpp_color color;
+	bool is_large; /* A change of many times what earns a colour. */
 	bool is_baseline; /* As in perf, -t leaves out its percent sign. */
 };
 

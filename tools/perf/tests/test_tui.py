@@ -1,0 +1,262 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The terminal browser, driven in tmux."""
+import os
+import shutil
+import signal
+from pathlib import Path
+
+import calls
+import pytest
+from perfdata import Event, Recording, write_profile
+from tmux import PROMPT, Tmux
+
+RED, GREEN, BOLD, REVERSE = 31, 32, 1, 7
+HELP_LINE = "? help"
+DIFF = "perfdelta diff --tui -s symbol"
+
+
+@pytest.fixture
+def term(perfdelta):
+    if not shutil.which("tmux"):
+        pytest.skip("tmux is not installed")
+    write_profile("perf.data.old", {"parse": 500, "hash": 300, "emit": 190, "idle": 10})
+    write_profile("perf.data", {"parse": 700, "hash": 120, "emit": 170, "idle": 10})
+    if "not in this build" in perfdelta("diff", "--tui").stderr:
+        pytest.skip("built without the terminal browser")
+    terminal = Tmux()
+    yield terminal
+    terminal.close()
+
+
+def browse(term, command=DIFF):
+    return term.type(command).wait(HELP_LINE)
+
+
+def names(lines):
+    return [line.partition("[.] ")[2].rstrip(" ▐") for line in lines if "[.] " in line]
+
+
+def expect_names(term, *wanted):
+    term.until(lambda lines: names(lines) == list(wanted), wanted)
+
+
+def write_many(count):
+    Path("many.folded").write_text("".join(f"f{i:06} {count - i}\n" for i in range(count)))
+    return "perfdelta report -s symbol -i many.folded"
+
+
+def test_first_screen(term):
+    browse(term)
+    term.expect("""
+ perf.data.old vs perf.data: cpu-clock, delta-abs                           1/4
+ Total: 1000000 nanoseconds in 1000 samples -> 1000000 nanoseconds in 1000 samp…
+ Paired: 100.00% -> 100.00% of the cost
+  Baseline  Delta Abs▼ Symbol
+    50.00%    +20.00%  [.] parse
+    30.00%    -18.00%  [.] hash
+    19.00%     -2.00%  [.] emit
+     1.00%     +0.00%  [.] idle
+ ? help  q quit  / search  s sort  m menu  c method  d dso  t thread  P print
+""")
+
+
+def test_colour_follows_direction_and_size(term):
+    browse(term)
+    term.press("End").wait("4/4")
+    assert term.style_of("+20.00%") >= {RED, BOLD}
+    assert term.style_of("-18.00%") >= {GREEN, BOLD}
+    assert term.style_of("50.00%") & {RED, GREEN} == set()
+    assert term.style_of("-2.00%") & {RED, GREEN, BOLD} == {GREEN}
+
+
+def test_no_color_keeps_only_the_cursor_and_emphasis(term):
+    browse(term, f"NO_COLOR=1 {DIFF}")
+    screen = "\n".join(term.lines("-e"))
+    assert f"[{REVERSE}m" in screen or f";{REVERSE}m" in screen
+    assert not any(f"[{code}m" in screen for code in [*range(30, 38), *range(40, 48)])
+
+
+def test_sorting_by_menu_and_in_reverse(term):
+    browse(term)
+    term.press("s").wait("Sort by")
+    term.press("End", "Enter").wait("Symbol▲")
+    expect_names(term, "emit", "hash", "idle", "parse")
+    term.press("R").wait("Symbol▼")
+    expect_names(term, "parse", "idle", "hash", "emit")
+
+
+def test_search_can_be_corrected_and_ended(term):
+    browse(term)
+    term.press("/", "H", "A", "é", "BSpace", "Enter")
+    expect_names(term, "hash")
+    term.press("/").type("nothing").wait("No rows.")
+    term.press("Escape")
+    expect_names(term, "parse", "hash", "emit", "idle")
+
+
+def test_method_is_switched(term):
+    browse(term)
+    term.press("c", "c").wait("Ratio", "1.400000")
+
+
+def test_tab_switches_events(term):
+    first, second = Event(), Event("page-faults", config=2)
+    rec = Recording(first, second)
+    rec.run({"spin": 3}, event=first).run({"touch": 2}, event=second).write()
+    browse(term, "perfdelta report")
+    expect_names(term, "spin")
+    term.press("Tab").wait("page-faults", "touch", without="spin")
+    term.press("BTab").wait("cpu-clock", "spin")
+
+
+def test_zoom_and_its_percentages(term):
+    Recording().run({"main": 6}).run({"copy": 3, "fill": 1}, dso="lib.so").write()
+    browse(term, "perfdelta report")
+    term.press("Down", "d")
+    expect_names(term, "copy", "fill")
+    term.wait("30.00%")
+    term.press("F").wait("75.00%")
+    term.press("Escape")
+    expect_names(term, "main", "copy", "fill")
+
+
+def test_trees_fold_and_only_parents_are_marked(term):
+    calls.write({"main;load;read": 6, "main;save;read": 2, "alone": 2}, "perf.data.old")
+    calls.write({"main;load;read": 3, "main;save;read": 6, "alone": 1})
+    folded = browse(term, f"{DIFF} -g --no-children")
+    assert term.press("E").wait("save")[3:10] == [
+        "  Baseline       New  Delta Abs▼ Symbol",
+        "-   80.00%    90.00%    +10.00%  [.] read",
+        "-   60.00%    30.00%    -30.00%  ├─ load",
+        "    60.00%    30.00%    -30.00%  │  main",
+        "-   20.00%    60.00%    +40.00%  └─ save",
+        "    20.00%    60.00%    +40.00%     main",
+        "    20.00%    10.00%    -10.00%  [.] alone"]
+    term.press("C").expect("\n".join(folded))
+    term.press("+").wait("load", without="main")
+
+
+def test_print_says_where(term):
+    browse(term)
+    term.press("P").wait("perf.hist.0")
+    assert "parse" in Path("perf.hist.0").read_text()
+
+
+def test_help_scrolls_and_leaves_the_table_as_it_was(term):
+    table = browse(term)
+    term.press("?").wait("Keys", "Show these keys")
+    term.press("End").wait("│ P  ")
+    term.press("q").expect("\n".join(table))
+
+
+def test_menu_acts(term):
+    browse(term)
+    term.press("Enter").wait("Actions")
+    term.press("Enter").wait("Show the rows that contain")
+
+
+def test_warnings_have_a_window(term):
+    rec = Recording().run({"main": 10})
+    rec.lost(500)
+    rec.write()
+    browse(term, "perfdelta report")
+    term.wait("1 warning")
+    term.press("w").wait("Warnings", "lost")
+
+
+def test_names_stay_text(term):
+    write_profile("perf.data", {"</script><b>&x": 3, "a\x1b[2J\tb": 2, "漢字e\u0301\u202ez": 1})
+    lines = browse(term, "LC_ALL=C perfdelta report -s symbol,dso")
+    assert [name.rstrip() for name in names(lines)] == [
+        "</script><b>&x      app", "a\\x1b[2J\\x09b       app", "漢字e\u0301\\xe2\\x80\\xaez  app"]
+
+
+def test_long_names_are_shortened_and_scroll_under_the_figures(term):
+    name = "start_" + "漢x" * 40 + "_end"
+    write_profile("perf.data", {name: 1})
+    browse(term, "perfdelta report -s symbol")
+    term.wait("100.00%", "_end", without="start_")
+    term.press("Right").wait("100.00%", "start_", without="_end")
+    term.press(*["Right"] * 20).wait("100.00%", "_end", without="start_")
+
+
+def test_a_hundred_thousand_rows_scroll(term):
+    browse(term, write_many(100000))
+    term.press("End").wait("100000/100000", "f099999")
+    term.press("Home", "PageDown", "PageUp", "Down", "Down", "Up").wait(" 2/100000", "f000000")
+
+
+def test_unknown_sequences_are_not_taken_for_keys(term):
+    browse(term)
+    term.press("C-Right")
+    term.until(lambda _: term.press("End") and "4/4" in term.lines()[0])
+    assert HELP_LINE in term.lines()[-1]
+
+
+def test_resizing_keeps_windows_and_the_selection(term):
+    browse(term, write_many(100))
+    before = term.press("End", "?").wait("100/100", "Keys")
+    for size in (1, 1), (5, 3), (200, 50):
+        term.resize(*size)
+    term.until(lambda lines: len(lines[0]) > 190 and "100/100" in lines[0])
+    term.resize(80, 24).expect("\n".join(before))
+
+
+@pytest.mark.parametrize("keys", [["q"], ["C-c"], ["/", "C-c"], ["Escape", "Enter"]])
+def test_quitting_restores_the_terminal(term, keys):
+    modes = term.modes()
+    browse(term, f"{DIFF}; echo status $?")
+    for key in keys:
+        before = term.lines()
+        term.press(key).until(lambda lines: lines != before)
+    term.wait("status 0", without=HELP_LINE)
+    assert term.modes() == modes
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
+def test_a_signal_restores_the_terminal(term, number):
+    modes = term.modes()
+    # Unlike an interactive shell, this one does not put the modes back itself.
+    browse(term, f"sh -c \"sh -c 'echo \\$\\$ >pid; exec {DIFF}'; echo status \\$?; read line\"")
+    os.kill(int(Path("pid").read_text()), number)
+    term.wait(f"status {128 + number}", without=HELP_LINE)
+    assert term.modes() == modes
+
+
+def test_suspending_gives_the_terminal_back_for_a_while(term):
+    modes = term.modes()
+    table = browse(term)
+    term.press("C-z").wait("Stopped", PROMPT)
+    assert term.modes() == modes
+    term.type("fg").expect("\n".join(table))
+    term.press("Down").wait("2/4")
+    term.press("q").wait("Stopped")
+    term.until(lambda _: term.modes() == modes)
+
+
+def test_a_failed_load_leaves_its_message(term):
+    Path("perf.data").write_bytes(b"PERFILE2")
+    modes = term.modes()
+    term.type(f"{DIFF}; echo status $?").wait("perfdelta: perf.data", "status 2")
+    assert term.modes() == modes
+
+
+def test_an_unknown_terminal_gets_the_table(term):
+    term.type(f"TERM=nonesuch {DIFF} --no-pager").wait("TERM=nonesuch names", "# Baseline")
+
+
+def test_an_open_pipe_is_live_and_keys_come_from_the_terminal(term):
+    os.mkfifo("fifo")
+    term.type(f"cat fifo | {DIFF} perf.data.old -").wait("Loading")
+    rec = Recording().run({"parse": 10})
+    with open("fifo", "wb", buffering=0) as pipe:
+        rec.round()
+        rec.round()
+        pipe.write(rec.pipe_bytes())
+        rec.take_records()
+        term.wait("live", "+50.00%")
+        rec.run({"fresh": 30}).round()
+        rec.round()
+        pipe.write(rec.take_records())
+        term.wait("fresh", "+75.00%")
+        term.press("q").wait(without=HELP_LINE)

@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The main screen: a title, notes, the table, and the keys that act on the view. */
+#include "ui/tui/hists.h"
+
+#include "lib/text.h"
+#include "ui/tui/table.h"
+#include "ui/tui/windows.h"
+
+#define LINES_PER_NOTE 10 /* Notes get no more than this share of the screen. */
+
+struct hists_screen {
+	struct screen screen;
+	struct browser *browser;
+};
+
+static struct view *view_of(struct screen *screen)
+{
+	return browser__view(screen__owner(screen, hists_screen)->browser);
+}
+
+/* On the right: the warnings, and where the cursor is. A long title loses its middle. */
+static void draw_title(struct view *view, struct pen pen)
+{
+	size_t nr_warnings = view__warnings(view)->len, nr_lines = view__nr_lines(view);
+	AUTO_FREE char *warnings = nr_warnings ? xasprintf("  %zu warning%s", nr_warnings,
+							   nr_warnings > 1 ? "s" : "") :
+						 xstrdup("");
+	AUTO_FREE char *place =
+		xasprintf("  %zu/%zu ", min(view__selection(view) + 1, nr_lines), nr_lines);
+	struct pen title;
+
+	pen__pad(&pen, 1);
+	title = pen__split(&pen, less(pen.room, strlen(warnings) + strlen(place)));
+	if (text__width(view__title(view)) > title.room) {
+		struct pen start = pen__split(&title, title.room / 4);
+
+		pen__write(&start, STYLE_BOLD, view__title(view));
+		pen__write(&title, STYLE_BOLD, "…");
+		title.skip = text__width(view__title(view)) - title.room;
+	}
+	pen__write(&title, STYLE_BOLD, view__title(view));
+	pen__write(&pen, STYLE_YELLOW | STYLE_BOLD, warnings);
+	pen__write(&pen, STYLE_PLAIN, place);
+}
+
+static void draw_note(const char *note, struct pen pen)
+{
+	struct pen start;
+
+	pen__pad(&pen, 1);
+	start = pen__split(&pen, min(text__width(note), less(pen.room, 1)));
+	if (text__width(note) > start.room)
+		pen__write(&pen, STYLE_PLAIN, "…");
+	pen__write(&start, STYLE_PLAIN, note);
+}
+
+static void hists_screen__draw(struct screen *screen, struct area area)
+{
+	struct view *view = view_of(screen);
+	const struct strlist *notes = view__notes(view);
+	size_t nr_notes = min(notes->len, area.height / LINES_PER_NOTE);
+
+	draw_title(view, area__pen(area, 0));
+	for (size_t i = 0; i < nr_notes; i++)
+		draw_note(notes->items[i], area__pen(area, 1 + i));
+	area.row += 1 + nr_notes;
+	area.height = less(area.height, 1 + nr_notes);
+	tui__draw_table(view, &screen->scroller, area);
+}
+
+static void hists_screen__move(struct screen *screen, int key)
+{
+	if (scroller__handle_key(&screen->scroller, key))
+		view__select(view_of(screen), screen->scroller.cursor);
+}
+
+static bool hists_screen__tick(struct screen *screen)
+{
+	enum browser_news news = browser__poll(screen__owner(screen, hists_screen)->browser);
+
+	screen->closed |= news == BROWSER_FAILED;
+	return news != BROWSER_UNCHANGED;
+}
+
+static const char *describe(int action)
+{
+	return view_action__describe(action);
+}
+
+static bool can_act(struct screen *screen, int action)
+{
+	return !view__refusal(view_of(screen), action);
+}
+
+static void act(struct screen *screen, int action)
+{
+	const char *message = view__act(view_of(screen), action);
+
+	if (message)
+		screen__say(screen, "%s", message);
+}
+
+static void fold_or_offer(struct screen *screen, int unused)
+{
+	if (can_act(screen, VIEW_TOGGLE_FOLD))
+		act(screen, VIEW_TOGGLE_FOLD);
+	else
+		window__actions(screen, 0);
+}
+
+static void search(struct screen *screen, int unused)
+{
+	AUTO_FREE char *text = window__prompt(screen, "Show the rows that contain", "");
+
+	if (text)
+		view__search(view_of(screen), text);
+}
+
+static bool can_go_back(struct screen *screen, int unused)
+{
+	return *view__searched(view_of(screen)) || can_act(screen, VIEW_ZOOM_OUT);
+}
+
+/* One Esc too many should not throw away a recording that came through a pipe. */
+static void go_back(struct screen *screen, int unused)
+{
+	const struct strlist answers = { (char *[]){ "Quit", "Stay" }, .len = 2 };
+
+	if (*view__searched(view_of(screen)))
+		view__search(view_of(screen), "");
+	else if (can_act(screen, VIEW_ZOOM_OUT))
+		act(screen, VIEW_ZOOM_OUT);
+	else if (window__menu(screen, "Leave the browser?", &answers, 0) == 0)
+		screen->closed = true;
+}
+
+static void choose_sort(struct screen *screen, int unused)
+{
+	const struct perf_hpp_list *list = view__columns(view_of(screen));
+	AUTO_FREE size_t *columns = xcalloc(list->columns.len, sizeof(*columns));
+	CLEANUP(strlist__exit) struct strlist headers = { 0 };
+	size_t current = 0;
+	int choice;
+
+	for (size_t i = 0; i < list->columns.len; i++) {
+		if (list->columns.items[i].elided)
+			continue;
+		if (i == list->sort_column)
+			current = headers.len;
+		columns[headers.len] = i;
+		strlist__add(&headers, list->columns.items[i].header);
+	}
+	choice = window__menu(screen, "Sort by", &headers, current);
+	if (choice >= 0)
+		view__sort(view_of(screen), columns[choice], false);
+}
+
+static void show_notes(struct screen *screen, int unused)
+{
+	CLEANUP(strlist__exit) struct strlist lines = { 0 };
+
+	strlist__add(&lines, view__title(view_of(screen)));
+	vector__for_each(view__notes(view_of(screen)), note)
+		strlist__add(&lines, *note);
+	window__text(screen, "About this table", &lines);
+}
+
+static bool has_warnings(struct screen *screen, int unused)
+{
+	return view__warnings(view_of(screen))->len;
+}
+
+static void show_warnings(struct screen *screen, int unused)
+{
+	CLEANUP(strlist__exit) struct strlist lines = { 0 };
+
+	vector__for_each(view__warnings(view_of(screen)), warning) {
+		if (lines.len)
+			strlist__add(&lines, "");
+		strlist__add(&lines, *warning);
+	}
+	if (lines.len)
+		window__text(screen, "Warnings", &lines);
+	else
+		screen__say(screen, "There are no warnings.");
+}
+
+#define ACTION(action) .act = act, .applies = can_act, .argument = (action)
+
+/* The help line takes its hints in this order, for as long as they fit. */
+static const struct binding bindings[] = {
+	{ { '?', 'h', KEY_F1 }, "help", "Show these keys", .act = window__keys },
+	{ { 'q' }, "quit", "Quit; so does Ctrl-C", .act = screen__close },
+	{ { KEY_ESCAPE },
+	  "back",
+	  "End the search, or else zoom out",
+	  go_back,
+	  .applies = can_go_back },
+	{ { 'w' }, "warnings", "Show the warnings", show_warnings, has_warnings, .in_menu = true },
+	{ { KEY_TAB }, "event", ACTION(VIEW_NEXT_EVENT), .in_menu = true },
+	{ { KEY_BACKTAB }, ACTION(VIEW_PREVIOUS_EVENT) },
+	{ { '/' }, "search", "Search", search, .in_menu = true },
+	{ { 's' }, "sort", "Choose the column to sort by", choose_sort, .in_menu = true },
+	{ { '>' }, ACTION(VIEW_SORT_NEXT) },
+	{ { '<' }, ACTION(VIEW_SORT_PREVIOUS) },
+	{ { 'R' }, ACTION(VIEW_REVERSE), .in_menu = true },
+	{ { 'm' }, "menu", "Show what can be done here", .act = window__actions },
+	{ { KEY_ENTER }, NULL, "Fold or unfold, or else show the menu", .act = fold_or_offer },
+	{ { '+' }, "fold", ACTION(VIEW_TOGGLE_FOLD) },
+	{ { 'e' }, ACTION(VIEW_UNFOLD_BELOW), .in_menu = true },
+	{ { 'E' }, ACTION(VIEW_UNFOLD_ALL), .in_menu = true },
+	{ { 'C' }, ACTION(VIEW_FOLD_ALL), .in_menu = true },
+	{ { 'g' }, ACTION(VIEW_TOGGLE_CALLERS), .in_menu = true },
+	{ { 'c' }, "method", ACTION(VIEW_NEXT_METHOD), .in_menu = true },
+	{ { 'd' }, "dso", ACTION(VIEW_ZOOM_DSO), .in_menu = true },
+	{ { 't' }, "thread", ACTION(VIEW_ZOOM_THREAD), .in_menu = true },
+	{ { 'F' }, ACTION(VIEW_TOGGLE_RELATIVE), .in_menu = true },
+	{ { 'I' }, "inclusive", ACTION(VIEW_TOGGLE_INCLUSIVE), .in_menu = true },
+	{ { 'i' }, NULL, "Show the whole title and all notes", show_notes, .in_menu = true },
+	{ { 'P' }, "print", ACTION(VIEW_PRINT), .in_menu = true },
+	{},
+};
+
+void hists_screen__run(struct screen *below, struct browser *browser)
+{
+	static const struct screen_ops ops = { .draw = hists_screen__draw,
+					       .bindings = bindings,
+					       .other_key = hists_screen__move,
+					       .tick = hists_screen__tick,
+					       .describe = describe };
+	struct hists_screen hists = { .screen.ops = &ops, .browser = browser };
+
+	screen__run(&hists.screen, below);
+}

@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "ui/tui/table.h"
+
+#include "lib/text.h"
+#include "ui/stdio/shorten.h"
+
+#define GAP 2 /* Before each column. The first holds the folding mark. */
+#define MIN_NAME_WIDTH 20 /* With less room than this for names, the figures scroll too. */
+#define MIN_TREE_WIDTH 48 /* With less, a tree starts under the first key, and not the last. */
+
+struct layout {
+	struct view *view;
+	const struct perf_hpp_list *list;
+	struct perf_hpp_list fitted; /* A copy, for its widths. */
+	size_t first_key, last, tree_start, first_scrolled; /* Columns. */
+	bool whole_names;
+	size_t skip;
+	size_t widest; /* Of the lines drawn so far, had nothing been shortened. */
+};
+
+static const char *const fold_marks[] = {
+	[FOLD_NONE] = " ", [FOLD_CLOSED] = "+", [FOLD_OPEN] = "-"
+};
+
+unsigned int hpp_cell__style(const struct hpp_cell *cell)
+{
+	static const unsigned int styles[NR_HPP_COLORS] = {
+		[HPP_WARM] = STYLE_GREEN,
+		[HPP_HOT] = STYLE_RED,
+		[HPP_MORE] = STYLE_RED,
+		[HPP_LESS] = STYLE_GREEN,
+	};
+
+	/* Next to a comparison, red and green must mean a direction and nothing else. */
+	if (cell->is_baseline)
+		return STYLE_PLAIN;
+	return styles[cell->color] | (cell->is_large ? STYLE_BOLD : 0);
+}
+
+/* Where the text of a column starts. */
+static size_t column_offset(const struct perf_hpp_list *list, size_t column)
+{
+	size_t offset = GAP;
+
+	for (size_t i = 0; i < column; i++)
+		offset += list->columns.items[i].elided ? 0 : list->columns.items[i].width + GAP;
+	return offset;
+}
+
+static struct layout layout__init(struct view *view, size_t width, size_t left)
+{
+	const struct perf_hpp_list *list = view__columns(view);
+	struct layout layout = { .view = view,
+				 .list = list,
+				 .last = view__tree_column(view) - list->columns.items,
+				 .whole_names = left,
+				 .skip = less(left, SIDE_STEP) };
+
+	layout.fitted = *list;
+	layout.fitted.columns = (typeof(list->columns)){ 0 };
+	vector__append(&layout.fitted.columns, list->columns.items, list->columns.len);
+	if (!layout.whole_names)
+		perf_hpp_list__fit(&layout.fitted, width, GAP);
+
+	while (layout.first_key < layout.last && (!list->columns.items[layout.first_key].is_key ||
+						  list->columns.items[layout.first_key].elided))
+		layout.first_key++;
+	if (column_offset(list, layout.first_key) + MIN_NAME_WIDTH <= width)
+		layout.first_scrolled = layout.first_key;
+	layout.tree_start = column_offset(&layout.fitted, layout.last) + MIN_TREE_WIDTH <= width ?
+				    layout.last :
+				    layout.first_key;
+	return layout;
+}
+
+/* Moves @pen to a column, and returns a pen for it. Column @final gets the rest of the line. */
+static struct pen layout__field(const struct layout *layout, struct pen *pen, size_t column,
+				size_t final)
+{
+	size_t width = layout->fitted.columns.items[column].width;
+	struct pen field;
+
+	if (column == layout->first_scrolled)
+		pen->skip = layout->skip;
+	if (layout->list->columns.items[column].elided)
+		return (struct pen){ 0 };
+	if (column == final)
+		return pen__split(pen, pen->skip + pen->room);
+	field = pen__split(pen, width);
+	pen__pad(pen, GAP);
+	return field;
+}
+
+static void layout__draw_headings(const struct layout *layout, struct pen pen)
+{
+	pen.style = STYLE_UNDERLINE;
+	pen__pad(&pen, GAP);
+	for (size_t i = 0; i <= layout->last; i++) {
+		const struct perf_hpp_fmt *fmt = &layout->list->columns.items[i];
+		bool sorted = i == layout->list->sort_column;
+		struct pen field = layout__field(layout, &pen, i, layout->last);
+
+		if (!fmt->is_key && !fmt->is_word)
+			pen__pad(&field, less(fmt->width, text__width(fmt->header)));
+		pen__write(&field, sorted ? STYLE_ACCENT | STYLE_BOLD : STYLE_BOLD, fmt->header);
+		if (!sorted || fmt->elided || field.skip)
+			continue;
+		field.room++; /* The arrow may stand in the gap. */
+		pen__write(&field, STYLE_ACCENT, fmt->is_key != layout->list->reversed ? "▲" : "▼");
+	}
+}
+
+static size_t cell__width(const struct hpp_cell *cell)
+{
+	return strlen(cell->figure) + text__width(cell->name);
+}
+
+static void draw_figure(const struct perf_hpp_fmt *fmt, const struct hpp_cell *cell, struct pen pen)
+{
+	unsigned int style = pen.style ? STYLE_PLAIN : hpp_cell__style(cell);
+	size_t width = cell__width(cell);
+
+	/* One that is too wide, such as -100.00%, takes from the gap: it must never be cut. */
+	if (width > fmt->width && pen.room == fmt->width) {
+		pen.column -= min(width - fmt->width, GAP - 1UL);
+		pen.room = width;
+	}
+	if (!fmt->is_word)
+		pen__pad(&pen, less(fmt->width, width));
+	pen__write(&pen, style, cell->figure);
+	pen__write(&pen, style, cell->name);
+}
+
+static void layout__draw_key(const struct layout *layout, const struct hpp_cell *cell,
+			     struct pen pen)
+{
+	AUTO_FREE char *shorter = NULL;
+
+	pen__write(&pen, STYLE_PLAIN, cell->figure);
+	if (!layout->whole_names && pen.room && text__width(cell->name) > pen.room)
+		shorter = shorten(cell->name, pen.room);
+	pen__write(&pen, STYLE_PLAIN, shorter ?: cell->name);
+}
+
+/* Deep in a tree, the oldest branches give way to the name. Returns the columns that they need. */
+static size_t layout__draw_branches(const struct layout *layout, size_t line, struct pen *pen)
+{
+	const char *branches = view__branches(layout->view, line);
+	size_t width = text__width(branches), room = less(pen->room, MIN_NAME_WIDTH);
+	unsigned int style = pen->style ? STYLE_PLAIN : STYLE_ACCENT;
+
+	if (!layout->whole_names && width > room) {
+		pen__write(pen, style, "…");
+		pen->skip = width - less(room, 1);
+	}
+	pen__write(pen, style, branches);
+	return width;
+}
+
+static void layout__draw_line(void *context, size_t line, struct pen *pen)
+{
+	struct layout *layout = context;
+	size_t final = view__depth(layout->view, line) ? layout->tree_start : layout->last;
+	size_t width = column_offset(layout->list, final);
+	struct hpp_cell cell;
+	struct pen field;
+
+	pen__write(pen, STYLE_PLAIN, fold_marks[view__fold(layout->view, line)]);
+	pen__pad(pen, GAP - 1);
+	for (size_t i = 0; i < final; i++) {
+		const struct perf_hpp_fmt *fmt = &layout->list->columns.items[i];
+
+		field = layout__field(layout, pen, i, final);
+		if (!field.room)
+			continue;
+		view__cell(layout->view, line, fmt, &cell);
+		if (fmt->is_key)
+			layout__draw_key(layout, &cell, field);
+		else
+			draw_figure(fmt, &cell, field);
+	}
+	field = layout__field(layout, pen, final, final);
+	width += layout__draw_branches(layout, line, &field);
+	view__cell(layout->view, line, view__tree_column(layout->view), &cell);
+	layout__draw_key(layout, &cell, field);
+	layout->widest = max(layout->widest, width + cell__width(&cell));
+}
+
+void tui__draw_table(struct view *view, struct scroller *scroller, struct area area)
+{
+	size_t width = less(area.width, 1); /* The scroll bar's. */
+	struct layout layout = layout__init(view, width, scroller->left);
+	struct area body = { area.row + 1, area.column, less(area.height, 1), area.width };
+	struct pen first = area__pen(body, 0);
+
+	layout__draw_headings(&layout, area__pen(area, 0));
+	scroller->len = view__nr_lines(view);
+	scroller->cursor = view__selection(view);
+	scroller__draw(scroller, body, layout__draw_line, &layout);
+	if (!scroller->len)
+		pen__write(&first, STYLE_PLAIN, "  No rows.");
+	scroller->max_left = layout.widest > width ? layout.widest - width + SIDE_STEP : 0;
+	scroller->max_left = max(scroller->max_left, scroller->left);
+	vector__exit(&layout.fitted.columns);
+}

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The terminal browser: a progress bar, and then the table. */
+#include "ui/tui/tui.h"
+
+#include "ui/tui/hists.h"
+#include "ui/tui/windows.h"
+
+#define PROGRESS_WIDTH 48
+#define MIB (1024.0 * 1024)
+
+struct loading {
+	struct screen screen;
+	struct browser *browser;
+};
+
+static void loading__draw(struct screen *screen, struct area area)
+{
+	struct browser *browser = screen__owner(screen, loading)->browser;
+	struct browser_progress progress = browser__progress(browser);
+	struct area inside = window__frame(area, "Loading", 2, PROGRESS_WIDTH);
+	struct pen name = area__pen(inside, 0), bar = area__pen(inside, 1);
+	AUTO_FREE char *amount = NULL;
+
+	pen__write(&name, STYLE_PLAIN, browser__name(browser));
+	if (progress.total) {
+		double share = min((double)progress.done / (double)progress.total, 1.0);
+		size_t width, full;
+
+		amount = xasprintf(" %3d%%", (int)(share * 100));
+		width = less(bar.room, strlen(amount));
+		full = (size_t)(share * (double)width);
+		pen__repeat(&bar, STYLE_ACCENT, "█", full);
+		pen__repeat(&bar, STYLE_PLAIN, "░", width - full);
+	} else {
+		amount = xasprintf("%.1f MiB so far", (double)progress.done / MIB);
+	}
+	pen__write(&bar, STYLE_PLAIN, amount);
+}
+
+static bool loading__tick(struct screen *screen)
+{
+	enum browser_news news = browser__poll(screen__owner(screen, loading)->browser);
+
+	if (screen->closed)
+		return false;
+	if (news == BROWSER_CHANGED)
+		hists_screen__run(screen, screen__owner(screen, loading)->browser);
+	screen->closed = news == BROWSER_CHANGED || news == BROWSER_FAILED;
+	return true;
+}
+
+int tui__browse(struct browser *browser, struct error *err)
+{
+	static const struct binding bindings[] = {
+		{ { 'q', KEY_ESCAPE }, "quit", "Quit", .act = screen__close },
+		{},
+	};
+	static const struct screen_ops ops = { loading__draw, bindings, .tick = loading__tick };
+	struct loading loading = { .screen.ops = &ops, .browser = browser };
+	int status = terminal__open(browser__ui(browser)->color, err);
+
+	if (status)
+		return status;
+	browser__start(browser);
+	screen__run(&loading.screen, NULL);
+	terminal__close();
+	return 0;
+}
