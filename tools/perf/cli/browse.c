@@ -7,11 +7,7 @@
 #include "cli/message.h"
 #include "lib/plugin.h"
 #include "ui/browser-feed.h"
-#if __has_include("ui/tui/tui.h")
 #include "ui/tui/tui.h"
-#else
-#undef HAVE_NEWT
-#endif
 
 /* A load for a browser. */
 struct feeder {
