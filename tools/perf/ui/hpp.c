@@ -186,20 +186,6 @@ static void key__cell(const struct perf_hpp_fmt *fmt, const struct row *row, str
 		cell->name = fmt->list->opts->full_paths && name->path ? name->path : name->text;
 }
 
-/* Names that read the same fall back on their ids, so no two rows ever tie. */
-static int names__cmp(const struct perf_hpp_list *list, size_t key, const struct name *left,
-		      const struct name *right)
-{
-	if (left == right)
-		return 0;
-	return list->result->sort.keys[key]->cmp(left, right) ?: compare(left, right);
-}
-
-static int key__cmp(const struct perf_hpp_fmt *fmt, const struct row *a, const struct row *b)
-{
-	return names__cmp(fmt->list, fmt->index, key__name(fmt, a), key__name(fmt, b));
-}
-
 static const struct hpp_kind hpp_overhead = { "Overhead", 8, share__cell, .rank = period__rank };
 static const struct hpp_kind hpp_children = { "Children", 8, share__cell, .rank = period__rank };
 static const struct hpp_kind hpp_self = { "Self", 8, self__cell, .rank = self__rank };
@@ -409,64 +395,71 @@ void perf_hpp_list__fit(struct perf_hpp_list *list, size_t width, size_t gap)
 	}
 }
 
-static double perf_hpp_fmt__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
-{
-	double rank = fmt->is_key ? 0 : fmt->kind->rank(fmt, row);
+/* A row with what orders it in each column, worked out once. */
+struct ranked_row {
+	struct row *row;
+	union rank {
+		double figure;
+		const struct name *name;
+	} ranks[];
+};
 
-	return isnan(rank) ? -INFINITY : rank;
-}
-
-static int perf_hpp_fmt__cmp(const struct perf_hpp_fmt *fmt, const struct row *a,
-			     const struct row *b)
+static union rank perf_hpp_fmt__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
 {
 	if (fmt->is_key)
-		return key__cmp(fmt, a, b);
+		return (union rank){ .name = key__name(fmt, row) };
 
-	double left = perf_hpp_fmt__rank(fmt, a), right = perf_hpp_fmt__rank(fmt, b);
+	double rank = fmt->kind->rank(fmt, row);
 
-	return compare(right, left);
+	return (union rank){ .figure = isnan(rank) ? -INFINITY : rank };
 }
 
-/* A row with the two ranks that settle most comparisons, worked out once. */
-struct ranked_row {
-	double by_sort_column, by_first_column;
-	const struct name *first_key;
-	struct row *row;
-};
+/* Names that read the same fall back on their ids, so no two rows ever tie. */
+static int perf_hpp_fmt__cmp(const struct perf_hpp_fmt *fmt, union rank a, union rank b)
+{
+	if (!fmt->is_key)
+		return compare(b.figure, a.figure);
+	if (a.name == b.name)
+		return 0;
+	return fmt->list->result->sort.keys[fmt->index]->cmp(a.name, b.name) ?:
+		       compare(a.name, b.name);
+}
 
 static int ranked_row__cmp(const void *left, const void *right, void *context)
 {
-	const struct ranked_row *a = left, *b = right;
+	const union rank *a = (*(struct ranked_row *const *)left)->ranks;
+	const union rank *b = (*(struct ranked_row *const *)right)->ranks;
 	const struct perf_hpp_list *list = context;
-	const struct perf_hpp_fmt *chosen = &list->columns.items[list->sort_column];
-	int order = chosen->is_key ? key__cmp(chosen, a->row, b->row) :
-				     compare(b->by_sort_column, a->by_sort_column);
+	const struct perf_hpp_fmt *columns = list->columns.items;
+	size_t chosen = list->sort_column;
+	int order = perf_hpp_fmt__cmp(&columns[chosen], a[chosen], b[chosen]);
 
 	/* Rows without a figure stay at the end. */
-	if (list->reversed && !isinf(a->by_sort_column) && !isinf(b->by_sort_column))
+	if (list->reversed &&
+	    (columns[chosen].is_key || min(a[chosen].figure, b[chosen].figure) > -INFINITY))
 		order = -order;
-	order = order ?: compare(b->by_first_column, a->by_first_column);
-	for (size_t i = 1; !order && i < list->columns.len; i++)
-		if (list->columns.items[i].is_key && !list->columns.items[i].index)
-			order = names__cmp(list, 0, a->first_key, b->first_key);
-		else if (i != list->sort_column)
-			order = perf_hpp_fmt__cmp(&list->columns.items[i], a->row, b->row);
+	for (size_t i = 0; !order && i < list->columns.len; i++)
+		order = perf_hpp_fmt__cmp(&columns[i], a[i], b[i]);
 	return order;
 }
 
 void perf_hpp_list__sort(const struct perf_hpp_list *list)
 {
-	const struct perf_hpp_fmt *first = list->columns.items, *chosen = first + list->sort_column;
-	VECTOR(struct ranked_row) ranked = { 0 };
+	size_t size = sizeof(struct ranked_row) + list->columns.len * sizeof(union rank);
+	CLEANUP(arena__exit) struct arena arena = { 0 };
+	VECTOR(struct ranked_row *) ranked = { 0 };
 
 	vector__reserve(&ranked, list->table->rows.len);
-	vector__for_each(&list->table->rows, row)
-		vector__push(&ranked,
-			     { perf_hpp_fmt__rank(chosen, *row), perf_hpp_fmt__rank(first, *row),
-			       names__get(list->result->names, (*row)->key->names[0]), *row });
+	vector__for_each(&list->table->rows, row) {
+		struct ranked_row *own = *vector__push(&ranked, arena__alloc(&arena, size));
+
+		own->row = *row;
+		for (size_t i = 0; i < list->columns.len; i++)
+			own->ranks[i] = perf_hpp_fmt__rank(&list->columns.items[i], *row);
+	}
 	vector__sort(&ranked, ranked_row__cmp, (void *)list);
 	for (size_t i = 0; i < ranked.len; i++)
-		list->table->rows.items[i] = ranked.items[i].row;
+		list->table->rows.items[i] = ranked.items[i]->row;
 	vector__exit(&ranked);
 }
 

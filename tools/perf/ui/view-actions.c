@@ -83,7 +83,7 @@ static void next_method(struct view *view)
 		return;
 	}
 	result__compute(view->result, compute);
-	view__reopen(view);
+	view__change_columns(view);
 }
 
 /* Its place among the zooms, or their number if there is none. Any but a dso's is a thread's. */

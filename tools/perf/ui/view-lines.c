@@ -23,7 +23,9 @@ struct row_tree {
 };
 
 /* FNV-1a. */
-static uint64_t mark__add_number(uint64_t mark, uint32_t number)
+#define FIRST_MARK 0xcbf29ce484222325
+
+static uint64_t mark__add_number(uint64_t mark, uint64_t number)
 {
 	return (mark ^ number) * 0x100000001b3;
 }
@@ -37,22 +39,23 @@ static uint64_t mark__add_name(uint64_t mark, const struct name *name, const str
 	return mark__add_number(mark, name->key.number);
 }
 
-static uint64_t row__mark(const struct row *row, const struct result *result)
+/* The names are read in their own order, which is far quicker than in that of the rows. */
+static uint64_t *names__marks(const struct names *names)
 {
-	uint64_t mark = 0xcbf29ce484222325;
+	uint64_t *marks = xcalloc(names->all.len, sizeof(*marks));
 
-	for (size_t i = 0; i < result->sort.len; i++)
-		mark = mark__add_name(mark, names__get(result->names, row->key->names[i]),
-				      result->names);
-	return mark;
+	for (size_t id = 0; id < names->all.len; id++)
+		marks[id] = mark__add_name(FIRST_MARK, names__get(names, id), names);
+	return marks;
 }
 
-static bool row__mentions(const struct row *row, const struct result *result, const char *text)
+static bool *names__search(const struct names *names, const char *text)
 {
-	for (size_t i = 0; i < result->sort.len; i++)
-		if (strcasestr(names__get(result->names, row->key->names[i])->text, text))
-			return true;
-	return false;
+	bool *found = xcalloc(names->all.len, sizeof(*found));
+
+	for (size_t id = 0; *text && id < names->all.len; id++)
+		found[id] = strcasestr(names__get(names, id)->text, text);
+	return found;
 }
 
 static void listing__forget_trees(struct listing *listing)
@@ -70,6 +73,7 @@ void listing__close(struct listing *listing)
 	vector__exit(&listing->rows);
 	vector__exit(&listing->lines);
 	free(listing->is_parent);
+	free(listing->name_marks);
 	*listing = (struct listing){ .state = listing->state };
 }
 
@@ -119,18 +123,25 @@ static void listing__set_open(struct listing *listing, const struct listing_line
 	hashmap__findnew(&listing->state.folds, &line->mark)->open = open;
 }
 
-/* @line, with the root of its tree if it is a row. It must have children. */
+/*
+ * @line, with the root of its tree if it is a row. It must have children. A @forest serves many
+ * rows in one pass; for a single one it is NULL.
+ */
 static struct listing_line listing__rooted(struct listing *listing, struct call_forest *forest,
 					   struct listing_line line)
 {
 	if (line.node)
 		return line;
 
-	size_t place = table__place_of(forest->table, line.row);
+	const struct perf_hpp_list *list = listing->columns;
+	size_t place = table__place_of(list->table, line.row);
 	struct row_tree *known = hashmap__findnew(&listing->trees, &place);
 
-	known->tree =
-		known->tree ?: call_forest__tree(forest, listing->rows.items[line.row_index].index);
+	if (!known->tree && forest)
+		known->tree = call_forest__tree(forest, listing->rows.items[line.row_index].index);
+	else if (!known->tree)
+		known->tree = call_tree__of_row(list->result, list->table, line.row,
+						listing__forest(listing).view);
 	line.tree = known->tree;
 	line.node = known->tree->root;
 	return line;
@@ -217,12 +228,22 @@ void listing__list(struct listing *listing, const char *search)
 {
 	const struct result *result = listing->columns->result;
 	const struct table *table = listing->columns->table;
+	AUTO_FREE bool *found = names__search(result->names, search);
 
+	listing->name_marks = listing->name_marks ?: names__marks(result->names);
 	listing->rows.len = 0;
-	for (size_t i = 0; i < table->rows.len; i++)
-		if (!*search || row__mentions(table->rows.items[i], result, search))
-			vector__push(&listing->rows,
-				     { row__mark(table->rows.items[i], result), i });
+	for (size_t i = 0; i < table->rows.len; i++) {
+		const uint32_t *ids = table->rows.items[i]->key->names;
+		uint64_t mark = FIRST_MARK;
+		bool wanted = !*search;
+
+		for (size_t key = 0; key < result->sort.len; key++) {
+			mark = mark__add_number(mark, listing->name_marks[ids[key]]);
+			wanted |= found[ids[key]];
+		}
+		if (wanted)
+			vector__push(&listing->rows, { mark, i });
+	}
 	listing__lay_out(listing);
 }
 
@@ -241,9 +262,8 @@ void listing__select(struct listing *listing, size_t line)
 /* An only child is opened with its parent, so that each step shows a choice. */
 static void listing__open_to_fork(struct listing *listing, struct listing_line line)
 {
-	CLEANUP(call_forest__exit) struct call_forest forest = listing__forest(listing);
 	CLEANUP(descent__exit)
-	struct descent descent = descent__init(listing__rooted(listing, &forest, line));
+	struct descent descent = descent__init(listing__rooted(listing, NULL, line));
 
 	do
 		listing__set_open(listing, &descent.line, true);
@@ -270,6 +290,7 @@ static void listing__open_below(struct listing *listing, struct call_forest *for
 	CLEANUP(descent__exit)
 	struct descent descent = descent__init(listing__rooted(listing, forest, line));
 	const struct call_node *top = descent.top;
+	const struct call_tree *tree = descent.line.tree;
 	bool deeper;
 
 	/* Finding a row's stacks costs several times as much as a step along them. */
@@ -277,7 +298,7 @@ static void listing__open_below(struct listing *listing, struct call_forest *for
 	do {
 		const struct call_node *node = descent.line.node;
 
-		deeper = result__reaches(forest->result, forest->table, node->row, percent);
+		deeper = result__reaches(tree->result, tree->table, node->row, percent);
 		if (!deeper || listing__is_open(listing, &descent.line))
 			continue;
 		*spent += NODE_COST + node->end - node->start;
@@ -287,19 +308,19 @@ static void listing__open_below(struct listing *listing, struct call_forest *for
 
 bool listing__unfold_selection(struct listing *listing)
 {
-	CLEANUP(call_forest__exit) struct call_forest forest = listing__forest(listing);
+	const struct perf_hpp_list *list = listing->columns;
 	struct listing_line line = listing->lines.items[listing->selection];
 	double whole = 0;
 	size_t spent = 0;
 
-	for (size_t side = 0; side < forest.result->nr_sides; side++) {
-		struct share share = result__share(forest.result, forest.table,
+	for (size_t side = 0; side < list->result->nr_sides; side++) {
+		struct share share = result__share(list->result, list->table,
 						   line.node ? line.node->row : line.row, side);
 
 		whole = max(whole, share__percent(&share));
 	}
 	listing__select(listing, listing->selection);
-	listing__open_below(listing, &forest, line, whole * SLIGHT_PERCENT / 100, &spent);
+	listing__open_below(listing, NULL, line, whole * SLIGHT_PERCENT / 100, &spent);
 	listing__lay_out(listing);
 	return spent < UNFOLD_BUDGET;
 }

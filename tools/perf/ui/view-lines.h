@@ -32,6 +32,7 @@ struct listing {
 	}) rows; /* Those that were found, in order. */
 	VECTOR(struct listing_line) lines;
 	size_t selection;
+	uint64_t *name_marks; /* By name id. */
 	HASHMAP(struct row_tree) trees;
 	bool *is_parent; /* See table__find_parents(). NULL until it is asked for. */
 };

@@ -13,7 +13,7 @@ struct view {
 
 	VECTOR(struct table *) tables; /* By event. */
 	VECTOR(struct listing)
-		listings; /* The same, but never fewer. Each is opened when it is shown. */
+	listings; /* The same, but never fewer. Each is opened when it is shown. */
 	size_t event;
 
 	struct perf_hpp_fmt
@@ -31,7 +31,7 @@ static inline struct listing *view__listing(const struct view *view)
 }
 
 /* After a change to the options that leaves the result's sums and notes as they are. */
-void view__reopen(struct view *view);
+void view__change_columns(struct view *view);
 /* After any other. */
 void view__rebuild(struct view *view);
 /* Whether there can be call trees and inclusive costs. */

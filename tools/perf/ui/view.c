@@ -128,13 +128,13 @@ static void view__close_listings(struct view *view, const struct listing *spared
 			listing__close(listing);
 }
 
-void view__reopen(struct view *view)
+/* The trees can stay: their cells are worked out as they are drawn. */
+void view__change_columns(struct view *view)
 {
 	struct listing *listing = view__listing(view);
-	bool *is_parent = steal(listing->is_parent);
 
-	view__close_listings(view, NULL);
-	listing->is_parent = is_parent;
+	view__close_listings(view, listing);
+	perf_hpp_list__delete(steal(listing->columns));
 	view__show(view);
 }
 
