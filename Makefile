@@ -129,6 +129,7 @@ $(filter $(O)/tools/perf/profile/pprof/%,$(OBJECTS)): $(PPROF).h
 # The assembler embeds the page's script, styles and template (.incbin), which -MMD does not see.
 PAGE := tools/perf/ui/html
 $(filter $(O)/$(PAGE)/%,$(OBJECTS)): $(filter-out %.c %.h,$(wildcard $(PAGE)/*))
+$(O)/tools/perf/ui/svg/svg.o: tools/perf/ui/svg/flame.css
 
 # A stamp is touched only when its text changes, which rebuilds what depends on it.
 $(O)/flags.stamp: export TEXT = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) $(LIBS)

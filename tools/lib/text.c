@@ -72,6 +72,18 @@ void text__fputs(const char *text, FILE *out)
 	text__fputs_cut(text, SIZE_MAX, out);
 }
 
+char *text__printable(const char *text, size_t limit)
+{
+	char *shown;
+	size_t size;
+	FILE *out = allocated(open_memstream(&shown, &size));
+
+	text__fputs_cut(text, limit, out);
+	if (fclose(out))
+		out_of_memory();
+	return shown;
+}
+
 size_t text__width(const char *text)
 {
 	size_t width = plain_span(text);

@@ -12,6 +12,8 @@ void text__fputs(const char *text, FILE *out);
 size_t text__width(const char *text);
 /* Prints the characters that fit in @limit columns, and returns the columns that they fill. */
 size_t text__fputs_cut(const char *text, size_t limit, FILE *out);
+/* The same as a string, for the caller to free. */
+char *text__printable(const char *text, size_t limit);
 void text__pad(size_t columns, FILE *out);
 
 /* A copy for a format with its own quoting: only what is not UTF-8 is escaped. Free it. */

@@ -68,7 +68,7 @@ static const char *const color_words[] = {
 
 static const struct option_def options[] = {
 	OPT_CALLBACK(0, "format", "FORMAT", set_format,
-		     "stdio (default), json, markdown or folded"),
+		     "stdio (default), json, markdown, folded, svg or html"),
 	OPT_CALLBACK(0, "output", "FILE", set_path, "write the result to FILE"),
 	OPT_CALLBACK('t', "field-separator", "SEP", set_separator,
 		     "put SEP between columns, and pad nothing"),

@@ -211,8 +211,10 @@ static size_t fork__make_children(struct fork *fork, struct call_tree *tree,
 		struct branch *branch = &fork->branches.items[i];
 
 		branch->percent = call_tree__largest_share(tree, runs);
-		if (branch->percent < tree->view.limit)
+		if (branch->percent < tree->view.limit) {
+			tree->has_omissions = true;
 			continue;
+		}
 		branch->node = call_tree__new_node(tree, runs);
 		branch->node->function = names__get(tree->result->names, branch->key);
 		vector__push(&kept, branch);

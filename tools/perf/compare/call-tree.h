@@ -45,6 +45,7 @@ struct call_tree {
 	const struct table *table;
 	struct tree_view view;
 	struct call_node *root;
+	bool has_omissions; /* A node that was unfolded had a child below the limit. */
 	VECTOR(struct call_path) paths;
 	struct arena arena;
 };

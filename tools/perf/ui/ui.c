@@ -3,10 +3,13 @@
 
 #include <strings.h>
 
+#include "ui/flame.h"
 #include "ui/folded/folded.h"
+#include "ui/html/html.h"
 #include "ui/json/json.h"
 #include "ui/markdown/markdown.h"
 #include "ui/stdio/table.h"
+#include "ui/svg/svg.h"
 
 struct front_end {
 	const char *name;
@@ -23,6 +26,8 @@ static const struct front_end front_ends[] = {
 	{ "markdown", .print = markdown__print, .is_brief = true },
 	{ "folded", .print = folded__print, .check = folded__check,
 	  .needs = NEED_DSO | NEED_SYMBOL | NEED_STACK },
+	{ "svg", .print = svg__print, .check = flame__check, .needs = FLAME_NEEDS },
+	{ "html", .print = html__print, .check = flame__check, .needs = FLAME_NEEDS },
 };
 
 int ui_opts__parse_format(struct ui_opts *opts, const char *text, struct error *err)

@@ -7,19 +7,6 @@
 /* Without -v. A comment on a pull request is read at a glance, and has a limit on its size. */
 enum { MAX_ROWS = 20, MAX_NAME_WIDTH = 120 };
 
-/* As the terminal would show it, with no line break or control character. The caller frees it. */
-static char *printable(const char *text, size_t width)
-{
-	char *shown;
-	size_t size;
-	FILE *out = allocated(open_memstream(&shown, &size));
-
-	text__fputs_cut(text, width, out);
-	if (fclose(out))
-		out_of_memory();
-	return shown;
-}
-
 /* An entity is text in every dialect, where a backslash is not. */
 static void put_escaped(const char *text, FILE *out)
 {
@@ -36,7 +23,7 @@ static void put_escaped(const char *text, FILE *out)
 
 static void put_line(const char *before, const char *text, const char *after, FILE *out)
 {
-	AUTO_FREE char *shown = printable(text, SIZE_MAX);
+	AUTO_FREE char *shown = text__printable(text, SIZE_MAX);
 
 	fputs(before, out);
 	put_escaped(shown, out);
@@ -46,7 +33,7 @@ static void put_line(const char *before, const char *text, const char *after, FI
 /* As code, in which nothing is a link or a mention. */
 static void put_name(const char *name, size_t width, FILE *out)
 {
-	AUTO_FREE char *shown = printable(name, width);
+	AUTO_FREE char *shown = text__printable(name, width);
 
 	if (strpbrk(shown, "`|\\<")) {
 		fputs("<code>", out);

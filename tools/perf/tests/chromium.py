@@ -1,0 +1,112 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Drives one tab of headless Chromium, over the DevTools protocol on a pair of pipes."""
+import json
+import os
+import select
+import subprocess
+
+from runner import TIMEOUT
+
+FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
+         "--disable-background-networking", "--disable-component-update",
+         "--remote-debugging-pipe"]
+KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "ArrowLeft": 37, "ArrowUp": 38,
+             "ArrowRight": 39, "ArrowDown": 40}
+COMPLAINTS = ("Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded")
+
+
+class Chromium:
+    def __init__(self, program, profile):
+        flags = FLAGS + ["--no-sandbox"] * (os.geteuid() == 0)
+        # It takes commands on descriptor 3, and answers on 4.
+        self.process = subprocess.Popen(
+            ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", program, *flags,
+             f"--user-data-dir={profile}", "about:blank"],
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0,
+            env=os.environ | {"HOME": str(profile)})
+        self.unread, self.events, self.last_id, self.session = b"", [], 0, {}
+        target = self.call("Target.createTarget", url="about:blank")
+        self.session = self.call("Target.attachToTarget", **target, flatten=True)
+        for domain in "Page", "Runtime", "Log", "Network":
+            self.call(f"{domain}.enable")
+        self.call("Emulation.setFocusEmulationEnabled", enabled=True)
+        self.call("Emulation.setDeviceMetricsOverride", width=1280, height=900,
+                  deviceScaleFactor=1, mobile=False)
+
+    def close(self):
+        try:
+            self.process.communicate(timeout=TIMEOUT)  # It ends when its input does.
+        finally:
+            self.process.kill()
+
+    def receive(self):
+        while b"\0" not in self.unread:
+            assert select.select([self.process.stdout], [], [], TIMEOUT)[0], "Chromium hangs"
+            chunk = self.process.stdout.read(1 << 16)
+            assert chunk, "Chromium has ended"
+            self.unread += chunk
+        text, self.unread = self.unread.split(b"\0", 1)
+        message = json.loads(text)
+        if "method" in message:
+            self.events.append(message)
+        return message
+
+    def call(self, method, **params):
+        self.last_id += 1
+        command = {"id": self.last_id, "method": method, "params": params, **self.session}
+        self.process.stdin.write(json.dumps(command).encode() + b"\0")
+        while (message := self.receive()).get("id") != self.last_id:
+            pass
+        assert "error" not in message, message
+        return message["result"]
+
+    def seen(self, *methods):
+        return [event["params"] for event in self.events if event["method"] in methods]
+
+    def open(self, path, theme="light"):
+        self.call("Emulation.setEmulatedMedia",
+                  features=[{"name": "prefers-color-scheme", "value": theme}])
+        self.events.clear()
+        self.call("Page.navigate", url=path.resolve().as_uri())
+        while not self.seen("Page.loadEventFired"):
+            self.receive()
+
+    def evaluate(self, expression):
+        answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
+        assert "exceptionDetails" not in answer, answer
+        return answer["result"].get("value")
+
+    def each(self, selector, expression="e.textContent"):
+        """The value of the expression for each element e."""
+        return self.evaluate(
+            f"[...document.querySelectorAll({json.dumps(selector)})].map(e => {expression})")
+
+    def point(self, selector, text=""):
+        """Moves the mouse to the first such element that has the text."""
+        place = self.evaluate(f"""{{
+            const found = [...document.querySelectorAll({json.dumps(selector)})]
+                .find(e => e.textContent.includes({json.dumps(text)}));
+            found.scrollIntoView({{block: "nearest"}});
+            const box = found.getBoundingClientRect();
+            ({{x: box.x + box.width / 2, y: box.y + box.height / 2}})
+        }}""")
+        self.call("Input.dispatchMouseEvent", type="mouseMoved", **place)
+        return place
+
+    def click(self, selector, text=""):
+        place = self.point(selector, text)
+        for kind in "mousePressed", "mouseReleased":
+            self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
+
+    def press(self, *keys):
+        for key in keys:
+            text = "\r" if key == "Enter" else "" if key in KEY_CODES else key
+            for kind in "keyDown", "keyUp":
+                self.call("Input.dispatchKeyEvent", type=kind, key=key, text=text,
+                          windowsVirtualKeyCode=KEY_CODES.get(key, 0))
+
+    def complaints(self):
+        return self.seen(*COMPLAINTS)
+
+    def requests(self):
+        return [sent["request"]["url"] for sent in self.seen("Network.requestWillBeSent")]

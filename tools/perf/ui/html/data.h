@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#pragma once
+
+#include <jansson.h>
+
+#include "ui/ui.h"
+
+/* All that the page shows, as a new reference. The typedefs in its scripts give the shape. */
+json_t *html__data(struct result *result, const struct ui_opts *opts);

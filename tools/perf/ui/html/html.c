@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "ui/html/html.h"
+
+#include "ui/embed.h"
+#include "ui/html/data.h"
+#include "ui/svg/svg.h"
+
+EMBED(html_template, "html/page.html");
+EMBED(html_page_style, "html/page.css");
+EMBED(html_dom_script, "html/dom.js");
+EMBED(html_graph_script, "html/graph.js");
+EMBED(html_table_script, "html/table.js");
+EMBED(html_page_script, "html/page.js");
+
+#define SLOT "{{}}"
+#define REAL_DIGITS 7 /* Enough to place a frame within a pixel, at any zoom. */
+
+/* Only a < can end a script element, and JSON has one only in strings, which may escape it. */
+static int put_json(const char *text, size_t size, void *out)
+{
+	for (size_t i = 0; i < size; i++) {
+		if (text[i] == '<')
+			fputs("\\u003c", out);
+		else
+			putc_unlocked(text[i], out);
+	}
+	return 0;
+}
+
+/* Prints @template up to its next slot, and returns what follows that. */
+static const char *put_to_slot(const char *template, FILE *out)
+{
+	const char *slot = strstr(template, SLOT);
+
+	fwrite(template, 1, slot - template, out);
+	return slot + strlen(SLOT);
+}
+
+void html__print(struct result *result, const struct ui_opts *opts, FILE *out)
+{
+	json_auto_t *data = html__data(result, opts);
+	const char *rest = put_to_slot(html_template, out);
+
+	fprintf(out, "\n%s%s", svg_flame_style, html_page_style);
+	rest = put_to_slot(rest, out);
+	fprintf(out, "\n%s%s%s%s", html_dom_script, html_graph_script, html_table_script,
+		html_page_script);
+	rest = put_to_slot(rest, out);
+	if (json_dump_callback(data, put_json, out,
+			       JSON_COMPACT | JSON_REAL_PRECISION(REAL_DIGITS)))
+		out_of_memory();
+	fputs(rest, out);
+}
