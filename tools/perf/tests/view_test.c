@@ -335,6 +335,17 @@ static void printing_takes_the_next_free_name(void **state)
 	assert_string_equal(printed, "20.00|20.00|+0.00%|[.] B\n20.00|20.00|+0.00%|└─ m\n");
 }
 
+static void a_refresh_stays_at_the_top_until_a_row_is_chosen(void **state)
+{
+	struct fixture *f = *state;
+	struct view *view = open_pair(f);
+	SCOPED(profile) earlier = f->profiles.items[1];
+
+	f->profiles.items[1] = new_run("new", 130, 400);
+	assert_int_equal(view__refresh(view, &f->source, &f->err), 0);
+	assert_string_equal(lines(f, view), ">B+ a+ C+ d");
+}
+
 static int load_live(struct browser *browser, void *context, struct error *err)
 {
 	struct fixture *f = context;
@@ -397,6 +408,7 @@ int main(void)
 		TEST(each_event_keeps_its_own_place),
 		TEST(an_input_that_lacks_something_loses_only_that_action),
 		TEST(printing_takes_the_next_free_name),
+		TEST(a_refresh_stays_at_the_top_until_a_row_is_chosen),
 		TEST(a_refresh_keeps_sort_zoom_folds_and_selection),
 	};
 

@@ -220,8 +220,8 @@ static void listing__lay_out(struct listing *listing)
 	for (size_t i = 0; i < listing->rows.len; i++)
 		listing__add_row(listing, &forest, listing__row_line(listing, i));
 	listing->selection = listing__find_selection(listing);
-	if (!listing->state.selected_line)
-		listing__select(listing, 0);
+	if (!listing->state.selected_line && listing->lines.len)
+		listing->state.selected_line = listing->lines.items[0].mark;
 }
 
 void listing__list(struct listing *listing, const char *search)
@@ -255,6 +255,7 @@ void listing__select(struct listing *listing, size_t line)
 
 	const struct listing_line *selected = &listing->lines.items[listing->selection];
 
+	listing->state.is_chosen = true;
 	listing->state.selected_line = selected->mark;
 	listing->state.selected_row = listing->rows.items[selected->row_index].mark;
 }

@@ -12,6 +12,7 @@
 struct listing_state {
 	HASHMAP(struct line_state) folds;
 	uint64_t selected_row, selected_line;
+	bool is_chosen; /* By the user. Otherwise it is just the row that came first. */
 };
 
 struct listing_line {

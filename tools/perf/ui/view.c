@@ -196,6 +196,10 @@ int view__refresh(struct view *view, const struct view_source *source, struct er
 				  "%s: it has no events, so there is nothing to browse",
 				  source->profiles->items[0]->path);
 	}
+	/* The top row of a few first samples must not drag the screen down as it falls. */
+	vector__for_each(&view->listings, listing)
+		if (!listing->state.is_chosen)
+			listing->state.selected_line = 0;
 	view->source = *source;
 	view__adopt(view, result);
 	return 0;
