@@ -180,6 +180,14 @@ def test_long_names_are_shortened_and_scroll_under_the_figures(term):
     term.press(*["Right"] * 20).wait("100.00%", "_end", without="start_")
 
 
+def test_wide_figures_push_out_other_keys_before_the_last(term):
+    calls.write({"main;lib:a_long_function_name": 6}, "perf.data.old")
+    calls.write({"main;lib:a_long_function_name": 3, "main": 1})
+    browse(term, "perfdelta diff --tui -g --children -s comm,dso,symbol")
+    term.wait("-25.00%", "function_name", without="Command")
+    term.press("Right").wait("-25.00%", "Command", "lib.so")
+
+
 def test_a_hundred_thousand_rows_scroll(term):
     browse(term, write_many(100000))
     term.press("End").wait("100000/100000", "f099999")

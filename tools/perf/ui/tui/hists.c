@@ -7,6 +7,7 @@
 #include "ui/tui/windows.h"
 
 #define LINES_PER_NOTE 10 /* Notes get no more than this share of the screen. */
+#define MANY_LINES 10000 /* From here on, an action may take long enough to be noticed. */
 
 struct hists_screen {
 	struct screen screen;
@@ -94,8 +95,16 @@ static bool can_act(struct screen *screen, int action)
 
 static void act(struct screen *screen, int action)
 {
-	const char *message = view__act(view_of(screen), action);
+	const char *message;
 
+	if (view__nr_lines(view_of(screen)) >= MANY_LINES) {
+		screen__say(screen, "Working…");
+		screen__show(screen);
+		free(steal(screen->message));
+	}
+	terminal__set_busy(true);
+	message = view__act(view_of(screen), action);
+	terminal__set_busy(false);
 	if (message)
 		screen__say(screen, "%s", message);
 }

@@ -5,16 +5,17 @@
 #include "ui/stdio/shorten.h"
 
 #define GAP 2 /* Before each column. The first holds the folding mark. */
-#define MIN_NAME_WIDTH 20 /* With less room than this for names, the figures scroll too. */
+#define MIN_NAME_WIDTH 18
+#define MIN_SCROLLED_WIDTH 12 /* With less room than this for the keys, the figures scroll too. */
 #define MIN_TREE_WIDTH 48 /* With less, a tree starts under the first key, and not the last. */
 
 struct layout {
 	struct view *view;
 	const struct perf_hpp_list *list;
 	struct perf_hpp_list fitted; /* A copy, for its widths. */
-	size_t first_key, last, tree_start, first_scrolled; /* Columns. */
+	size_t last, tree_start, first_scrolled; /* Columns. */
 	bool whole_names;
-	size_t skip;
+	size_t skip, selected_indent;
 	size_t widest; /* Of the lines drawn so far, had nothing been shortened. */
 };
 
@@ -47,29 +48,53 @@ static size_t column_offset(const struct perf_hpp_list *list, size_t column)
 	return offset;
 }
 
+/* The first key that is shown. */
+static size_t layout__first_key(const struct layout *layout)
+{
+	const struct perf_hpp_fmt *columns = layout->fitted.columns.items;
+	size_t column = 0;
+
+	while (column < layout->last && (!columns[column].is_key || columns[column].elided))
+		column++;
+	return column;
+}
+
+/* The last key names the row, so the others are left out before it is squeezed out. */
+static void layout__fit(struct layout *layout, size_t width)
+{
+	struct perf_hpp_fmt *columns = layout->fitted.columns.items;
+	size_t wanted = min(columns[layout->last].width, (size_t)MIN_NAME_WIDTH);
+
+	perf_hpp_list__fit(&layout->fitted, width, GAP);
+	while (layout__first_key(layout) < layout->last &&
+	       column_offset(&layout->fitted, layout->last) + wanted > width)
+		columns[layout__first_key(layout)].elided = true;
+}
+
 static struct layout layout__init(struct view *view, size_t width, size_t left)
 {
 	const struct perf_hpp_list *list = view__columns(view);
 	struct layout layout = { .view = view,
 				 .list = list,
+				 .fitted = *list,
 				 .last = view__tree_column(view) - list->columns.items,
 				 .whole_names = left,
 				 .skip = less(left, SIDE_STEP) };
+	size_t first_key;
 
-	layout.fitted = *list;
 	layout.fitted.columns = (typeof(list->columns)){ 0 };
 	vector__append(&layout.fitted.columns, list->columns.items, list->columns.len);
 	if (!layout.whole_names)
-		perf_hpp_list__fit(&layout.fitted, width, GAP);
+		layout__fit(&layout, width);
 
-	while (layout.first_key < layout.last && (!list->columns.items[layout.first_key].is_key ||
-						  list->columns.items[layout.first_key].elided))
-		layout.first_key++;
-	if (column_offset(list, layout.first_key) + MIN_NAME_WIDTH <= width)
-		layout.first_scrolled = layout.first_key;
-	layout.tree_start = column_offset(&layout.fitted, layout.last) + MIN_TREE_WIDTH <= width ?
-				    layout.last :
-				    layout.first_key;
+	first_key = layout__first_key(&layout);
+	if (column_offset(&layout.fitted, first_key) + MIN_SCROLLED_WIDTH <= width)
+		layout.first_scrolled = first_key;
+	layout.tree_start = layout.last;
+	if (column_offset(&layout.fitted, layout.last) + MIN_TREE_WIDTH > width)
+		layout.tree_start = first_key;
+	if (view__nr_lines(view))
+		layout.selected_indent = text__width(view__branches(view, view__selection(view)));
 	return layout;
 }
 
@@ -82,7 +107,7 @@ static struct pen layout__field(const struct layout *layout, struct pen *pen, si
 
 	if (column == layout->first_scrolled)
 		pen->skip = layout->skip;
-	if (layout->list->columns.items[column].elided)
+	if (layout->fitted.columns.items[column].elided)
 		return (struct pen){ 0 };
 	if (column == final)
 		return pen__split(pen, pen->skip + pen->room);
@@ -103,7 +128,7 @@ static void layout__draw_headings(const struct layout *layout, struct pen pen)
 		if (!fmt->is_key && !fmt->is_word)
 			pen__pad(&field, less(fmt->width, text__width(fmt->header)));
 		pen__write(&field, sorted ? STYLE_ACCENT | STYLE_BOLD : STYLE_BOLD, fmt->header);
-		if (!sorted || fmt->elided || field.skip)
+		if (!sorted || layout->fitted.columns.items[i].elided || field.skip)
 			continue;
 		field.room++; /* The arrow may stand in the gap. */
 		pen__write(&field, STYLE_ACCENT, fmt->is_key != layout->list->reversed ? "▲" : "▼");
@@ -148,10 +173,12 @@ static size_t layout__draw_branches(const struct layout *layout, size_t line, st
 	const char *branches = view__branches(layout->view, line);
 	size_t width = text__width(branches), room = less(pen->room, MIN_NAME_WIDTH);
 	unsigned int style = pen->style ? STYLE_PLAIN : STYLE_ACCENT;
+	/* All lines lose as much as the selected one, so that they still line up around it. */
+	size_t excess = less(max(width, layout->selected_indent), room);
 
-	if (!layout->whole_names && width > room) {
+	if (!layout->whole_names && width && excess) {
 		pen__write(pen, style, "…");
-		pen->skip = width - less(room, 1);
+		pen->skip = min(excess + 1, width);
 	}
 	pen__write(pen, style, branches);
 	return width;

@@ -234,6 +234,16 @@ void terminal__flush(void)
 	newtRefresh();
 }
 
+void terminal__set_busy(bool busy)
+{
+	struct termios modes;
+
+	if (tcgetattr(terminal.keyboard, &modes))
+		return;
+	modes.c_cc[VINTR] = busy ? terminal.modes.c_cc[VINTR] : _POSIX_VDISABLE;
+	tcsetattr(terminal.keyboard, TCSANOW, &modes);
+}
+
 /* Also puts right a screen that another program has written on. */
 static int start_afresh(void)
 {
