@@ -91,7 +91,7 @@ $(O)/perfdelta: $(O)/$(MAIN:.c=.o) $(OBJECTS) $(EXPORTS) $(O)/objects.stamp
 define plugin_rules
 $(1).sources := $(filter $(call files_of,$(1)),$(FOUND))
 $(1).objects := $$($(1).sources:%.c=$(O)/%.o)
-$$($(1).objects) $$($(1).sources:%=tidy/%): private ALL_CPPFLAGS += -fPIC \
+$$($(1).objects) $$($(1).sources:%=tidy/%): private ALL_CPPFLAGS += -fPIC -fvisibility=hidden \
 	$$(patsubst -I%,-isystem %,$$(shell scripts/deps cflags $(1)))
 $(O)/$($(1).plugin): $$($(1).objects) $(O)/objects.stamp
 	$$(call announce,LINK)
@@ -126,10 +126,9 @@ $(PPROF).o: $(PPROF).c $(O)/flags.stamp
 # It counts as a system header, so that it is not linted, and -MMD leaves those out.
 $(filter $(O)/tools/perf/profile/pprof/%,$(OBJECTS)): $(PPROF).h
 
-# The assembler embeds the page's script, styles and template (.incbin), which -MMD does not see.
-PAGE := tools/perf/ui/html
-$(filter $(O)/$(PAGE)/%,$(OBJECTS)): $(filter-out %.c %.h,$(wildcard $(PAGE)/*))
-$(O)/tools/perf/ui/svg/svg.o: tools/perf/ui/svg/flame.css
+# The assembler embeds scripts, styles and templates (see ui/embed.h), which -MMD does not see.
+EMBEDDED := $(filter-out %.c %.h,$(wildcard tools/perf/ui/*/*))
+$(patsubst %.c,$(O)/%.o,$(shell grep -l '^EMBED' $(FOUND))): $(EMBEDDED)
 
 # A stamp is touched only when its text changes, which rebuilds what depends on it.
 $(O)/flags.stamp: export TEXT = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) $(LIBS)
@@ -195,7 +194,7 @@ lint-python:
 
 lint-javascript:
 	tsc --noEmit --allowJs --checkJs --strict --noUnusedLocals --noImplicitReturns \
-		--target es2020 --lib es2020,dom,dom.iterable $(wildcard $(PAGE)/*.js)
+		--target es2020 --lib es2020,dom,dom.iterable $(filter %.js,$(EMBEDDED))
 
 $(TIDY_RUNS): tidy/%: | libraries-for-all libraries-for-lint $(PPROF).h
 	@printf '  %-6s %s\n' TIDY $*

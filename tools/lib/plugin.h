@@ -7,6 +7,9 @@
 
 #include "lib/error.h"
 
+/* Marks what the program looks up in a plugin. All else there is hidden. */
+#define PLUGIN_EXPORT __attribute__((visibility("default")))
+
 /*
  * Loads perfdelta-@name.so, from beside the program or from ../lib/perfdelta/, for good. Returns
  * the address of its @symbol, or fills @err and returns NULL.

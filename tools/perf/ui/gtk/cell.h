@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The widget for one column of one line. GTK reuses it for other lines as the list scrolls. */
+#pragma once
+
+#include "ui/gtk/toolkit.h"
+#include "ui/view.h"
+
+GtkWidget *cell__new(const struct view *view, const struct perf_hpp_fmt *fmt);
+/* What folds and unfolds its line, or NULL outside the tree column. */
+GtkWidget *cell__arrow(GtkWidget *cell);
+void cell__draw(GtkWidget *cell, struct view *view, size_t line, const struct perf_hpp_fmt *fmt);

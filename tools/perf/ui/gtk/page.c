@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "ui/gtk/page.h"
+
+#include "ui/gtk/controls.h"
+#include "ui/gtk/notice.h"
+#include "ui/gtk/sheet.h"
+
+struct page {
+	GtkWindow *window;
+	struct view *view;
+	struct controls controls;
+	struct sheet *sheet;
+	GtkNotebook *tabs; /* Its pages are empty: the one sheet shows whichever is current. */
+	GtkWidget *search, *warnings, *notes, *nothing, *popup, *message, *position;
+	bool drawing; /* So GTK's signals are not the user's doing. */
+};
+
+void set_title(GtkWindow *window, const char *subject)
+{
+	AUTO_FREE char *shown = printable(subject);
+	AUTO_FREE char *title = xasprintf("perfdelta: %s", shown);
+
+	gtk_window_set_title(window, title);
+}
+
+static void page__draw_tabs(struct page *page)
+{
+	int nr_events = view__nr_events(page->view);
+
+	while (gtk_notebook_get_n_pages(page->tabs) > nr_events)
+		gtk_notebook_remove_page(page->tabs, -1);
+	while (gtk_notebook_get_n_pages(page->tabs) < nr_events)
+		gtk_notebook_append_page(page->tabs, gtk_box_new(GTK_ORIENTATION_VERTICAL, 0),
+					 gtk_label_new(NULL));
+	for (int i = 0; i < nr_events; i++) {
+		GtkWidget *tab = gtk_notebook_get_nth_page(page->tabs, i);
+
+		label__show(gtk_notebook_get_tab_label(page->tabs, tab),
+			    view__event_name(page->view, i));
+	}
+	gtk_notebook_set_current_page(page->tabs, view__event(page->view));
+}
+
+/* All but the tabs, which must be left alone while they switch. */
+static void page__draw_event(struct page *page)
+{
+	struct view *view = page->view;
+	size_t nr_lines = view__nr_lines(view);
+	AUTO_FREE char *position =
+		xasprintf("Line %zu of %zu", view__selection(view) + 1, nr_lines);
+
+	set_title(page->window, view__title(view));
+	controls__draw(&page->controls, view);
+	notice__show(page->warnings, view__warnings(view));
+	notice__show(page->notes, view__notes(view));
+	sheet__draw(page->sheet);
+	label__show(page->nothing, *view__searched(view) ? "No row matches" : "No samples");
+	gtk_widget_set_visible(page->nothing, !nr_lines);
+	label__show(page->position, nr_lines ? position : "");
+}
+
+void page__draw(struct page *page)
+{
+	page->drawing = true;
+	page__draw_tabs(page);
+	page__draw_event(page);
+	page->drawing = false;
+}
+
+/* After input. A message lasts until the next. */
+static void page__answer(struct page *page, const char *message)
+{
+	label__show(page->message, message ?: "");
+	page__draw(page);
+}
+
+static void page__sheet_changed(void *page)
+{
+	page__answer(page, NULL);
+}
+
+static void page__act(void *context, enum view_action action)
+{
+	struct page *page = context;
+	GtkWidget *window = GTK_WIDGET(page->window);
+
+	/* Some actions sum a large profile again. */
+	gtk_widget_set_cursor_from_name(window, "wait");
+	gdk_display_flush(gtk_widget_get_display(window));
+	page__answer(page, view__act(page->view, action));
+	gtk_widget_set_cursor(window, NULL);
+	sheet__scroll_to_selection(page->sheet);
+}
+
+static void page__switch_tab(struct page *page, GtkWidget *tab, guint event)
+{
+	if (page->drawing)
+		return;
+	view__show_event(page->view, event);
+	page__draw_event(page);
+	sheet__scroll_to_selection(page->sheet);
+}
+
+static void page__search(struct page *page)
+{
+	const char *text = gtk_editable_get_text(GTK_EDITABLE(page->search));
+
+	if (!strcmp(text, view__searched(page->view)))
+		return;
+	view__search(page->view, text);
+	page__answer(page, NULL);
+	sheet__scroll_to_selection(page->sheet);
+}
+
+static void page__leave_search(struct page *page)
+{
+	page__search(page);
+	gtk_widget_grab_focus(sheet__widget(page->sheet));
+}
+
+static void page__cancel_search(struct page *page)
+{
+	gtk_editable_set_text(GTK_EDITABLE(page->search), "");
+	page__leave_search(page);
+}
+
+static gboolean search_typed(GtkWidget *widget, GVariant *unused, void *search)
+{
+	gtk_editable_select_region(search, 0, -1);
+	return gtk_widget_grab_focus(search);
+}
+
+static gboolean copy_typed(GtkWidget *widget, GVariant *unused, void *context)
+{
+	struct page *page = context;
+	struct hpp_cell content = { 0 };
+	AUTO_FREE char *name = NULL, *message = NULL;
+
+	if (!view__nr_lines(page->view))
+		return FALSE;
+	view__cell(page->view, view__selection(page->view), view__tree_column(page->view),
+		   &content);
+	name = printable(content.name ?: content.figure);
+	message = xasprintf("Copied %s", name);
+	gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), name);
+	page__answer(page, message);
+	return TRUE;
+}
+
+static void pop_up_menu(GtkGestureClick *click, int count, double x, double y, void *context)
+{
+	struct page *page = context;
+
+	sheet__select_at(page->sheet, x, y);
+	gtk_popover_set_pointing_to(GTK_POPOVER(page->popup), &(GdkRectangle){ x, y, 1, 1 });
+	gtk_popover_popup(GTK_POPOVER(page->popup));
+}
+
+static GtkWidget *page__new_tools(struct page *page)
+{
+	GtkWidget *tools = box__new(GTK_ORIENTATION_HORIZONTAL, "tools"), *menu;
+
+	box__add(tools, controls__new_buttons());
+	page->search = box__add(tools, g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text",
+						    "Search ( / )", "hexpand", true, NULL));
+	g_signal_connect_swapped(page->search, "search-changed", G_CALLBACK(page__search), page);
+	g_signal_connect_swapped(page->search, "activate", G_CALLBACK(page__leave_search), page);
+	g_signal_connect_swapped(page->search, "stop-search", G_CALLBACK(page__cancel_search),
+				 page);
+	menu = box__add(tools, g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "open-menu-symbolic",
+					    "menu-model", page->controls.menu, "primary", true,
+					    "focus-on-click", false, NULL));
+	widget__name(menu, "Menu");
+	return tools;
+}
+
+static GtkWidget *page__new_table(struct page *page)
+{
+	GtkWidget *overlay = gtk_overlay_new(), *sheet;
+
+	page->sheet = sheet__new(&(struct sheet_opts){ page->view, page__sheet_changed, page });
+	sheet = sheet__widget(page->sheet);
+	gtk_overlay_set_child(GTK_OVERLAY(overlay), sheet);
+	page->nothing = label__new("nothing");
+	g_object_set(page->nothing, "halign", GTK_ALIGN_CENTER, "valign", GTK_ALIGN_CENTER, NULL);
+	gtk_overlay_add_overlay(GTK_OVERLAY(overlay), page->nothing);
+
+	page->popup = gtk_popover_menu_new_from_model(G_MENU_MODEL(page->controls.menu));
+	g_object_set(page->popup, "has-arrow", false, "halign", GTK_ALIGN_START, NULL);
+	gtk_widget_set_parent(page->popup, overlay);
+	g_signal_connect_swapped(page->popup, "closed", G_CALLBACK(gtk_widget_grab_focus), sheet);
+	widget__on_press(sheet, GDK_BUTTON_SECONDARY, pop_up_menu, page);
+	widget__on_keys(sheet, "<Control>c", copy_typed, 0, page);
+	return overlay;
+}
+
+static GtkWidget *page__new_status(struct page *page)
+{
+	GtkWidget *status = box__new(GTK_ORIENTATION_HORIZONTAL, "status");
+
+	page->message = box__add(status, label__new("message"));
+	g_object_set(page->message, "hexpand", true, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+	page->position = box__add(status, label__new("dim-label"));
+	return status;
+}
+
+struct page *page__new(GtkWindow *window, struct view *view)
+{
+	GtkWidget *box = box__new(GTK_ORIENTATION_VERTICAL, "page");
+	struct page *page = xcalloc(1, sizeof(*page));
+
+	*page = (struct page){ window, view, .controls = { .act = page__act, .context = page } };
+	controls__init(&page->controls, box);
+	page->tabs = g_object_new(GTK_TYPE_NOTEBOOK, "scrollable", true, "show-border", false,
+				  "can-focus", false, NULL);
+	g_signal_connect_swapped(page->tabs, "switch-page", G_CALLBACK(page__switch_tab), page);
+
+	box__add(box, page__new_tools(page));
+	page->warnings = box__add(box, notice__new("warnings"));
+	notice__make_closable(page->warnings, "Dismiss");
+	box__add(box, GTK_WIDGET(page->tabs));
+	page->notes = box__add(box, notice__new("notes"));
+	box__add(box, page__new_table(page));
+	box__add(box, page__new_status(page));
+	widget__on_keys(box, "slash|<Control>f", search_typed, 0, page->search);
+
+	gtk_window_set_child(window, box);
+	page__draw(page);
+	gtk_widget_grab_focus(sheet__widget(page->sheet));
+	return page;
+}
+
+void page__delete(struct page *page)
+{
+	if (!page)
+		return;
+	page->drawing = true;
+	gtk_window_set_focus(page->window, NULL);
+	gtk_widget_unparent(page->popup);
+	gtk_window_set_child(page->window, NULL);
+	sheet__delete(page->sheet);
+	controls__exit(&page->controls);
+	free(page);
+}
