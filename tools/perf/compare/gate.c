@@ -146,7 +146,8 @@ struct gate gate__decide(const struct result *result)
 				suspect__consider(
 					&worst,
 					(struct suspect){ table, contrast, *row,
-							  .change = row__change(*row, side) },
+							  .change = (*row)->sides[side].changes +
+								    (*row)->inclusive },
 					percent);
 		}
 	}
