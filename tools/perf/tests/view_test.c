@@ -339,11 +339,12 @@ static void a_refresh_stays_at_the_top_until_a_row_is_chosen(void **state)
 {
 	struct fixture *f = *state;
 	struct view *view = open_pair(f);
-	SCOPED(profile) earlier = f->profiles.items[1];
+	struct profile *earlier = f->profiles.items[1];
 
 	f->profiles.items[1] = new_run("new", 130, 400);
 	assert_int_equal(view__refresh(view, &f->source, &f->err), 0);
 	assert_string_equal(lines(f, view), ">B+ a+ C+ d");
+	profile__delete(earlier);
 }
 
 static int load_live(struct browser *browser, void *context, struct error *err)

@@ -66,7 +66,7 @@ void browser__delete(struct browser *browser)
 void browser__offer(struct browser *browser, size_t input, struct profile *profile, bool is_final)
 {
 	struct delivery *delivery = &browser->delivery;
-	SCOPED(profile) unseen = NULL;
+	struct profile *unseen;
 
 	pthread_mutex_lock(&browser->lock);
 	unseen = delivery->offered.items[input];
@@ -74,6 +74,7 @@ void browser__offer(struct browser *browser, size_t input, struct profile *profi
 	delivery->nr_final += is_final;
 	delivery->was_live |= !is_final;
 	pthread_mutex_unlock(&browser->lock);
+	profile__delete(unseen);
 }
 
 void browser__report(struct browser *browser, struct browser_progress progress)
