@@ -117,7 +117,7 @@ static bool flame__collect(struct flame *flame, struct call_tree *tree,
 			node = call_node__skip(node);
 			continue;
 		}
-		while (node->depth && flame->frames.items[parent].node != node->parent)
+		while (parent && flame->frames.items[parent].node != node->parent)
 			parent = flame->frames.items[parent].parent;
 		vector__push(&flame->frames, { node, parent, .old = flame__cost(flame, node, 0),
 					       .new = flame__cost(flame, node, flame->side) });
