@@ -2,6 +2,7 @@
 #include "ui/gtk/notice.h"
 
 #include "lib/alloc.h"
+#include "lib/text.h"
 
 #define MAX_HEIGHT 100
 
@@ -44,7 +45,7 @@ void notice__show(GtkWidget *notice, const struct strlist *lines)
 	AUTO_FREE char *text = NULL;
 
 	for (size_t i = 0; i < lines->len; i++) {
-		AUTO_FREE char *line = printable(lines->items[i]);
+		AUTO_FREE char *line = text__printable(lines->items[i], SIZE_MAX);
 
 		if (*line)
 			strlist__add(&shown, line);

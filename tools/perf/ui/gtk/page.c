@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ui/gtk/page.h"
 
+#include "lib/text.h"
 #include "ui/gtk/controls.h"
 #include "ui/gtk/notice.h"
 #include "ui/gtk/sheet.h"
@@ -17,7 +18,7 @@ struct page {
 
 void set_title(GtkWindow *window, const char *subject)
 {
-	AUTO_FREE char *shown = printable(subject);
+	AUTO_FREE char *shown = text__printable(subject, SIZE_MAX);
 	AUTO_FREE char *title = xasprintf("perfdelta: %s", shown);
 
 	gtk_window_set_title(window, title);
@@ -140,7 +141,7 @@ static gboolean copy_typed(GtkWidget *widget, GVariant *unused, void *context)
 		return FALSE;
 	view__cell(page->view, view__selection(page->view), view__tree_column(page->view),
 		   &content);
-	name = printable(content.name ?: content.figure);
+	name = text__printable(content.name ?: content.figure, SIZE_MAX);
 	message = xasprintf("Copied %s", name);
 	gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), name);
 	page__answer(page, message);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ui/gtk/sheet.h"
 
+#include "lib/text.h"
 #include "ui/gtk/cell.h"
 #include "ui/gtk/line-list.h"
 
@@ -133,7 +134,7 @@ static void sheet__add_column(struct sheet *sheet, size_t index)
 	AUTO_FREE char *header = NULL;
 
 	*column = (struct column){ sheet, index, widget };
-	header = printable(column__fmt(column)->header);
+	header = text__printable(column__fmt(column)->header, SIZE_MAX);
 	g_object_set_data_full(G_OBJECT(widget), "column", column, free);
 	g_signal_connect_swapped(factory, "setup", G_CALLBACK(column__make_cell), column);
 	g_signal_connect_swapped(factory, "bind", G_CALLBACK(column__bind), column);

@@ -4,17 +4,6 @@
 #include "lib/alloc.h"
 #include "lib/text.h"
 
-char *printable(const char *text)
-{
-	char *copy;
-	size_t len;
-	FILE *out = allocated(open_memstream(&copy, &len));
-
-	text__fputs(text, out);
-	fclose(out);
-	return allocated(copy);
-}
-
 GtkWidget *label__new(const char *style)
 {
 	GtkWidget *label = gtk_label_new(NULL);
@@ -26,7 +15,7 @@ GtkWidget *label__new(const char *style)
 
 void label__show(GtkWidget *label, const char *text)
 {
-	AUTO_FREE char *shown = printable(text);
+	AUTO_FREE char *shown = text__printable(text, SIZE_MAX);
 
 	if (strcmp(shown, gtk_label_get_text(GTK_LABEL(label))))
 		gtk_label_set_text(GTK_LABEL(label), shown);

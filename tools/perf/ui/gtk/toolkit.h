@@ -8,9 +8,6 @@
 
 #include <gtk/gtk.h>
 
-/* A copy of @text, which may quote a recording, that is valid UTF-8 on one line. Free it. */
-char *printable(const char *text);
-
 /* A label that starts at the left and has this style class. */
 GtkWidget *label__new(const char *style);
 /* Shows @text, which may quote a recording, as text. */
