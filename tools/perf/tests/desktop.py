@@ -63,7 +63,10 @@ class Desktop(ExitStack):
 
     def start(self):
         self.env["DISPLAY"] = ":" + self.serve("Xvfb", "-displayfd", "1", "-noreset", "-nolisten",
-                                               "tcp", "-screen", "0", "1280x800x24")
+                                               "tcp", "-screen", "0", "1280x800x24",
+                                               "-extension", "GLX")
+        # GTK would try out an OpenGL driver, which is slow and leaks past any suppression.
+        self.env["__EGL_VENDOR_LIBRARY_DIRS"] = "/nonexistent"
         address = self.serve("dbus-daemon", "--session", "--nofork", "--print-address")
         self.env["AT_SPI_BUS_ADDRESS"] = address
         self.serve(REGISTRY_PROGRAM)
