@@ -26,6 +26,7 @@ def wait_for(look, expected=True):
     """Looks until it sees what is expected. A widget that goes meanwhile means another look."""
     deadline = time.monotonic() + TIMEOUT
     while True:
+        last_look = time.monotonic() > deadline
         try:
             seen = look()
         except (dbus.DBusException, LookupError) as error:
@@ -33,7 +34,7 @@ def wait_for(look, expected=True):
         else:
             if seen == expected or (expected is True and seen):
                 return seen
-        assert time.monotonic() < deadline, f"saw {seen!r}, not {expected!r}"
+        assert not last_look, f"saw {seen!r}, not {expected!r}"
         time.sleep(0.05)
 
 
