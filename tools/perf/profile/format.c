@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "profile/format.h"
 
+#include <ctype.h>
+
 #include "lib/gunzip.h"
 #include "profile/from-folded.h"
 #include "profile/from-perf.h"
@@ -44,6 +46,18 @@ static int profile__check_request(const struct profile *profile, const struct lo
 		profile->path, option);
 }
 
+/* Whether the first line that is not blank ends in a blank and a number, as a folded stack does. */
+static bool starts_with_stack(const uint8_t *bytes, size_t size)
+{
+	AUTO_FREE char *text = xstrndup((const char *)bytes, size);
+	const char *line = text + strspn(text, " \t\r\n"), *end = line + strcspn(line, "\r\n");
+	const char *count = end;
+
+	while (count > line && isdigit((unsigned char)count[-1]))
+		count--;
+	return *end && count > line && count < end && isblank((unsigned char)count[-1]);
+}
+
 /* A pprof profile has a NUL for its empty string, and small numbers for tags. */
 static bool window__holds_text(const struct window *window)
 {
@@ -55,7 +69,7 @@ static bool window__holds_text(const struct window *window)
 		return true;
 	for (size_t i = 0; i < size; i++)
 		if (bytes[i] < '\t')
-			return false;
+			return !memchr(bytes, '\0', size) && starts_with_stack(bytes, size);
 	return true;
 }
 

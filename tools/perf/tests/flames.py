@@ -21,8 +21,7 @@ def write_pair():
 
 
 def write_awkward(path):
-    """Plain lines come first, since a file that starts with control characters is not text."""
-    return write_folded({f"plain{i}": 0 for i in range(1000)} | dict.fromkeys(AWKWARD, 1), path)
+    return write_folded(dict.fromkeys(AWKWARD, 1), path)
 
 
 def write_folded(stacks, path="stacks.folded"):

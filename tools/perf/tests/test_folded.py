@@ -122,3 +122,9 @@ def test_diff_writes_two_counts_under_canonical_names(perfdelta, args, expected)
 def test_three_sides_do_not_fit(perfdelta):
     paths = [folded("f 1\n")] * 3
     assert "two sides" in perfdelta("diff", "--format=folded", *paths, status=2).stderr
+
+
+def test_a_control_character_in_the_first_name_does_not_hide_the_format(perfdelta):
+    with open("stacks", "w") as out:
+        out.write("main;a\x01b 3\nmain;c 1\n")
+    assert perfdelta.report("stacks", "--no-children").periods() == {"a\x01b": 3, "c": 1}
