@@ -314,11 +314,11 @@ static void each_run_has_both_costs_and_switching_needs_no_new_result(void **sta
 	const struct row *main_row = table->rows.items[0];
 
 	assert_int_equal(row__cost(main_row, 1).period, 100);
-	assert_int_equal(table__run_cost(table, main_row, 1, 1).period, 60);
-	assert_int_equal(table__run_cost(table, main_row, 1, 1).samples, 2);
+	assert_int_equal(table__run_cost(table, main_row, 1, 1, true).period, 60);
+	assert_int_equal(table__run_cost(table, main_row, 1, 1, true).samples, 2);
 	result__set_inclusive(f->result, false);
 	assert_int_equal(row__cost(main_row, 1).period, 20);
-	assert_int_equal(table__run_cost(table, main_row, 1, 1).period, 10);
+	assert_int_equal(table__run_cost(table, main_row, 1, 1, false).period, 10);
 }
 
 static void a_tree_unfolds_on_demand_with_the_costs_of_each_run(void **state)
