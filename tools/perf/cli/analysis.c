@@ -133,7 +133,7 @@ int gate__exit_status(const struct gate *gate, bool explains)
 	AUTO_FREE char *lead = xasprintf("gate %s: ", gate__outcome_name(gate));
 
 	if (gate->outcome != GATE_PASSED && explains)
-		print_message(lead, gate->reason);
+		print_diagnostic(lead, gate->reason);
 	return statuses[gate->outcome];
 }
 

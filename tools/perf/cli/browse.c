@@ -170,7 +170,7 @@ int analysis__browse(const struct analysis *analysis, struct error *err)
 	if (analysis__open_front_end(analysis, browser, err)) {
 		error__append(err, "; printing the result instead");
 		if (analysis->output.screen != SCREEN_DEFAULT && !ui.quiet)
-			print_message("warning: ", err->message);
+			print_diagnostic("warning: ", err->message);
 		return NOT_BROWSED;
 	}
 

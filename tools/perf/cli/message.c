@@ -7,7 +7,7 @@
 #include "lib/text.h"
 #include "lib/vector.h"
 
-void print_message(const char *kind, const char *message)
+void print_diagnostic(const char *kind, const char *message)
 {
 	fprintf(stderr, "perfdelta: %s", kind);
 	text__fputs(message, stderr);
@@ -17,13 +17,13 @@ void print_message(const char *kind, const char *message)
 void print_warnings(const struct strlist *warnings)
 {
 	vector__for_each(warnings, warning)
-		print_message("warning: ", *warning);
+		print_diagnostic("warning: ", *warning);
 }
 
 int conclude(int result, struct error *err)
 {
 	if (result >= 0 && !stream__flush(stdout, "standard output", err))
 		return result;
-	print_message("", err->message);
+	print_diagnostic("", err->message);
 	return EXIT_TROUBLE;
 }
