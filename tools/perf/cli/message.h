@@ -9,7 +9,7 @@
 #define EXIT_TROUBLE 2
 
 /* On standard error, escaped, after the program's name. */
-void print_diagnostic(const char *kind, const char *text);
+void print_diagnostic(const char *kind, const char *message);
 void print_warnings(const struct strlist *warnings);
 
 /*

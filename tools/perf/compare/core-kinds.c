@@ -6,8 +6,9 @@ static char *hists__describe_split(const struct hists *hists)
 	CLEANUP(strlist__exit) struct strlist parts = { 0 };
 
 	vector__for_each(&hists->core_kinds, kind)
-		strlist__printf(&parts, "%s %.2f%%", kind->name,
-				share__percent(&(struct share){ kind->period, hists->total.all.period }));
+		strlist__printf(
+			&parts, "%s %.2f%%", kind->name,
+			share__percent(&(struct share){ kind->period, hists->total.all.period }));
 	return parts.len ? strlist__join(&parts, ", ") : xstrdup("one kind");
 }
 

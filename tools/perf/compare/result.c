@@ -340,8 +340,9 @@ struct result *result__renew(struct result *old)
 				   .has_stacks = old->has_stacks,
 				   .nr_sides = old->nr_sides,
 				   .names = steal(old->names) };
-	vector__for_each(&old->inputs, input)
-		vector__push(&result->inputs, { .profile = input->profile, .side = input->side });
+	vector__append(&result->inputs, old->inputs.items, old->inputs.len);
+	for (size_t i = 0; i < result->inputs.len; i++)
+		result->inputs.items[i].hists = NULL;
 	for (size_t i = 0; i < old->nr_lasting_warnings; i++)
 		strlist__add(&result->warnings, old->warnings.items[i]);
 	result__delete(old);

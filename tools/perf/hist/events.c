@@ -30,14 +30,16 @@ char *event__name_without_core(const struct profile *profile, const struct profi
 
 	if (!event->core_kind || open == close)
 		return xstrdup(name);
-	return xasprintf("%.*s%s%s", (int)(close - open - 1), open + 1, close[1] ? ":" : "", close + 1);
+	return xasprintf("%.*s%s%s", (int)(close - open - 1), open + 1, close[1] ? ":" : "",
+			 close + 1);
 }
 
 struct group {
 	struct group_key {
 		uint32_t counts, excludes;
 		uint32_t core_kind; /* 0 in the entries for all kinds. */
-		uint32_t turn; /* An event may be recorded twice, with other periods or precision. */
+		uint32_t
+			turn; /* An event may be recorded twice, with other periods or precision. */
 	} key;
 	uint32_t number; /* For one kind, how often it was seen; for all, the leader plus one. */
 };
@@ -73,7 +75,8 @@ struct candidates {
 	uint32_t *partners; /* Indexes on the other side, for the leaders. */
 };
 
-static struct candidates candidates__of(const struct profile *profile, const struct event_opts *opts)
+static struct candidates candidates__of(const struct profile *profile,
+					const struct event_opts *opts)
 {
 	struct candidates side = {
 		.profile = profile,
@@ -119,13 +122,15 @@ static uint32_t profile__find_event(const struct profile *profile, const char *n
 	return found;
 }
 
-static void join(struct candidates *old, uint32_t old_index, struct candidates *new, uint32_t new_index)
+static void join(struct candidates *old, uint32_t old_index, struct candidates *new,
+		 uint32_t new_index)
 {
 	old->partners[old_index] = new_index;
 	new->partners[new_index] = old_index;
 }
 
-static void pair_as_told(struct candidates *old, struct candidates *new, const struct event_opts *opts)
+static void pair_as_told(struct candidates *old, struct candidates *new,
+			 const struct event_opts *opts)
 {
 	for (size_t i = 0; i < opts->old_names.len; i++) {
 		uint32_t left = profile__find_event(old->profile, opts->old_names.items[i]);
@@ -192,10 +197,11 @@ static void warn_left_over(const struct candidates *side, const struct profile *
 {
 	for (size_t i = 0; i < side->profile->events.len; i++)
 		if (candidates__is_free(side, i))
-			strlist__printf(warnings,
-					"%s: event '%s' has no partner in %s: "
-					"record both with the same -e, or give it one with --pair-events",
-					side->profile->path, event_name(side->profile, i), lacking->path);
+			strlist__printf(
+				warnings,
+				"%s: event '%s' has no partner in %s: "
+				"record both with the same -e, or give it one with --pair-events",
+				side->profile->path, event_name(side->profile, i), lacking->path);
 }
 
 static const char *event__scope(const struct profile_event *event)
@@ -217,13 +223,16 @@ static void warn_of_exclusions(const struct candidates *old, const struct profil
 		uint32_t partner = old->partners[i];
 		const struct profile_event *event = &old->profile->events.items[i];
 
-		if (partner != NO_PARTNER && event->excludes != other->events.items[partner].excludes)
-			strlist__printf(warnings,
-					"%s: event '%s' counts %s, but '%s' in %s counts %s, so totals and "
-					"shares differ for that alone: record both with the same :u or :k",
-					other->path, event_name(other, partner),
-					event__scope(&other->events.items[partner]),
-					event_name(old->profile, i), old->profile->path, event__scope(event));
+		if (partner != NO_PARTNER &&
+		    event->excludes != other->events.items[partner].excludes)
+			strlist__printf(
+				warnings,
+				"%s: event '%s' counts %s, but '%s' in %s counts %s, so totals and "
+				"shares differ for that alone: record both with the same :u or :k",
+				other->path, event_name(other, partner),
+				event__scope(&other->events.items[partner]),
+				event_name(old->profile, i), old->profile->path,
+				event__scope(event));
 	}
 }
 
@@ -258,11 +267,13 @@ static char *describe_events(struct profile *const *profiles, size_t nr_profiles
 
 		vector__for_each(&profiles[i]->events, event)
 			if (!event->dummy)
-				strlist__printf(&names, "'%s'", profile__string(profiles[i], event->name));
+				strlist__printf(&names, "'%s'",
+						profile__string(profiles[i], event->name));
 
 		AUTO_FREE char *list = strlist__join(&names, ", ");
 
-		strlist__printf(&descriptions, "%s has %s", profiles[i]->path, names.len ? list : "none");
+		strlist__printf(&descriptions, "%s has %s", profiles[i]->path,
+				names.len ? list : "none");
 	}
 	return strlist__join(&descriptions, "; ");
 }
@@ -281,14 +292,16 @@ int event_opts__check(const struct event_opts *opts, struct profile *const *prof
 	for (size_t i = 0; i < opts->old_names.len; i++) {
 		const char *old = opts->old_names.items[i], *new = opts->new_names.items[i];
 
-		if (any_has_event(profiles, 1, old) && any_has_event(profiles + 1, nr_profiles - 1, new))
+		if (any_has_event(profiles, 1, old) &&
+		    any_has_event(profiles + 1, nr_profiles - 1, new))
 			continue;
 
 		AUTO_FREE char *events = describe_events(profiles, nr_profiles);
 
 		return error__set(err, -EINVAL,
 				  "--pair-events %s=%s: name an event of the baseline, then one of "
-				  "another input: %s", old, new, events);
+				  "another input: %s",
+				  old, new, events);
 	}
 	return 0;
 }
@@ -308,5 +321,6 @@ int events__refuse(struct profile *const *profiles, size_t nr_profiles, struct e
 	return error__set(err, -EINVAL,
 			  "no event in common: %s. Record with the same -e, or compare them anyway "
 			  "with --pair-events '%s=%s'",
-			  events, first_event_name(profiles[0]), first_event_name(profiles[nr_profiles - 1]));
+			  events, first_event_name(profiles[0]),
+			  first_event_name(profiles[nr_profiles - 1]));
 }

@@ -9,7 +9,8 @@
 
 /* All zeros is the default. */
 struct event_opts {
-	struct strlist old_names, new_names; /* --pair-events: the Nth of one with that of the other. */
+	struct strlist old_names,
+		new_names; /* --pair-events: the Nth of one with that of the other. */
 	bool keep_core_kinds; /* A hybrid processor's events are not summed. */
 };
 

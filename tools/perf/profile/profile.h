@@ -133,7 +133,7 @@ struct profile {
 	struct symbol_opts symbols; /* A shallow copy, for opening its dsos again. */
 	bool is_named; /* It came with its names, so its dsos are never opened. */
 	HASHMAP(struct inlined_name)
-		inlined; /* If so, and it has no sites: what they would name. */
+	inlined; /* If so, and it has no sites: what they would name. */
 	struct pool strings;
 	VECTOR(struct profile_event) events; /* In the recording's order. */
 	VECTOR(struct profile_dso) dsos; /* Several may have one name. */
