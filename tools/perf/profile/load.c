@@ -81,17 +81,25 @@ static int profile__keep_event(struct profile *profile, const char *name, struct
 	return 0;
 }
 
+int load_input__open(const struct load_input *input, const struct load_opts *opts,
+		     struct window *window, struct error *err)
+{
+	int failure = symbol_opts__check(&input->symbols, err) ?:
+			      input->fd ? window__open_fd(window, input->path, input->fd, err) :
+					  window__open(window, input->path, err);
+
+	if (!failure && !opts->force)
+		failure = check_owner(window, err);
+	return failure;
+}
+
 static int task__load(struct task *task, struct error *err)
 {
 	const struct load_input *input = task->job.input;
 	const struct load_opts *opts = task->job.opts;
 	CLEANUP(window__exit) struct window window = { 0 };
-	int failure = symbol_opts__check(&input->symbols, err) ?:
-			      input->fd ? window__open_fd(&window, input->path, input->fd, err) :
-					  window__open(&window, input->path, err);
+	int failure = load_input__open(input, opts, &window, err);
 
-	if (!failure && !opts->force)
-		failure = check_owner(&window, err);
 	if (failure)
 		return failure;
 	if (opts->dump) {

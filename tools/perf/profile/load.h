@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "lib/window.h"
 #include "profile/profile.h"
 #include "profile/sample-filter.h"
 #include "symbol/dso.h"
@@ -47,6 +48,10 @@ struct profiles {
 
 /* What a load fails with if one of load_opts.fields is in no event of an input. */
 #define UNKNOWN_FIELD (-ENOKEY)
+
+/* Checks @input and opens it. Call window__exit() regardless. */
+int load_input__open(const struct load_input *input, const struct load_opts *opts,
+		     struct window *window, struct error *err);
 
 /* Loads the inputs side by side, and adds them to @profiles in their order. */
 int profiles__load(struct profiles *profiles, const struct load_input *inputs, size_t nr_inputs,

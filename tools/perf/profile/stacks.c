@@ -25,6 +25,7 @@ struct stack_builder {
 
 	struct recent_mappings mappings[2]; /* For user mode and the kernel. */
 	VECTOR(uint32_t) frames; /* The stack being built. */
+	struct code_addresses addresses; /* In its place, if there is no profile. */
 	struct memo memos[MEMO_SIZE];
 };
 
@@ -48,6 +49,7 @@ void stack_builder__delete(struct stack_builder *builder)
 	unwinder__exit(&builder->unwinder);
 	hashmap__exit(&builder->cuts.counts);
 	vector__exit(&builder->frames);
+	vector__exit(&builder->addresses);
 	free(builder);
 }
 
@@ -63,13 +65,20 @@ void stack_builder__warn(struct stack_builder *builder)
 }
 
 /* The caller has reserved the room. */
-static ALWAYS_INLINE void stack_builder__push(struct stack_builder *builder, uint64_t address,
-					      bool kernel)
+static ALWAYS_INLINE void stack_builder__push_any(struct stack_builder *builder, uint64_t address,
+						  bool kernel, bool is_return)
 {
-	const struct mapping *mapping = recent_mappings__find(&builder->mappings[kernel], address);
+	const struct mapping *mapping =
+		recent_mappings__find(&builder->mappings[kernel], address - is_return);
+
+	if (unlikely(!builder->profile)) {
+		vector__push(&builder->addresses,
+			     { address, address - mapping->bias, mapping->object, is_return });
+		return;
+	}
 
 	/* Without frame pointers a chain holds any number at all. They all make one frame. */
-	uint64_t offset = mapping->object ? address - mapping->bias : 0;
+	uint64_t offset = mapping->object ? address - is_return - mapping->bias : 0;
 	uint32_t dso_and_mode = (mapping->object + 1) * 2 + kernel;
 	struct memo *memo = &builder->memos[(uint32_t)(offset + dso_and_mode) * 0x9e3779b1 /
 					    (UINT32_MAX / MEMO_SIZE + 1)];
@@ -81,6 +90,11 @@ static ALWAYS_INLINE void stack_builder__push(struct stack_builder *builder, uin
 				       hashmap__id(&builder->profile->frames, &key) };
 	}
 	builder->frames.items[builder->frames.len++] = memo->frame;
+}
+
+static void stack_builder__push(struct stack_builder *builder, uint64_t address, bool kernel)
+{
+	stack_builder__push_any(builder, address, kernel, false);
 }
 
 /* Whether the first address of a chain is the sample's own, which has a frame already. */
@@ -111,7 +125,7 @@ static void stack_builder__add_link_register(struct stack_builder *builder,
 		unwinder__link_register(&builder->unwinder, sample, builder->mappings, chain[0]);
 
 	if (lr && (chain + 1 == end || chain[1] != lr))
-		stack_builder__push(builder, lr - 1, false);
+		stack_builder__push_any(builder, lr, false, true);
 }
 
 /*
@@ -145,7 +159,7 @@ static enum stack_end stack_builder__add_chain(struct stack_builder *builder,
 			stack_builder__add_link_register(builder, sample, first, end);
 		for (chain++; chain != end && *chain < (uint64_t)PERF_CONTEXT_MAX; chain++)
 			if (likely(wanted && *chain))
-				stack_builder__push(builder, *chain - 1, kernel);
+				stack_builder__push_any(builder, *chain, kernel, true);
 		depth += chain - first;
 	}
 	/* The kernel's limit says nothing of a user part that was made later, or is not wanted. */
@@ -201,7 +215,8 @@ static bool sample__needs_unwinding(const struct sample *sample, const struct ev
 
 static void stack_builder__mark_cut(struct stack_builder *builder, struct cut cut)
 {
-	vector__push(&builder->frames, hashmap__id(&builder->profile->frames, &CUT_FRAME));
+	if (builder->profile)
+		vector__push(&builder->frames, hashmap__id(&builder->profile->frames, &CUT_FRAME));
 	cuts__add(&builder->cuts, cut);
 }
 
@@ -250,6 +265,15 @@ struct stack stack_builder__callers(struct stack_builder *builder, const struct 
 	if (cut.cause)
 		stack_builder__mark_cut(builder, cut);
 	return stack_builder__finish(builder);
+}
+
+const struct code_addresses *stack_builder__addresses(struct stack_builder *builder,
+						      const struct sample *sample,
+						      const struct space *space)
+{
+	builder->addresses.len = 0;
+	stack_builder__callers(builder, sample, space);
+	return &builder->addresses;
 }
 
 static void stack_builder__add_stack(struct stack_builder *builder, uint32_t id, size_t skip)

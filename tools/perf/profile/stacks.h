@@ -14,7 +14,19 @@
 
 struct stack_builder;
 
-/* Borrows all. Frames get the indexes of the machine's objects for their dsos. */
+struct code_address {
+	uint64_t address, offset;
+	uint32_t object;
+	bool is_return; /* The call is in the byte before it. */
+};
+
+struct code_addresses {
+	struct code_address *items;
+	size_t len, capacity;
+};
+
+/* Borrows all. Without a @profile it gives only addresses. Frames get the indexes of the machine's
+ * objects for their dsos. */
 struct stack_builder *stack_builder__new(struct profile *profile, const struct machine *machine,
 					 const struct perf_header *header,
 					 const struct binary_finder *finder);
@@ -31,6 +43,10 @@ void stack_builder__warn(struct stack_builder *builder);
 /* The callers of @sample, whose thread has @space. */
 struct stack stack_builder__callers(struct stack_builder *builder, const struct sample *sample,
 				    const struct space *space);
+/* The same as addresses, from a builder that has no profile. */
+const struct code_addresses *stack_builder__addresses(struct stack_builder *builder,
+						      const struct sample *sample,
+						      const struct space *space);
 /* @inner followed by @outer, less the first @skip frames of that. Both are the profile's. */
 struct stack stack_builder__join(struct stack_builder *builder, uint32_t inner, uint32_t outer,
 				 size_t skip);

@@ -40,8 +40,38 @@ static void order__release_samples(struct order *order, struct samples *samples)
 	samples__clear(samples);
 }
 
+/* The members of a group read share their time. */
+static int sample__cmp_time(const void *left, const void *right, void *unused)
+{
+	const struct sample *a = left, *b = right;
+
+	return compare(a->time, b->time) ?: compare(a->cpu, b->cpu) ?: compare(a->evsel, b->evsel);
+}
+
+/* Moves this round's samples up to a time in among the last round's, which are all that old. */
+static void order__sort_samples(struct order *order, uint64_t up_to)
+{
+	struct samples *due = &order->last_round;
+	bool is_sorted = true;
+	size_t kept = 0;
+
+	vector__for_each(&order->this_round, sample)
+		if (sample->time <= up_to)
+			vector__push(due, *sample);
+		else
+			order->this_round.items[kept++] = *sample;
+	order->this_round.len = kept;
+	for (size_t i = 1; is_sorted && i < due->len; i++)
+		is_sorted = due->items[i - 1].time <= due->items[i].time;
+	if (!is_sorted)
+		vector__sort(due, sample__cmp_time, NULL);
+}
+
 void order__end_round(struct order *order)
 {
+	if (order->sorts_samples)
+		order__sort_samples(order, order->newest_of_last_round);
+
 	struct samples ended = order->this_round;
 
 	order__release_side_band(order, order->newest_of_last_round);
@@ -55,6 +85,8 @@ void order__end_round(struct order *order)
 
 void order__flush(struct order *order)
 {
+	if (order->sorts_samples)
+		order__sort_samples(order, UINT64_MAX);
 	order__release_side_band(order, UINT64_MAX);
 	order__release_samples(order, &order->last_round);
 	order__release_samples(order, &order->this_round);

@@ -17,6 +17,7 @@ struct waiting_event {
 
 struct order {
 	const struct perf_tool *tool;
+	bool sorts_samples; /* It then passes them on in the order of time as well. */
 	struct samples this_round, last_round; /* Add samples to the first. */
 	VECTOR(struct waiting_event) side_band;
 	uint64_t arrivals;

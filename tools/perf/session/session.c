@@ -51,6 +51,7 @@ struct session *session__new(struct window *input, const struct session_opts *op
 	window__exit(input);
 	session->opts = *opts;
 	session->order.tool = opts->tool;
+	session->order.sorts_samples = opts->in_order;
 	session->decoder.wanted_parts = opts->parts;
 	return failure ? NULL : steal(session);
 }
@@ -212,8 +213,8 @@ int session__step(struct session *session, struct error *err)
 		return error__at(err, -EBADMSG, session->reader.window.path,
 				 window__offset(&session->reader.window),
 				 "the recording ends before any event is described");
-	if (status > 0 && !session->side_band_done && session->origin.path &&
-	    evlist__is_timed(evlist) &&
+	if (status > 0 && !session->side_band_done && !session->opts.in_order &&
+	    session->origin.path && evlist__is_timed(evlist) &&
 	    samples__bytes(&session->order.this_round) > MAX_WAITING_BYTES)
 		status = session__scan_ahead(session, err) ?: 1;
 	if (status >= 0 && (!status || session->side_band_done || !evlist__is_timed(evlist)))
