@@ -165,30 +165,23 @@ struct object objects__identified(const struct objects *objects, uint32_t index,
 				  const struct build_ids *ids)
 {
 	struct object object = *objects__at(objects, index);
-	const struct recorded_file *file = build_ids__find(ids, object.path);
+	bool is_kernel = object.kind == OBJECT_KERNEL;
+	const struct recorded_file *file =
+		is_kernel ? build_ids__find_kernel(ids) : build_ids__find(ids, object.path);
 
-	if (file && !object.build_id.size)
+	if (!file)
+		return object;
+	if (!objects->entries.items[index].key.build_id.size)
 		object.build_id = file->build_id;
+	if (is_kernel)
+		object.path = pool__string(&ids->paths, file->key);
+	if (is_kernel && strstr(object.path, "vmlinux"))
+		object.name = "[kernel.vmlinux]";
 	return object;
 }
 
 void objects__identify(struct objects *objects, const struct build_ids *ids)
 {
-	const struct recorded_file *kernel = build_ids__find_kernel(ids);
-
-	vector__for_each(&objects->entries, entry) {
-		struct object *object = &entry->object;
-		const struct recorded_file *file =
-			object->kind == OBJECT_KERNEL ? kernel : build_ids__find(ids, object->path);
-
-		if (!file)
-			continue;
-		if (!entry->key.build_id.size)
-			object->build_id = file->build_id;
-		if (object->kind != OBJECT_KERNEL)
-			continue;
-		object->path = objects__keep(objects, pool__string(&ids->paths, file->key));
-		if (strstr(object->path, "vmlinux"))
-			object->name = "[kernel.vmlinux]";
-	}
+	for (uint32_t i = 0; i < objects->entries.len; i++)
+		objects->entries.items[i].object = objects__identified(objects, i, ids);
 }

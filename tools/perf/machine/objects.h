@@ -37,9 +37,10 @@ uint32_t objects__of_kernel(struct objects *objects, const struct side_band *eve
 uint32_t objects__of_module(struct objects *objects, const struct side_band *event);
 uint32_t objects__of_ksymbol(struct objects *objects, const struct side_band *event);
 
-/* Completes the objects from the build-id table, which in a pipe may come after them. */
+/* Completes the objects from the build-id table, which in a pipe may come after them. They then
+ * borrow from @ids. */
 void objects__identify(struct objects *objects, const struct build_ids *ids);
-/* The same for one file or vdso, before the recording has been read to its end. */
+/* The same for one object, before the recording has been read to its end. */
 struct object objects__identified(const struct objects *objects, uint32_t index,
 				  const struct build_ids *ids);
 
