@@ -5,7 +5,7 @@
 #include "compare/result.h"
 
 #define NO_NAME UINT32_MAX
-#define NO_LINE SIZE_MAX
+#define NO_TARGET SIZE_MAX
 
 enum { MAX_ANNOTATED_SIDES = 2 };
 
@@ -55,7 +55,7 @@ struct annotation_line {
 	/* Of an instruction. Without the binary there are only sampled ones, and no text. */
 	unsigned int side; /* An index in @sides. */
 	uint64_t address;
-	size_t target; /* The line that it jumps to; NO_LINE unless that is in this function. */
+	size_t target; /* The line that it jumps to; NO_TARGET unless that is in this function. */
 	const char *callee; /* What it calls, or NULL. */
 	struct annotate_target call; /* To annotate that; the symbol is NO_NAME without samples. */
 };
