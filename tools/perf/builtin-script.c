@@ -3,18 +3,41 @@
 #include "cli/analysis.h"
 #include "script/print.h"
 #include "script/stream.h"
+#include "ui/pager.h"
 
 struct script_command {
 	struct analysis analysis; /* First, for ANALYSIS_PART(). */
 	struct print_opts print;
+	unsigned int max_stack;
+	struct strlist warnings;
 };
 
-DEFINE_OPTION_SETTER(set_fields, print_opts__parse_fields)
+static int set_fields(void *field, const struct option_use *use, struct error *err)
+{
+	return field_opts__parse(&((struct print_opts *)field)->fields, use->value, err);
+}
+
+static int set_names(void *field, const struct option_use *use, struct error *err)
+{
+	struct analysis *analysis = field;
+	char letter = use->def->letter;
+	enum name_kind of_code = letter == 'd' ? NAME_DSO : NAME_SYMBOL;
+
+	return filter_opts__parse(&analysis->compare.filters, letter == 'c' ? NAME_COMM : of_code,
+				  use->value, err);
+}
 
 static const struct option_def source_options[] = {
 	OPT_LIST('i', "input", "FILE", struct analysis, input.paths,
 		 "the recording (default: perf.data)"),
+	OPT_CALLBACK('c', "comms", "NAMES", set_names,
+		     "only these commands: names, globs, file://LIST"),
+	OPT_CALLBACK('d', "dsos", "NAMES", set_names, "only these binaries"),
+	OPT_CALLBACK('S', "symbols", "NAMES", set_names, "only these functions"),
+	OPT_NUMBER(0, "max-stack", "N", struct script_command, max_stack,
+		   "only the innermost N frames of a stack"),
 	OPT_FLAG('q', "quiet", struct analysis, output.ui.quiet, "print no warnings"),
+	OPT_FLAG(0, "no-pager", struct analysis, output.no_pager, "print straight to the terminal"),
 };
 
 static const struct option_def text_options[] = {
@@ -24,7 +47,7 @@ static const struct option_def text_options[] = {
 	OPT_FLAG(0, "ns", struct print_opts, nanoseconds, "print times to the nanosecond"),
 };
 
-static const struct option_group source_group = OPTION_GROUP("Input", source_options);
+static const struct option_group source_group = OPTION_GROUP("Samples", source_options);
 static const struct option_group text_group = OPTION_GROUP("Text", text_options);
 
 static const struct option_part parts[] = {
@@ -37,24 +60,56 @@ static const struct option_part parts[] = {
 static void script_command__exit(struct script_command *command)
 {
 	analysis__exit(&command->analysis);
+	strlist__exit(&command->warnings);
 }
 
-static int script_command__feed(const struct script_command *command,
-				const struct script_sink *sink, struct error *err)
+static int script_command__feed(struct script_command *command, const struct script_sink *sink,
+				struct error *err)
 {
 	const struct analysis *analysis = &command->analysis;
-	CLEANUP(strlist__exit) struct strlist warnings = { 0 };
 	struct load_input input = { .symbols = symbol_args__describe(&analysis->symbols,
 								     &analysis->input, 0) };
+	struct load_opts load = analysis->input.load;
+	struct stream_opts opts = {
+		.input = &input,
+		.load = &load,
+		.names = &analysis->compare.filters,
+		.max_stack = command->max_stack,
+		.sink = sink,
+		.warnings = &command->warnings,
+	};
 
 	input.symbols.symbol_path = analysis->symbol_path;
+	load.dump = analysis->input.dump ? stdout : NULL;
 
 	int ret = input_args__describe(&analysis->input, 0, &input, err) ?:
-			  script__stream(&input, &analysis->input.load, sink, &warnings, err);
+									   script__stream(&opts, err);
 
-	analysis__warn(analysis, &warnings);
 	sample_filter__exit(&input.filter);
 	return ret;
+}
+
+static int script_command__print_to(struct script_command *command, FILE *out, const char *name,
+				    struct error *err)
+{
+	SCOPED(sample_printer) printer = sample_printer__new(&command->print, out, name);
+	struct script_sink sink = sample_printer__sink(printer);
+
+	return script_command__feed(command, &sink, err);
+}
+
+static int script_command__print(struct script_command *command, struct error *err)
+{
+	const struct analysis *analysis = &command->analysis;
+	struct pager pager;
+
+	if (analysis->output.no_pager || analysis->input.dump || !pager__open(&pager))
+		return script_command__print_to(command, stdout, "standard output", err);
+
+	int ret = script_command__print_to(command, pager.input, "the pager", err);
+
+	/* The user may leave it before the end. */
+	return pager__close(&pager, err) ?: ret == -EPIPE ? 0 : ret;
 }
 
 static int cmd_script(struct invocation *invocation, struct error *err)
@@ -71,12 +126,9 @@ static int cmd_script(struct invocation *invocation, struct error *err)
 	if (!paths->len)
 		strlist__add(paths, DEFAULT_INPUT);
 
-	SCOPED(sample_printer) printer =
-		sample_printer__new(&command.print, stdout, "standard output");
-	struct script_sink sink = sample_printer__sink(printer);
-
-	return analysis__prepare(&command.analysis, err) ?:
-							   script_command__feed(&command, &sink, err);
+	ret = analysis__prepare(&command.analysis, err) ?: script_command__print(&command, err);
+	analysis__warn(&command.analysis, &command.warnings);
+	return ret;
 }
 
 const struct command script_command = {

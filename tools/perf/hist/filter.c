@@ -2,12 +2,10 @@
 #include "hist/filter.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 
+#include "hist/matcher.h"
 #include "lib/lines.h"
 #include "symbol/demangle.h"
-
-#define MAX_LISTED_PATTERNS 5
 
 static int patterns__read(struct pool *patterns, const char *path, struct error *err)
 {
@@ -94,59 +92,6 @@ void filter_opts__exit(struct filter_opts *opts)
 	stack_opts__exit(&opts->stacks);
 }
 
-/* The patterns of one kind, while they are tried on the names. */
-struct matcher {
-	const struct pool *patterns;
-	VECTOR(struct glob {
-		uint32_t pattern;
-		char *text;
-	}) globs;
-	bool *matched; /* By pattern. */
-	bool widened; /* A glob matched something other than itself. */
-};
-
-static void matcher__init(struct matcher *matcher, const struct pool *patterns)
-{
-	matcher->patterns = patterns;
-	matcher->matched = xcalloc(pool__count(patterns), sizeof(*matcher->matched));
-	for (uint32_t id = 1; id < pool__count(patterns); id++) {
-		const char *pattern = pool__string(patterns, id);
-		/* A bracket at the start is perf's, as in [kernel.*] or [JIT] tid *. */
-		bool bracketed = *pattern == '[';
-
-		if (strpbrk(pattern + bracketed, "*?["))
-			vector__push(&matcher->globs,
-				     { id, xasprintf("%s%s", bracketed ? "\\" : "", pattern) });
-	}
-}
-
-static void matcher__exit(struct matcher *matcher)
-{
-	vector__for_each(&matcher->globs, glob)
-		free(glob->text);
-	vector__exit(&matcher->globs);
-	free(matcher->matched);
-}
-
-static bool matcher__try_exact(struct matcher *matcher, const char *text)
-{
-	uint32_t id = pool__find(matcher->patterns, text, strlen(text));
-
-	matcher->matched[id] = true;
-	return id;
-}
-
-static bool matcher__try(struct matcher *matcher, const char *text)
-{
-	bool exact = matcher__try_exact(matcher, text), globbed = false;
-
-	vector__for_each(&matcher->globs, glob)
-		if (!fnmatch(glob->text, text, 0))
-			globbed = matcher->matched[glob->pattern] = true;
-	matcher->widened |= globbed && !exact;
-	return exact || globbed;
-}
-
 /* A function goes by its short name and its full one, whichever the table shows. */
 static void matcher__try_aliases(struct matcher *matcher, enum name_kind kind,
 				 const struct names *names, bool *admitted)
@@ -191,25 +136,6 @@ static void matcher__try_paths(struct matcher *matcher, const struct names *name
 	}
 }
 
-static void matcher__warn(const struct matcher *matcher, const struct sort_key *key,
-			  struct strlist *warnings)
-{
-	CLEANUP(strlist__exit) struct strlist listed = { 0 };
-	AUTO_FREE char *list = NULL;
-	size_t unmatched = 0;
-
-	for (uint32_t id = 1; id < pool__count(matcher->patterns); id++)
-		if (!matcher->matched[id] && unmatched++ < MAX_LISTED_PATTERNS)
-			strlist__printf(&listed, "'%s'", pool__string(matcher->patterns, id));
-	if (!unmatched)
-		return;
-	if (unmatched > listed.len)
-		strlist__printf(&listed, "%zu more", unmatched - listed.len);
-	list = strlist__join(&listed, " or ");
-	strlist__printf(warnings, "no %s matches %s: run with -s %s and no filter to see the names",
-			key->name, list, key->name);
-}
-
 static void filter__add(struct filter *filter, const struct sort_key *key,
 			const struct pool *patterns, const struct names *names,
 			struct strlist *warnings)
@@ -229,7 +155,7 @@ static void filter__add(struct filter *filter, const struct sort_key *key,
 	matcher__try_aliases(&matcher, key->kind, names, filter->admitted);
 	if (key->kind == NAME_DSO)
 		matcher__try_paths(&matcher, names, filter->admitted);
-	matcher__warn(&matcher, key, warnings);
+	matcher__warn(&matcher, key->name, "run with", warnings);
 	if (patterns__count(patterns) == 1 && !matcher.widened &&
 	    !admits_several(names, key->kind, filter->admitted))
 		filter->single[key->kind] = pool__string(patterns, 1);

@@ -2,6 +2,7 @@
 #include "profile/collector.h"
 
 #include "profile/branches.h"
+#include "profile/session-filter.h"
 
 /* The mapping that the previous sample of a mode fell in, and its site. */
 struct place {
@@ -93,22 +94,6 @@ collector__locate(struct collector *collector, struct context *context, const st
 	return place;
 }
 
-static bool sample__is_of_guest(const struct sample *sample)
-{
-	return sample->cpumode == PERF_RECORD_MISC_GUEST_KERNEL ||
-	       sample->cpumode == PERF_RECORD_MISC_GUEST_USER;
-}
-
-static bool collector__admits(const struct collector *collector, const struct sample *sample)
-{
-	const struct sample_filter *filter = collector->filter;
-
-	return ranges__admit(&collector->times, sample->time) &&
-	       ranges__admit(&filter->cpus, (uint32_t)sample->cpu) &&
-	       ranges__admit(&filter->pids, (uint32_t)sample->pid) &&
-	       ranges__admit(&filter->tids, (uint32_t)sample->tid);
-}
-
 static void collector__add_with_stack(struct collector *collector, const struct sample *sample,
 				      const struct space *space, struct tally_key key)
 {
@@ -164,7 +149,8 @@ static void collector__samples(void *self, const struct sample *samples, size_t 
 			continue;
 		}
 		if (unlikely(sample__is_of_guest(sample) ||
-			     (filtered && !collector__admits(collector, sample))))
+			     (filtered &&
+			      !sample_filter__admits(filter, &collector->times, sample))))
 			continue;
 
 		const struct place *place = collector__locate(collector, &context, sample);
@@ -199,7 +185,6 @@ void collector__init(struct collector *collector, struct profile *profile, unsig
 		.first_time = UINT64_MAX,
 	};
 	machine__init(&collector->machine);
-	vector__append(&collector->times, filter->times.items, filter->times.len);
 }
 
 void collector__exit(struct collector *collector)

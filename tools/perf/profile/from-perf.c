@@ -1,55 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "profile/from-perf.h"
 
-#include <inttypes.h>
-
 #include "lib/clock.h"
 #include "profile/collector.h"
+#include "profile/session-filter.h"
 #include "profile/symbolize.h"
 #include "session/event-name.h"
 #include "session/session.h"
-
-static int resolve_time_slices(struct collector *collector, struct session *session,
-			       struct error *err)
-{
-	uint64_t first, last;
-
-	if (!collector->filter->slices.len)
-		return 0;
-
-	int failure = session__sample_times(session, &first, &last, err);
-
-	if (failure)
-		return failure;
-	vector__for_each(&collector->filter->slices, slice)
-		vector__push(&collector->times, time_slice__range(slice, first, last));
-	return 0;
-}
-
-/* A filter on a field that was not recorded would quietly keep everything or nothing. */
-static int check_filtered_fields(const struct profile *profile, const struct evlist *evlist,
-				 const struct sample_filter *filter, struct error *err)
-{
-	const struct {
-		bool used;
-		uint64_t field;
-		const char *option, *remedy;
-	} filters[] = {
-		{ filter->times.len || filter->slices.len, PERF_SAMPLE_TIME, "--time", " with -T" },
-		{ filter->cpus.len, PERF_SAMPLE_CPU, "--cpu", " with --sample-cpu" },
-		{ filter->pids.len || filter->tids.len, PERF_SAMPLE_TID, "--pid or --tid", "" },
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(filters); i++)
-		vector__for_each(&evlist->evsels, evsel)
-			if (filters[i].used && !evsel__is_dummy(evsel) &&
-			    !(evsel->attr.sample_type & filters[i].field))
-				return error__set(
-					err, -EINVAL,
-					"%s: its samples lack what %s needs; record again%s",
-					profile->path, filters[i].option, filters[i].remedy);
-	return 0;
-}
 
 static void profile__add_events(struct profile *profile, const struct perf_header *header)
 {
@@ -74,22 +31,11 @@ static void profile__add_events(struct profile *profile, const struct perf_heade
 static void profile__add_health(struct profile *profile, const struct session *session,
 				const struct collector *collector)
 {
-	uint64_t nr_samples = collector->nr_samples;
-
 	profile->complete = session__is_complete(session);
 	profile->lost = session__nr_lost(session);
-	session__add_warnings(session, &profile->warnings);
-	if (profile->lost)
-		strlist__printf(&profile->warnings,
-				"%s: %" PRIu64 " samples (%.2f%%) were lost while recording. "
-				"Record with a larger buffer (-m) or a lower frequency (-F)",
-				profile->path, profile->lost,
-				100.0 * profile->lost / ((double)profile->lost + nr_samples));
-	if (nr_samples && !profile->samples.len)
-		strlist__printf(&profile->warnings,
-				"%s: none of its %" PRIu64 " samples is kept. Check --time, --cpu, "
-				"--pid and --tid; the samples of guests are always left out",
-				profile->path, nr_samples);
+	session__add_warnings(session, collector->nr_samples, &profile->warnings);
+	if (!profile->samples.len)
+		warn_that_none_is_kept(profile->path, collector->nr_samples, &profile->warnings);
 }
 
 static void profile__name_cut_frame(struct profile *profile)
@@ -200,9 +146,7 @@ int profile__from_perf(struct profile *profile, struct window *window, struct lo
 	CLEANUP(collector__exit) struct collector collector;
 
 	collector__init(&collector, profile, job->opts->needs, filter);
-	/* Slices are of the whole, so the whole must be there first. */
-	if (filter->slices.len && !S_ISDIR(window->stat.st_mode) &&
-	    window__make_seekable(window, err))
+	if (sample_filter__prepare_input(filter, window, err))
 		return -EIO;
 
 	struct session_opts opts = {
@@ -220,7 +164,7 @@ int profile__from_perf(struct profile *profile, struct window *window, struct lo
 	struct binary_finder finder = { job->dsos, &header->env, &job->input->symbols };
 	SCOPED(stack_builder) stacks = NULL;
 	struct reading reading = { job, session, &collector };
-	int status = resolve_time_slices(&collector, session, err) ?: 1;
+	int status = sample_filter__find_times(filter, session, &collector.times, err) ?: 1;
 
 	collector.evlist = &header->evlist;
 	if (job->opts->fields.len)
@@ -232,7 +176,7 @@ int profile__from_perf(struct profile *profile, struct window *window, struct lo
 		status = reading__follow(&reading, err);
 	while (status > 0)
 		status = reading__step(&reading, err);
-	status = status ?: check_filtered_fields(profile, &header->evlist, filter, err);
+	status = status ?: sample_filter__check(filter, &header->evlist, profile->path, err);
 	status = status ?: field_reader__check(fields, err);
 	if (status)
 		return status;
@@ -243,6 +187,6 @@ int profile__from_perf(struct profile *profile, struct window *window, struct lo
 	collector__finish(&collector);
 	reading__complete(&reading, profile, job->dsos);
 	if (stacks)
-		stack_builder__warn(stacks);
+		stack_builder__warn(stacks, profile);
 	return 0;
 }

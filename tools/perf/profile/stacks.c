@@ -59,9 +59,9 @@ void stack_builder__forget_mappings(struct stack_builder *builder)
 	recent_mappings__forget(&builder->mappings[true]);
 }
 
-void stack_builder__warn(struct stack_builder *builder)
+void stack_builder__warn(struct stack_builder *builder, struct profile *profile)
 {
-	cuts__warn(&builder->cuts, &builder->unwinder.rules, builder->profile);
+	cuts__warn(&builder->cuts, &builder->unwinder.rules, profile);
 }
 
 /* The caller has reserved the room. */
@@ -292,9 +292,14 @@ struct stack stack_builder__join(struct stack_builder *builder, uint32_t inner, 
 	return stack_builder__finish(builder);
 }
 
+void stack_builder__miss_chain(struct stack_builder *builder)
+{
+	stack_builder__mark_cut(builder, (struct cut){ .cause = CUT_CHAIN_LOST });
+}
+
 struct stack stack_builder__cut(struct stack_builder *builder, uint32_t inner)
 {
 	stack_builder__add_stack(builder, inner, 0);
-	stack_builder__mark_cut(builder, (struct cut){ .cause = CUT_CHAIN_LOST });
+	stack_builder__miss_chain(builder);
 	return stack_builder__finish(builder);
 }

@@ -25,8 +25,10 @@ struct code_addresses {
 	size_t len, capacity;
 };
 
-/* Borrows all. Without a @profile it gives only addresses. Frames get the indexes of the machine's
- * objects for their dsos. */
+/*
+ * Borrows all. Without a @profile it gives only addresses. Frames get the indexes of the machine's
+ * objects for their dsos.
+ */
 struct stack_builder *stack_builder__new(struct profile *profile, const struct machine *machine,
 					 const struct perf_header *header,
 					 const struct binary_finder *finder);
@@ -35,8 +37,8 @@ DEFINE_SCOPED(stack_builder)
 
 /* Call this when the machine has changed. */
 void stack_builder__forget_mappings(struct stack_builder *builder);
-/* Warns of the stacks that were cut. Only the objects of the machine need be left. */
-void stack_builder__warn(struct stack_builder *builder);
+/* Warns @profile of the stacks that were cut. Only the objects of the machine need be left. */
+void stack_builder__warn(struct stack_builder *builder, struct profile *profile);
 
 /* The stacks that these return last until the next is built. */
 
@@ -52,3 +54,5 @@ struct stack stack_builder__join(struct stack_builder *builder, uint32_t inner, 
 				 size_t skip);
 /* The profile's stack @inner, marked as cut for want of its deferred part. */
 struct stack stack_builder__cut(struct stack_builder *builder, uint32_t inner);
+/* Counts such a stack, in a builder that has no profile. */
+void stack_builder__miss_chain(struct stack_builder *builder);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "script/places.h"
 
+#include "profile/sites.h"
 #include "symbol/demangle.h"
 
 struct known_place {
@@ -14,9 +15,22 @@ struct known_place {
 struct opened_object {
 	struct object object; /* A copy, since the machine's move. */
 	struct dso *dso;
+	struct source *source;
+	const char *why_no_source;
 };
 
-static const struct opened_object *places__open(struct places *places, uint32_t index)
+void script_place__set_symbol(struct script_place *place, const struct symbol *symbol,
+			      struct pool *names)
+{
+	AUTO_FREE char *readable = demangle(symbol->name, DEMANGLE_SHORT);
+
+	place->raw = *symbol;
+	if (*symbol->name)
+		place->symbol =
+			pool__string(names, pool__add_string(names, readable ?: symbol->name));
+}
+
+static struct opened_object *places__open(struct places *places, uint32_t index)
 {
 	const struct binary_finder *finder = places->finder;
 
@@ -28,38 +42,60 @@ static const struct opened_object *places__open(struct places *places, uint32_t 
 	struct opened_object *opened = arena__alloc(&places->arena, sizeof(*opened));
 
 	opened->object = objects__identified(places->objects, index, places->build_ids);
-	if (finder)
+	if (places->needs & (NEED_SYMBOL | NEED_LINE))
 		opened->dso = dso__new(finder->dsos, &opened->object, finder->env, finder->opts);
 	return places->opened.items[index] = opened;
 }
 
+static void places__find_line(struct places *places, struct opened_object *opened, uint64_t offset,
+			      struct script_place *place)
+{
+	struct source_opts opts = { places->finder->dsos, .symfs = places->finder->opts->symfs };
+	uint64_t address;
+
+	if (!opened->source && !opened->why_no_source) {
+		struct error err;
+
+		opened->source = object__open_source(&opened->object, opened->dso, &opts, &err);
+		if (!opened->source)
+			opened->why_no_source = arena__strdup(&places->arena, err.message);
+	}
+	if (!opened->source || !dso__address(opened->dso, offset, &address))
+		return;
+	source__find(opened->source, address, &places->chain);
+	if (places->chain.len) {
+		place->file = places->chain.items->file;
+		place->line = places->chain.items->line;
+	}
+}
+
 static struct script_place *places__add(struct places *places, const struct code_address *code)
 {
-	const struct opened_object *opened = places__open(places, code->object);
+	struct opened_object *opened = places__open(places, code->object);
 	struct script_place *place = arena__alloc(&places->arena, sizeof(*place));
+	/* After a call that never returns, the return address may be in the next function. */
+	uint64_t instruction = code->offset - code->is_return;
 	struct symbol symbol;
 
 	place->dso = opened->object.path;
+	place->dso_name = opened->object.name;
 	place->offset = opened->object.kind == OBJECT_MODULE ? code->address : code->offset;
 	place->number = places->known.len;
-	/* After a call that never returns, the return address may be in the next function. */
-	if (!opened->dso ||
-	    !dso__find_symbol(opened->dso, code->offset - code->is_return, &symbol) ||
-	    !*symbol.name)
+	if (!opened->dso || !dso__find_symbol(opened->dso, instruction, &symbol))
 		return place;
-
-	AUTO_FREE char *readable = demangle(symbol.name, DEMANGLE_SHORT);
-
-	place->symbol = pool__string(&places->symbols,
-				     pool__add_string(&places->symbols, readable ?: symbol.name));
+	script_place__set_symbol(place, &symbol, &places->symbols);
 	place->symbol_offset = code->offset - symbol.start;
+	if (places->needs & NEED_LINE)
+		places__find_line(places, opened, instruction, place);
 	return place;
 }
 
 const struct script_place *places__find(struct places *places, const struct code_address *code)
 {
 	if (!code->object) {
-		struct script_place place = { .dso = "[unknown]", .offset = code->address };
+		struct script_place place = { .dso = UNKNOWN_PLACE,
+					      .dso_name = UNKNOWN_PLACE,
+					      .offset = code->address };
 
 		return arena__copy(&places->unmapped, &place, sizeof(place));
 	}
@@ -72,6 +108,14 @@ const struct script_place *places__find(struct places *places, const struct code
 	return known->place;
 }
 
+void places__find_frames(struct places *places, const struct code_address *stack, size_t depth,
+			 struct script_frame *frames)
+{
+	for (size_t i = 0; i < depth; i++)
+		frames[i] =
+			(struct script_frame){ stack[i].address, places__find(places, &stack[i]) };
+}
+
 void places__forget_unmapped(struct places *places)
 {
 	arena__exit(&places->unmapped);
@@ -79,18 +123,28 @@ void places__forget_unmapped(struct places *places)
 
 void places__warn(const struct places *places, const char *path, struct strlist *warnings)
 {
-	vector__for_each(&places->opened, opened)
-		if (*opened && (*opened)->dso && dso__problem((*opened)->dso))
+	vector__for_each(&places->opened, slot) {
+		const struct opened_object *opened = *slot;
+
+		if (opened && opened->dso && dso__problem(opened->dso))
 			strlist__printf(warnings, "%s: code in %s has no names: %s", path,
-					(*opened)->object.name, dso__problem((*opened)->dso));
+					opened->object.name, dso__problem(opened->dso));
+		else if (opened && opened->why_no_source)
+			strlist__printf(warnings, "%s: code in %s has no lines: %s", path,
+					opened->object.name, opened->why_no_source);
+	}
 }
 
 void places__exit(struct places *places)
 {
-	vector__for_each(&places->opened, opened)
-		if (*opened)
-			dso__delete((*opened)->dso);
+	vector__for_each(&places->opened, opened) {
+		if (!*opened)
+			continue;
+		source__delete((*opened)->source);
+		dso__delete((*opened)->dso);
+	}
 	vector__exit(&places->opened);
+	vector__exit(&places->chain);
 	hashmap__exit(&places->known);
 	pool__exit(&places->symbols);
 	arena__exit(&places->arena);

@@ -2,95 +2,90 @@
 #include "script/print.h"
 
 #include <inttypes.h>
-#include <limits.h>
-#include <strings.h>
 
 #include "lib/text.h"
-#include "profile/profile.h"
-#include "session/event-name.h"
+#include "profile/scale.h"
 #include "session/tracing.h"
 
-enum field {
-	FIELD_COMM = 1 << 0,
-	FIELD_PID = 1 << 1,
-	FIELD_TID = 1 << 2,
-	FIELD_CPU = 1 << 3,
-	FIELD_TIME = 1 << 4,
-	FIELD_PERIOD = 1 << 5,
-	FIELD_EVENT = 1 << 6,
-	FIELD_TRACE = 1 << 7,
-	FIELD_IP = 1 << 8,
-	FIELD_SYM = 1 << 9,
-	FIELD_SYMOFF = 1 << 10,
-	FIELD_DSO = 1 << 11,
+#define LINE_FIELDS (PLACE_FIELDS | FIELD_SRCLINE)
+
+struct event_layout {
+	unsigned int fields; /* With none, its samples are left out. */
+	unsigned int decimals; /* Of its periods. */
+	bool has_stack;
 };
 
-/* By bit. */
-static const char *const field_names[] = { "comm",  "pid",   "tid", "cpu", "time",   "period",
-					   "event", "trace", "ip",  "sym", "symoff", "dso" };
-
-#define WHO_AND_WHEN (FIELD_COMM | FIELD_TID | FIELD_CPU | FIELD_TIME | FIELD_EVENT)
-#define WHERE (FIELD_IP | FIELD_SYM | FIELD_SYMOFF | FIELD_DSO)
+struct line {
+	const char *text;
+	uint32_t size;
+	uint32_t fields; /* What it was made with. */
+};
 
 struct sample_printer {
 	const struct print_opts *opts;
 	FILE *out;
 	const char *out_name;
-	size_t event_width, nr_events_measured;
-	VECTOR(char *)
-		lines; /* By place: its line in a stack. Most of the output is made of these. */
-	unsigned int line_fields; /* What they were made with. */
+	VECTOR(struct event_layout) events;
+	size_t event_width;
+	/* By place: its line in a stack. Most of the output is made of these. */
+	VECTOR(struct line) lines;
+	struct arena texts;
 	struct trace_seq trace;
 };
 
-static unsigned int field_named(const char *name)
+static int sample_printer__add_event(void *self, const struct script_event *event,
+				     struct error *err)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(field_names); i++)
-		if (!strcasecmp(name, field_names[i]))
-			return 1U << i;
-	return 0;
+	struct sample_printer *printer = self;
+	const struct evsel *evsel = event->evsel;
+	bool shows_stack =
+		!printer->opts->hide_stacks && evsel->attr.sample_type & PERF_SAMPLE_CALLCHAIN;
+
+	while (printer->events.len <= evsel->index)
+		vector__push(&printer->events, { .fields = 0 });
+
+	struct event_layout *layout = &printer->events.items[evsel->index];
+	int ret = field_opts__choose(&printer->opts->fields, event, shows_stack, &layout->fields,
+				     err);
+
+	layout->has_stack = shows_stack && layout->fields & FIELD_IP;
+	if (event->profile)
+		layout->decimals = event->profile->events.items[evsel->index].decimals;
+	printer->event_width = max(printer->event_width, text__width(event->name));
+	return ret;
 }
 
-int print_opts__parse_fields(struct print_opts *opts, const char *text, struct error *err)
+/* Whether a byte within a name would mislead a reader of the lines. */
+typedef bool misleads_fn(const char *name, const char *at);
+
+/* Readers take a line with # for a comment, the first number for the tid, and ; for a call. */
+static bool misleads_in_comm(const char *name, const char *at)
 {
-	AUTO_FREE char *words = xstrdup(text);
-	char *rest;
-
-	for (const char *word = strtok_r(words, ", ", &rest); word;
-	     word = strtok_r(NULL, ", ", &rest)) {
-		bool is_signed = *word == '+' || *word == '-';
-		unsigned int field = field_named(word + is_signed);
-
-		if (!field) {
-			error__printf(err, "unknown field '%s': choose from", word + is_signed);
-			for (size_t i = 0; i < ARRAY_SIZE(field_names); i++)
-				error__append(err, "%s %s", i ? "," : "", field_names[i]);
-			return -EINVAL;
-		}
-		opts->replaces_default |= !is_signed;
-		*(*word == '-' ? &opts->removed : &opts->added) |= field;
-	}
-	return 0;
+	return *at == ';' || (at == name && *at == '#') ||
+	       (*at == ' ' && (at == name || (at[1] >= '0' && at[1] <= '9')));
 }
 
-static bool print_opts__shows_stack(const struct print_opts *opts, const struct evsel *evsel)
+/* Readers take the last word in brackets for the path. */
+static bool misleads_in_path(const char *name, const char *at)
 {
-	return !opts->hide_stacks && evsel->attr.sample_type & PERF_SAMPLE_CALLCHAIN;
+	return *at == ' ' || *at == ';';
 }
 
-static unsigned int print_opts__fields(const struct print_opts *opts, const struct evsel *evsel)
+/* A copy to free, with those bytes written as \xNN. NULL if it has none. */
+static char *escape(const char *name, misleads_fn *misleads)
 {
-	uint64_t recorded = evsel->attr.sample_type;
-	unsigned int fields = WHO_AND_WHEN | FIELD_PERIOD | WHERE;
+	const char *at = name;
 
-	if (evsel->attr.type == PERF_TYPE_TRACEPOINT)
-		fields = WHO_AND_WHEN | FIELD_TRACE |
-			 (print_opts__shows_stack(opts, evsel) ? WHERE : 0);
-	if (!(recorded & PERF_SAMPLE_CPU))
-		fields &= ~FIELD_CPU;
-	if (!(recorded & PERF_SAMPLE_TIME))
-		fields &= ~FIELD_TIME;
-	return ((opts->replaces_default ? 0 : fields) | opts->added) & ~opts->removed;
+	while (*at && !misleads(name, at))
+		at++;
+	if (!*at)
+		return NULL;
+
+	char *copy = xcalloc(strlen(name) + 1, strlen("\\xNN")), *end = copy;
+
+	for (at = name; *at; at++)
+		end += sprintf(end, misleads(name, at) ? "\\x%02x" : "%c", *at);
+	return copy;
 }
 
 static void put_right_aligned(const char *text, size_t width, FILE *out)
@@ -99,31 +94,28 @@ static void put_right_aligned(const char *text, size_t width, FILE *out)
 	text__fputs(text, out);
 }
 
-static size_t sample_printer__event_width(struct sample_printer *printer,
-					  const struct perf_header *header)
+static void put_comm(const char *name, bool has_stack, FILE *out)
 {
-	while (printer->nr_events_measured < header->evlist.evsels.len) {
-		AUTO_FREE char *name = evsel__name(
-			&header->evlist.evsels.items[printer->nr_events_measured++], header);
+	AUTO_FREE char *escaped = escape(name, misleads_in_comm);
+	const char *comm = escaped ?: *name ? name : UNKNOWN_PLACE;
 
-		printer->event_width = max(printer->event_width, text__width(name));
-	}
-	return printer->event_width;
+	put_right_aligned(comm, has_stack ? 0 : 16, out);
+	/* stackcollapse-perf.pl counts on two characters. */
+	fputs_unlocked(has_stack && !comm[1] ? "  " : " ", out);
 }
 
 static void sample_printer__put_head(struct sample_printer *printer,
-				     const struct script_sample *resolved, unsigned int fields,
-				     bool has_stack)
+				     const struct script_sample *resolved,
+				     const struct event_layout *layout)
 {
 	const uint64_t per_second = 1000000000;
 	const struct sample *sample = resolved->sample;
+	unsigned int fields = layout->fields;
 	bool exact = printer->opts->nanoseconds;
 	FILE *out = printer->out;
 
-	if (fields & FIELD_COMM) {
-		put_right_aligned(resolved->comm, has_stack ? 0 : 16, out);
-		putc_unlocked(' ', out);
-	}
+	if (fields & FIELD_COMM)
+		put_comm(resolved->comm, layout->has_stack, out);
 	if (fields & FIELD_PID && fields & FIELD_TID)
 		fprintf(out, "%5d/%-5d ", sample->pid, sample->tid);
 	else if (fields & (FIELD_PID | FIELD_TID))
@@ -134,18 +126,33 @@ static void sample_printer__put_head(struct sample_printer *printer,
 		fprintf(out, "%5" PRIu64 ".%0*" PRIu64 ": ", sample->time / per_second,
 			exact ? 9 : 6, sample->time % per_second / (exact ? 1 : 1000));
 	if (fields & FIELD_PERIOD)
-		fprintf(out, "%10" PRIu64 " ", sample->period);
+		fprintf(out, "%10s ", period__text(sample->period, layout->decimals));
 	if (fields & FIELD_EVENT) {
-		put_right_aligned(resolved->event,
-				  sample_printer__event_width(printer, resolved->header), out);
+		put_right_aligned(resolved->event, printer->event_width, out);
 		fputs_unlocked(": ", out);
 	}
-	if (fields & FIELD_TRACE && resolved->format) {
-		trace_seq_reset(&printer->trace);
-		tep_event__print(resolved->format, sample->parts->raw, sample->parts->raw_size,
-				 &printer->trace);
-		trace_seq_terminate(&printer->trace);
-		text__fputs(printer->trace.buffer, out);
+}
+
+static void sample_printer__put_trace(struct sample_printer *printer,
+				      const struct script_sample *resolved)
+{
+	const struct sample_parts *parts = resolved->sample->parts;
+
+	trace_seq_reset(&printer->trace);
+	tep_event__print(resolved->format, parts->raw, parts->raw_size, &printer->trace);
+	trace_seq_terminate(&printer->trace);
+	text__fputs(printer->trace.buffer, printer->out);
+}
+
+static void put_branches(const struct sample_parts *parts, FILE *out)
+{
+	for (size_t i = 0; i < parts->nr_branches; i++) {
+		const struct branch *branch = &parts->branches[i];
+		int guess = branch->predicted ? 'P' : '-';
+
+		fprintf(out, " 0x%" PRIx64 "/0x%" PRIx64 "/%c/%c/%c/%u ", branch->from, branch->to,
+			branch->mispredicted ? 'M' : guess, branch->in_transaction ? 'X' : '-',
+			branch->aborts_transaction ? 'A' : '-', branch->cycles);
 	}
 }
 
@@ -155,14 +162,21 @@ static void put_place(const struct script_place *place, uint64_t address, unsign
 	fprintf(out, "%16" PRIx64, address);
 	if (fields & FIELD_SYM) {
 		putc_unlocked(' ', out);
-		text__fputs(place->symbol ?: "[unknown]", out);
+		text__fputs(place->symbol ?: UNKNOWN_PLACE, out);
 		if (place->symbol && fields & FIELD_SYMOFF)
 			fprintf(out, "+0x%" PRIx64, place->symbol_offset);
 	}
 	if (fields & FIELD_DSO) {
+		AUTO_FREE char *escaped = escape(place->dso, misleads_in_path);
+
 		fputs_unlocked(" (", out);
-		text__fputs(place->dso, out);
+		text__fputs(escaped ?: place->dso, out);
 		putc_unlocked(')', out);
+	}
+	if (fields & FIELD_SRCLINE && place->file) {
+		fputs_unlocked("\n  ", out);
+		text__fputs(basename(place->file), out);
+		fprintf(out, ":%u", place->line);
 	}
 }
 
@@ -173,47 +187,68 @@ static void put_stack_line(const struct script_place *place, unsigned int fields
 	putc_unlocked('\n', out);
 }
 
+static struct line line__new(const struct script_place *place, unsigned int fields,
+			     struct arena *texts)
+{
+	AUTO_FREE char *text = NULL;
+	size_t size;
+	FILE *out = allocated(open_memstream(&text, &size));
+
+	put_stack_line(place, fields, out);
+	if (fclose(out))
+		out_of_memory();
+	return (struct line){ arena__copy(texts, text, size), size, fields };
+}
+
 static void sample_printer__put_frame(struct sample_printer *printer,
 				      const struct script_place *place, unsigned int fields)
 {
-	printer->line_fields = printer->line_fields ?: fields;
-	if (!place->number || fields != printer->line_fields) {
-		put_stack_line(place, fields, printer->out);
-		return;
-	}
 	while (printer->lines.len <= place->number)
-		vector__push(&printer->lines, NULL);
+		vector__push(&printer->lines, { .text = NULL });
 
-	char **line = &printer->lines.items[place->number];
+	struct line *line = &printer->lines.items[place->number];
 
-	if (!*line) {
-		size_t size;
-		FILE *text = allocated(open_memstream(line, &size));
-
-		put_stack_line(place, fields, text);
-		if (fclose(text))
-			out_of_memory();
-	}
-	fputs_unlocked(*line, printer->out);
+	if (!line->text && place->number)
+		*line = line__new(place, fields, &printer->texts);
+	if (likely(line->fields == fields))
+		fwrite_unlocked(line->text, 1, line->size, printer->out);
+	else
+		put_stack_line(place, fields, printer->out);
 }
 
-static int sample_printer__print(void *self, const struct script_sample *sample, struct error *err)
+static int sample_printer__print(void *self, const struct script_sample *resolved,
+				 struct error *err)
 {
 	struct sample_printer *printer = self;
-	unsigned int fields = print_opts__fields(printer->opts, sample->evsel);
-	bool has_stack = fields & FIELD_IP && print_opts__shows_stack(printer->opts, sample->evsel);
+	const struct event_layout *layout = &printer->events.items[resolved->evsel->index];
+	const struct script_frame *frames = resolved->frames;
+	unsigned int fields = layout->fields;
+	FILE *out = printer->out;
 
-	sample_printer__put_head(printer, sample, fields, has_stack);
-	if (has_stack) {
-		putc_unlocked('\n', printer->out);
-		for (size_t i = 0; i < sample->nr_frames; i++)
-			sample_printer__put_frame(printer, sample->frames[i].place, fields & WHERE);
+	if (!fields)
+		return 0;
+	sample_printer__put_head(printer, resolved, layout);
+	if (fields & FIELD_TRACE && resolved->format)
+		sample_printer__put_trace(printer, resolved);
+	if (fields & FIELD_ADDR)
+		fprintf(out, "%16" PRIx64, resolved->sample->parts->addr);
+	if (layout->has_stack) {
+		putc_unlocked('\n', out);
+		for (size_t i = 0; i < resolved->nr_frames; i++)
+			sample_printer__put_frame(printer, frames[i].place, fields & LINE_FIELDS);
 	} else if (fields & FIELD_IP) {
-		putc_unlocked(' ', printer->out);
-		put_place(sample->frames->place, sample->frames->address, fields, printer->out);
+		putc_unlocked(' ', out);
+		put_place(frames->place, frames->address, fields, out);
 	}
-	putc_unlocked('\n', printer->out);
-	return ferror_unlocked(printer->out) ? error__system(err, printer->out_name) : 0;
+	if (fields & FIELD_BRSTACK)
+		put_branches(resolved->sample->parts, out);
+	putc_unlocked('\n', out);
+	return ferror_unlocked(out) ? error__system(err, printer->out_name) : 0;
+}
+
+static void sample_printer__pause(void *self)
+{
+	fflush(((struct sample_printer *)self)->out);
 }
 
 struct sample_printer *sample_printer__new(const struct print_opts *opts, FILE *out,
@@ -230,22 +265,26 @@ void sample_printer__delete(struct sample_printer *printer)
 {
 	if (!printer)
 		return;
-	vector__for_each(&printer->lines, line)
-		free(*line);
+	vector__exit(&printer->events);
 	vector__exit(&printer->lines);
+	arena__exit(&printer->texts);
 	trace_seq_destroy(&printer->trace);
 	free(printer);
 }
 
 struct script_sink sample_printer__sink(struct sample_printer *printer)
 {
-	const struct print_opts *opts = printer->opts;
-	unsigned int possible = (opts->replaces_default ? opts->added : UINT_MAX) & ~opts->removed;
+	unsigned int fields = field_opts__possible(&printer->opts->fields);
 
 	return (struct script_sink){
-		.needs = (possible & FIELD_SYM ? NEED_SYMBOL : 0) |
-			 (possible & FIELD_TRACE ? NEED_FIELDS : 0) |
-			 (possible & FIELD_IP && !opts->hide_stacks ? NEED_STACK : 0),
+		.needs = (fields & FIELD_SYM ? NEED_SYMBOL : 0) |
+			 (fields & FIELD_SRCLINE ? NEED_LINE : 0) |
+			 (fields & FIELD_TRACE ? NEED_FIELDS : 0) |
+			 (fields & FIELD_IP && !printer->opts->hide_stacks ? NEED_STACK : 0),
+		.parts = (fields & FIELD_ADDR ? PERF_SAMPLE_ADDR : 0) |
+			 (fields & FIELD_BRSTACK ? PERF_SAMPLE_BRANCH_STACK : 0),
+		.event = sample_printer__add_event,
+		.pause = sample_printer__pause,
 		.sample = sample_printer__print,
 		.context = printer,
 	};

@@ -4,22 +4,18 @@
 
 #include <stdio.h>
 
-#include "script/sink.h"
+#include "script/fields.h"
 
-/* All zeros is perf's choice for each event. */
+/* All zeros is what perf prints. */
 struct print_opts {
-	unsigned int added, removed; /* Masks of fields. */
-	bool replaces_default;
+	struct field_opts fields;
 	bool hide_stacks;
 	bool nanoseconds;
 };
 
-/* Takes -F's argument: comm,time,ip, or +pid,-period to change the default. */
-int print_opts__parse_fields(struct print_opts *opts, const char *text, struct error *err);
-
 struct sample_printer;
 
-/* Borrows both. @out_name is for errors. */
+/* Borrows all. @out_name is for errors. */
 struct sample_printer *sample_printer__new(const struct print_opts *opts, FILE *out,
 					   const char *out_name);
 void sample_printer__delete(struct sample_printer *printer); /* Accepts NULL. */

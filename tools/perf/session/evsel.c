@@ -53,7 +53,7 @@ static void sample_layout__init(struct sample_layout *layout, const struct event
 	layout->ip = place(attr, PERF_SAMPLE_IP, size);
 	layout->tid = place(attr, PERF_SAMPLE_TID, size);
 	layout->time = place(attr, PERF_SAMPLE_TIME, size);
-	place(attr, PERF_SAMPLE_ADDR, size);
+	layout->addr = place(attr, PERF_SAMPLE_ADDR, size);
 	layout->id = place(attr, PERF_SAMPLE_ID, size);
 	place(attr, PERF_SAMPLE_STREAM_ID, size);
 	layout->cpu = place(attr, PERF_SAMPLE_CPU, size);

@@ -38,7 +38,7 @@ enum { FIELD_ABSENT = -1 };
 
 /* Offsets into a sample's body, or FIELD_ABSENT. */
 struct sample_layout {
-	int id, ip, tid, time, cpu, period;
+	int id, ip, tid, time, addr, cpu, period;
 	unsigned int fixed_size; /* Where the fields of varying size begin. */
 };
 

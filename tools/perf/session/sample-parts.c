@@ -81,6 +81,8 @@ static void parts_store__set_branches(struct parts_store *store, struct sample_p
 
 		branch->mispredicted = bit_field(flags, 0, 1, c.swap);
 		branch->predicted = bit_field(flags, 1, 1, c.swap);
+		branch->in_transaction = bit_field(flags, 2, 1, c.swap);
+		branch->aborts_transaction = bit_field(flags, 3, 1, c.swap);
 		branch->cycles = bit_field(flags, 4, 16, c.swap);
 	}
 }
@@ -131,7 +133,8 @@ const struct sample_parts *parts_store__add(struct parts_store *store, const str
 	struct cursor c = record__cursor(record);
 
 	*parts = (struct sample_parts){ 0 };
-	cursor__bytes(&c, evsel->layout.fixed_size);
+	if (cursor__bytes(&c, evsel->layout.fixed_size) && recorded & PERF_SAMPLE_ADDR)
+		parts->addr = load_u64(c.data + evsel->layout.addr, c.swap);
 	if (recorded & PERF_SAMPLE_READ)
 		skip_counters(&c, evsel->attr.read_format);
 	if (recorded & PERF_SAMPLE_CALLCHAIN) {
@@ -185,4 +188,28 @@ void parts_store__exit(struct parts_store *store)
 	vector__for_each(&store->blocks, block)
 		free(*block);
 	vector__exit(&store->blocks);
+}
+
+/* Copies @bytes, unless that is NULL, to *@room, and steps over them there. */
+static const void *copy_to(uint8_t **room, const void *bytes, size_t size)
+{
+	if (!bytes)
+		return NULL;
+	*room += size;
+	return memcpy(*room - size, bytes, size);
+}
+
+struct sample_parts *sample_parts__dup(const struct sample_parts *parts)
+{
+	size_t branches_size = parts->nr_branches * sizeof(*parts->branches);
+	struct sample_parts *copy = xcalloc(1, sizeof(*copy) + branches_size + parts->raw_size + 1);
+	uint8_t *room = (uint8_t *)(copy + 1);
+
+	*copy = *parts;
+	copy->callchain = copy->regs = NULL;
+	copy->stack = NULL;
+	copy->nr_callchain = copy->stack_size = 0;
+	copy->branches = copy_to(&room, parts->branches, branches_size);
+	copy->raw = copy_to(&room, parts->raw, parts->raw_size + 1);
+	return copy;
 }

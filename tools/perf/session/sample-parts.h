@@ -9,6 +9,7 @@ struct branch {
 	uint64_t from, to;
 	uint16_t cycles; /* Since the branch before it; 0 if the processor does not count them. */
 	bool mispredicted, predicted;
+	bool in_transaction, aborts_transaction;
 };
 
 /* What was not recorded, or not asked for, is empty. Numbers are in our byte order. */
@@ -18,6 +19,7 @@ struct sample_parts {
 	const uint64_t *regs; /* Of user mode: one for each bit of sample_regs_user, or NULL. */
 	const uint8_t *stack; /* From the user stack pointer up, in the recording's byte order. */
 	const uint8_t *raw; /* In the recording's byte order, with a NUL after it. */
+	uint64_t addr; /* Of the data. It is here since few want it. */
 	uint64_t cookie; /* Unless it is 0, the user chain comes in the late chain that has it. */
 	uint16_t nr_callchain, nr_branches, stack_size, raw_size;
 	bool stack_is_full; /* The dump took all the room that it was given. */
@@ -37,6 +39,9 @@ const struct sample_parts *parts_store__add(struct parts_store *store, const str
 const struct sample_parts *parts_store__add_late_chain(struct parts_store *store,
 						       const struct record *record);
 void parts_store__exit(struct parts_store *store);
+
+/* A copy that outlasts the store, without what stacks are made from. One free() releases it. */
+struct sample_parts *sample_parts__dup(const struct sample_parts *parts);
 
 static inline void parts_store__clear(struct parts_store *store)
 {

@@ -17,6 +17,7 @@ enum {
 
 struct session {
 	struct session_opts opts;
+	char *path; /* As it was given. */
 	struct perf_header header;
 	struct window origin; /* The file with the header, if it can be read again. */
 	struct strlist parts;
@@ -46,12 +47,14 @@ struct session *session__new(struct window *input, const struct session_opts *op
 			     struct error *err)
 {
 	SCOPED(session) session = xcalloc(1, sizeof(*session));
+
+	session->path = xstrdup(input->path);
+
 	int failure = session__open(session, input, err);
 
 	window__exit(input);
 	session->opts = *opts;
 	session->order.tool = opts->tool;
-	session->order.sorts_samples = opts->in_order;
 	session->decoder.wanted_parts = opts->parts;
 	return failure ? NULL : steal(session);
 }
@@ -66,6 +69,7 @@ void session__delete(struct session *session)
 	strlist__exit(&session->parts);
 	window__exit(&session->origin);
 	perf_header__exit(&session->header);
+	free(session->path);
 	free(session);
 }
 
@@ -207,6 +211,10 @@ static int session__read_records(struct session *session, struct error *err)
 int session__step(struct session *session, struct error *err)
 {
 	const struct evlist *evlist = &session->header.evlist;
+
+	/* Sorting would move samples past a side band that is known only by its place. */
+	session->order.sorts_samples = session->opts.in_order && evlist__is_timed(evlist);
+
 	int status = session__read_records(session, err);
 
 	if (!status && !evlist->evsels.len)
@@ -285,10 +293,12 @@ uint64_t session__nr_lost(const struct session *session)
 	return session->lost_in_buffers + session->lost_samples;
 }
 
-void session__add_warnings(const struct session *session, struct strlist *warnings)
+void session__add_warnings(const struct session *session, uint64_t nr_samples,
+			   struct strlist *warnings)
 {
 	const struct reader *reader = &session->reader;
 	const char *path = session->origin.path ?: reader->window.path;
+	uint64_t lost = session__nr_lost(session);
 
 	if (session->header.unfinished)
 		strlist__printf(
@@ -329,4 +339,9 @@ void session__add_warnings(const struct session *session, struct strlist *warnin
 				"%s: %" PRIu64 " records are of types that no perf writes and are "
 				"skipped. It may be damaged: record again",
 				path, session->nr_implausible);
+	if (lost)
+		strlist__printf(warnings,
+				"%s: %" PRIu64 " samples (%.2f%%) were lost while recording. "
+				"Record with a larger buffer (-m) or a lower frequency (-F)",
+				session->path, lost, 100.0 * lost / ((double)lost + nr_samples));
 }

@@ -46,4 +46,6 @@ int session__sample_times(struct session *session, uint64_t *first, uint64_t *la
 /* These are for after the last step. */
 bool session__is_complete(const struct session *session);
 uint64_t session__nr_lost(const struct session *session);
-void session__add_warnings(const struct session *session, struct strlist *warnings);
+/* @nr_samples have come, against which it weighs those that were lost. */
+void session__add_warnings(const struct session *session, uint64_t nr_samples,
+			   struct strlist *warnings);

@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "script/fields.h"
+
+#include <strings.h>
+
+#include "session/event-name.h"
+
+#define WHO_AND_WHEN (FIELD_COMM | FIELD_TID | FIELD_CPU | FIELD_TIME | FIELD_EVENT)
+#define DEFAULT_FIELDS (WHO_AND_WHEN | FIELD_PERIOD | PLACE_FIELDS)
+
+static const struct field_def {
+	enum field field;
+	const char *name;
+	uint64_t recorded_as; /* 0 if every sample has it. */
+	const char *record_option;
+	unsigned int profile_part; /* What a profile must not lack. */
+} field_defs[] = {
+	{ FIELD_COMM, "comm", .profile_part = NEED_COMM },
+	{ FIELD_PID, "pid", .recorded_as = PERF_SAMPLE_TID },
+	{ FIELD_TID, "tid", .recorded_as = PERF_SAMPLE_TID },
+	{ FIELD_CPU, "cpu", PERF_SAMPLE_CPU, .record_option = "--sample-cpu" },
+	{ FIELD_TIME, "time", PERF_SAMPLE_TIME, .record_option = "-T" },
+	{ FIELD_PERIOD, .name = "period" },
+	{ FIELD_EVENT, .name = "event" },
+	{ FIELD_TRACE, .name = "trace" },
+	{ FIELD_ADDR, "addr", PERF_SAMPLE_ADDR, .record_option = "-d" },
+	{ FIELD_IP, "ip", .recorded_as = PERF_SAMPLE_IP },
+	{ FIELD_SYM, "sym", .recorded_as = PERF_SAMPLE_IP },
+	{ FIELD_SYMOFF, "symoff", .recorded_as = PERF_SAMPLE_IP },
+	{ FIELD_DSO, "dso", .recorded_as = PERF_SAMPLE_IP },
+	{ FIELD_SRCLINE, "srcline", PERF_SAMPLE_IP, .profile_part = NEED_LINE },
+	{ FIELD_BRSTACK, "brstack", PERF_SAMPLE_BRANCH_STACK, .record_option = "-b" },
+};
+
+#define for_each_field(def)                                                                       \
+	for (const struct field_def *def = field_defs; def < field_defs + ARRAY_SIZE(field_defs); \
+	     def++)
+
+static const char *const type_names[PERF_TYPE_MAX] = {
+	[PERF_TYPE_HARDWARE] = "hw",	  [PERF_TYPE_SOFTWARE] = "sw",
+	[PERF_TYPE_TRACEPOINT] = "trace", [PERF_TYPE_RAW] = "raw",
+	[PERF_TYPE_BREAKPOINT] = "break",
+};
+
+static int field_choice__add(struct field_choice *choice, const char *word, struct error *err)
+{
+	bool removes = *word == '-';
+
+	word += removes || *word == '+';
+	for_each_field(def)
+	{
+		if (strcasecmp(word, def->name) != 0)
+			continue;
+		*(removes ? &choice->removed : &choice->added) |= def->field;
+		*(removes ? &choice->added : &choice->removed) &= ~def->field;
+		return 0;
+	}
+	error__printf(err, "unknown field '%s': choose from", word);
+	for_each_field(def) error__append(err, "%s %s", def == field_defs ? "" : ",", def->name);
+	return -EINVAL;
+}
+
+static int field_choice__parse(struct field_choice *choice, const char *list, struct error *err)
+{
+	AUTO_FREE char *words = xstrdup(list);
+	char *rest, *word = strtok_r(words, ", ", &rest);
+	int ret = 0;
+
+	if (!word || !strchr("+-", *word))
+		*choice = (struct field_choice){ .replaces_default = true };
+	for (; word && !ret; word = strtok_r(NULL, ", ", &rest))
+		ret = field_choice__add(choice, word, err);
+	return ret;
+}
+
+int field_opts__parse(struct field_opts *opts, const char *text, struct error *err)
+{
+	const char *colon = strchr(text, ':');
+	int ret = 0;
+
+	if (!colon) {
+		if (!text[strspn(text, ", ")])
+			return error__set(err, -EINVAL, "it names no field");
+		for (size_t type = 0; !ret && type < PERF_TYPE_MAX; type++)
+			ret = field_choice__parse(&opts->by_type[type], text, err);
+		return ret;
+	}
+
+	AUTO_FREE char *name = xstrndup(text, colon - text);
+
+	for (size_t type = 0; type < PERF_TYPE_MAX; type++)
+		if (type_names[type] && !strcasecmp(name, type_names[type]))
+			return field_choice__parse(&opts->by_type[type], colon + 1, err);
+	return error__set(err, -EINVAL,
+			  "unknown type of event '%s': choose from hw, sw, trace, raw, break",
+			  name);
+}
+
+static unsigned int field_choice__apply(const struct field_choice *choice, unsigned int usual)
+{
+	return ((choice->replaces_default ? 0 : usual) | choice->added) & ~choice->removed;
+}
+
+unsigned int field_opts__possible(const struct field_opts *opts)
+{
+	unsigned int fields = 0;
+
+	for (size_t type = 0; type < PERF_TYPE_MAX; type++)
+		fields |= field_choice__apply(&opts->by_type[type], DEFAULT_FIELDS | FIELD_TRACE);
+	return fields;
+}
+
+static bool script_event__lacks(const struct script_event *event, const struct field_def *def)
+{
+	/* A profile's addresses need not be counted from where its functions' are. */
+	if (event->profile &&
+	    (def->field == FIELD_SYMOFF || event->profile->lacks & def->profile_part))
+		return true;
+	return def->recorded_as & ~event->evsel->attr.sample_type;
+}
+
+static int script_event__refuse(const struct script_event *event, const struct field_def *def,
+				struct error *err)
+{
+	error__printf(err, "%s: the samples of %s have no %s; take it out of -F", event->path,
+		      event->name, def->name);
+	if (def->record_option && !event->profile)
+		error__append(err, ", or record with %s", def->record_option);
+	return -EINVAL;
+}
+
+int field_opts__choose(const struct field_opts *opts, const struct script_event *event,
+		       bool shows_stack, unsigned int *fields, struct error *err)
+{
+	uint32_t type = event->evsel->attr.type;
+	/* Each other PMU has a number of its own, and its events are given raw. */
+	const struct field_choice *choice =
+		&opts->by_type[type == PERF_TYPE_HW_CACHE ? PERF_TYPE_HARDWARE :
+			       type < PERF_TYPE_MAX	  ? type :
+							    PERF_TYPE_RAW];
+	unsigned int usual = DEFAULT_FIELDS;
+
+	if (type == PERF_TYPE_TRACEPOINT)
+		usual = WHO_AND_WHEN | FIELD_TRACE | (shows_stack ? PLACE_FIELDS : 0);
+	*fields = field_choice__apply(choice, usual);
+	for_each_field(def)
+	{
+		if (!script_event__lacks(event, def))
+			continue;
+		if (choice->added & def->field && !evsel__is_dummy(event->evsel))
+			return script_event__refuse(event, def, err);
+		*fields &= ~def->field;
+	}
+	if (!choice->replaces_default || evsel__is_dummy(event->evsel))
+		return 0;
+	if (*fields & (PLACE_FIELDS | FIELD_SRCLINE) && !(*fields & FIELD_IP))
+		return error__set(err, -EINVAL, "-F: sym, symoff, dso and srcline need ip as well");
+	if (*fields & FIELD_SYMOFF && !(*fields & FIELD_SYM))
+		return error__set(err, -EINVAL, "-F: symoff needs sym as well");
+	return 0;
+}
