@@ -11,7 +11,8 @@
 #define PERFDELTA_VERSION "0.1"
 
 static const struct command *const commands[] = {
-	&diff_command, &run_command, &report_command, &script_command, &convert_command,
+	&diff_command,	   &run_command,    &report_command,
+	&annotate_command, &script_command, &convert_command,
 };
 
 static void print_usage(FILE *out)

@@ -78,7 +78,7 @@ struct annotation {
 	VECTOR(struct annotation_line) lines;
 	VECTOR(size_t) hottest; /* The lines that have heat, the greatest first. */
 
-	struct listing *listing; /* What the lines are laid out from. */
+	struct body *body; /* What the lines are laid out from. */
 };
 
 /* Takes OLD=NEW. */

@@ -96,7 +96,8 @@ void analysis__warn(const struct analysis *analysis, const struct strlist *warni
 		print_warnings(warnings);
 }
 
-static int analysis__show(const struct analysis *analysis, struct result *result, struct error *err)
+int analysis__print(const struct analysis *analysis, const struct strlist *warnings,
+		    analysis_printer *print, void *context, struct error *err)
 {
 	const struct output_args *output = &analysis->output;
 	struct ui_opts ui = output_args__resolve(output);
@@ -106,23 +107,33 @@ static int analysis__show(const struct analysis *analysis, struct result *result
 
 	/* A pager would scroll the warnings away, so they wait for it. */
 	if (!output->path && !output->no_pager && !analysis->input.dump && pager__open(&pager)) {
-		ui__print(result, &ui, pager.input);
+		print(context, &ui, pager.input);
 		ret = pager__close(&pager, err);
-		analysis__warn(analysis, &result->warnings);
+		analysis__warn(analysis, warnings);
 		return ret;
 	}
 
 	/* Otherwise they go first: a reader such as head may end us in the middle of the table. */
-	analysis__warn(analysis, &result->warnings);
+	analysis__warn(analysis, warnings);
 	if (!output->path) {
-		ui__print(result, &ui, stdout);
+		print(context, &ui, stdout);
 		return 0;
 	}
 	ret = output_file__open(&file, output->path, err);
 	if (ret)
 		return ret;
-	ui__print(result, &ui, file.stream);
+	print(context, &ui, file.stream);
 	return output_file__close(&file, err);
+}
+
+static void print_result(void *result, const struct ui_opts *ui, FILE *out)
+{
+	ui__print(result, ui, out);
+}
+
+static int analysis__show(const struct analysis *analysis, struct result *result, struct error *err)
+{
+	return analysis__print(analysis, &result->warnings, print_result, result, err);
 }
 
 int gate__exit_status(const struct gate *gate, bool explains)

@@ -45,6 +45,11 @@ struct result *analysis__result(const struct analysis *analysis, const struct pr
 int analysis__compare(const struct analysis *analysis, const struct profiles *profiles,
 		      struct error *err);
 
+typedef void analysis_printer(void *context, const struct ui_opts *ui, FILE *out);
+/* Has @print write to the pager, the output file or standard output, and prints @warnings. */
+int analysis__print(const struct analysis *analysis, const struct strlist *warnings,
+		    analysis_printer *print, void *context, struct error *err);
+
 /* With @explains, it says on standard error why the gate did not pass. */
 int gate__exit_status(const struct gate *gate, bool explains);
 void analysis__warn(const struct analysis *analysis, const struct strlist *warnings);

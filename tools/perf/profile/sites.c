@@ -161,15 +161,19 @@ static int hot_spot__cmp(const void *left, const void *right, void *unused)
 	return compare(b->samples, a->samples) ?: compare(a->offset, b->offset);
 }
 
+struct object profile__object(const struct profile *profile, const struct profile_dso *dso)
+{
+	return (struct object){
+		.kind = dso->kind,
+		.name = profile__string(profile, dso->name),
+		.path = profile__string(profile, dso->path),
+		.build_id = dso->build_id,
+	};
+}
+
 static void profile__probe_binary(const struct profile *profile, uint32_t index, struct pool *found)
 {
-	const struct profile_dso *recorded = &profile->dsos.items[index];
-	struct object object = {
-		.kind = recorded->kind,
-		.name = profile__string(profile, recorded->name),
-		.path = profile__string(profile, recorded->path),
-		.build_id = recorded->build_id,
-	};
+	struct object object = profile__object(profile, &profile->dsos.items[index]);
 	struct perf_env env = { 0 };
 	struct error ignored;
 	SCOPED(dsos) dsos = dsos__new();

@@ -5,6 +5,9 @@
 #include "profile/profile.h"
 #include "symbol/source.h"
 
+/* For opening one of its dsos again. It borrows from @profile. */
+struct object profile__object(const struct profile *profile, const struct profile_dso *dso);
+
 /* The debug information of @object; else NULL, with "CAUSE; REMEDY" in @err. */
 struct source *object__open_source(const struct object *object, struct dso *dso,
 				   const struct source_opts *opts, struct error *err);

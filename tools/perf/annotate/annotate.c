@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finds the samples of a function, and says what they amount to. */
+#include "annotate/annotate.h"
+
+#include <math.h>
+
+#include "annotate/code.h"
+#include "annotate/rows.h"
+#include "hist/locator.h"
+
+struct hit_search {
+	struct annotation *annotation;
+	const struct result *result;
+	const struct annotate_target *target;
+	HASHMAP(struct hit) hits;
+};
+
+void annotation__note(struct annotation *annotation, const char *format, ...)
+{
+	AUTO_FREE char *note = NULL;
+	va_list args;
+
+	va_start(args, format);
+	note = xvasprintf(format, args);
+	va_end(args);
+	if (!strlist__has(&annotation->notes, note))
+		strlist__add(&annotation->notes, note);
+}
+
+static bool origin__is(const struct origin *origin, const struct profile *profile,
+		       const struct profile_dso *dso)
+{
+	if (origin->dso->build_id.size || dso->build_id.size)
+		return build_id__equal(&origin->dso->build_id, &dso->build_id);
+	return !strcmp(profile__string(origin->names->profile, origin->dso->path),
+		       profile__string(profile, dso->path));
+}
+
+/* The runs of a side share an origin, unless they are of different builds. */
+static uint32_t body__origin(struct body *body, const struct profile_names *names, uint32_t index,
+			     unsigned int side)
+{
+	const struct profile_dso *dso = &names->profile->dsos.items[index];
+
+	vector__for_each(&body->origins, origin)
+		if (origin->side == side && origin__is(origin, names->profile, dso))
+			return origin - body->origins.items;
+	vector__push(&body->origins, { names, dso, .side = side });
+	return body->origins.len - 1;
+}
+
+/* Under --inline, a frame goes by another name than the function that holds it. */
+static bool frame__is_in(const struct frame *frame, const struct profile_names *names,
+			 uint32_t symbol)
+{
+	return frame->function != NO_FUNCTION && names->functions[frame->function] == symbol;
+}
+
+static bool hit_search__wants(const struct hit_search *search, const struct profile_names *names,
+			      const struct sample_key *sample)
+{
+	const struct frame *frame = &names->profile->frames.items[sample->frame];
+	const struct annotate_target *target = search->target;
+	const struct filter *filter = &search->result->filter;
+
+	if (names->frames[sample->frame] != target->symbol &&
+	    !frame__is_in(frame, names, target->symbol))
+		return false;
+	if (target->dso == NO_NAME)
+		return filter__admits(filter, names, sample);
+	return names->dsos[frame->key.dso] == target->dso &&
+	       filter__admits_part(filter, false, names, sample);
+}
+
+static void hit_search__add(struct hit_search *search, const struct profile_names *names,
+			    const struct profile_sample *sample, unsigned int side)
+{
+	const struct profile *profile = names->profile;
+	const struct frame *frame = &profile->frames.items[sample->key.frame];
+	struct annotation *annotation = search->annotation;
+	struct hit_key key = {
+		.origin = body__origin(annotation->body, names, frame->key.dso, side),
+		.is_guest = search->result->opts->names.inlines &&
+			    !frame__is_in(frame, names, search->target->symbol),
+		.offset = frame->key.offset,
+	};
+	struct hit *hit;
+
+	if (frame->function != NO_FUNCTION)
+		key.start = profile->functions.items[frame->function].key.start;
+	hit = hashmap__findnew(&search->hits, &key);
+	hit->profile = profile;
+	hit->frame = frame;
+	cost__add(&hit->cost, &sample->cost);
+	cost__add(&annotation->sides[side].cost, &sample->cost);
+	annotation->dso = names__get(search->result->names, names->dsos[frame->key.dso])->text;
+}
+
+static void hit_search__scan(struct hit_search *search, unsigned int side)
+{
+	const struct result *result = search->result;
+
+	for (size_t i = 0; i < result->inputs.len; i++) {
+		const struct profile_names *names = &result->names->profiles.items[i];
+		CLEANUP(locator__exit)
+		struct locator locator = locator__init(names, &result->sort, &result->filter);
+
+		vector__for_each(&names->profile->samples, sample) {
+			struct hists *hists = result->inputs.items[i].hists[sample->key.event];
+
+			if (hists == search->annotation->sides[side].hists && names->frames &&
+			    hit_search__wants(search, names, &sample->key) &&
+			    locator__enter(&locator, hists, &sample->key))
+				hit_search__add(search, names, sample, side);
+		}
+	}
+}
+
+static int hit__cmp(const void *left, const void *right, void *unused)
+{
+	const struct hit_key *a = left, *b = right;
+
+	return compare(a->origin, b->origin)	   ?:
+		       compare(a->start, b->start) ?:
+						     compare(a->offset, b->offset);
+}
+
+static void hit_search__read_code(struct hit_search *search)
+{
+	const struct hit *hits = search->hits.items;
+
+	vector__sort(&search->hits, hit__cmp, NULL);
+	for (size_t first = 0, end = 0; first < search->hits.len; first = end) {
+		while (end < search->hits.len && hits[end].key.origin == hits[first].key.origin)
+			end++;
+		annotation__read_code(search->annotation, &hits[first], end - first,
+				      search->target);
+	}
+	hashmap__exit(&search->hits);
+}
+
+struct annotation *annotation__new(const struct result *result, const struct table *table,
+				   const struct annotate_target *target,
+				   const struct annotate_opts *opts, struct error *err)
+{
+	SCOPED(annotation) annotation = xcalloc(1, sizeof(*annotation));
+	struct hit_search search = { annotation, result, .target = target };
+
+	annotation->body = xcalloc(1, sizeof(*annotation->body));
+	annotation->symbol = names__get(result->names, target->symbol)->text;
+	annotation->event = table->name;
+	annotation->nr_sides = target->side && table->hists[target->side].runs.len ? 2 : 1;
+	annotation->shares_only =
+		annotation->nr_sides > 1 && !table__has_same_unit(table, target->side);
+	for (size_t side = 0; side < annotation->nr_sides; side++) {
+		size_t in_result = side ? target->side : 0;
+
+		annotation->sides[side].hists = &table->hists[in_result];
+		annotation->sides[side].total = *result__total(result, table, in_result);
+		hit_search__scan(&search, side);
+		if (!annotation->sides[side].cost.samples)
+			annotation__note(annotation, "It has no samples on the %s side",
+					 side ? "new" : "old");
+	}
+	hit_search__read_code(&search);
+	if (!annotation->body->instructions.len) {
+		error__printf(err, "%s has no samples of its own in %s", annotation->symbol,
+			      table->name);
+		return NULL;
+	}
+	vector__for_each(&annotation->body->instructions, instruction)
+		annotation->has_instructions |= *instruction->text != '\0';
+	annotation__add_rows(annotation, opts);
+	return steal(annotation);
+}
+
+void annotation__delete(struct annotation *annotation)
+{
+	if (!annotation)
+		return;
+	vector__exit(&annotation->body->origins);
+	vector__exit(&annotation->body->instructions);
+	vector__exit(&annotation->body->rows);
+	pool__exit(&annotation->body->strings);
+	arena__exit(&annotation->body->arena);
+	free(annotation->body);
+	vector__exit(&annotation->lines);
+	vector__exit(&annotation->hottest);
+	strlist__exit(&annotation->notes);
+	free(annotation);
+}
+
+double annotation__amount(const struct annotation *annotation, const struct cost *cost, size_t side)
+{
+	return (double)cost->period / (double)annotation->sides[side].hists->runs.len;
+}
+
+static double cost__percent_of(const struct cost *cost, const struct cost *whole)
+{
+	return share__percent(&(struct share){ cost->period, whole->period });
+}
+
+double annotation__percent(const struct annotation *annotation, const struct cost *cost,
+			   size_t side)
+{
+	return cost__percent_of(cost, &annotation->sides[side].cost);
+}
+
+double annotation__change(const struct annotation *annotation, const struct annotation_line *line)
+{
+	const struct cost *old = &line->sides[0].cost, *new = &line->sides[1].cost;
+
+	if (annotation->nr_sides == 1 || line->kind != LINE_SOURCE)
+		return NAN;
+	if (annotation->shares_only)
+		return cost__percent_of(new, &annotation->sides[1].total) -
+		       cost__percent_of(old, &annotation->sides[0].total);
+	return annotation__amount(annotation, new, 1) - annotation__amount(annotation, old, 0);
+}

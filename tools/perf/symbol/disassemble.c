@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "symbol/disassemble.h"
+
+#include <capstone/capstone.h>
+#include <dlfcn.h>
+#include <elf.h>
+#include <stdio.h>
+
+#include "lib/alloc.h"
+
+/* Linking the library would relocate its tables at each start, for longer than a small diff. */
+#define LIBRARY_OF(major) "libcapstone.so." #major
+#define LIBRARY(major) LIBRARY_OF(major)
+#define FUNCTION(library, name) ((typeof(&(name)))dlsym(library, #name))
+
+struct disassembler {
+	const struct architecture *architecture;
+	void *library;
+	typeof(&cs_disasm_iter) decode;
+	csh handle;
+	cs_insn *insn;
+};
+
+static bool insn__is_in(const cs_insn *insn, uint8_t group)
+{
+	return memchr(insn->detail->groups, group, insn->detail->groups_count);
+}
+
+static void x86__follow(const cs_insn *insn, struct decoded *decoded)
+{
+	const cs_x86 *x86 = &insn->detail->x86;
+
+	if (x86->op_count != 1 || x86->operands[0].type != X86_OP_IMM)
+		return;
+	decoded->target = x86->operands[0].imm;
+	if (insn__is_in(insn, CS_GRP_CALL))
+		decoded->flow = FLOW_CALL;
+	else if (insn__is_in(insn, CS_GRP_JUMP) || insn__is_in(insn, CS_GRP_BRANCH_RELATIVE))
+		decoded->flow = FLOW_JUMP;
+}
+
+static void arm64__follow(const cs_insn *insn, struct decoded *decoded)
+{
+	const cs_arm64 *arm64 = &insn->detail->arm64;
+
+	if (!arm64->op_count || arm64->operands[arm64->op_count - 1].type != ARM64_OP_IMM)
+		return;
+	decoded->target = arm64->operands[arm64->op_count - 1].imm;
+	if (insn->id == ARM64_INS_BL)
+		decoded->flow = FLOW_CALL;
+	else if (insn__is_in(insn, CS_GRP_JUMP))
+		decoded->flow = FLOW_JUMP;
+}
+
+static const struct architecture {
+	uint16_t machine;
+	cs_arch arch;
+	cs_mode mode;
+	cs_opt_value syntax;
+	size_t step;
+	void (*follow)(const cs_insn *insn, struct decoded *decoded);
+} architectures[] = {
+	{ EM_X86_64, CS_ARCH_X86, CS_MODE_64, CS_OPT_SYNTAX_ATT, 1, x86__follow },
+	{ EM_AARCH64, CS_ARCH_ARM64, CS_MODE_ARM, CS_OPT_SYNTAX_DEFAULT, 4, arm64__follow },
+};
+
+static const struct architecture *architecture__of(uint16_t machine)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(architectures); i++)
+		if (architectures[i].machine == machine)
+			return &architectures[i];
+	return NULL;
+}
+
+struct disassembler *disassembler__new(uint16_t machine, struct error *err)
+{
+	const struct architecture *architecture = architecture__of(machine);
+	struct disassembler *disassembler;
+	void *library;
+	csh handle;
+
+	if (!architecture) {
+		error__printf(err, "it is for neither x86-64 nor AArch64; use objdump -d");
+		return NULL;
+	}
+	library = dlopen(LIBRARY(CS_API_MAJOR), RTLD_LAZY);
+	if (!library ||
+	    FUNCTION(library, cs_open)(architecture->arch, architecture->mode, &handle)) {
+		error__printf(err, "%s cannot be used; install Capstone", LIBRARY(CS_API_MAJOR));
+		return NULL;
+	}
+	FUNCTION(library, cs_option)(handle, CS_OPT_DETAIL, CS_OPT_ON);
+	FUNCTION(library, cs_option)(handle, CS_OPT_SYNTAX, architecture->syntax);
+	disassembler = xcalloc(1, sizeof(*disassembler));
+	*disassembler =
+		(struct disassembler){ architecture, library, FUNCTION(library, cs_disasm_iter),
+				       handle, allocated(FUNCTION(library, cs_malloc)(handle)) };
+	return disassembler;
+}
+
+void disassembler__delete(struct disassembler *disassembler)
+{
+	if (!disassembler)
+		return;
+	FUNCTION(disassembler->library, cs_free)(disassembler->insn, 1);
+	FUNCTION(disassembler->library, cs_close)(&disassembler->handle);
+	free(disassembler);
+}
+
+struct decoded disassembler__decode(struct disassembler *disassembler, const uint8_t *code,
+				    size_t size, uint64_t address)
+{
+	struct decoded decoded = { "(unknown)",
+				   .size = min(size, disassembler->architecture->step) };
+	cs_insn *insn = disassembler->insn;
+
+	if (!disassembler->decode(disassembler->handle, &code, &size, &address, insn))
+		return decoded;
+	snprintf(decoded.text, sizeof(decoded.text), *insn->op_str ? "%-7s %s" : "%s%s",
+		 insn->mnemonic, insn->op_str);
+	decoded.size = insn->size;
+	disassembler->architecture->follow(insn, &decoded);
+	return decoded;
+}

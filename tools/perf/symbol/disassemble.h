@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* From machine code to text, for x86-64 and AArch64. */
+#pragma once
+
+#include "lib/error.h"
+
+enum flow { FLOW_OTHER, FLOW_JUMP, FLOW_CALL }; /* Only where the target is in the instruction. */
+
+struct decoded {
+	char text[200];
+	size_t size;
+	enum flow flow;
+	uint64_t target;
+};
+
+struct disassembler; /* One thread at a time. */
+
+/* @machine is ELF's. Errors read "CAUSE; REMEDY". */
+struct disassembler *disassembler__new(uint16_t machine, struct error *err);
+void disassembler__delete(struct disassembler *disassembler); /* Accepts NULL. */
+
+/* The first instruction in @size bytes, at least one. What is none takes the smallest step. */
+struct decoded disassembler__decode(struct disassembler *disassembler, const uint8_t *code,
+				    size_t size, uint64_t address);

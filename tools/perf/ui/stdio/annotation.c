@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "ui/stdio/annotation.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "compare/amount.h"
+#include "lib/text.h"
+
+enum { COST_WIDTH = 10, NUMBER_WIDTH = 6, INDENT = 4, NR_HOTTEST = 5 };
+enum { RED = 31, GREEN = 32 };
+
+struct annotation_printer {
+	const struct annotation *annotation;
+	bool color;
+	FILE *out;
+};
+
+static struct phrase annotation__phrase(const struct annotation *annotation,
+					const struct cost *cost, size_t side)
+{
+	return unit__amount(hists__unit(annotation->sides[side].hists),
+			    annotation__amount(annotation, cost, side));
+}
+
+/* A line's share of the function or, with two sides, its change. */
+static void annotation_printer__verdict(const struct annotation_printer *printer,
+					const struct annotation_line *line)
+{
+	const struct annotation *annotation = printer->annotation;
+	struct unit unit = hists__unit(annotation->sides[0].hists);
+	double change = annotation__change(annotation, line);
+	char text[sizeof(struct phrase) + 1] = "";
+	bool is_changed = !isnan(change) && change != 0;
+
+	if (annotation->nr_sides == 1 && line->sides[0].cost.samples)
+		snprintf(text, sizeof(text), "%.2f%%",
+			 annotation__percent(annotation, &line->sides[0].cost, 0));
+	else if (is_changed && annotation->shares_only)
+		snprintf(text, sizeof(text), "%+.2f%%", change);
+	else if (is_changed)
+		snprintf(text, sizeof(text), "%s%s", change > 0 ? "+" : "",
+			 unit__amount(unit, change).text);
+	if (is_changed && printer->color)
+		fprintf(printer->out, "\033[%dm%*s\033[m", change > 0 ? RED : GREEN, COST_WIDTH,
+			text);
+	else
+		fprintf(printer->out, "%*s", COST_WIDTH, text);
+}
+
+static void annotation_printer__line(const struct annotation_printer *printer,
+				     const struct annotation_line *line)
+{
+	static const char marks[] = { [LINE_KEPT] = ' ', [LINE_ADDED] = '+', [LINE_REMOVED] = '-' };
+	const struct annotation *annotation = printer->annotation;
+	FILE *out = printer->out;
+
+	for (size_t side = 0; side < annotation->nr_sides; side++) {
+		const struct cost *cost = &line->sides[side].cost;
+
+		fprintf(out, "%*s", COST_WIDTH,
+			cost->samples ? annotation__phrase(annotation, cost, side).text : "");
+	}
+	annotation_printer__verdict(printer, line);
+	/* A precision of 0 prints nothing for the number 0. */
+	for (size_t side = 0; side < annotation->nr_sides; side++)
+		fprintf(out, " %*.0" PRIu32, NUMBER_WIDTH, line->sides[side].number);
+	fprintf(out, " %c ", marks[line->edit]);
+	text__pad((size_t)line->depth * INDENT, out);
+	if (line->kind == LINE_INSTRUCTION && annotation->nr_sides > 1)
+		fputs(line->side ? "    new" : "    old", out);
+	if (line->kind == LINE_INSTRUCTION)
+		fprintf(out, " %8" PRIx64 ":  ", line->address);
+	text__fputs(line->text, out);
+	fputc('\n', out);
+}
+
+static void annotation_printer__summary(const struct annotation_printer *printer)
+{
+	const struct annotation *annotation = printer->annotation;
+	AUTO_FREE char *title = xasprintf("# %s in %s, event '%s'", annotation->symbol,
+					  annotation->dso, annotation->event);
+
+	text__fputs(title, printer->out);
+	for (size_t side = 0; side < annotation->nr_sides; side++) {
+		const struct annotation_side *own = &annotation->sides[side];
+		size_t runs = own->hists->runs.len;
+
+		fprintf(printer->out, "\n# %s%s",
+			annotation->nr_sides == 1 ? "" :
+			side			  ? "New: " :
+						    "Old: ",
+			annotation__phrase(annotation, &own->cost, side).text);
+		if (runs > 1)
+			fprintf(printer->out, " per run, of %zu", runs);
+		fprintf(printer->out, " (%" PRIu64 " samples), %.2f%% of the total",
+			own->cost.samples,
+			share__percent(&(struct share){ own->cost.period, own->total.period }));
+	}
+	fputc('\n', printer->out);
+	vector__for_each(&annotation->notes, note) {
+		fputs("# ", printer->out);
+		text__fputs(*note, printer->out);
+		fputc('\n', printer->out);
+	}
+}
+
+static void annotation_printer__head(const struct annotation_printer *printer)
+{
+	const struct annotation *annotation = printer->annotation;
+	FILE *out = printer->out;
+
+	annotation_printer__summary(printer);
+	fputs("#\n", out);
+	if (annotation->nr_sides == 1)
+		fprintf(out, "#%*s%*s %*s\n", COST_WIDTH - 1, "Cost", COST_WIDTH, "Share",
+			NUMBER_WIDTH, "Line");
+	else
+		fprintf(out, "#%*s%*s%*s %*s %*s\n", COST_WIDTH - 1, "Old", COST_WIDTH, "New",
+			COST_WIDTH, "Change", NUMBER_WIDTH, "Was", NUMBER_WIDTH, "Line");
+	if (!annotation->hottest.len)
+		return;
+	fputs(annotation->nr_sides > 1 && annotation->has_source && annotation->view.source ?
+		      "#\n# Most changed\n" :
+		      "#\n# Hottest\n",
+	      out);
+	for (size_t i = 0; i < min(annotation->hottest.len, (size_t)NR_HOTTEST); i++)
+		annotation_printer__line(printer,
+					 &annotation->lines.items[annotation->hottest.items[i]]);
+	fputs("#\n# In order\n", out);
+}
+
+void stdio__print_annotation(const struct annotation *annotation, const struct ui_opts *opts,
+			     FILE *out)
+{
+	struct annotation_printer printer = { annotation, opts->color, out };
+
+	if (!opts->quiet)
+		annotation_printer__head(&printer);
+	vector__for_each(&annotation->lines, line)
+		annotation_printer__line(&printer, line);
+}
