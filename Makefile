@@ -7,6 +7,7 @@
 #   WERROR=1       make warnings fatal
 #   NO_NEWT=1      leave out the terminal browser
 #   NO_GTK=1       leave out the window
+#   NO_LIBPERL=1   leave out Perl scripts
 #   SANITIZE=LIST  build with -fsanitize=LIST, in a folder of its own
 #   PYTESTFLAGS=   for `test`, such as '-k zstd'
 #   CASES= SCALE=  for `bench`: see scripts/bench --help
@@ -25,7 +26,7 @@ SCALE ?= 1
 # Optional features. Each has its libraries in scripts/deps.table, and is left out if one is missing
 # or NO_FEATURE is set. Otherwise HAVE_FEATURE is defined and its folder is compiled: into the
 # program, or into a plugin that alone links those libraries (see tools/lib/plugin.h).
-FEATURES := NEWT GTK
+FEATURES := NEWT GTK LIBPERL
 
 NEWT.folder := tools/perf/ui/tui
 NEWT.gives  := the terminal browser (--tui)
@@ -33,6 +34,10 @@ NEWT.gives  := the terminal browser (--tui)
 GTK.folder  := tools/perf/ui/gtk
 GTK.gives   := the window (--gtk)
 GTK.plugin  := perfdelta-gtk.so
+
+LIBPERL.folder := tools/perf/script/perl
+LIBPERL.gives  := Perl scripts (script -s)
+LIBPERL.plugin := perfdelta-perl.so
 
 WANTED := $(foreach f,$(FEATURES),$(if $(NO_$f),,$f))
 $(foreach f,$(WANTED),$(eval $f.missing := $(shell scripts/deps missing $f)))
@@ -60,6 +65,7 @@ FOUND := $(sort $(wildcard tools/lib/*.c tools/perf/*.c tools/perf/*/*.c tools/p
 LEFT_OUT := $(call files_of,$(filter-out $(ENABLED),$(FEATURES)))
 PLUGIN_SOURCES := $(filter $(call files_of,$(PLUGGED)),$(FOUND))
 SOURCES := $(filter-out $(MAIN) $(TESTS)/% $(LEFT_OUT) $(PLUGIN_SOURCES),$(FOUND))
+PERL_FILES := $(sort $(shell find tools/perf/scripts/perl -name '*.p[lm]'))
 UNIT_SOURCES := $(wildcard $(TESTS)/*_test.c)
 
 PPROF := $(O)/generated/pprof.pb-c
@@ -105,6 +111,12 @@ $(O)/shim/perf: TO := ../perfdelta
 $(O)/perf-delta $(O)/shim/perf: | $(O)/perfdelta
 	$(call announce,LN)
 	ln -sf $(TO) $@
+
+# Scripts are found beside their plugin.
+$(O)/perfdelta-perl.so: | $(PERL_FILES:tools/perf/%=$(O)/%)
+$(O)/scripts/perl/%: tools/perf/scripts/perl/%
+	$(call announce,CP)
+	cp $< $@
 
 $(O)/libperfdelta.a: $(OBJECTS) $(O)/objects.stamp
 	$(call announce,AR)
@@ -178,9 +190,9 @@ scripts_for = $(shell grep -rlE '^.!/usr/bin/env $(1)$$' .ci demo scripts)
 TYPED_PYTHON = $(sort $(call scripts_for,python3) $(wildcard scripts/*.py))
 TIDY_RUNS := $(addprefix tidy/,$(filter-out $(LEFT_OUT),$(filter %.c,$(C_FILES))))
 
-.PHONY: lint lint-format lint-shell lint-python lint-javascript format $(TIDY_RUNS)
+.PHONY: lint lint-format lint-shell lint-python lint-perl lint-javascript format $(TIDY_RUNS)
 
-lint: lint-format lint-shell lint-python lint-javascript $(TIDY_RUNS)
+lint: lint-format lint-shell lint-python lint-perl lint-javascript $(TIDY_RUNS)
 
 lint-format:
 	clang-format --dry-run -Werror $(C_FILES)
@@ -191,6 +203,12 @@ lint-shell:
 lint-python:
 	flake8 $(TYPED_PYTHON) $(TESTS)
 	mypy --strict --scripts-are-modules --cache-dir=$(O)/mypy $(TYPED_PYTHON)
+
+# A warning does not change perl's exit status, so it may say nothing else.
+lint-perl:
+	! for file in $(PERL_FILES); do \
+		perl -Itools/perf/scripts/perl/Perf-Trace-Util/lib -wc $$file 2>&1; \
+	done | grep -v ' syntax OK$$'
 
 lint-javascript:
 	tsc --noEmit --allowJs --checkJs --strict --noUnusedLocals --noImplicitReturns \

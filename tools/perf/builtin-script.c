@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "builtin.h"
 #include "cli/analysis.h"
+#include "cli/script-args.h"
 #include "script/print.h"
 #include "script/stream.h"
 #include "ui/pager.h"
@@ -8,6 +9,8 @@
 struct script_command {
 	struct analysis analysis; /* First, for ANALYSIS_PART(). */
 	struct print_opts print;
+	struct script_args scripts;
+	struct strlist operands; /* With a script, its arguments. */
 	unsigned int max_stack;
 	struct strlist warnings;
 };
@@ -52,6 +55,7 @@ static const struct option_group text_group = OPTION_GROUP("Text", text_options)
 
 static const struct option_part parts[] = {
 	{ .group = &text_group, .offset = offsetof(struct script_command, print) },
+	{ .group = &script_options, .offset = offsetof(struct script_command, scripts) },
 	{ .group = &source_group },
 	ANALYSIS_PART(input_options, input),
 	ANALYSIS_PART(symbol_options, symbols),
@@ -60,12 +64,13 @@ static const struct option_part parts[] = {
 static void script_command__exit(struct script_command *command)
 {
 	analysis__exit(&command->analysis);
+	strlist__exit(&command->operands);
 	strlist__exit(&command->warnings);
 }
 
-static int script_command__feed(struct script_command *command, const struct script_sink *sink,
-				struct error *err)
+static int script_command__feed(void *self, const struct script_sink *sink, struct error *err)
 {
+	struct script_command *command = self;
 	const struct analysis *analysis = &command->analysis;
 	struct load_input input = { .symbols = symbol_args__describe(&analysis->symbols,
 								     &analysis->input, 0) };
@@ -112,21 +117,33 @@ static int script_command__print(struct script_command *command, struct error *e
 	return pager__close(&pager, err) ?: ret == -EPIPE ? 0 : ret;
 }
 
+static int script_command__run(struct script_command *command, struct error *err)
+{
+	struct script_source source = { script_command__feed, command };
+
+	if (script_args__given(&command->scripts))
+		return script_args__run(&command->scripts, &command->operands, source, err);
+	return script_command__print(command, err);
+}
+
 static int cmd_script(struct invocation *invocation, struct error *err)
 {
 	CLEANUP(script_command__exit) struct script_command command = { 0 };
 	struct strlist *paths = &command.analysis.input.paths;
-	int ret = invocation__parse(invocation, &command, paths, err);
+	int ret = invocation__parse(invocation, &command, &command.operands, err);
 
 	if (ret)
 		return ret;
+	if (!command.scripts.script)
+		vector__for_each(&command.operands, path)
+			strlist__add(paths, *path);
 	if (paths->len > 1)
 		return error__set(err, -EINVAL, "script reads one recording, but got %zu",
 				  paths->len);
 	if (!paths->len)
 		strlist__add(paths, DEFAULT_INPUT);
 
-	ret = analysis__prepare(&command.analysis, err) ?: script_command__print(&command, err);
+	ret = analysis__prepare(&command.analysis, err) ?: script_command__run(&command, err);
 	analysis__warn(&command.analysis, &command.warnings);
 	return ret;
 }

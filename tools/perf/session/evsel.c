@@ -18,6 +18,9 @@ static uint64_t flags_from_big_endian(uint64_t word)
 
 void event_attr__parse(struct event_attr *attr, struct cursor bytes)
 {
+	memset(attr->bytes, 0, sizeof(attr->bytes));
+	if (bytes.size)
+		memcpy(attr->bytes, bytes.data, min(bytes.size, sizeof(attr->bytes)));
 	attr->type = cursor__u32(&bytes);
 	attr->size = cursor__u32(&bytes) ?: ATTR_MIN_SIZE;
 	attr->config = cursor__u64(&bytes);

@@ -32,6 +32,7 @@ struct event_attr {
 	uint64_t sample_type, read_format, flags;
 	uint64_t branch_sample_type, sample_regs_user;
 	uint16_t sample_max_stack;
+	uint8_t bytes[sizeof(struct perf_event_attr)]; /* As recorded, for scripts. */
 };
 
 enum { FIELD_ABSENT = -1 };

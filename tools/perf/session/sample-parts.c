@@ -135,6 +135,12 @@ const struct sample_parts *parts_store__add(struct parts_store *store, const str
 	*parts = (struct sample_parts){ 0 };
 	if (cursor__bytes(&c, evsel->layout.fixed_size) && recorded & PERF_SAMPLE_ADDR)
 		parts->addr = load_u64(c.data + evsel->layout.addr, c.swap);
+	if (wanted & WHOLE_RECORD) {
+		struct cursor whole = { record->body - RECORD_HEADER_SIZE, .size = record->size };
+
+		parts->record = parts_store__copy_bytes(store, whole);
+		parts->record_size = record->size;
+	}
 	if (recorded & PERF_SAMPLE_READ)
 		skip_counters(&c, evsel->attr.read_format);
 	if (recorded & PERF_SAMPLE_CALLCHAIN) {
@@ -202,7 +208,8 @@ static const void *copy_to(uint8_t **room, const void *bytes, size_t size)
 struct sample_parts *sample_parts__dup(const struct sample_parts *parts)
 {
 	size_t branches_size = parts->nr_branches * sizeof(*parts->branches);
-	struct sample_parts *copy = xcalloc(1, sizeof(*copy) + branches_size + parts->raw_size + 1);
+	struct sample_parts *copy = xcalloc(1, sizeof(*copy) + branches_size + parts->raw_size + 1 +
+						       parts->record_size);
 	uint8_t *room = (uint8_t *)(copy + 1);
 
 	*copy = *parts;
@@ -210,6 +217,7 @@ struct sample_parts *sample_parts__dup(const struct sample_parts *parts)
 	copy->stack = NULL;
 	copy->nr_callchain = copy->stack_size = 0;
 	copy->branches = copy_to(&room, parts->branches, branches_size);
+	copy->record = copy_to(&room, parts->record, parts->record_size);
 	copy->raw = copy_to(&room, parts->raw, parts->raw_size + 1);
 	return copy;
 }

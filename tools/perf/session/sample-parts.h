@@ -12,6 +12,9 @@ struct branch {
 	bool in_transaction, aborts_transaction;
 };
 
+/* The fields of fixed size need no asking for, so their bits stand for the whole record. */
+#define WHOLE_RECORD (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME)
+
 /* What was not recorded, or not asked for, is empty. Numbers are in our byte order. */
 struct sample_parts {
 	const uint64_t *callchain; /* With its context markers, but without a cookie. */
@@ -20,8 +23,9 @@ struct sample_parts {
 	const uint8_t *stack; /* From the user stack pointer up, in the recording's byte order. */
 	const uint8_t *raw; /* In the recording's byte order, with a NUL after it. */
 	uint64_t addr; /* Of the data. It is here since few want it. */
+	const uint8_t *record; /* All of it, as recorded. */
 	uint64_t cookie; /* Unless it is 0, the user chain comes in the late chain that has it. */
-	uint16_t nr_callchain, nr_branches, stack_size, raw_size;
+	uint16_t nr_callchain, nr_branches, stack_size, raw_size, record_size;
 	bool stack_is_full; /* The dump took all the room that it was given. */
 	uint8_t regs_abi; /* PERF_SAMPLE_REGS_ABI_64 and so on. */
 };

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "script/perl/values.h"
+
+SV *field__to_perl(pTHX_ const struct tep_format_field *field, const uint8_t *raw)
+{
+	const char *bytes = (const char *)raw + field->offset;
+	size_t size = field->size;
+	uint64_t number = tep_read_number(field->event->tep, bytes, field->size);
+
+	if (field->flags & TEP_FIELD_IS_DYNAMIC) {
+		bytes = field->flags & TEP_FIELD_IS_RELATIVE ? bytes + size : (const char *)raw;
+		bytes += number & UINT16_MAX;
+		size = number >> 16;
+	}
+	/* A string of no size takes up the rest of the data, which ends with a NUL. */
+	if (field->flags & TEP_FIELD_IS_STRING)
+		return newSVpvn(bytes, field->size ? strnlen(bytes, size) : strlen(bytes));
+	if (field->flags & TEP_FIELD_IS_ARRAY || size > sizeof(number) ||
+	    __builtin_popcount(size) != 1)
+		return newSVpvn(bytes, size);
+	if (!(field->flags & TEP_FIELD_IS_SIGNED))
+		return newSVuv(number);
+
+	unsigned int unused_bits = 64 - 8 * size;
+
+	return newSViv((int64_t)(number << unused_bits) >> unused_bits);
+}
+
+SV *common_field__to_perl(pTHX_ const struct script_sample *sample, const char *name)
+{
+	const struct tep_format_field *field =
+		sample->format ? tep_find_common_field(sample->format, name) : NULL;
+
+	return field ? field__to_perl(aTHX_ field, sample->sample->parts->raw) : newSViv(-1);
+}
+
+static SV *frame__to_perl(pTHX_ const struct script_frame *frame)
+{
+	const struct script_place *place = frame->place;
+	HV *hash = newHV();
+
+	hv_stores(hash, "ip", newSVuv(frame->address));
+	if (place->number)
+		hv_stores(hash, "dso", newSVpv(place->dso, 0));
+	if (place->symbol) {
+		uint64_t start = place->offset - place->symbol_offset;
+		HV *symbol = newHV();
+
+		hv_stores(symbol, "name", newSVpv(place->symbol, 0));
+		hv_stores(symbol, "start", newSVuv(start));
+		hv_stores(symbol, "end", newSVuv(start + place->raw.size));
+		hv_stores(hash, "sym", newRV_noinc((SV *)symbol));
+	}
+	return newRV_noinc((SV *)hash);
+}
+
+SV *frames__to_perl(pTHX_ const struct script_frame *frames, size_t count)
+{
+	AV *array = newAV();
+
+	for (size_t i = 0; i < count; i++)
+		av_push(array, frame__to_perl(aTHX_ frames + i));
+	return newRV_noinc((SV *)array);
+}
+
+SV *sample__to_perl(pTHX_ const struct script_sample *sample)
+{
+	const struct sample *recorded = sample->sample;
+	const struct script_place *place = sample->frames[0].place;
+	HV *hash = newHV();
+
+	hv_stores(hash, "event", newSVpv(sample->event, 0));
+	hv_stores(hash, "tracepoint", newSViv(sample->format != NULL));
+	hv_stores(hash, "comm", newSVpv(sample->comm, 0));
+	hv_stores(hash, "pid", newSViv(recorded->pid));
+	hv_stores(hash, "tid", newSViv(recorded->tid));
+	hv_stores(hash, "cpu", newSViv(recorded->cpu));
+	hv_stores(hash, "time", newSVuv(recorded->time));
+	hv_stores(hash, "period", newSVuv(recorded->period));
+	hv_stores(hash, "ip", newSVuv(recorded->ip));
+	hv_stores(hash, "dso", newSVpv(place->dso, 0));
+	hv_stores(hash, "symbol", newSVpv(place->symbol, 0));
+	return newRV_noinc((SV *)hash);
+}

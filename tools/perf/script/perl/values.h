@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A sample and its parts as Perl values. Each result is new, and the caller owns it. */
+#pragma once
+
+#include "script/sink.h"
+#include "session/tracing.h"
+
+#include "script/perl/perl-api.h"
+
+/* @raw is the data of a tracepoint that fits the format of @field. */
+SV *field__to_perl(pTHX_ const struct tep_format_field *field, const uint8_t *raw);
+/* A field that every tracepoint has; -1 if it is not there, or @sample is no tracepoint. */
+SV *common_field__to_perl(pTHX_ const struct script_sample *sample, const char *name);
+/* A reference to an array of hashes, as perf's call chains are. */
+SV *frames__to_perl(pTHX_ const struct script_frame *frames, size_t count);
+/* A reference to a hash. */
+SV *sample__to_perl(pTHX_ const struct script_sample *sample);
