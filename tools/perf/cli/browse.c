@@ -85,6 +85,50 @@ static int feeder__load(struct browser *browser, void *context, struct error *er
 		       feeder__load_range(feeder, first, end, err);
 }
 
+static void add_option(struct strlist *args, const char *name, const char *value)
+{
+	if (value)
+		strlist__printf(args, "--%s=%s", name, value);
+}
+
+/* A child has neither our standard input nor our other files, but can open them through us. */
+static char *input_args__path_for_child(const struct input_args *args, size_t index)
+{
+	const char *path = args->paths.items[index];
+
+	if (args->fds || !strcmp(path, "-") || !strcmp(path, "/dev/stdin"))
+		return xasprintf("/proc/%d/fd/%d", getpid(),
+				 args->fds ? args->fds[index] : STDIN_FILENO);
+	return xstrdup(path);
+}
+
+static int feeder__input_args(size_t index, struct strlist *args, void *context, struct error *err)
+{
+	const struct analysis *analysis = &((const struct feeder *)context)->analysis;
+	const struct input_args *input = &analysis->input;
+	struct symbol_opts symbols = symbol_args__describe(&analysis->symbols, input, index);
+	AUTO_FREE char *path = input_args__path_for_child(input, index);
+
+	if (input_args__is_pipe(input, index))
+		return error__set(err, -ESPIPE,
+				  "A pipe cannot be read again: save %s to a file to run scripts",
+				  strcmp(input->paths.items[index], "-") ? path : "the input");
+	add_option(args, "input", path);
+	add_option(args, "symfs", symbols.symfs);
+	add_option(args, "kallsyms", symbols.kallsyms);
+	add_option(args, "vmlinux", symbols.vmlinux);
+	add_option(args, "buildid-dir", symbols.buildid_dir);
+	vector__for_each(&analysis->symbols.symbol_path, place)
+		add_option(args, "symbol-path", *place);
+	if (symbols.modules)
+		strlist__add(args, "--modules");
+	if (symbols.trust_binaries)
+		strlist__add(args, "--trust-binaries");
+	if (input->load.force)
+		strlist__add(args, "--force");
+	return 0;
+}
+
 static int open_tui(struct browser *browser, struct error *err)
 {
 #ifdef HAVE_NEWT
@@ -163,6 +207,7 @@ int analysis__browse(const struct analysis *analysis, struct error *err)
 		.paths = &analysis->input.paths,
 		.source = { .sides = sides, .compare = &analysis->compare, .ui = &ui },
 		.load = feeder__load,
+		.input_args = feeder__input_args,
 		.context = &feeder,
 	});
 

@@ -136,6 +136,12 @@ def test_trees_fold_and_only_parents_are_marked(term):
     term.press("+").wait("load", without="main")
 
 
+def test_unfolding_all_says_when_every_row_is_too_slight(term):
+    calls.write({f"main;f{number}": 1 for number in range(250)})
+    browse(term, "perfdelta report --no-children")
+    term.press("E").wait("No row of 0.5% or more")
+
+
 def test_print_says_where(term):
     browse(term)
     term.press("P").wait("perf.hist.0")
@@ -145,13 +151,13 @@ def test_print_says_where(term):
 def test_help_scrolls_and_leaves_the_table_as_it_was(term):
     table = browse(term)
     term.press("?").wait("Keys", "Show these keys")
-    term.press("End").wait("│ P  ")
+    term.press("End").wait("│ r  ")
     term.press("q").expect("\n".join(table))
 
 
 def test_menu_acts(term):
     browse(term)
-    term.press("Enter").wait("Actions")
+    term.press("m").wait("Actions")
     term.press("Enter").wait("Show the rows that contain")
 
 

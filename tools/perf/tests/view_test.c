@@ -374,7 +374,7 @@ static void a_refresh_keeps_sort_zoom_folds_and_selection(void **state)
 	struct fixture *f = *state;
 	struct strlist paths = { (char *[]){ "old", "-" }, .len = 2 };
 	SCOPED(browser) browser =
-		browser__new(&(struct browser_opts){ &paths, f->source, load_live, f });
+		browser__new(&(struct browser_opts){ &paths, f->source, load_live, .context = f });
 	struct view *view;
 
 	sem_init(&f->pipe_ends, 0, 0);

@@ -10,6 +10,8 @@ struct browser_opts {
 	struct view_source source; /* Without its profiles and state. */
 	/* Runs on the loading thread, and offers a profile of every input unless it fails. */
 	int (*load)(struct browser *browser, void *context, struct error *err);
+	/* See browser__input_args(). It is called while the load may go on. */
+	int (*input_args)(size_t input, struct strlist *args, void *context, struct error *err);
 	void *context;
 };
 

@@ -189,6 +189,12 @@ const char *browser__name(const struct browser *browser)
 	return browser->name;
 }
 
+int browser__input_args(const struct browser *browser, size_t input, struct strlist *args,
+			struct error *err)
+{
+	return browser->opts.input_args(input, args, browser->opts.context, err);
+}
+
 const struct ui_opts *browser__ui(const struct browser *browser)
 {
 	return browser->opts.source.ui;

@@ -38,5 +38,11 @@ struct browser_progress {
 struct browser_progress browser__progress(struct browser *browser);
 /* Such as "old.data vs new.data", for a title before there is a view. It needs escaping. */
 const char *browser__name(const struct browser *browser);
+/*
+ * Adds the options with which a child of ours finds input number @input and its symbols. Fails if
+ * that cannot be read again.
+ */
+int browser__input_args(const struct browser *browser, size_t input, struct strlist *args,
+			struct error *err);
 /* For `color`, which is off with NO_COLOR or --stdio-color=never. */
 const struct ui_opts *browser__ui(const struct browser *browser);

@@ -149,23 +149,9 @@ static const char *refuse_zoom_thread(struct view *view)
 							      "An input does not name its threads";
 }
 
-static bool names__has_several(const struct names *names, enum name_kind kind)
-{
-	size_t count = 0;
-
-	vector__for_each(&names->all, name)
-		count += name->key.kind == kind;
-	return count > 1;
-}
-
-/* Threads go by their names, unless the rows are by thread or the names tell none apart. */
 static void zoom_thread(struct view *view)
 {
-	const struct result *result = view->result;
-	bool by_id = sort_order__column(&result->sort, NAME_PID) < result->sort.len ||
-		     !names__has_several(result->names, NAME_COMM);
-
-	view__toggle_zoom(view, by_id && view->opts.needs & NEED_THREAD ? NAME_PID : NAME_COMM);
+	view__toggle_zoom(view, view__thread_kind(view));
 }
 
 static const char *refuse_zoom_out(struct view *view)
@@ -231,6 +217,9 @@ static void unfold_all(struct view *view)
 {
 	if (!listing__unfold_all(view__listing(view)))
 		view__say(view, UNFINISHED);
+	else if (view__listing(view)->lines.len == view__listing(view)->rows.len)
+		view__say(view, "No row of %g%% or more can be unfolded: unfold one by itself",
+			  SLIGHT_PERCENT);
 }
 
 static void fold_all(struct view *view)

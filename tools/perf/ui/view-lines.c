@@ -9,8 +9,6 @@
  */
 #define UNFOLD_BUDGET 6000000
 #define NODE_COST 100
-/* Unfolding many lines leaves those closed that are below this percentage of the whole. */
-#define SLIGHT_PERCENT 0.5
 
 struct line_state {
 	uint64_t key; /* Its mark. */

@@ -8,6 +8,9 @@
 #include "compare/call-tree.h"
 #include "ui/hpp.h"
 
+/* Unfolding many lines leaves those closed that are below this percentage of the whole. */
+#define SLIGHT_PERCENT 0.5
+
 /* What outlasts a result. All zeros is everything folded, and the first line selected. */
 struct listing_state {
 	HASHMAP(struct line_state) folds;

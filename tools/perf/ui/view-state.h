@@ -34,5 +34,7 @@ static inline struct listing *view__listing(const struct view *view)
 void view__change_columns(struct view *view);
 /* After any other. */
 void view__rebuild(struct view *view);
+/* NAME_PID or NAME_COMM: how a thread is best known. */
+enum name_kind view__thread_kind(const struct view *view);
 /* Whether there can be call trees and inclusive costs. */
 bool view_source__has_stacks(const struct view_source *source);

@@ -2,11 +2,11 @@
 /* The main screen: a title, notes, the table, and the keys that act on the view. */
 #include "ui/tui/hists.h"
 
-#include "lib/text.h"
+#include "ui/tui/heading.h"
+#include "ui/tui/scripts.h"
 #include "ui/tui/table.h"
 #include "ui/tui/windows.h"
 
-#define LINES_PER_NOTE 10 /* Notes get no more than this share of the screen. */
 #define MANY_LINES 10000 /* From here on, an action may take long enough to be noticed. */
 
 struct hists_screen {
@@ -19,54 +19,16 @@ static struct view *view_of(struct screen *screen)
 	return browser__view(screen__owner(screen, hists_screen)->browser);
 }
 
-/* On the right: the warnings, and where the cursor is. A long title loses its middle. */
-static void draw_title(struct view *view, struct pen pen)
-{
-	size_t nr_warnings = view__warnings(view)->len, nr_lines = view__nr_lines(view);
-	AUTO_FREE char *warnings = nr_warnings ? xasprintf("  %zu warning%s", nr_warnings,
-							   nr_warnings > 1 ? "s" : "") :
-						 xstrdup("");
-	AUTO_FREE char *place =
-		xasprintf("  %zu/%zu ", min(view__selection(view) + 1, nr_lines), nr_lines);
-	struct pen title;
-
-	pen__pad(&pen, 1);
-	title = pen__split(&pen, less(pen.room, strlen(warnings) + strlen(place)));
-	if (text__width(view__title(view)) > title.room) {
-		struct pen start = pen__split(&title, title.room / 4);
-
-		pen__write(&start, STYLE_BOLD, view__title(view));
-		pen__write(&title, STYLE_BOLD, "…");
-		title.skip = text__width(view__title(view)) - title.room;
-	}
-	pen__write(&title, STYLE_BOLD, view__title(view));
-	pen__write(&pen, STYLE_YELLOW | STYLE_BOLD, warnings);
-	pen__write(&pen, STYLE_PLAIN, place);
-}
-
-static void draw_note(const char *note, struct pen pen)
-{
-	struct pen start;
-
-	pen__pad(&pen, 1);
-	start = pen__split(&pen, min(text__width(note), less(pen.room, 1)));
-	if (text__width(note) > start.room)
-		pen__write(&pen, STYLE_PLAIN, "…");
-	pen__write(&start, STYLE_PLAIN, note);
-}
-
 static void hists_screen__draw(struct screen *screen, struct area area)
 {
 	struct view *view = view_of(screen);
-	const struct strlist *notes = view__notes(view);
-	size_t nr_notes = min(notes->len, area.height / LINES_PER_NOTE);
+	size_t nr_warnings = view__warnings(view)->len;
+	AUTO_FREE char *warnings =
+		xasprintf("%zu warning%s", nr_warnings, nr_warnings > 1 ? "s" : "");
 
-	draw_title(view, area__pen(area, 0));
-	for (size_t i = 0; i < nr_notes; i++)
-		draw_note(notes->items[i], area__pen(area, 1 + i));
-	area.row += 1 + nr_notes;
-	area.height = less(area.height, 1 + nr_notes);
-	tui__draw_table(view, &screen->scroller, area);
+	title__draw(area__pen(area, 0), view__title(view), nr_warnings ? warnings : "",
+		    view__selection(view) + 1, view__nr_lines(view));
+	tui__draw_table(view, &screen->scroller, notes__draw(area, view__notes(view)));
 }
 
 static void hists_screen__move(struct screen *screen, int key)
@@ -97,11 +59,8 @@ static void act(struct screen *screen, int action)
 {
 	const char *message;
 
-	if (view__nr_lines(view_of(screen)) >= MANY_LINES) {
-		screen__say(screen, "Working…");
-		screen__show(screen);
-		free(steal(screen->message));
-	}
+	if (view__nr_lines(view_of(screen)) >= MANY_LINES)
+		screen__show_working(screen);
 	terminal__set_busy(true);
 	message = view__act(view_of(screen), action);
 	terminal__set_busy(false);
@@ -194,6 +153,11 @@ static void show_warnings(struct screen *screen, int unused)
 		screen__say(screen, "There are no warnings.");
 }
 
+static void run_script(struct screen *screen, int unused)
+{
+	scripts__browse(screen, screen__owner(screen, hists_screen)->browser);
+}
+
 #define ACTION(action) .act = act, .applies = can_act, .argument = (action)
 
 /* The help line takes its hints in this order, for as long as they fit. */
@@ -227,6 +191,7 @@ static const struct binding bindings[] = {
 	{ { 'I' }, "inclusive", ACTION(VIEW_TOGGLE_INCLUSIVE), .in_menu = true },
 	{ { 'i' }, NULL, "Show the whole title and all notes", show_notes, .in_menu = true },
 	{ { 'P' }, "print", ACTION(VIEW_PRINT), .in_menu = true },
+	{ { 'r' }, "script", "Run a script, or list the samples", run_script, .in_menu = true },
 	{},
 };
 

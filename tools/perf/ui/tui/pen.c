@@ -33,6 +33,13 @@ struct pen area__pen(struct area area, size_t line)
 			     .room = line < area.height ? area.width : 0 };
 }
 
+struct area area__below(struct area area, size_t lines)
+{
+	area.row += lines;
+	area.height = less(area.height, lines);
+	return area;
+}
+
 void area__erase(struct area area)
 {
 	SLsmg_set_color(STYLE_PLAIN);

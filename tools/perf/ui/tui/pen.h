@@ -34,6 +34,8 @@ char *text__escape(const char *text, size_t limit);
 
 /* At the start of line @line of @area. Outside it, the pen has no room. */
 struct pen area__pen(struct area area, size_t line);
+/* @area without its first @lines. */
+struct area area__below(struct area area, size_t lines);
 /* Empties @area. */
 void area__erase(struct area area);
 

@@ -8,9 +8,10 @@ static const struct {
 	int key;
 	const char *name;
 } key_names[] = {
-	{ KEY_ENTER, "Enter" },	      { KEY_ESCAPE, "Esc" }, { KEY_TAB, "Tab" },
-	{ KEY_BACKTAB, "Shift-Tab" }, { KEY_F1, "F1" },	     { KEY_BACKSPACE, "Backspace" },
-	{ CONTROL('U'), "Ctrl-U" },
+	{ KEY_ENTER, "Enter" },	    { KEY_ESCAPE, "Esc" },
+	{ KEY_TAB, "Tab" },	    { KEY_BACKTAB, "Shift-Tab" },
+	{ KEY_F1, "F1" },	    { KEY_BACKSPACE, "Backspace" },
+	{ CONTROL('U'), "Ctrl-U" }, { KEY_INTERRUPT, "Ctrl-C" },
 };
 
 char *key__name(int key)
@@ -50,7 +51,7 @@ static void screen__draw(struct screen *screen, struct area area)
 	screen->ops->draw(screen, area);
 }
 
-void screen__show(struct screen *screen)
+static void screen__show(struct screen *screen)
 {
 	struct area whole = terminal__area(), body = whole;
 
@@ -69,6 +70,13 @@ void screen__say(struct screen *screen, const char *format, ...)
 	va_start(args, format);
 	screen->message = xvasprintf(format, args);
 	va_end(args);
+}
+
+void screen__show_working(struct screen *screen)
+{
+	screen__say(screen, "Working…");
+	screen__show(screen);
+	free(steal(screen->message));
 }
 
 void screen__close(struct screen *screen, int unused)
@@ -92,7 +100,7 @@ static void screen__handle_key(struct screen *screen, int key)
 	const struct binding *binding = screen__binding(screen, key);
 
 	free(steal(screen->message));
-	if (key == KEY_INTERRUPT) {
+	if (key == KEY_INTERRUPT && !(binding && binding__applies(binding, screen))) {
 		for (; screen; screen = screen->below)
 			screen->closed = true;
 	} else if (binding) {

@@ -45,10 +45,13 @@ struct screen {
 	bool closed;
 };
 
-/* Shows @screen over @below, which may be NULL, until it is closed. Ctrl-C closes them all. */
+/*
+ * Shows @screen over @below, which may be NULL, until it is closed. Ctrl-C closes them all, unless
+ * it has a binding that applies.
+ */
 void screen__run(struct screen *screen, struct screen *below);
-/* Draws it now, as before a step that may take a while. */
-void screen__show(struct screen *screen);
+/* Before a step that may take a while: draws it now, and says so. */
+void screen__show_working(struct screen *screen);
 PRINTF_LIKE(2, 3) void screen__say(struct screen *screen, const char *format, ...);
 
 #define screen__for_each_binding(screen, binding) \

@@ -217,7 +217,7 @@ void tui__draw_table(struct view *view, struct scroller *scroller, struct area a
 {
 	size_t width = less(area.width, 1); /* The scroll bar's. */
 	struct layout layout = layout__init(view, width, scroller->left);
-	struct area body = { area.row + 1, area.column, less(area.height, 1), area.width };
+	struct area body = area__below(area, 1);
 	struct pen first = area__pen(body, 0);
 
 	layout__draw_headings(&layout, area__pen(area, 0));
