@@ -99,7 +99,11 @@ static int script_command__print_to(struct script_command *command, FILE *out, c
 {
 	SCOPED(sample_printer) printer = sample_printer__new(&command->print, out, name);
 	struct script_sink sink = sample_printer__sink(printer);
+	/* Static, since it must outlast @out. Few and large writes pay: the text may be gigabytes.
+	 */
+	static char buffer[64 << 10];
 
+	setvbuf(out, buffer, _IOFBF, sizeof(buffer));
 	return script_command__feed(command, &sink, err);
 }
 

@@ -90,6 +90,11 @@ static struct script_place *places__add(struct places *places, const struct code
 	return place;
 }
 
+static struct place_key code_address__key(const struct code_address *code)
+{
+	return (struct place_key){ code->offset, code->object, code->is_return };
+}
+
 const struct script_place *places__find(struct places *places, const struct code_address *code)
 {
 	if (!code->object) {
@@ -100,7 +105,7 @@ const struct script_place *places__find(struct places *places, const struct code
 		return arena__copy(&places->unmapped, &place, sizeof(place));
 	}
 
-	struct place_key key = { code->offset, code->object, code->is_return };
+	struct place_key key = code_address__key(code);
 	struct known_place *known = hashmap__findnew(&places->known, &key);
 
 	if (unlikely(!known->place))
@@ -111,6 +116,11 @@ const struct script_place *places__find(struct places *places, const struct code
 void places__find_frames(struct places *places, const struct code_address *stack, size_t depth,
 			 struct script_frame *frames)
 {
+	for (size_t i = 0; i < depth; i++) {
+		struct place_key key = code_address__key(&stack[i]);
+
+		hash_index__prefetch(&places->known.index, hash_bytes(&key, sizeof(key)));
+	}
 	for (size_t i = 0; i < depth; i++)
 		frames[i] =
 			(struct script_frame){ stack[i].address, places__find(places, &stack[i]) };

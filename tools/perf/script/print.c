@@ -72,7 +72,7 @@ static bool misleads_in_path(const char *name, const char *at)
 }
 
 /* A copy to free, with those bytes written as \xNN. NULL if it has none. */
-static char *escape(const char *name, misleads_fn *misleads)
+static ALWAYS_INLINE char *escape(const char *name, misleads_fn *misleads)
 {
 	const char *at = name;
 
@@ -94,6 +94,30 @@ static void put_right_aligned(const char *text, size_t width, FILE *out)
 	text__fputs(text, out);
 }
 
+/* As printf() would, but several times as fast. */
+static ALWAYS_INLINE void put_number(uint64_t number, unsigned int base, int width, char filler,
+				     FILE *out)
+{
+	char text[sizeof("18446744073709551615")], *end = text + sizeof(text), *start = end;
+
+	do
+		*--start = "0123456789abcdef"[number % base];
+	while (number /= base);
+	while (end - start < width)
+		*--start = filler;
+	fwrite_unlocked(start, 1, end - start, out);
+}
+
+static void put_time(uint64_t time, bool exact, FILE *out)
+{
+	const uint64_t per_second = 1000000000;
+
+	put_number(time / per_second, 10, 5, ' ', out);
+	putc_unlocked('.', out);
+	put_number(time % per_second / (exact ? 1 : 1000), 10, exact ? 9 : 6, '0', out);
+	fputs_unlocked(": ", out);
+}
+
 static void put_comm(const char *name, bool has_stack, FILE *out)
 {
 	AUTO_FREE char *escaped = escape(name, misleads_in_comm);
@@ -108,10 +132,8 @@ static void sample_printer__put_head(struct sample_printer *printer,
 				     const struct script_sample *resolved,
 				     const struct event_layout *layout)
 {
-	const uint64_t per_second = 1000000000;
 	const struct sample *sample = resolved->sample;
 	unsigned int fields = layout->fields;
-	bool exact = printer->opts->nanoseconds;
 	FILE *out = printer->out;
 
 	if (fields & FIELD_COMM)
@@ -123,10 +145,14 @@ static void sample_printer__put_head(struct sample_printer *printer,
 	if (fields & FIELD_CPU)
 		fprintf(out, "[%03d] ", sample->cpu);
 	if (fields & FIELD_TIME)
-		fprintf(out, "%5" PRIu64 ".%0*" PRIu64 ": ", sample->time / per_second,
-			exact ? 9 : 6, sample->time % per_second / (exact ? 1 : 1000));
-	if (fields & FIELD_PERIOD)
-		fprintf(out, "%10s ", period__text(sample->period, layout->decimals));
+		put_time(sample->time, printer->opts->nanoseconds, out);
+	if (fields & FIELD_PERIOD) {
+		if (layout->decimals)
+			put_right_aligned(period__text(sample->period, layout->decimals), 10, out);
+		else
+			put_number(sample->period, 10, 10, ' ', out);
+		putc_unlocked(' ', out);
+	}
 	if (fields & FIELD_EVENT) {
 		put_right_aligned(resolved->event, printer->event_width, out);
 		fputs_unlocked(": ", out);
@@ -159,12 +185,14 @@ static void put_branches(const struct sample_parts *parts, FILE *out)
 static void put_place(const struct script_place *place, uint64_t address, unsigned int fields,
 		      FILE *out)
 {
-	fprintf(out, "%16" PRIx64, address);
+	put_number(address, 16, 16, ' ', out);
 	if (fields & FIELD_SYM) {
 		putc_unlocked(' ', out);
 		text__fputs(place->symbol ?: UNKNOWN_PLACE, out);
-		if (place->symbol && fields & FIELD_SYMOFF)
-			fprintf(out, "+0x%" PRIx64, place->symbol_offset);
+		if (place->symbol && fields & FIELD_SYMOFF) {
+			fputs_unlocked("+0x", out);
+			put_number(place->symbol_offset, 16, 0, ' ', out);
+		}
 	}
 	if (fields & FIELD_DSO) {
 		AUTO_FREE char *escaped = escape(place->dso, misleads_in_path);
@@ -216,6 +244,20 @@ static void sample_printer__put_frame(struct sample_printer *printer,
 		put_stack_line(place, fields, printer->out);
 }
 
+static void sample_printer__put_stack(struct sample_printer *printer,
+				      const struct script_sample *resolved, unsigned int fields)
+{
+	const struct script_frame *end = resolved->frames + resolved->nr_frames;
+
+	/* The lines are seldom in the cache, so let the waits for them overlap. */
+	for (const struct script_frame *frame = resolved->frames; frame < end; frame++)
+		if (frame->place->number < printer->lines.len)
+			__builtin_prefetch(printer->lines.items[frame->place->number].text);
+	putc_unlocked('\n', printer->out);
+	for (const struct script_frame *frame = resolved->frames; frame < end; frame++)
+		sample_printer__put_frame(printer, frame->place, fields);
+}
+
 static int sample_printer__print(void *self, const struct script_sample *resolved,
 				 struct error *err)
 {
@@ -231,11 +273,9 @@ static int sample_printer__print(void *self, const struct script_sample *resolve
 	if (fields & FIELD_TRACE && resolved->format)
 		sample_printer__put_trace(printer, resolved);
 	if (fields & FIELD_ADDR)
-		fprintf(out, "%16" PRIx64, resolved->sample->parts->addr);
+		put_number(resolved->sample->parts->addr, 16, 16, ' ', out);
 	if (layout->has_stack) {
-		putc_unlocked('\n', out);
-		for (size_t i = 0; i < resolved->nr_frames; i++)
-			sample_printer__put_frame(printer, frames[i].place, fields & LINE_FIELDS);
+		sample_printer__put_stack(printer, resolved, fields & LINE_FIELDS);
 	} else if (fields & FIELD_IP) {
 		putc_unlocked(' ', out);
 		put_place(frames->place, frames->address, fields, out);

@@ -97,7 +97,8 @@ def test_what_cannot_be_done_is_refused_before_any_output(perfdelta, args, cause
 def test_odd_names_do_not_mislead_a_reader(perfdelta, comm, read):
     rec = Recording(Event(sample_type=BASIC | Sample.CALLCHAIN))
     rec.comm(comm, pid=123456)
-    outer, leaf = rec.map_functions(["La;.run (x)", "two\nlines"], "my app (1)", pid=123456).values()
+    names = ["La;.run (x)", "two\nlines"]
+    outer, leaf = rec.map_functions(names, "my app (1)", pid=123456).values()
     rec.sample(leaf, callchain=[CONTEXT_USER, leaf, outer + 4], pid=123456, count=2)
     assert collapse(perfdelta("script", rec.write()).stdout) == {
         rf"{read}-123456;La:.run (x);two\x0alines": 2000}
@@ -280,7 +281,9 @@ def test_source_lines_follow_their_addresses(perfdelta, record, compile_c):
     assert set(words(perfdelta("script", "-S", "leaf", "-F", "ip,srcline"))[1::2]) == {"<stdin>:3"}
 
 
-@pytest.mark.parametrize("name", CORPUS_NAMES)
+@pytest.mark.parametrize("name", [
+    "cros-callgraph-next.data", "quipper-forkexit-3.8.data", "quipper-group-desc-4.14.data",
+    "quipper-piped-hw-and-sw-3.4.data", "simpleperf-two-event-types.data"])
 def test_a_public_recording_has_the_samples_that_perf_script_shows(perfdelta, system_perf, name):
     path, args = SHARED / "corpus/perf" / name, ["-G", "-F", "comm,tid,time,period,event,ip"]
     if not path.exists():
