@@ -4,8 +4,8 @@ use strict;
 use warnings;
 
 use Scalar::Util qw(looks_like_number);
-use Perf::Trace::Context;
-use Perf::Trace::Util;
+use Perf::Trace::Context 'sample';
+use Perf::Trace::Util 'printable';
 
 my $milliseconds = shift // 10;
 die "usage: gaps [MILLISECONDS]\n"

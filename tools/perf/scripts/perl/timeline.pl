@@ -5,8 +5,8 @@ use warnings;
 
 use List::Util qw(reduce sum0);
 use Scalar::Util qw(looks_like_number);
-use Perf::Trace::Context;
-use Perf::Trace::Util;
+use Perf::Trace::Context 'sample';
+use Perf::Trace::Util 'printable';
 
 my $milliseconds = shift // 100;
 die "usage: timeline [MILLISECONDS]\n"

@@ -7,8 +7,10 @@ use warnings;
 use Exporter 'import';
 
 our $VERSION = '0.01';
-our @EXPORT = qw(avg nsecs nsecs_secs nsecs_nsecs nsecs_str clear_term printable);
-our %EXPORT_TAGS = (all => \@EXPORT);
+our @EXPORT = qw(avg nsecs nsecs_secs nsecs_nsecs nsecs_str clear_term);
+# Only on request, since a script written for perf may use such a name itself.
+our @EXPORT_OK = qw(printable);
+our %EXPORT_TAGS = (all => [@EXPORT, @EXPORT_OK]);
 
 my $SECOND = 1_000_000_000;
 
