@@ -158,7 +158,7 @@ def test_flags_symbols_and_common_fields_have_names(perl):
         emit map(flag_str($event, 'mode', $_), 0, 2, 3), symbol_str($event, 'kind', 16),
             common_pc($context), trace_flag_str(common_flags($context)), common_lock_depth($context)
     }""")
-    assert emitted(result) == [["none", "W", "R | W", "BUSY", 2, "IRQS_OFF | NEED_RESCHED", -1]]
+    assert emitted(result) == [["none", "W", "R | W", "BUSY", 2, "IRQS_OFF | NEED_RESCHED", 0]]
 
 
 @pytest.mark.parametrize("system", ["main", "Some::Module"])

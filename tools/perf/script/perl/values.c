@@ -31,7 +31,7 @@ SV *common_field__to_perl(pTHX_ const struct script_sample *sample, const char *
 	const struct tep_format_field *field =
 		sample->format ? tep_find_common_field(sample->format, name) : NULL;
 
-	return field ? field__to_perl(aTHX_ field, sample->sample->parts->raw) : newSViv(-1);
+	return field ? field__to_perl(aTHX_ field, sample->sample->parts->raw) : newSViv(0);
 }
 
 static SV *frame__to_perl(pTHX_ const struct script_frame *frame)

@@ -9,7 +9,7 @@
 
 /* @raw is the data of a tracepoint that fits the format of @field. */
 SV *field__to_perl(pTHX_ const struct tep_format_field *field, const uint8_t *raw);
-/* A field that every tracepoint has; -1 if it is not there, or @sample is no tracepoint. */
+/* A field that every tracepoint has; 0 if it is not there, or @sample is no tracepoint. */
 SV *common_field__to_perl(pTHX_ const struct script_sample *sample, const char *name);
 /* A reference to an array of hashes, as perf's call chains are. */
 SV *frames__to_perl(pTHX_ const struct script_frame *frames, size_t count);
