@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "annotate/choose.h"
 #include "builtin.h"
-#include "cli/analysis.h"
+#include "cli/browse.h"
 #include "cli/key-args.h"
 #include "profile/format.h"
 #include "ui/json/annotation.h"
@@ -15,7 +15,7 @@ struct annotate_command {
 	char *symbol;
 	enum annotate_format format;
 	enum { ASM_DEFAULT, ASM_OFF, ASM_ON } instructions;
-	bool no_source, expanded, stdio;
+	bool no_source, expanded, tui;
 	struct annotation *annotation;
 };
 
@@ -43,6 +43,14 @@ static int set_output(void *field, const struct option_use *use, struct error *e
 }
 
 DEFINE_OPTION_SETTER(set_rename, renames__parse)
+static int set_stdio(void *field, const struct option_use *use, struct error *err)
+{
+	struct annotate_command *command = field;
+
+	command->tui &= use->negated;
+	return 0;
+}
+
 DEFINE_OPTION_SETTER(set_source_path, annotate_opts__add_source_path)
 
 #define PART_OF(member) offsetof(struct annotate_command, member)
@@ -67,7 +75,8 @@ static const struct option_def show_options[] = {
 		   "how to print it"),
 	OPT(0, "output", "FILE", set_output, PART_OF(analysis.output.path),
 	    "write the result to FILE"),
-	OPT_FLAG(0, "stdio", struct annotate_command, stdio, "print the result"),
+	OPT_CALLBACK(0, "stdio", NULL, set_stdio, "print the result, and open no browser"),
+	OPT_FLAG(0, "tui", struct annotate_command, tui, "browse the result in the terminal"),
 	OPT_FLAG(0, "no-pager", struct analysis, output.no_pager, "print straight to the terminal"),
 	OPT_FLAG('q', "quiet", struct analysis, output.ui.quiet, "no # lines, no warnings"),
 };
@@ -161,6 +170,11 @@ static int annotate_command__show(struct annotate_command *command, const struct
 	}
 	command->annotation = annotation;
 	annotation__lay_out(annotation, annotate_command__view(command));
+	if (command->tui &&
+	    analysis__browse_annotation(&command->analysis,
+					&(struct annotator){ result, table, &command->opts },
+					annotation, command->format != FORMAT_STDIO))
+		return 0;
 	return analysis__print(&command->analysis, &result->warnings, annotate_command__print,
 			       command, err);
 }

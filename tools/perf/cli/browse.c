@@ -7,7 +7,9 @@
 #include "cli/message.h"
 #include "lib/plugin.h"
 #include "ui/browser-feed.h"
-#include "ui/tui/tui.h"
+
+#define NO_TUI "--tui is not in this build: make it again with libnewt"
+#define NOT_FOR_BROWSERS "-D, --format and --output need no browser"
 
 /* A load for a browser. */
 struct feeder {
@@ -134,7 +136,7 @@ static int open_tui(struct browser *browser, struct error *err)
 #ifdef HAVE_NEWT
 	return tui__browse(browser, err);
 #else
-	return error__set(err, -ENOSYS, "--tui is not in this build: make it again with libnewt");
+	return error__set(err, -ENOSYS, NO_TUI);
 #endif
 }
 
@@ -157,7 +159,7 @@ static int analysis__open_front_end(const struct analysis *analysis, struct brow
 	if (analysis->compare.stream)
 		return error__set(err, -EINVAL, "--stream has no rows to browse");
 	if (analysis->input.dump || output->path || output->ui.front_end)
-		return error__set(err, -EINVAL, "-D, --format and --output need no browser");
+		return error__set(err, -EINVAL, NOT_FOR_BROWSERS);
 	if (output->screen == SCREEN_GTK)
 		return open_gtk(browser, err);
 	return open_tui(browser, err);
@@ -194,6 +196,13 @@ static bool analysis__wants_browser(const struct analysis *analysis)
 	return output->screen != SCREEN_STDIO;
 }
 
+static void warn_of_fallback(const struct ui_opts *ui, struct error *why)
+{
+	error__append(why, "; printing the result instead");
+	if (!ui->quiet)
+		print_diagnostic("warning: ", why->message);
+}
+
 int analysis__browse(const struct analysis *analysis, struct error *err)
 {
 	if (!analysis__wants_browser(analysis))
@@ -213,9 +222,8 @@ int analysis__browse(const struct analysis *analysis, struct error *err)
 
 	feeder.analysis.compare.needs |= VIEW_NEEDS;
 	if (analysis__open_front_end(analysis, browser, err)) {
-		error__append(err, "; printing the result instead");
-		if (analysis->output.screen != SCREEN_DEFAULT && !ui.quiet)
-			print_diagnostic("warning: ", err->message);
+		if (analysis->output.screen != SCREEN_DEFAULT)
+			warn_of_fallback(&ui, err);
 		return NOT_BROWSED;
 	}
 
@@ -226,4 +234,22 @@ int analysis__browse(const struct analysis *analysis, struct error *err)
 	if (outcome.is_loading)
 		_exit(conclude(ret, err));
 	return ret;
+}
+
+bool analysis__browse_annotation(const struct analysis *analysis, const struct annotator *annotator,
+				 struct annotation *annotation, bool has_format)
+{
+	struct ui_opts ui = output_args__resolve(&analysis->output);
+	struct error err = { NO_TUI };
+
+	if (has_format || analysis->input.dump || analysis->output.path) {
+		error__printf(&err, NOT_FOR_BROWSERS);
+#ifdef HAVE_NEWT
+	} else if (!tui__annotate(annotator, annotation, ui.color, &err)) {
+		analysis__warn(analysis, &annotator->result->warnings);
+		return true;
+#endif
+	}
+	warn_of_fallback(&ui, &err);
+	return false;
 }

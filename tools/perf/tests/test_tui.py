@@ -56,7 +56,7 @@ def test_first_screen(term):
     30.00%    -18.00%  [.] hash
     19.00%     -2.00%  [.] emit
      1.00%     +0.00%  [.] idle
- ? help  q quit  / search  s sort  m menu  c method  d dso  t thread  P print
+ ? help  q quit  a annotate  / search  s sort  m menu  c method  d dso  P print
 """)
 
 
@@ -158,7 +158,7 @@ def test_help_scrolls_and_leaves_the_table_as_it_was(term):
 def test_menu_acts(term):
     browse(term)
     term.press("m").wait("Actions")
-    term.press("Enter").wait("Show the rows that contain")
+    term.press("Down", "Enter").wait("Show the rows that contain")
 
 
 def test_warnings_have_a_window(term):

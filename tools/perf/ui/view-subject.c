@@ -31,20 +31,30 @@ const struct name *view__selected_thread(const struct view *view)
 			      view__thread_kind(view));
 }
 
-const struct name *view__selected_function(const struct view *view)
+static const struct name *view__selected_name(const struct view *view, enum name_kind kind)
 {
 	const struct result *result = view->result;
-	size_t column = sort_order__column(&result->sort, NAME_SYMBOL);
+	size_t column = sort_order__column(&result->sort, kind);
 	const struct listing_line *line;
 
 	if (!view__nr_lines(view))
 		return NULL;
 	line = &view__listing(view)->lines.items[view__selection(view)];
 	if (line->node)
-		return line->node->function;
-	return column < result->sort.len ?
-		       names__get(result->names, line->row->key->names[column]) :
-		       NULL;
+		return kind == NAME_SYMBOL ? line->node->function : NULL;
+	if (column == result->sort.len)
+		return NULL;
+	return names__get(result->names, line->row->key->names[column]);
+}
+
+const struct name *view__selected_function(const struct view *view)
+{
+	return view__selected_name(view, NAME_SYMBOL);
+}
+
+const struct name *view__selected_dso(const struct view *view)
+{
+	return view__selected_name(view, NAME_DSO);
 }
 
 static void spell_threads(const struct profile_names *ids, uint32_t id, struct pool *words)
@@ -64,16 +74,24 @@ static void spell_comms(const struct profile_names *ids, uint32_t id, struct poo
 					 profile__string(profile, profile->labels.items[i].comm));
 }
 
-/* Raw names tell overloads apart, and take in the clones and parts that the row stands for. */
-static void spell_functions(const struct profile_names *ids, uint32_t id, struct pool *words)
+/*
+ * Raw names tell overloads apart, and take in the clones and parts that the row stands for. Only
+ * the row's own @text can single out a function that has no name, or shares it.
+ */
+static void spell_functions(const struct profile_names *ids, uint32_t id, const char *text,
+			    struct pool *words)
 {
 	const struct profile *profile = ids->profile;
 
-	for (size_t i = 0; i < profile->functions.len; i++)
+	for (size_t i = 0; i < profile->functions.len; i++) {
+		const struct function *function = &profile->functions.items[i];
+		bool is_unique = function->key.name && !function->has_namesake;
+
 		if (ids->functions[i] == id)
-			pool__add_string(
-				words,
-				profile__string(profile, profile->functions.items[i].key.name));
+			pool__add_string(words,
+					 is_unique ? profile__string(profile, function->key.name) :
+						     text);
+	}
 }
 
 char *view__spell(const struct view *view, const struct name *name, size_t input)
@@ -89,7 +107,7 @@ char *view__spell(const struct view *view, const struct name *name, size_t input
 	else if (name->key.kind == NAME_COMM)
 		spell_comms(ids, id, &words);
 	else
-		spell_functions(ids, id, &words);
+		spell_functions(ids, id, name->text, &words);
 	for (uint32_t word = 1; word < pool__count(&words); word++)
 		strlist__add(&list, pool__string(&words, word));
 	return list.len ? strlist__join(&list, ",") : NULL;

@@ -8,6 +8,8 @@
 const struct name *view__selected_thread(const struct view *view);
 /* That of a node, or of a row if the symbol is among its keys. */
 const struct name *view__selected_function(const struct view *view);
+/* That of a row, if the dso is among its keys. */
+const struct name *view__selected_dso(const struct view *view);
 
 /*
  * What a thread, command or function is called in input number @input, as a comma list for a

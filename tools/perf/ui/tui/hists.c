@@ -2,10 +2,12 @@
 /* The main screen: a title, notes, the table, and the keys that act on the view. */
 #include "ui/tui/hists.h"
 
+#include "ui/tui/annotate.h"
 #include "ui/tui/heading.h"
 #include "ui/tui/scripts.h"
 #include "ui/tui/table.h"
 #include "ui/tui/windows.h"
+#include "ui/view-subject.h"
 
 #define MANY_LINES 10000 /* From here on, an action may take long enough to be noticed. */
 
@@ -68,9 +70,54 @@ static void act(struct screen *screen, int action)
 		screen__say(screen, "%s", message);
 }
 
-static void fold_or_offer(struct screen *screen, int unused)
+static bool is_function(struct screen *screen, int unused)
 {
-	if (can_act(screen, VIEW_TOGGLE_FOLD))
+	return view__selected_function(view_of(screen));
+}
+
+/* The side to set against the baseline, which is itself if it is alone. -1 if the user backs out.
+ */
+static int choose_side(struct screen *screen, const struct result *result)
+{
+	CLEANUP(strlist__exit) struct strlist paths = { 0 };
+	int choice;
+
+	if (result->nr_sides <= MAX_ANNOTATED_SIDES)
+		return (int)result->nr_sides - 1;
+	vector__for_each(&result->inputs, input)
+		if (input->side > paths.len)
+			strlist__add(&paths, input->profile->path);
+	choice = window__menu(screen, "Compare the baseline with", &paths, 0);
+	return choice < 0 ? choice : choice + 1;
+}
+
+static void annotate(struct screen *screen, int unused)
+{
+	struct view *view = view_of(screen);
+	const struct result *result = view__result(view);
+	const struct name *function = view__selected_function(view),
+			  *dso = view__selected_dso(view);
+	struct annotate_opts defaults = { 0 };
+	const struct annotator annotator = { result, view__columns(view)->table, &defaults };
+	int side = function ? choose_side(screen, result) : -1;
+
+	if (!function)
+		screen__say(screen, "No function is selected.");
+	if (side < 0)
+		return;
+
+	struct annotate_target target = { .symbol = function - result->names->all.items,
+					  .dso = dso ? dso - result->names->all.items : NO_NAME,
+					  .side = side };
+
+	annotator__open(&annotator, &target, screen);
+}
+
+static void enter(struct screen *screen, int unused)
+{
+	if (is_function(screen, 0))
+		annotate(screen, 0);
+	else if (can_act(screen, VIEW_TOGGLE_FOLD))
 		act(screen, VIEW_TOGGLE_FOLD);
 	else
 		window__actions(screen, 0);
@@ -172,13 +219,14 @@ static const struct binding bindings[] = {
 	{ { 'w' }, "warnings", "Show the warnings", show_warnings, has_warnings, .in_menu = true },
 	{ { KEY_TAB }, "event", ACTION(VIEW_NEXT_EVENT), .in_menu = true },
 	{ { KEY_BACKTAB }, ACTION(VIEW_PREVIOUS_EVENT) },
+	{ { 'a' }, "annotate", "Annotate the function", annotate, is_function, .in_menu = true },
 	{ { '/' }, "search", "Search", search, .in_menu = true },
 	{ { 's' }, "sort", "Choose the column to sort by", choose_sort, .in_menu = true },
 	{ { '>' }, ACTION(VIEW_SORT_NEXT) },
 	{ { '<' }, ACTION(VIEW_SORT_PREVIOUS) },
 	{ { 'R' }, ACTION(VIEW_REVERSE), .in_menu = true },
 	{ { 'm' }, "menu", "Show what can be done here", .act = window__actions },
-	{ { KEY_ENTER }, NULL, "Fold or unfold, or else show the menu", .act = fold_or_offer },
+	{ { KEY_ENTER }, NULL, "Annotate, or else fold or show the menu", .act = enter },
 	{ { '+' }, "fold", ACTION(VIEW_TOGGLE_FOLD) },
 	{ { 'e' }, ACTION(VIEW_UNFOLD_BELOW), .in_menu = true },
 	{ { 'E' }, ACTION(VIEW_UNFOLD_ALL), .in_menu = true },

@@ -46,7 +46,7 @@ static bool request__choose_input(struct request *request)
 	if (choice < 0)
 		return false;
 	request->input = choice;
-	strlist__add(&request->title, paths.items[choice]);
+	strlist__add(&request->title, result->inputs.items[choice].profile->path);
 	if (!browser__input_args(request->browser, request->input, &request->args, &err))
 		return true;
 	screen__say(request->screen, "%s", err.message);
