@@ -17,6 +17,16 @@ static const char *version__input(const struct version *version)
 	return version->passage->origin->names->profile->path;
 }
 
+/* A function may have inlined code from dozens of files, which share one note. */
+static bool passage__note_if_inlined(const struct passage *passage, struct annotation *annotation)
+{
+	if (*passage->place->function)
+		annotation__note(annotation,
+				 "The source of some inlined code is missing or has changed; "
+				 "--inline names its files, and --source-path OLD=NEW finds them");
+	return *passage->place->function;
+}
+
 static struct version passage__version(const struct passage *passage, struct source_texts *texts,
 				       struct annotation *annotation)
 {
@@ -31,9 +41,11 @@ static struct version passage__version(const struct passage *passage, struct sou
 	text = source_texts__find(texts, passage->place->file,
 				  origin->names->profile->symbols.symfs, origin->side);
 	if (text->problem) {
-		annotation__note(annotation,
-				 "No source: %s; say where its tree is with --source-path OLD=NEW",
-				 text->problem);
+		if (!passage__note_if_inlined(passage, annotation))
+			annotation__note(
+				annotation,
+				"No source: %s; say where its tree is with --source-path OLD=NEW",
+				text->problem);
 		return version;
 	}
 	version.text = text;
@@ -66,6 +78,9 @@ static void versions__check_sharing(struct version *versions, struct annotation 
 static void version__note_doubt(const struct version *version, bool is_paired,
 				struct annotation *annotation)
 {
+	if (!version->passage->origin || (version->text && !version->is_stale) ||
+	    passage__note_if_inlined(version->passage, annotation))
+		return;
 	if (version->is_stale)
 		annotation__note(annotation,
 				 "%s has changed since the binary of %s was built, so %s; name "
@@ -73,7 +88,7 @@ static void version__note_doubt(const struct version *version, bool is_paired,
 				 version->text->path, version__input(version),
 				 is_paired ? "lines pair by their offset in the function" :
 					     "costs may stand at the wrong lines");
-	else if (!version->text && is_paired)
+	else if (is_paired)
 		annotation__note(
 			annotation,
 			"Without the source of %s, lines pair by their offset in the function",

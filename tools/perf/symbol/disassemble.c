@@ -52,16 +52,58 @@ static void arm64__follow(const cs_insn *insn, struct decoded *decoded)
 		decoded->flow = FLOW_JUMP;
 }
 
+/* The bytes from a ModRM byte up to the immediate. */
+static size_t x86__operand_size(const uint8_t *modrm)
+{
+	unsigned int mod = modrm[0] >> 6;
+	bool has_sib = (modrm[0] & 7) == 4;
+
+	if (mod == 3)
+		return 1;
+	if (mod == 1)
+		return 2 + has_sib;
+	return 1 + has_sib + (mod == 2 || (modrm[has_sib] & 7) == 5 ? 4 : 0);
+}
+
+/*
+ * Capstone lacks much of AVX-512, which the C library is full of. The encoding gives the length
+ * all the same, and so keeps us in step with the instructions that follow.
+ */
+static size_t x86__skip(const uint8_t *code, size_t size)
+{
+	enum { VEX2 = 0xc5, VEX3 = 0xc4, EVEX = 0x62, MAP_0F = 1, MAP_0F3A = 3 };
+	static const uint8_t with_immediate[] = { 0x70, 0x71, 0x72, 0x73, 0xc2, 0xc4, 0xc5, 0xc6 };
+	uint8_t bytes[8] = { 0 };
+
+	memcpy(bytes, code, min(size, sizeof(bytes)));
+	if (*bytes != VEX2 && *bytes != VEX3 && *bytes != EVEX)
+		return 1;
+
+	size_t prefix = *bytes == EVEX ? 4 : 2 + (*bytes == VEX3);
+	unsigned int map = *bytes == VEX2 ? MAP_0F : bytes[1] & 7;
+	bool has_immediate =
+		map == MAP_0F3A ||
+		(map == MAP_0F && memchr(with_immediate, bytes[prefix], sizeof(with_immediate)));
+
+	return prefix + 1 + x86__operand_size(&bytes[prefix + 1]) + has_immediate;
+}
+
+static size_t arm64__skip(const uint8_t *code, size_t size)
+{
+	return 4;
+}
+
 static const struct architecture {
 	uint16_t machine;
 	cs_arch arch;
 	cs_mode mode;
 	cs_opt_value syntax;
-	size_t step;
+	size_t (*skip)(const uint8_t *code, size_t size); /* Past what is not understood. */
 	void (*follow)(const cs_insn *insn, struct decoded *decoded);
 } architectures[] = {
-	{ EM_X86_64, CS_ARCH_X86, CS_MODE_64, CS_OPT_SYNTAX_ATT, 1, x86__follow },
-	{ EM_AARCH64, CS_ARCH_ARM64, CS_MODE_ARM, CS_OPT_SYNTAX_DEFAULT, 4, arm64__follow },
+	{ EM_X86_64, CS_ARCH_X86, CS_MODE_64, CS_OPT_SYNTAX_ATT, x86__skip, x86__follow },
+	{ EM_AARCH64, CS_ARCH_ARM64, CS_MODE_ARM, CS_OPT_SYNTAX_DEFAULT, arm64__skip,
+	  arm64__follow },
 };
 
 static const struct architecture *architecture__of(uint16_t machine)
@@ -110,8 +152,8 @@ void disassembler__delete(struct disassembler *disassembler)
 struct decoded disassembler__decode(struct disassembler *disassembler, const uint8_t *code,
 				    size_t size, uint64_t address)
 {
-	struct decoded decoded = { "(unknown)",
-				   .size = min(size, disassembler->architecture->step) };
+	struct decoded decoded = { "(unknown)", .size = min(size, disassembler->architecture->skip(
+									  code, size)) };
 	cs_insn *insn = disassembler->insn;
 
 	if (!disassembler->decode(disassembler->handle, &code, &size, &address, insn))

@@ -163,6 +163,17 @@ def test_jump_out_of_the_function_leads_nowhere(perfdelta):
     assert (jump["target"], jump["callee"]) == (None, None)
 
 
+@pytest.mark.skipif(os.uname().machine != "x86_64", reason="it assembles x86-64")
+def test_instructions_that_capstone_lacks_keep_the_rest_in_step(perfdelta):
+    code = ["vpcmpeqb 64(%rdi,%rax), %ymm16, %k0", "kmovd %k0, %eax", "kortestd %k0, %k1",
+            "vptestnmb %ymm17, %ymm17, %k2", "vpternlogd $0xde, 4097(%rsi), %ymm17, %ymm18",
+            "vpdpbusd 8(,%rax,4), %zmm1, %zmm2", "vpshldw $3, sink(%rip), %zmm1, %zmm2"]
+    text = 'int sink;\nvoid work(int n) { asm("%s"); }\n' % ";".join(code)
+    program = build("v", {"app.c": text + MAIN})
+    listed = of_kind(annotate(perfdelta, sample(program, "work")), "instruction")
+    assert [int(line["address"], 16) for line in listed] == addresses(program, "work")
+
+
 def test_aarch64_is_disassembled(perfdelta):
     tool("ld.lld", "--version")
     program = build("v", {"app.c": PROGRAM}, APART, "--target=aarch64-linux-gnu", "-nostdlib",
@@ -231,6 +242,18 @@ def test_pprof_has_lines_but_no_instructions(perfdelta):
     document = annotate(perfdelta, "old.pb.gz", files[1])
     assert "old.pb.gz: no instructions" in notes(document)
     assert (top(document)["text"], len(document["hottest"])) == (ADDED, 1)
+
+
+def test_jit_code_has_its_sampled_addresses(perfdelta):
+    Path("perf-77.map").write_text("5000 100 work\n")
+    rec = Recording()
+    rec.mmap2("//anon", 0x5000, 0x1000, pid=77)
+    for address in (0x5020, 0x5010, 0x5020):
+        rec.sample(address, pid=77)
+    document = annotate(perfdelta, rec.write("jit.data"), "--symbol-path", ".")
+    assert "no file holds this code" in notes(document)
+    assert [(line["address"], line["cost"]["samples"])
+            for line in of_kind(document, "instruction")] == [("0x5010", 1), ("0x5020", 2)]
 
 
 def test_folded_stacks_have_only_a_cost(perfdelta):

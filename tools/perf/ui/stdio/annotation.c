@@ -7,7 +7,7 @@
 #include "compare/amount.h"
 #include "lib/text.h"
 
-enum { COST_WIDTH = 10, NUMBER_WIDTH = 6, INDENT = 4, NR_HOTTEST = 5 };
+enum { COST_WIDTH = 10, NUMBER_WIDTH = 6, INSTRUCTION_WIDTH = 36, INDENT = 4, NR_HOTTEST = 5 };
 enum { RED = 31, GREEN = 32 };
 
 struct annotation_printer {
@@ -75,6 +75,25 @@ static void annotation_printer__line(const struct annotation_printer *printer,
 	fputc('\n', out);
 }
 
+/* Out of its place, an instruction must say which line it is from. */
+static void annotation_printer__excerpt(const struct annotation_printer *printer, size_t index)
+{
+	const struct annotation_line *lines = printer->annotation->lines.items;
+	struct annotation_line line = lines[index];
+	AUTO_FREE char *text = NULL;
+
+	while (index && lines[index].kind == LINE_INSTRUCTION)
+		index--;
+	if (line.kind == LINE_INSTRUCTION && lines[index].kind == LINE_SOURCE) {
+		const char *source = lines[index].text + strspn(lines[index].text, " ");
+
+		line.sides[0].number = lines[index].sides[0].number;
+		line.text = text = xasprintf("%-*s  %s", INSTRUCTION_WIDTH, line.text, source);
+	}
+	line.depth = 0;
+	annotation_printer__line(printer, &line);
+}
+
 static void annotation_printer__summary(const struct annotation_printer *printer)
 {
 	const struct annotation *annotation = printer->annotation;
@@ -125,8 +144,7 @@ static void annotation_printer__head(const struct annotation_printer *printer)
 		      "#\n# Hottest\n",
 	      out);
 	for (size_t i = 0; i < min(annotation->hottest.len, (size_t)NR_HOTTEST); i++)
-		annotation_printer__line(printer,
-					 &annotation->lines.items[annotation->hottest.items[i]]);
+		annotation_printer__excerpt(printer, annotation->hottest.items[i]);
 	fputs("#\n# In order\n", out);
 }
 
