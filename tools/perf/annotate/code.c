@@ -9,6 +9,7 @@
 #include "symbol/disassemble.h"
 
 enum { MAX_PART_SIZE = 1 << 20, MAX_INLINE_DEPTH = 64, MAX_INSTRUCTION_SIZE = 15 };
+enum { MIN_PAGE_SIZE = 4096 };
 
 /* A symbol whose code is all the function's. */
 struct code_part {
@@ -90,6 +91,22 @@ static const char *code_reader__readable(struct code_reader *reader, const char 
 	return name->text;
 }
 
+/* From a booted kernel's addresses to the linker's. It moves by whole pages, if at all. */
+static uint64_t code_reader__slide(const struct code_reader *reader, const struct profile *profile,
+				   uint32_t function)
+{
+	if (reader->object.kind != OBJECT_KERNEL || function == NO_FUNCTION)
+		return 0;
+
+	const struct function_key *key = &profile->functions.items[function].key;
+
+	vector__for_each(&reader->binary->functions.entries, entry)
+		if (!((entry->start - key->start) % MIN_PAGE_SIZE) &&
+		    !strcmp(entry->name, profile__string(profile, key->name)))
+			return entry->start - key->start;
+	return 0;
+}
+
 static void code_reader__list_sampled(struct code_reader *reader)
 {
 	const struct origin *origin = code_reader__origin(reader);
@@ -99,10 +116,11 @@ static void code_reader__list_sampled(struct code_reader *reader)
 	for (size_t i = 0; i < profile->functions.len; i++) {
 		const struct function_key *function = &profile->functions.items[i].key;
 
-		if (&profile->dsos.items[function->dso] == origin->dso &&
-		    dso__address(reader->dso, function->start, &address))
-			hashmap__findnew(&reader->sampled, &address)->name =
-				origin->names->functions[i];
+		if (&profile->dsos.items[function->dso] != origin->dso ||
+		    !dso__address(reader->dso, function->start, &address))
+			continue;
+		address += code_reader__slide(reader, profile, i);
+		hashmap__findnew(&reader->sampled, &address)->name = origin->names->functions[i];
 	}
 }
 
@@ -116,8 +134,11 @@ static const char *origin__obstacle(const struct origin *origin)
 	case OBJECT_VDSO:
 		return NULL;
 	case OBJECT_KERNEL:
+		return origin->names->profile->symbols.vmlinux ?
+			       NULL :
+			       "the kernel's code is in its vmlinux; name that with -k";
 	case OBJECT_MODULE:
-		return "the kernel's code is not read; 'report -s srcline -k VMLINUX' gives its lines";
+		return "a module's code means nothing until it is relocated; use objdump -dr";
 	default:
 		return "no file holds this code, so only the sampled addresses are known";
 	}
@@ -353,9 +374,9 @@ static uint64_t code_reader__address(const struct code_reader *reader, const str
 {
 	uint64_t address;
 
-	return reader->binary && dso__address(reader->dso, hit->key.offset, &address) ?
-		       address :
-		       hit->key.offset;
+	if (!reader->binary || !dso__address(reader->dso, hit->key.offset, &address))
+		return hit->key.offset;
+	return address + code_reader__slide(reader, hit->profile, hit->frame->function);
 }
 
 static void code_reader__charge(struct code_reader *reader, const struct hit *hit)

@@ -65,32 +65,42 @@ static int instruction__cmp(const void *left, const void *right, void *context)
 		       compare(a->places[depth].line, b->places[depth].line);
 }
 
-static const struct code_place *level__place(const struct level *level, size_t side, size_t index)
+static bool level__has(const struct level *level, size_t side, size_t index)
 {
 	const struct span *span = &level->spans[side];
 
-	if (index >= span->len || span->items[index]->nr_places <= level->depth)
-		return NULL;
-	return &span->items[index]->places[level->depth];
+	return index < span->len && span->items[index]->nr_places > level->depth;
+}
+
+static const struct code_place *level__place(const struct level *level, size_t side, size_t index)
+{
+	return &level->spans[side].items[index]->places[level->depth];
+}
+
+/* The instructions of the first passage of a side. */
+static size_t level__passage_size(const struct level *level, size_t side)
+{
+	size_t count = 0;
+
+	while (level__has(level, side, count) &&
+	       !code_place__cmp_passage(level__place(level, side, 0),
+					level__place(level, side, count)))
+		count++;
+	return count;
 }
 
 /* Moves the next passage, and its partner if it has one, out of @level. */
 static struct level level__take_passage(struct level *level)
 {
-	const struct code_place *old = level__place(level, 0, 0), *new = level__place(level, 1, 0);
-	int order = old && new ? code_place__cmp_role(old, new) : 0;
-	const struct code_place *firsts[] = { order <= 0 ? old : NULL, order >= 0 ? new : NULL };
 	struct level taken = *level;
+	int order = 0;
 
-	for (size_t side = 0; side < MAX_ANNOTATED_SIDES; side++) {
-		const struct code_place *place;
-		size_t count = 0;
-
-		while (firsts[side] && (place = level__place(level, side, count)) &&
-		       !code_place__cmp_passage(firsts[side], place))
-			count++;
-		taken.spans[side] = span__take(&level->spans[side], count);
-	}
+	if (level__has(level, 0, 0) && level__has(level, 1, 0))
+		order = code_place__cmp_role(level__place(level, 0, 0), level__place(level, 1, 0));
+	taken.spans[0] =
+		span__take(&level->spans[0], order <= 0 ? level__passage_size(level, 0) : 0);
+	taken.spans[1] =
+		span__take(&level->spans[1], order >= 0 ? level__passage_size(level, 1) : 0);
 	return taken;
 }
 
@@ -102,7 +112,7 @@ static size_t level__count_before(const struct level *level, size_t side, uint64
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (level->spans[side].items[middle]->places[level->depth].line < number)
+		if (level__place(level, side, middle)->line < number)
 			low = middle + 1;
 		else
 			high = middle;
@@ -208,7 +218,7 @@ static void row_builder__pair_lines(struct row_builder *builder, const struct le
 
 static void row_builder__add_passage(struct row_builder *builder, struct level level)
 {
-	const struct code_place *place = level__place(&level, 1, 0) ?: level__place(&level, 0, 0);
+	const struct code_place *place = level__place(&level, level__has(&level, 1, 0), 0);
 	struct body *body = builder->body;
 	struct annotation_line line = { .kind = LINE_HEADING,
 					.depth = level.depth,
@@ -239,7 +249,7 @@ static void row_builder__add_level(struct row_builder *builder, struct level lev
 {
 	for (size_t side = 0; side < MAX_ANNOTATED_SIDES; side++)
 		vector__sort(&level.spans[side], instruction__cmp, &level.depth);
-	while (level__place(&level, 0, 0) || level__place(&level, 1, 0))
+	while (level__has(&level, 0, 0) || level__has(&level, 1, 0))
 		row_builder__add_passage(builder, level__take_passage(&level));
 }
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from perfdata import Recording
+from perfdata import KERNEL_START, Mode, Recording
 from test_lines import APART, BASE, INLINED, MAIN, MIX, PROGRAM, addresses, build, sample, tool
 
 BEFORE = """\
@@ -254,6 +254,19 @@ def test_jit_code_has_its_sampled_addresses(perfdelta):
     assert "no file holds this code" in notes(document)
     assert [(line["address"], line["cost"]["samples"])
             for line in of_kind(document, "instruction")] == [("0x5010", 1), ("0x5020", 2)]
+
+
+def test_kernel_is_read_from_its_vmlinux_wherever_it_was_loaded(perfdelta):
+    vmlinux = build("v", {"app.c": "void _text(void) {}\n" + BEFORE}, "-nostdlib", "-Wl,-e,_text")
+    build_id = re.search(r"Build ID: (\w+)", tool("readelf", "-n", vmlinux))[1]
+    text = addresses(vmlinux, "_text")[0]
+    start = KERNEL_START + 0x2a00000
+    rec = Recording()
+    rec.kernel_mmap(start=start + text)
+    rec.build_id("[kernel.kallsyms]", bytes.fromhex(build_id), Mode.KERNEL)
+    rec.sample(start + addresses(vmlinux, "work")[0], mode=Mode.KERNEL)
+    document = annotate(perfdelta, rec.write("kernel.data"), "-k", vmlinux, "--no-asm")
+    assert (top(document)["text"], document["notes"]) == ("    a = n;", [])
 
 
 def test_folded_stacks_have_only_a_cost(perfdelta):
