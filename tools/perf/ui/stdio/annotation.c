@@ -88,7 +88,8 @@ static void annotation_printer__excerpt(const struct annotation_printer *printer
 		const char *source = lines[index].text + strspn(lines[index].text, " ");
 
 		line.sides[0].number = lines[index].sides[0].number;
-		line.text = text = xasprintf("%-*s  %s", INSTRUCTION_WIDTH, line.text, source);
+		text = xasprintf("%-*s  %s", INSTRUCTION_WIDTH, line.text, source);
+		line.text = text;
 	}
 	line.depth = 0;
 	annotation_printer__line(printer, &line);
