@@ -87,9 +87,9 @@ static int script_command__feed(void *self, const struct script_sink *sink, stru
 	input.symbols.symbol_path = analysis->symbol_path;
 	load.dump = analysis->input.dump ? stdout : NULL;
 
-	int ret = input_args__describe(&analysis->input, 0, &input, err) ?:
-									   script__stream(&opts, err);
+	int ret = input_args__describe(&analysis->input, 0, &input, err);
 
+	ret = ret ?: script__stream(&opts, err);
 	sample_filter__exit(&input.filter);
 	return ret;
 }
@@ -99,8 +99,7 @@ static int script_command__print_to(struct script_command *command, FILE *out, c
 {
 	SCOPED(sample_printer) printer = sample_printer__new(&command->print, out, name);
 	struct script_sink sink = sample_printer__sink(printer);
-	/* Static, since it must outlast @out. Few and large writes pay: the text may be gigabytes.
-	 */
+	/* The text may be gigabytes, so few and large writes pay. This must outlast @out. */
 	static char buffer[64 << 10];
 
 	setvbuf(out, buffer, _IOFBF, sizeof(buffer));
