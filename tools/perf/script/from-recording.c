@@ -23,7 +23,8 @@ struct stream {
 	uint64_t nr_samples;
 	bool has_kept_any; /* By its time, processor and thread. */
 
-	struct code_addresses stack; /* These three are of the sample at hand. */
+	uint64_t now; /* These four are of the sample at hand. */
+	struct code_addresses stack;
 	VECTOR(struct script_frame) frames;
 	char unnamed_comm[sizeof(":-2147483648")];
 
@@ -51,6 +52,18 @@ static void stream__side_band(void *self, const struct side_band *event)
 	machine__apply(&((struct stream *)self)->machine, event);
 }
 
+/* For a tracepoint's %pS. It moves *@address to the function's start. */
+static char *stream__name_kernel_code(void *self, unsigned long long *address, char **module)
+{
+	struct stream *stream = self;
+	struct mapping mapping = space__find(&stream->machine.kernel, *address, stream->now);
+	struct code_address code = { *address, *address - mapping.bias, .object = mapping.object };
+	const struct script_place *place = places__find(&stream->places, &code);
+
+	*address -= place->symbol_offset;
+	return (char *)place->symbol;
+}
+
 static int stream__meet_event(struct stream *stream, const struct evsel *evsel)
 {
 	const struct script_sink *sink = stream->opts->sink;
@@ -60,7 +73,10 @@ static int stream__meet_event(struct stream *stream, const struct evsel *evsel)
 	bool is_wanted = !only || !strcmp(only, name) || !strcmp(only, counts);
 	struct script_event event = { stream->opts->input->path, name, evsel,
 				      .header = stream->header };
+	struct tep_event *format = perf_header__format(stream->header, evsel->index);
 
+	if (format && tep_set_function_resolver(format->tep, stream__name_kernel_code, stream))
+		out_of_memory();
 	vector__push(&stream->wanted_events, is_wanted);
 	stream->has_wanted_event |= is_wanted;
 	return is_wanted && sink->event ? sink->event(sink->context, &event, stream->err) : 0;
@@ -107,6 +123,7 @@ static int stream__pass_on(struct stream *stream, const struct sample *sample,
 		parts && parts->raw ? perf_header__format(stream->header, sample->evsel) : NULL;
 	size_t depth = stream_opts__depth(stream->opts, stack->len);
 
+	stream->now = sample->time;
 	vector__reserve(&stream->frames, depth);
 	places__find_frames(&stream->places, stack->items, depth, stream->frames.items);
 

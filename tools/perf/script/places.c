@@ -110,6 +110,7 @@ const struct script_place *places__find(struct places *places, const struct code
 
 	if (unlikely(!known->place))
 		known->place = places__add(places, code);
+	__builtin_prefetch(known->place);
 	return known->place;
 }
 

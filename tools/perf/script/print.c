@@ -176,7 +176,7 @@ static void put_branches(const struct sample_parts *parts, FILE *out)
 		const struct branch *branch = &parts->branches[i];
 		int guess = branch->predicted ? 'P' : '-';
 
-		fprintf(out, " 0x%" PRIx64 "/0x%" PRIx64 "/%c/%c/%c/%u ", branch->from, branch->to,
+		fprintf(out, " 0x%" PRIx64 "/0x%" PRIx64 "/%c/%c/%c/%u/ ", branch->from, branch->to,
 			branch->mispredicted ? 'M' : guess, branch->in_transaction ? 'X' : '-',
 			branch->aborts_transaction ? 'A' : '-', branch->cycles);
 	}
@@ -317,7 +317,7 @@ struct script_sink sample_printer__sink(struct sample_printer *printer)
 	unsigned int fields = field_opts__possible(&printer->opts->fields);
 
 	return (struct script_sink){
-		.needs = (fields & FIELD_SYM ? NEED_SYMBOL : 0) |
+		.needs = (fields & (FIELD_SYM | FIELD_TRACE) ? NEED_SYMBOL : 0) |
 			 (fields & FIELD_SRCLINE ? NEED_LINE : 0) |
 			 (fields & FIELD_TRACE ? NEED_FIELDS : 0) |
 			 (fields & FIELD_IP && !printer->opts->hide_stacks ? NEED_STACK : 0),

@@ -75,7 +75,7 @@ def test_data_addresses_and_branches_are_printed(perfdelta):
     rec = Recording(Event(sample_type=BASIC | Sample.ADDR | Sample.BRANCH_STACK))
     rec.sample(addr=0xda7a, branch_stack=[(0x10, 0x20, 1 | 9 << 4), (0x30, 0x40, 2 | 4 | 8)])
     assert words(perfdelta("script", rec.write(), "-F", "addr,brstack")) == [
-        "da7a", "0x10/0x20/M/-/-/9", "0x30/0x40/P/X/A/0"]
+        "da7a", "0x10/0x20/M/-/-/9/", "0x30/0x40/P/X/A/0/"]
 
 
 @pytest.mark.parametrize("args, cause", [
@@ -289,3 +289,12 @@ def test_a_public_recording_has_the_samples_that_perf_script_shows(perfdelta, sy
     if not path.exists():
         pytest.skip("there is no ../shared/corpus")
     assert words(perfdelta("script", "-f", path, *args)) == stock(path, *args).split()
+
+
+def test_a_tracepoint_names_the_kernel_functions_in_its_fields(perfdelta, record):
+    if not os.access("/sys/kernel/tracing/events/kmem/kmalloc", os.R_OK):
+        pytest.skip("tracepoints may not be read here")
+    path = record(["sleep", "0"], "perf.data", "-N", "-e", "kmem:kmalloc")
+    ours, theirs = (re.findall(r"call_site=\w+", text)
+                    for text in (perfdelta("script").stdout, stock(path)))
+    assert ours and ours == theirs
