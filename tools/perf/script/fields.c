@@ -9,27 +9,27 @@
 #define DEFAULT_FIELDS (WHO_AND_WHEN | FIELD_PERIOD | PLACE_FIELDS)
 
 static const struct field_def {
-	enum field field;
 	const char *name;
 	uint64_t recorded_as; /* 0 if every sample has it. */
 	const char *record_option;
+	enum field field;
 	unsigned int profile_part; /* What a profile must not lack. */
 } field_defs[] = {
-	{ FIELD_COMM, "comm", .profile_part = NEED_COMM },
-	{ FIELD_PID, "pid", .recorded_as = PERF_SAMPLE_TID },
-	{ FIELD_TID, "tid", .recorded_as = PERF_SAMPLE_TID },
-	{ FIELD_CPU, "cpu", PERF_SAMPLE_CPU, .record_option = "--sample-cpu" },
-	{ FIELD_TIME, "time", PERF_SAMPLE_TIME, .record_option = "-T" },
-	{ FIELD_PERIOD, .name = "period" },
-	{ FIELD_EVENT, .name = "event" },
-	{ FIELD_TRACE, .name = "trace" },
-	{ FIELD_ADDR, "addr", PERF_SAMPLE_ADDR, .record_option = "-d" },
-	{ FIELD_IP, "ip", .recorded_as = PERF_SAMPLE_IP },
-	{ FIELD_SYM, "sym", .recorded_as = PERF_SAMPLE_IP },
-	{ FIELD_SYMOFF, "symoff", .recorded_as = PERF_SAMPLE_IP },
-	{ FIELD_DSO, "dso", .recorded_as = PERF_SAMPLE_IP },
-	{ FIELD_SRCLINE, "srcline", PERF_SAMPLE_IP, .profile_part = NEED_LINE },
-	{ FIELD_BRSTACK, "brstack", PERF_SAMPLE_BRANCH_STACK, .record_option = "-b" },
+	{ "comm", .field = FIELD_COMM, .profile_part = NEED_COMM },
+	{ "pid", PERF_SAMPLE_TID, .field = FIELD_PID },
+	{ "tid", PERF_SAMPLE_TID, .field = FIELD_TID },
+	{ "cpu", PERF_SAMPLE_CPU, "--sample-cpu", .field = FIELD_CPU },
+	{ "time", PERF_SAMPLE_TIME, "-T", .field = FIELD_TIME },
+	{ "period", .field = FIELD_PERIOD },
+	{ "event", .field = FIELD_EVENT },
+	{ "trace", .field = FIELD_TRACE },
+	{ "addr", PERF_SAMPLE_ADDR, "-d", .field = FIELD_ADDR },
+	{ "ip", PERF_SAMPLE_IP, .field = FIELD_IP },
+	{ "sym", PERF_SAMPLE_IP, .field = FIELD_SYM },
+	{ "symoff", PERF_SAMPLE_IP, .field = FIELD_SYMOFF },
+	{ "dso", PERF_SAMPLE_IP, .field = FIELD_DSO },
+	{ "srcline", PERF_SAMPLE_IP, .field = FIELD_SRCLINE, .profile_part = NEED_LINE },
+	{ "brstack", PERF_SAMPLE_BRANCH_STACK, "-b", .field = FIELD_BRSTACK },
 };
 
 #define for_each_field(def)                                                                       \

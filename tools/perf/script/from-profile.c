@@ -62,17 +62,19 @@ static int replay__add_events(struct replay *replay, struct error *err)
 	};
 	int ret = 0;
 
+	vector__reserve(&replay->header.evlist.evsels, profile->events.len);
 	vector__for_each(&profile->events, event) {
 		struct evsel *evsel = vector__push(&replay->header.evlist.evsels, { .name = NULL });
 
 		evsel__init(evsel, &attr, event - profile->events.items);
 		evsel__set_name(evsel, profile__string(profile, event->name));
 	}
-	vector__for_each(&replay->header.evlist.evsels, evsel) {
+	for (size_t i = 0; !ret && i < profile->events.len; i++) {
+		const struct evsel *evsel = &replay->header.evlist.evsels.items[i];
 		struct script_event event = { profile->path, evsel->name ?: "", evsel,
 					      &replay->header, profile };
 
-		if (!ret && sink->event && !profile->events.items[evsel->index].dummy)
+		if (sink->event && !profile->events.items[i].dummy)
 			ret = sink->event(sink->context, &event, err);
 	}
 	return ret;
