@@ -36,13 +36,6 @@ static int set_dsos(void *field, const struct option_use *use, struct error *err
 	return filter_opts__parse(field, NAME_DSO, use->value, err);
 }
 
-static int set_output(void *field, const struct option_use *use, struct error *err)
-{
-	*(const char **)field = strcmp(use->value, "-") ? use->value : NULL;
-	return *use->value ? 0 : error__set(err, -EINVAL, "the file's name is empty");
-}
-
-DEFINE_OPTION_SETTER(set_rename, renames__parse)
 static int set_stdio(void *field, const struct option_use *use, struct error *err)
 {
 	struct annotate_command *command = field;
@@ -51,6 +44,7 @@ static int set_stdio(void *field, const struct option_use *use, struct error *er
 	return 0;
 }
 
+DEFINE_OPTION_SETTER(set_rename, renames__parse)
 DEFINE_OPTION_SETTER(set_source_path, annotate_opts__add_source_path)
 
 #define PART_OF(member) offsetof(struct annotate_command, member)
@@ -73,7 +67,7 @@ static const struct option_def options[] = {
 static const struct option_def show_options[] = {
 	OPT_CHOICE(0, "format", "FORMAT", struct annotate_command, format, format_words,
 		   "how to print it"),
-	OPT(0, "output", "FILE", set_output, PART_OF(analysis.output.path),
+	OPT(0, "output", "FILE", output_args__set_path, PART_OF(analysis.output),
 	    "write the result to FILE"),
 	OPT_CALLBACK(0, "stdio", NULL, set_stdio, "print the result, and open no browser"),
 	OPT_FLAG(0, "tui", struct annotate_command, tui, "browse the result in the terminal"),

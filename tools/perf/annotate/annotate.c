@@ -217,3 +217,19 @@ double annotation__change(const struct annotation *annotation, const struct anno
 		       cost__percent_of(old, &annotation->sides[0].total);
 	return annotation__amount(annotation, new, 1) - annotation__amount(annotation, old, 0);
 }
+
+struct phrase annotation__describe_change(const struct annotation *annotation,
+					  const struct annotation_line *line)
+{
+	double change = annotation__change(annotation, line);
+	struct phrase phrase = { "" };
+
+	if (isnan(change) || change == 0)
+		return phrase;
+	if (annotation->shares_only)
+		snprintf(phrase.text, sizeof(phrase.text), "%+.2f%%", change);
+	else
+		snprintf(phrase.text, sizeof(phrase.text), "%s%.40s", change > 0 ? "+" : "",
+			 unit__amount(hists__unit(annotation->sides[0].hists), change).text);
+	return phrase;
+}

@@ -2,6 +2,7 @@
 /* One function's cost by source line and instruction, as a list that a front end only draws. */
 #pragma once
 
+#include "compare/amount.h"
 #include "compare/result.h"
 
 #define NO_NAME UINT32_MAX
@@ -108,3 +109,6 @@ double annotation__percent(const struct annotation *annotation, const struct cos
 			   size_t side);
 /* New less old: amounts, or with `shares_only` percentages of the totals. NAN unless both exist. */
 double annotation__change(const struct annotation *annotation, const struct annotation_line *line);
+/* The same in words, such as +46.5 ms. Empty where nothing changed. */
+struct phrase annotation__describe_change(const struct annotation *annotation,
+					  const struct annotation_line *line);

@@ -11,7 +11,7 @@ static int set_format(void *field, const struct option_use *use, struct error *e
 	return ui_opts__parse_format(&args->ui, use->value, err);
 }
 
-static int set_path(void *field, const struct option_use *use, struct error *err)
+int output_args__set_path(void *field, const struct option_use *use, struct error *err)
 {
 	struct output_args *args = field;
 
@@ -69,7 +69,7 @@ static const char *const color_words[] = {
 static const struct option_def options[] = {
 	OPT_CALLBACK(0, "format", "FORMAT", set_format,
 		     "stdio (default), json, markdown, folded, svg or html"),
-	OPT_CALLBACK(0, "output", "FILE", set_path, "write the result to FILE"),
+	OPT_CALLBACK(0, "output", "FILE", output_args__set_path, "write the result to FILE"),
 	OPT_CALLBACK('t', "field-separator", "SEP", set_separator,
 		     "put SEP between columns, and pad nothing"),
 	OPT_CALLBACK('w', "column-widths", "W,...", set_widths, "fix the columns' widths; 0 fits"),

@@ -19,5 +19,7 @@ struct output_args {
 
 extern const struct option_group output_options;
 
+option_setter output_args__set_path;
+
 /* The front end's options, with all that depends on the terminal decided. */
 struct ui_opts output_args__resolve(const struct output_args *args);

@@ -28,24 +28,18 @@ static void annotation_printer__verdict(const struct annotation_printer *printer
 					const struct annotation_line *line)
 {
 	const struct annotation *annotation = printer->annotation;
-	struct unit unit = hists__unit(annotation->sides[0].hists);
-	double change = annotation__change(annotation, line);
-	char text[sizeof(struct phrase) + 1] = "";
-	bool is_changed = !isnan(change) && change != 0;
+	struct phrase verdict = annotation__describe_change(annotation, line);
+	bool is_colored = printer->color && *verdict.text;
 
 	if (annotation->nr_sides == 1 && line->sides[0].cost.samples)
-		snprintf(text, sizeof(text), "%.2f%%",
+		snprintf(verdict.text, sizeof(verdict.text), "%.2f%%",
 			 annotation__percent(annotation, &line->sides[0].cost, 0));
-	else if (is_changed && annotation->shares_only)
-		snprintf(text, sizeof(text), "%+.2f%%", change);
-	else if (is_changed)
-		snprintf(text, sizeof(text), "%s%s", change > 0 ? "+" : "",
-			 unit__amount(unit, change).text);
-	if (is_changed && printer->color)
-		fprintf(printer->out, "\033[%dm%*s\033[m", change > 0 ? RED : GREEN, COST_WIDTH,
-			text);
+	if (is_colored)
+		fprintf(printer->out, "\033[%dm%*s\033[m",
+			annotation__change(annotation, line) > 0 ? RED : GREEN, COST_WIDTH,
+			verdict.text);
 	else
-		fprintf(printer->out, "%*s", COST_WIDTH, text);
+		fprintf(printer->out, "%*s", COST_WIDTH, verdict.text);
 }
 
 static void annotation_printer__line(const struct annotation_printer *printer,

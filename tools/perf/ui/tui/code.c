@@ -47,18 +47,10 @@ static void code__draw_share(const struct code *code, const struct cost *cost, s
 static void code__draw_change(const struct code *code, const struct annotation_line *line,
 			      struct pen *pen)
 {
-	const struct annotation *annotation = code->annotation;
-	struct unit unit = hists__unit(annotation->sides[0].hists);
-	double change = annotation__change(annotation, line);
-	AUTO_FREE char *text = NULL;
+	bool grew = annotation__change(code->annotation, line) > 0;
 
-	if (isnan(change) || change == 0)
-		text = xstrdup("");
-	else if (annotation->shares_only)
-		text = xasprintf("%+.2f%%", change);
-	else
-		text = xasprintf("%s%s", change > 0 ? "+" : "", unit__amount(unit, change).text);
-	draw_figure(pen, change > 0 ? STYLE_RED : STYLE_GREEN, text);
+	draw_figure(pen, grew ? STYLE_RED : STYLE_GREEN,
+		    annotation__describe_change(code->annotation, line).text);
 }
 
 static void code__draw_figures(const struct code *code, const struct annotation_line *line,
