@@ -63,7 +63,8 @@ def selected(term):
 
 
 def expect_cursor(term, *texts):
-    return term.until(lambda _: all(text in selected(term) for text in texts), f"on {texts}")
+    term.until(lambda _: all(text in selected(term) for text in texts), f"on {texts}")
+    return term.lines()  # The screen that was waited for may be newer than the one given to us.
 
 
 def move_to(term, text):
@@ -103,7 +104,8 @@ def test_inlined_code_is_expanded(work):
 
 
 def test_a_jump_has_an_arrow_and_is_followed_and_retraced(work):
-    lines = move_to(work, "jne")
+    move_to(work, "jne")
+    lines = work.wait("┌▶", "└─", "↑ jne")
     start, end = (next(n for n, line in enumerate(lines) if mark in line) for mark in ("┌▶", "└─"))
     assert "0x333" in lines[start] and "↑ jne" in lines[end]
     assert all("│" in line for line in lines[start + 1:end])
