@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "lib/alloc.h"
+#include "lib/rehearse.h"
 #include "session/evsel.h"
 
 static const char magic[] = "\027\010\104tracing";
@@ -48,6 +49,33 @@ static void parse_sections(struct tep_handle *tep, struct cursor *c)
 	parse_constant_strings(tep, c);
 }
 
+struct trial {
+	struct tep_handle *tep;
+	struct cursor data;
+};
+
+/* Parses the formats, and prints a record with each. Its fields are not 0, since some divide. */
+static void trial__run(void *context)
+{
+	AUTO_FREE uint8_t *raw = memset(xcalloc(UINT16_MAX + 1, 1), 1, UINT16_MAX);
+	struct trial *trial = context;
+	struct trace_seq text;
+
+	parse_sections(trial->tep, &trial->data);
+	trace_seq_init(&text);
+	for (int i = 0; i < tep_get_events_count(trial->tep); i++) {
+		struct tep_event *event = tep_get_event(trial->tep, i);
+		uint16_t id = event->id;
+
+		id = tep_read_number(trial->tep, &id, sizeof(id)); /* Into the recording's order. */
+		memcpy(raw, &id, sizeof(id));
+		trace_seq_reset(&text);
+		if (tep_event__fits(event, raw, UINT16_MAX))
+			tep_event__print(event, raw, UINT16_MAX, &text);
+	}
+	tep_free(trial->tep);
+}
+
 struct tep_handle *tracing_data__parse(struct cursor data)
 {
 	const uint8_t *start = cursor__bytes(&data, strlen(magic));
@@ -66,7 +94,12 @@ struct tep_handle *tracing_data__parse(struct cursor data)
 
 	pthread_mutex_lock(&parser_lock);
 	tep_set_loglevel(TEP_LOG_NONE);
-	parse_sections(tep, &data);
+	/* libtraceevent crashes on some damaged formats, which only it could tell from good ones.
+	 */
+	if (survives_rehearsal(trial__run, &(struct trial){ tep, data }))
+		parse_sections(tep, &data);
+	else
+		data.overrun = true;
 	pthread_mutex_unlock(&parser_lock);
 	if (!data.overrun)
 		return tep;

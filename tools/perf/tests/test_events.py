@@ -95,10 +95,10 @@ print fmt: "state=%s next_comm=%s", REC->state ? "S" : "R", __get_str(next_comm)
 """
 
 
-def traced(path, tracepoint_id, picks, form="file", name_length=None):
+def traced(path, tracepoint_id, picks, form="file", name_length=None, layout=FORMAT):
     event = Event(None, Type.TRACEPOINT, tracepoint_id, BASIC | Sample.RAW)
     rec = Recording(event, big_endian=form == "big-endian")
-    text = FORMAT.format(id=tracepoint_id).encode()
+    text = layout.format(id=tracepoint_id).encode()
     data = (b"\x17\x08Dtracing0.6\0" + rec.pack("BBI", rec.big_endian, 8, 4096) +
             b"header_page\0" + bytes(8) + b"header_event\0" + bytes(8) + rec.pack("II", 0, 1) +
             b"sched\0" + rec.pack("IQ", 1, len(text)) + text + bytes(16))
@@ -146,6 +146,15 @@ def test_a_field_that_points_outside_its_sample_is_not_read(perfdelta):
     result = perfdelta.report(traced("data", 300, PICKS, name_length=60000), sort="trace")
     assert result.samples() == {"N/A": 3}
     assert "does not fit the recorded format" in result.stderr
+
+
+@pytest.mark.parametrize("good, damaged", [
+    ("int pid;", "int pid[\x01\x01\x01"), ('REC->state ? "S" : "R"', "REC->pid / 0")])
+def test_a_format_that_would_crash_libtraceevent_costs_only_the_fields(perfdelta, good, damaged):
+    path = traced("data", 300, PICKS, layout=FORMAT.replace(good, damaged).replace("%s n", "%d n"))
+    result = perfdelta.report(path, sort="cpu")
+    assert result.samples() == {"0": 3} and "formats are damaged" in result.stderr
+    assert "no tracepoint fields" in perfdelta.report(path, sort="trace", status=2).stderr
 
 
 @pytest.mark.skipif(not (SHARED / "corpus").is_dir(), reason="../shared/corpus is absent")

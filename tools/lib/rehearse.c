@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lib/rehearse.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "lib/macros.h"
+
+enum { CPU_SECONDS = 10 };
+
+/* A crash must run no handler of ours, print nothing and leave no core. */
+static void prepare_to_die(void)
+{
+	static const int faults[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT };
+
+	for (size_t i = 0; i < ARRAY_SIZE(faults); i++)
+		signal(faults[i], SIG_DFL);
+	close(STDOUT_FILENO);
+	close(STDERR_FILENO);
+	prctl(PR_SET_DUMPABLE, 0);
+	setrlimit(RLIMIT_CPU, &(struct rlimit){ CPU_SECONDS, CPU_SECONDS });
+}
+
+bool survives_rehearsal(void (*risk)(void *context), void *context)
+{
+	char word = 0;
+	int ends[2];
+
+	/* The answer comes by pipe, since an ignored SIGCHLD would lose an exit status. */
+	if (pipe2(ends, O_CLOEXEC | O_NONBLOCK))
+		return true;
+
+	pid_t child = fork();
+
+	if (!child) {
+		prepare_to_die();
+		risk(context);
+		_exit(write(ends[1], &word, 1) != 1);
+	}
+	while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+		;
+
+	bool survived = child < 0 || read(ends[0], &word, 1) == 1;
+
+	close(ends[0]);
+	close(ends[1]);
+	return survived;
+}
