@@ -24,7 +24,7 @@ static const uint8_t *parts_store__copy_bytes(struct parts_store *store, struct 
 {
 	uint8_t *copy = parts_store__alloc(store, bytes.size + 1);
 
-	if (bytes.size)
+	if (bytes.data)
 		memcpy(copy, bytes.data, bytes.size);
 	copy[bytes.size] = '\0';
 	return copy;
