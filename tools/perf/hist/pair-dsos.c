@@ -141,6 +141,7 @@ static void naming__pair_releases(struct naming *naming)
 struct candidate {
 	uint32_t key; /* Its text. */
 	uint32_t nr_functions;
+	uint64_t samples;
 	uint32_t partner;
 	bool is_old, on_both;
 };
@@ -154,6 +155,7 @@ struct membership {
 /* The first old candidate with this function name or build-id. */
 struct owner {
 	uint32_t key, candidate;
+	uint64_t samples;
 };
 
 struct vote {
@@ -161,6 +163,7 @@ struct vote {
 		uint32_t old, new;
 	} key;
 	uint32_t count;
+	uint64_t old_samples, new_samples; /* In the functions that both have, but for main. */
 	bool same_build;
 };
 
@@ -192,7 +195,7 @@ static void election__nominate(struct election *election, const struct naming *n
 }
 
 static void election__testify(struct election *election, uint32_t dso, uint32_t feature,
-			      bool is_build_id)
+			      uint64_t samples, bool is_build_id)
 {
 	struct candidate *candidate = hashmap__findnew(&election->candidates, &dso);
 	size_t known = election->members.len;
@@ -205,18 +208,36 @@ static void election__testify(struct election *election, uint32_t dso, uint32_t 
 	candidate->nr_functions += !is_build_id;
 	owner = hashmap__findnew(&election->owners, &feature);
 	if (candidate->is_old && !owner->candidate)
-		owner->candidate = dso;
+		*owner = (struct owner){ feature, dso, samples };
 	if (candidate->is_old || !owner->candidate)
 		return;
 	vote = hashmap__findnew(&election->votes, &((struct vote_key){ owner->candidate, dso }));
 	vote->count += !is_build_id;
+	vote->old_samples += owner->samples;
+	vote->new_samples += samples;
 	vote->same_build |= is_build_id;
+}
+
+/* The samples that each function took itself. The caller frees them. */
+static uint64_t *profile__function_samples(const struct profile *profile)
+{
+	uint64_t *counts = xcalloc(profile->functions.len, sizeof(*counts));
+
+	vector__for_each(&profile->samples, sample) {
+		uint32_t function = profile->frames.items[sample->key.frame].function;
+
+		if (function != NO_FUNCTION)
+			counts[function] += sample->cost.samples;
+	}
+	return counts;
 }
 
 static void election__hear(struct election *election, struct naming *naming, size_t input)
 {
 	const struct profile *profile = naming__profile(naming, input);
 	const uint32_t *dsos = naming->inputs.items[input].dsos;
+	AUTO_FREE uint64_t *samples = profile__function_samples(profile);
+	uint32_t main_name = naming__text(naming, "main");
 
 	for (size_t i = 0; i < profile->dsos.len; i++) {
 		const struct build_id *id = &profile->dsos.items[i].build_id;
@@ -224,17 +245,40 @@ static void election__hear(struct election *election, struct naming *naming, siz
 		if (id->size)
 			election__testify(
 				election, dsos[i],
-				pool__add(&naming->names->strings, id->bytes, sizeof(id->bytes)),
+				pool__add(&naming->names->strings, id->bytes, sizeof(id->bytes)), 0,
 				true);
 	}
 	for (size_t i = 0; i < profile->functions.len; i++) {
 		const struct function_key *function = &profile->functions.items[i].key;
 
-		if (function->start != INLINED_START &&
-		    profile->dsos.items[function->dso].kind == OBJECT_FILE)
-			election__testify(election, dsos[function->dso],
-					  naming__spelling(naming, input, i)->brief, false);
+		if (function->start == INLINED_START ||
+		    profile->dsos.items[function->dso].kind != OBJECT_FILE)
+			continue;
+
+		uint32_t name = naming__spelling(naming, input, i)->brief;
+
+		hashmap__findnew(&election->candidates, &dsos[function->dso])->samples +=
+			samples[i];
+		election__testify(election, dsos[function->dso], name,
+				  name == main_name ? 0 : samples[i], false);
 	}
+}
+
+/* A stray sample in some cold function must not outvote the one that a small program runs in. */
+static bool vote__shares_hot_code(const struct vote *vote, const struct candidate *old,
+				  const struct candidate *new)
+{
+	return (2 * vote->old_samples > old->samples || 2 * vote->new_samples > new->samples) &&
+	       10 * vote->old_samples > old->samples && 10 * vote->new_samples > new->samples;
+}
+
+static bool election__is_contested(const struct election *election)
+{
+	bool alone[2] = { false, false };
+
+	vector__for_each(&election->candidates, candidate)
+		alone[candidate->is_old] |= !candidate->on_both;
+	return alone[false] && alone[true];
 }
 
 static int vote__cmp(const void *left, const void *right, void *context)
@@ -257,7 +301,8 @@ static void election__count(struct election *election)
 		bool most = 2 * vote->count > min(old->nr_functions, new->nr_functions) &&
 			    (vote->count > 1 || max(old->nr_functions, new->nr_functions) <= 2);
 
-		if ((most || vote->same_build) && !old->partner && !new->partner) {
+		if ((most || vote->same_build || vote__shares_hot_code(vote, old, new)) &&
+		    !old->partner && !new->partner) {
 			old->partner = new->key;
 			new->partner = old->key;
 		}
@@ -271,6 +316,8 @@ static void naming__pair_renamed(struct naming *naming, size_t input)
 
 	election__nominate(&election, naming, 0);
 	election__nominate(&election, naming, input);
+	if (!election__is_contested(&election))
+		return;
 	election__hear(&election, naming, 0);
 	election__hear(&election, naming, input);
 	election__count(&election);

@@ -239,6 +239,18 @@ def test_a_renamed_program_pairs_with_its_command(diff):
         assert list(diff(sort=key)) == ["app-old"]
 
 
+def test_a_stray_sample_does_not_keep_a_small_renamed_program_from_pairing(diff):
+    write_dsos(OLD, {"app-old": {"mix": 140, "work": 40}})
+    write_dsos(NEW, {"app-new": {"work": 330, "main": 1}})
+    assert diff(sort="dso") == {"app-old": (180, 331)}
+
+
+def test_programs_that_share_only_a_hot_main_do_not_pair(diff):
+    write_dsos(OLD, {"cat": {"main": 90, "copy": 5, "open": 5}})
+    write_dsos(NEW, {"ls": {"main": 90, "list": 5, "sort": 5}})
+    assert diff(sort="dso") == {"cat": (100, 0), "ls": (0, 100)}
+
+
 def test_different_programs_do_not_pair(diff):
     write_dsos(OLD, {"cat": {"main": 1, "copy": 1, "open": 1}})
     write_dsos(NEW, {"ls": {"main": 1, "list": 1, "sort": 1}})
