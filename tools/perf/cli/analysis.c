@@ -18,14 +18,19 @@ static size_t analysis__nr_sides(const struct analysis *analysis)
 static int analysis__check_output(const struct analysis *analysis, struct error *err)
 {
 	const char *path = analysis->output.path;
-	const struct strlist *inputs = &analysis->input.paths;
-	int ret;
+	const struct strlist *inputs[] = {
+		&analysis->input.paths,		  &analysis->symbols.symbol_path,
+		&analysis->symbols.kallsyms,	  &analysis->symbols.vmlinux,
+		&analysis->compare.filters.files, &analysis->compare.names.renames.files,
+	};
+	int ret = 0;
 
 	if (!path)
 		return 0;
-	ret = symbol_args__spare(&analysis->symbols, path, err);
-	for (size_t i = 0; !ret && i < inputs->len; i++)
-		ret = output_file__spare(path, inputs->items[i], err);
+	for (size_t i = 0; i < ARRAY_SIZE(inputs); i++) {
+		vector__for_each(inputs[i], input)
+			ret = ret ?: output_file__spare(path, *input, err);
+	}
 	return ret ?: output_file__check(path, err);
 }
 

@@ -3,8 +3,6 @@
 
 #include <unistd.h>
 
-#include "cli/output-file.h"
-
 static const struct option_def options[] = {
 	OPT_LIST(0, "symbol-path", "PATH", struct symbol_args, symbol_path,
 		 "also look in this file or folder (repeatable)"),
@@ -51,18 +49,6 @@ int symbol_args__check(const struct symbol_args *args, const struct input_args *
 	vector__for_each(&args->symbol_path, path) {
 		if (!ret && access(*path, R_OK))
 			ret = error__set(err, -EINVAL, "--symbol-path %s: %m", *path);
-	}
-	return ret;
-}
-
-int symbol_args__spare(const struct symbol_args *args, const char *output, struct error *err)
-{
-	const struct strlist *lists[] = { &args->symbol_path, &args->kallsyms, &args->vmlinux };
-	int ret = 0;
-
-	for (size_t i = 0; i < ARRAY_SIZE(lists); i++) {
-		vector__for_each(lists[i], path)
-			ret = ret ?: output_file__spare(output, *path, err);
 	}
 	return ret;
 }

@@ -16,8 +16,6 @@ extern const struct option_group symbol_options;
 
 int symbol_args__check(const struct symbol_args *args, const struct input_args *inputs,
 		       struct error *err);
-/* Fails if writing to @output would destroy a file that @args name. */
-int symbol_args__spare(const struct symbol_args *args, const char *output, struct error *err);
 /* The options of input number @index, but for the symbol path. They borrow from @args. */
 struct symbol_opts symbol_args__describe(const struct symbol_args *args,
 					 const struct input_args *inputs, size_t index);

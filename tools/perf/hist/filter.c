@@ -37,8 +37,10 @@ static size_t item_length(const char *list)
 	return depth ? strcspn(list, ",") : len;
 }
 
-static int patterns__add(struct pool *patterns, const char *item, size_t len, struct error *err)
+static int filter_opts__add(struct filter_opts *opts, enum name_kind kind, const char *item,
+			    size_t len, struct error *err)
 {
+	struct pool *patterns = &opts->patterns[kind];
 	AUTO_FREE char *pattern = NULL;
 
 	for (; len && isspace((unsigned char)*item); len--)
@@ -46,8 +48,12 @@ static int patterns__add(struct pool *patterns, const char *item, size_t len, st
 	while (len && isspace((unsigned char)item[len - 1]))
 		len--;
 	pattern = xstrndup(item, len);
-	if (starts_with(pattern, FILE_PREFIX))
-		return patterns__read(patterns, pattern + strlen(FILE_PREFIX), err);
+	if (starts_with(pattern, FILE_PREFIX)) {
+		const char *path = pattern + strlen(FILE_PREFIX);
+
+		strlist__add(&opts->files, path);
+		return patterns__read(patterns, path, err);
+	}
 	pool__add_string(patterns, pattern);
 	return 0;
 }
@@ -62,7 +68,7 @@ int filter_opts__parse(struct filter_opts *opts, enum name_kind kind, const char
 {
 	for (const char *item = list; *item; item += *item == ',') {
 		size_t len = item_length(item);
-		int ret = patterns__add(&opts->patterns[kind], item, len, err);
+		int ret = filter_opts__add(opts, kind, item, len, err);
 
 		if (ret)
 			return ret;
@@ -89,6 +95,7 @@ void filter_opts__exit(struct filter_opts *opts)
 {
 	for (enum name_kind kind = 0; kind < NR_NAME_KINDS; kind++)
 		pool__exit(&opts->patterns[kind]);
+	strlist__exit(&opts->files);
 	stack_opts__exit(&opts->stacks);
 }
 

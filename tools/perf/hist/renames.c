@@ -52,6 +52,7 @@ static int renames__read(struct renames *renames, const char *path, struct error
 	CLEANUP(lines__exit) struct lines lines = { 0 };
 	int ret = lines__open(&lines, path, err);
 
+	strlist__add(&renames->files, path);
 	for (const char *line; !ret && (line = lines__next(&lines));) {
 		AUTO_FREE char *where = xasprintf("%s: line %zu: ", path, lines.number);
 
@@ -73,4 +74,5 @@ void renames__exit(struct renames *renames)
 	vector__for_each(&renames->new_names, name)
 		free(*name);
 	vector__exit(&renames->new_names);
+	strlist__exit(&renames->files);
 }

@@ -4,11 +4,13 @@
 
 #include "lib/error.h"
 #include "lib/pool.h"
+#include "lib/strlist.h"
 
 /* All zeros is empty. */
 struct renames {
 	struct pool old_names;
 	VECTOR(char *) new_names; /* By the id of the old name, less one. */
+	struct strlist files; /* That renames were read from. */
 };
 
 /* Adds OLD=NEW, or file://PATH with one of those a line. */

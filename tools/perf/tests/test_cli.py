@@ -204,6 +204,15 @@ def test_output_never_replaces_standard_input_or_part_of_a_directory(perfdelta):
     assert "destroy" in perfdelta("diff", "threads", "--output=threads/data", status=2).stderr
 
 
+@pytest.mark.parametrize("option", [
+    "--symbols=main,file://list", "--dsos=file://list", "--comms=file://list",
+    "--rename=file://list", "--kallsyms=list"])
+def test_output_never_replaces_a_file_that_an_option_reads(perfdelta, option):
+    Path("list").write_text("a=b\n")
+    assert "destroy" in perfdelta("diff", option, "--output=./list", status=2).stderr
+    assert Path("list").read_text() == "a=b\n"
+
+
 def test_a_failed_command_leaves_the_output_as_it_was(perfdelta):
     Path("out").write_text("before")
     files = set(os.listdir())
