@@ -9,7 +9,7 @@ import pytest
 
 pytest.register_assert_rewrite("runner")
 
-from runner import TIMEOUT, Perfdelta  # noqa: E402
+from runner import TIMEOUT, Perfdelta, suppress_toolkit_leaks  # noqa: E402
 
 PERSONAL_SETTINGS = ("PERF_", "PAGER", "NO_COLOR", "LESS", "COLUMNS", "XDG_", "DEBUGINFOD_")
 
@@ -21,6 +21,7 @@ def home(tmp_path, tmp_path_factory, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(path))
     monkeypatch.setenv("DEBUGINFOD_URLS", "")
+    monkeypatch.setenv("LSAN_OPTIONS", suppress_toolkit_leaks(tmp_path_factory.mktemp("leaks")))
     monkeypatch.chdir(tmp_path)
     return path
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import dbus
 
-from runner import BINARY, TIMEOUT
+from runner import BINARY, TIMEOUT, suppress_toolkit_leaks
 
 REGISTRY_PROGRAM = "/usr/libexec/at-spi2-registryd"
 REGISTRY = "org.a11y.atspi.Registry"
@@ -17,9 +17,6 @@ ROOT = "/org/a11y/atspi/accessible/root"
 ACCESSIBLE = "org.a11y.atspi.Accessible"
 WINDOW_COORDINATES = 1
 BORDER = 5  # Between the X window and those coordinates.
-
-# The toolkit keeps its caches to the end.
-LEAKS_OF_OTHERS = ("libfontconfig", "libglib-2.0", "libpango", "libX11", "libxkbcommon")
 
 
 def wait_for(look, expected=True):
@@ -50,12 +47,10 @@ def running(command, **options):
 class Desktop(ExitStack):
     def __init__(self, folder):
         super().__init__()
-        suppressions = folder / "leaks"
-        suppressions.write_text("".join(f"leak:{name}\n" for name in LEAKS_OF_OTHERS))
         self.env = {"PATH": os.environ["PATH"], "HOME": str(folder), "GDK_BACKEND": "x11",
                     "XDG_RUNTIME_DIR": str(folder), "GSETTINGS_BACKEND": "memory",
                     "GIO_USE_VFS": "local", "DBUS_SESSION_BUS_ADDRESS": "disabled:",
-                    "LSAN_OPTIONS": f"suppressions={suppressions}:print_suppressions=0"}
+                    "LSAN_OPTIONS": suppress_toolkit_leaks(folder)}
 
     def serve(self, *command):
         """Starts a server, and returns the line that it prints once it listens."""

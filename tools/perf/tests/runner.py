@@ -13,6 +13,15 @@ SHARED = ROOT.parent / "shared"
 TIMEOUT = 60
 
 SANITIZER_REPORT = re.compile(r"\w+Sanitizer|: runtime error: ")
+# GTK keeps its caches to the end, even without a display. Only its plugin links these.
+TOOLKIT = ("libfontconfig", "libglib-2.0", "libpango", "libX11", "libxkbcommon")
+
+
+def suppress_toolkit_leaks(folder):
+    """The value for LSAN_OPTIONS, whose file is written to that folder."""
+    path = folder / "toolkit-leaks"
+    path.write_text("".join(f"leak:{name}\n" for name in TOOLKIT))
+    return f"suppressions={path}:print_suppressions=0"
 
 
 def refuse_constant(name):
