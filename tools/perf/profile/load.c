@@ -51,6 +51,14 @@ static int check_owner(const struct window *window, struct error *err)
 			  window->path);
 }
 
+int error__no_event(struct error *err, const char *path, const char *wanted,
+		    const struct strlist *present)
+{
+	AUTO_FREE char *list = strlist__join(present, ", ");
+
+	return error__set(err, -EINVAL, "%s: it has no event '%s', only %s", path, wanted, list);
+}
+
 /* The other events stay in the list, as dummies. */
 static int profile__keep_event(struct profile *profile, const char *name, struct error *err)
 {
@@ -68,12 +76,8 @@ static int profile__keep_event(struct profile *profile, const char *name, struct
 			event->dummy = true;
 		}
 	}
-	if (others.len == profile->events.len) {
-		AUTO_FREE char *list = strlist__join(&others, ", ");
-
-		return error__set(err, -EINVAL, "%s: it has no event '%s', only %s", profile->path,
-				  name, list);
-	}
+	if (others.len == profile->events.len)
+		return error__no_event(err, profile->path, name, &others);
 	vector__for_each(&profile->samples, sample)
 		if (!profile->events.items[sample->key.event].dummy)
 			profile->samples.items[kept++] = *sample;

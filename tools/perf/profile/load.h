@@ -49,6 +49,10 @@ struct profiles {
 /* What a load fails with if one of load_opts.fields is in no event of an input. */
 #define UNKNOWN_FIELD (-ENOKEY)
 
+/* Fails because the input at @path has the events @present, and not the @wanted one. */
+int error__no_event(struct error *err, const char *path, const char *wanted,
+		    const struct strlist *present);
+
 /* Checks @input and opens it. Call window__exit() regardless. */
 int load_input__open(const struct load_input *input, const struct load_opts *opts,
 		     struct window *window, struct error *err);

@@ -98,11 +98,7 @@ static int stream__meet_events(struct stream *stream)
 		ret = stream__meet_event(stream, &evlist->evsels.items[names->len]);
 	if (ret || stream->has_wanted_event)
 		return ret;
-
-	AUTO_FREE char *list = strlist__join(names, ", ");
-
-	return error__set(stream->err, -EINVAL, "%s: it has no event '%s', only %s", input->path,
-			  stream->opts->load->event, list);
+	return error__no_event(stream->err, input->path, stream->opts->load->event, names);
 }
 
 static const char *stream__comm(struct stream *stream, const struct sample *sample,
