@@ -181,7 +181,6 @@ static int cmd_annotate(struct invocation *invocation, struct error *err)
 	struct analysis *analysis = &command.analysis;
 	int ret = invocation__parse(invocation, &command, &analysis->input.paths, err);
 
-	analysis->compare.nr_threads = analysis->input.load.nr_threads;
 	ret = ret ?: annotate_command__take_symbol(&command, err);
 	/* With --vs, the default method would leave out the rows that show no clear change. */
 	ret = ret ?: compare_opts__parse_compute(&analysis->compare, "delta", err);

@@ -37,7 +37,6 @@ static int cmd_report(struct invocation *invocation, struct error *err)
 	int ret = invocation__parse(invocation, &analysis, paths, err);
 
 	ret = ret ?: stack_args__take_tree_value(&analysis.compare, paths, err);
-	analysis.compare.nr_threads = analysis.input.load.nr_threads;
 	if (ret)
 		return ret;
 	if (paths->len > 1)

@@ -42,6 +42,7 @@ int analysis__prepare(struct analysis *analysis, struct error *err)
 	if (analysis->input.side_starts.len || compare->change.has_gate ||
 	    change_opts__need_method(&compare->change))
 		compare_opts__prefer_change(compare);
+	compare->nr_threads = analysis->input.load.nr_threads;
 	compare->change.brief = ui_opts__is_brief(&analysis->output.ui);
 	analysis->symbol_path = symbol_path__new(&analysis->symbols.symbol_path);
 	ret = ret ?: symbol_args__check(&analysis->symbols, &analysis->input, err);
