@@ -63,8 +63,12 @@ def system_perf(tmp_path_factory):
 
 @pytest.fixture
 def record(system_perf):
-    """record([PROGRAM, ARG...], "old.data", "-g", ...) samples cpu-clock and returns the path."""
-    def run(command, output="perf.data", *options, pipe=False):
+    """record([PROGRAM, ARG...], "old.data", "-g", ...) samples cpu-clock and returns the path.
+
+    The kernel is left out unless asked for, since a sample may fall in any of its functions.
+    """
+    def run(command, output="perf.data", *options, pipe=False, kernel=False):
+        options = options if kernel else ("--all-user", *options)
         if pipe:
             with open(output, "wb") as saved:
                 done = perf_record("-", options, command, stdout=saved)

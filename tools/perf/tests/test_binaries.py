@@ -30,7 +30,7 @@ WITH_ID, WITHOUT_ID = f"-Wl,--build-id=0x{ID.hex()}", "-Wl,--build-id=none"
 
 def named(result, side):
     return {name for name, count in result.samples(side).items()
-            if count and name.endswith("_work")}
+            if count and name in ("old_work", "new_work")}
 
 
 @pytest.fixture

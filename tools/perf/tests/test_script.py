@@ -266,7 +266,7 @@ def test_a_real_recording_reads_as_in_perf_script(perfdelta, record, compile_c, 
     app = compile_c(WORKLOAD, "app", "-fno-omit-frame-pointer")
     if "sched" in options and not os.access("/sys/kernel/tracing/events/sched", os.R_OK):
         pytest.skip("tracepoints may not be read here")
-    path = record([app], "perf.data", "-N", *options.split())
+    path = record([app], "perf.data", "-N", *options.split(), kernel=True)
     # perf's plugin for the scheduler has a layout of its own.
     args = ["-F", "trace:comm,tid,cpu,time,event"]
     ours = perfdelta("script", *args).stdout
@@ -294,7 +294,7 @@ def test_a_public_recording_has_the_samples_that_perf_script_shows(perfdelta, sy
 def test_a_tracepoint_names_the_kernel_functions_in_its_fields(perfdelta, record):
     if not os.access("/sys/kernel/tracing/events/kmem/kmalloc", os.R_OK):
         pytest.skip("tracepoints may not be read here")
-    path = record(["sleep", "0"], "perf.data", "-N", "-e", "kmem:kmalloc")
+    path = record(["sleep", "0"], "perf.data", "-N", "-e", "kmem:kmalloc", kernel=True)
     ours, theirs = (re.findall(r"call_site=\w+", text)
                     for text in (perfdelta("script").stdout, stock(path)))
     assert ours and ours == theirs

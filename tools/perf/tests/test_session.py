@@ -119,7 +119,8 @@ def test_small_chunk_may_hold_megabytes(perfdelta, kind):
 ])
 def test_what_the_systems_perf_records_is_read(perfdelta, compile_c, record, options):
     pipe = options == "-o-"
-    path = record([compile_c(BUSY)], "perf.data", *([] if pipe else options.split()), pipe=pipe)
+    path = record([compile_c(BUSY)], "perf.data", *([] if pipe else options.split()), pipe=pipe,
+                  kernel=True)
     result = perfdelta.report(path, "--no-children", sort="comm,dso,symbol")
     assert next(iter(result.rows())) == ("app", "app", "main")
     assert result.json["inputs"][0]["complete"] is True

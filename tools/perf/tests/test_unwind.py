@@ -274,7 +274,7 @@ int main(int argc, char **argv) {
 def test_a_real_program_is_unwound_through_signals_and_the_vdso(perfdelta, compile_c, record,
                                                                 flags):
     app = compile_c(REAL, "app", "-pthread", "-fomit-frame-pointer", *flags)
-    path = record([app], "perf.data", "--all-user", "--call-graph", "dwarf,32768", "-F", "2000")
+    path = record([app], "perf.data", "--call-graph", "dwarf,32768", "-F", "2000")
     ours = {"_start", "main", "realigned", "handler", "worker", "ticks", CUT}
     paths = {tuple(name for name in stack.split(";") if name in ours)
              for stack in stacks_of(perfdelta, path)[0] if "ticks" in stack}
