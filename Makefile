@@ -183,6 +183,8 @@ demo: all
 bench: all
 	scripts/bench --scale $(SCALE) $(O)/perfdelta $(O)/bench $(CASES)
 
+include scripts/fuzz.mk
+
 # Checking the sources
 
 C_FILES := $(sort $(shell find tools demo -name '*.[ch]'))

@@ -7,9 +7,12 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+import seeds
+
 ROOT = Path(__file__).resolve().parents[3]
 BINARY = Path(os.environ.get("PERFDELTA", ROOT / "build/perfdelta")).resolve()
 SHARED = ROOT.parent / "shared"
+SEEDS = os.environ.get("PERFDELTA_SEEDS")
 TIMEOUT = 60
 
 SANITIZER_REPORT = re.compile(r"\w+Sanitizer|: runtime error: ")
@@ -74,7 +77,10 @@ class Perfdelta:
 
         stdin is bytes to send through a pipe; env adds variables.
         """
-        done = subprocess.run([program, *map(str, args)], input=stdin, capture_output=True,
+        words = list(map(str, args))
+        if SEEDS:
+            seeds.keep(SEEDS, words, stdin)
+        done = subprocess.run([program, *words], input=stdin, capture_output=True,
                               env=os.environ | (env or {}), timeout=TIMEOUT, check=False)
         result = Result(done.returncode, done.stdout.decode(errors="surrogateescape"),
                         done.stderr.decode(errors="surrogateescape"))
