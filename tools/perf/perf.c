@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The command table, and the three names that the program answers to. */
 #include <locale.h>
-#include <signal.h>
 
 #include "builtin.h"
 #include "cli/message.h"
+#include "cli/output-file.h"
 #include "cli/shim.h"
 #include "lib/spelling.h"
 
@@ -79,9 +79,7 @@ int main(int argc, char **argv)
 
 	/* Only the character set: numbers keep their point whatever the user's locale. */
 	setlocale(LC_CTYPE, "C.UTF-8");
-	/* A reader that has gone ends us quietly, and a file-size limit is a failed write. */
-	signal(SIGPIPE, SIG_DFL);
-	signal(SIGXFSZ, SIG_IGN);
+	set_up_output_signals();
 
 	if (!strcmp(called, "perf-delta"))
 		return command__main(&diff_command, argc, argv);

@@ -2,19 +2,16 @@
 /* A file that the user named for results. It gets all of them, or stays as it was. */
 #pragma once
 
-#include <signal.h>
-#include <stdio.h>
-
+#include "lib/draft.h"
 #include "lib/error.h"
 
 struct output_file {
 	FILE *stream;
 	const char *path;
-	char *target, *draft; /* The draft is renamed to the target. NULL if we write straight. */
-	sigset_t signals; /* The mask to put back once there is no draft to leave behind. */
+	struct draft draft; /* Without a stream for a device, a FIFO or a file of the shell's. */
 };
 
-/* Fails if @path has no folder to be made in: better known before the work than after. */
+/* Fails if @path cannot be written: better known before the work than after. */
 int output_file__check(const char *path, struct error *err);
 /* Fails if writing to @path would destroy @input: a file, a folder of files, or "-". */
 int output_file__spare(const char *path, const char *input, struct error *err);
@@ -28,3 +25,5 @@ void output_file__abandon(struct output_file *file);
 
 /* Fails if anything that was ever written to @stream did not get there. */
 int stream__flush(FILE *stream, const char *name, struct error *err);
+/* A reader that has gone will end us quietly, and a file-size limit will be a failed write. */
+void set_up_output_signals(void);

@@ -3,8 +3,8 @@
 
 #include <ctype.h>
 #include <stdio.h>
-#include <unistd.h>
 
+#include "lib/draft.h"
 #include "session/tracing.h"
 
 static const char opening[] =
@@ -118,22 +118,16 @@ static int write_handlers(void *out, const struct script_sample *sample, struct 
 
 static int create(const char *path, const char *text, struct error *err)
 {
-	FILE *file = fopen(path, "wxe");
+	struct draft draft;
 
-	if (!file && errno == EEXIST)
+	if (!draft__open(&draft, path, DRAFT_NEW)) {
+		fputs(text, draft.stream);
+		if (!draft__commit(&draft))
+			return 0;
+	}
+	if (errno == EEXIST)
 		return error__set(err, -EEXIST, "%s exists already: move it away first", path);
-	if (!file)
-		return error__system(err, path);
-
-	bool written = fputs(text, file) >= 0;
-
-	if (!fclose(file) && written)
-		return 0;
-
-	int ret = error__system(err, path);
-
-	unlink(path);
-	return ret;
+	return error__system(err, path);
 }
 
 int starter__write(const char *path, struct script_source source, struct error *err)

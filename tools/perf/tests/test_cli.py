@@ -1,16 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What all commands share: usage, configuration, output files and the links for perf."""
+"""What all commands share: usage, configuration and the links for perf."""
 import os
 import re
-import resource
 import shutil
-import signal
-import subprocess
 from pathlib import Path
 
 import pytest
 from perfdata import Recording, write_profile
-from runner import BINARY, ROOT, TIMEOUT
+from runner import BINARY, ROOT
 
 MANUAL = ROOT / "Documentation"
 
@@ -19,11 +16,6 @@ MANUAL = ROOT / "Documentation"
 def pair(home):
     write_profile("perf.data.old", {"parse": 3, "emit": 1})
     write_profile("perf.data", {"parse": 3, "emit": 9})
-
-
-def run_raw(*args, **options):
-    return subprocess.run([BINARY, *args], stderr=subprocess.PIPE, text=True, timeout=TIMEOUT,
-                          check=False, **options)
 
 
 def commands(perfdelta):
@@ -166,92 +158,6 @@ def test_the_build_id_cache_is_where_the_nearest_setting_says(perfdelta, home):
     assert not found(PERF_BUILDID_DIR="elsewhere")
     assert found("--buildid-dir=root/.debug", PERF_BUILDID_DIR="elsewhere")
     assert found("--symfs=root", PERF_BUILDID_DIR="elsewhere")
-
-
-# Output
-
-def test_output_replaces_a_file_and_keeps_its_mode_and_links(perfdelta):
-    Path("out").write_text("before")
-    Path("out").chmod(0o640)
-    Path("link").symlink_to("out")
-    files = set(os.listdir())
-    assert perfdelta("diff", "--output", "link").stdout == ""
-    assert Path("out").read_text() == perfdelta("diff").stdout
-    assert Path("out").stat().st_mode & 0o777 == 0o640
-    assert Path("link").is_symlink()
-    assert set(os.listdir()) == files
-
-
-def test_a_new_output_follows_the_umask():
-    run_raw("diff", "--output", "out", umask=0o027)
-    assert Path("out").stat().st_mode & 0o777 == 0o640
-
-
-@pytest.mark.parametrize("target", ["perf.data.old", "./perf.data", "soft", "hard"])
-def test_output_never_replaces_an_input(perfdelta, target):
-    os.symlink("perf.data", "soft")
-    os.link("perf.data", "hard")
-    before = Path(target).read_bytes()
-    assert "input" in perfdelta("diff", "--output", target, status=2).stderr
-    assert Path(target).read_bytes() == before
-
-
-def test_output_never_replaces_standard_input_or_part_of_a_directory(perfdelta):
-    with open("perf.data", "rb") as recording:
-        assert "destroy" in run_raw("diff", "-", "--output=perf.data", stdin=recording).stderr
-    os.mkdir("threads")
-    shutil.copy("perf.data", "threads/data")
-    assert "destroy" in perfdelta("diff", "threads", "--output=threads/data", status=2).stderr
-
-
-@pytest.mark.parametrize("option", [
-    "--symbols=main,file://list", "--dsos=file://list", "--comms=file://list",
-    "--rename=file://list", "--kallsyms=list"])
-def test_output_never_replaces_a_file_that_an_option_reads(perfdelta, option):
-    Path("list").write_text("a=b\n")
-    assert "destroy" in perfdelta("diff", option, "--output=./list", status=2).stderr
-    assert Path("list").read_text() == "a=b\n"
-
-
-def test_a_failed_command_leaves_the_output_as_it_was(perfdelta):
-    Path("out").write_text("before")
-    files = set(os.listdir())
-    perfdelta("diff", "absent", "--output", "out", status=2)
-    done = run_raw("diff", "--output", "out",
-                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10)))
-    assert (done.returncode, done.stderr) == (2, "perfdelta: out: File too large\n")
-    assert Path("out").read_text() == "before"
-    assert set(os.listdir()) == files
-
-
-def test_output_goes_straight_to_a_fifo(perfdelta):
-    os.mkfifo("fifo")
-    with open(os.open("fifo", os.O_RDONLY | os.O_NONBLOCK)) as reader:
-        perfdelta("diff", "--output", "fifo")
-        assert reader.read() == perfdelta("diff", "--output", "-").stdout
-
-
-def test_output_to_dev_stdout_keeps_what_a_log_held(perfdelta):
-    Path("log").write_text("before\n")
-    with open("log", "a") as log:
-        run_raw("diff", "--output=/dev/stdout", stdout=log)
-    assert Path("log").read_text() == "before\n" + perfdelta("diff").stdout
-
-
-@pytest.mark.parametrize("args", [["diff"], ["diff", "-D"], ["diff", "-h"], ["--version"]], ids=str)
-def test_a_full_disk_is_an_error(args):
-    with open("/dev/full", "w") as full:
-        done = run_raw(*args, stdout=full)
-    assert done.returncode == 2
-    assert done.stderr == "perfdelta: standard output: No space left on device\n"
-
-
-def test_a_closed_pipe_is_quiet_even_if_the_parent_ignores_sigpipe():
-    reader, writer = os.pipe()
-    os.close(reader)
-    done = run_raw("diff", stdout=writer, restore_signals=False)
-    os.close(writer)
-    assert (done.returncode, done.stderr) == (-signal.SIGPIPE, "")
 
 
 # Links

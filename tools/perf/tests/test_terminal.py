@@ -104,9 +104,17 @@ def test_warnings_come_after_the_pager():
     assert shown.splitlines()[-1].startswith("perfdelta: warning: ")
 
 
-def test_leaving_the_pager_early_is_no_error():
+@pytest.mark.parametrize("command", ["diff", "script"])
+def test_leaving_the_pager_early_is_no_error(command):
     write_profile("perf.data", {f"function_{number}": 1 for number in range(3000)})
-    assert show("-q", PAGER="true") == ""
+    assert Terminal(command, "-q", PAGER="true").finish() == ""
+
+
+@pytest.mark.parametrize("form", ["stdio", "json"])
+def test_leaving_the_pager_ends_the_work(form):
+    # Each of its rows has a tree of all the others, which makes gigabytes.
+    Path("deep").write_text(";".join(f"f{depth}" for depth in range(4000)) + " 1\n")
+    assert show("-qg", "--children", f"--format={form}", "deep", "deep", PAGER="true") == ""
 
 
 def test_a_pager_that_cannot_be_run_is_an_error():

@@ -2,6 +2,7 @@
 #include "ui/view-state.h"
 
 #include "compare/row-survey.h"
+#include "lib/draft.h"
 #include "ui/stdio/table.h"
 
 PRINTF_LIKE(2, 3) static void view__say(struct view *view, const char *format, ...)
@@ -232,25 +233,20 @@ static void print(struct view *view)
 	struct ui_opts opts = *view->source.ui;
 	unsigned int number = 0;
 	char path[32];
-	FILE *out;
+	struct draft draft;
+	int failed;
 
 	do {
 		snprintf(path, sizeof(path), "perf.hist.%u", number++);
-		out = fopen(path, "wxe");
-	} while (!out && errno == EEXIST);
-	if (!out) {
-		view__say(view, "%s: %m", path);
-		return;
+		failed = draft__open(&draft, path, DRAFT_NEW);
+	} while (failed && errno == EEXIST);
+	if (!failed) {
+		opts.color = false;
+		opts.width = 0;
+		stdio__print_listing(view__listing(view), view__title(view), &opts, draft.stream);
+		failed = draft__commit(&draft);
 	}
-	opts.color = false;
-	opts.width = 0;
-	stdio__print_listing(view__listing(view), view__title(view), &opts, out);
-	if (ferror(out) | fclose(out)) {
-		view__say(view, "%s: %m", path);
-		remove(path);
-	} else {
-		view__say(view, "%s written", path);
-	}
+	view__say(view, failed ? "%s: %m" : "%s written", path);
 }
 
 static const struct action {

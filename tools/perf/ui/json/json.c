@@ -170,7 +170,7 @@ static void json__print_rows(const struct result *result, const struct table *ta
 {
 	CLEANUP(call_forest__exit) struct call_forest forest = call_forest__init(result, table);
 
-	for (size_t i = 0; i < table->rows.len; i++) {
+	for (size_t i = 0; i < table->rows.len && !ferror_unlocked(out); i++) {
 		const struct row *row = table->rows.items[i];
 		json_t *object = json__row(result, table, row, json__key(result, row));
 		SCOPED(call_tree) tree = call_forest__tree(&forest, i);

@@ -277,7 +277,7 @@ static void printer__table(struct printer *printer, const struct perf_hpp_list *
 	if (list->table->streams)
 		stdio__print_streams(list->result, list->table, printer->opts, printer->out);
 	perf_hpp_list__sort(list);
-	for (size_t i = 0; i < list->table->rows.len; i++) {
+	for (size_t i = 0; i < list->table->rows.len && !ferror_unlocked(printer->out); i++) {
 		SCOPED(call_tree) tree = call_forest__tree(&forest, i);
 
 		result__prefetch_rows(list->result, list->table, i);
