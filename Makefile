@@ -139,7 +139,7 @@ $(PPROF).o: $(PPROF).c $(O)/flags.stamp
 $(filter $(O)/tools/perf/profile/pprof/%,$(OBJECTS)): $(PPROF).h
 
 # The assembler embeds scripts, styles and templates (see ui/embed.h), which -MMD does not see.
-EMBEDDED := $(filter-out %.c %.h,$(wildcard tools/perf/ui/*/*))
+EMBEDDED := $(filter-out %.c %.h,$(wildcard tools/perf/ui/*.css tools/perf/ui/*/*))
 $(patsubst %.c,$(O)/%.o,$(shell grep -l '^EMBED' $(FOUND))): $(EMBEDDED)
 
 # A stamp is touched only when its text changes, which rebuilds what depends on it.

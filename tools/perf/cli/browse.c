@@ -7,6 +7,7 @@
 #include "cli/message.h"
 #include "lib/plugin.h"
 #include "ui/browser-feed.h"
+#include "ui/stdio/table.h"
 
 #define NO_TUI "--tui is not in this build: make it again with libnewt"
 #define NOT_FOR_BROWSERS "-D, --format and --output need no browser"
@@ -214,7 +215,10 @@ int analysis__browse(const struct analysis *analysis, struct error *err)
 	struct feeder feeder = { .analysis = *analysis };
 	SCOPED(browser) browser = browser__new(&(struct browser_opts){
 		.paths = &analysis->input.paths,
-		.source = { .sides = sides, .compare = &analysis->compare, .ui = &ui },
+		.source = { .sides = sides,
+			    .compare = &analysis->compare,
+			    .ui = &ui,
+			    .print = stdio__print_listing },
 		.load = feeder__load,
 		.input_args = feeder__input_args,
 		.context = &feeder,

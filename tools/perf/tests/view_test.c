@@ -8,6 +8,7 @@
 
 #include "compare/call-forest.h"
 #include "ui/browser-feed.h"
+#include "ui/stdio/table.h"
 
 #include <cmocka.h>
 
@@ -26,7 +27,8 @@ static int setup(void **state)
 {
 	struct fixture *f = xcalloc(1, sizeof(*f));
 
-	f->source = (struct view_source){ &f->profiles, .compare = &f->opts, .ui = &f->ui };
+	f->source = (struct view_source){ &f->profiles, .compare = &f->opts, .ui = &f->ui,
+					  .print = stdio__print_listing };
 	*state = f;
 	return sort_order__parse(&f->opts.sort, "sym", &f->err);
 }
@@ -80,8 +82,7 @@ static uint32_t add_frame(struct profile *profile, char letter)
 	return frame;
 }
 
-/* A sample of the latest event. @stack has the running function first. Stacks from t are worker's.
- */
+/* A sample of the latest event. @stack starts with the running function; t starts the worker. */
 static void add_stack(struct profile *profile, const char *stack, uint64_t period)
 {
 	struct sample_key key = { profile->events.len - 1, ends_with(stack, "t"),

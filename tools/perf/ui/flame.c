@@ -4,6 +4,9 @@
 #include <math.h>
 
 #include "compare/call-forest.h"
+#include "ui/embed.h"
+
+EMBED(flame_style_sheet, "flame.css");
 
 #define ARROW " \u2192 "
 #define LEAST_RAISED_PERCENT 0.001
@@ -309,8 +312,7 @@ void flame__list_figures(const struct flame *flame, const struct flame_frame *fr
 			continue;
 		perf_hpp_fmt__cell(fmt, frame->node->row, &cell);
 		if (*cell.figure)
-			strlist__printf(figures, "%s: %s", fmt->header,
-					cell.figure + strspn(cell.figure, " "));
+			strlist__printf(figures, "%s: %s", fmt->header, hpp_cell__figure(&cell));
 	}
 }
 

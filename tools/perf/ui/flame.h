@@ -14,6 +14,9 @@
 
 #define FLAME_NEEDS (NEED_DSO | NEED_SYMBOL | NEED_STACK)
 
+/* The text of flame.css. */
+extern const char flame_style_sheet[];
+
 /* What a picture has room for. */
 struct flame_limits {
 	double percent; /* Unless the user gave a limit. It is raised until the frames fit. */
@@ -30,7 +33,7 @@ struct flame_frame {
 
 /* A colour, and its entry in the legend. */
 struct flame_shade {
-	const char *style; /* A class of svg/flame.css. */
+	const char *style; /* A class of flame.css. */
 	const char *label;
 };
 
@@ -59,7 +62,7 @@ struct flame *flame__new(const struct perf_hpp_list *columns, struct call_tree *
 void flame__delete(struct flame *flame); /* Accepts NULL. */
 DEFINE_SCOPED(flame)
 
-/* The frame's classes in svg/flame.css. */
+/* The frame's classes in flame.css. */
 struct phrase flame__style(const struct flame *flame, const struct flame_frame *frame);
 
 /* The caller frees these. All may hold text from a recording. */

@@ -7,9 +7,18 @@
 #include "ui/cells.h"
 #include "ui/change-cells.h"
 
-#define MAX_COLUMN_WIDTH 4096
 /* Narrower names would say too little: the line is better left too long. */
 #define MIN_FITTED_WIDTH 24
+
+char *hpp_cell__text(const struct hpp_cell *cell)
+{
+	return xasprintf("%s%s", hpp_cell__figure(cell), cell->name);
+}
+
+size_t hpp_cell__width(const struct hpp_cell *cell)
+{
+	return strlen(cell->figure) + text__width(cell->name);
+}
 
 void perf_hpp_fmt__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
 			struct hpp_cell *cell)
@@ -22,10 +31,10 @@ void perf_hpp_fmt__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
 	fmt->kind->cell(fmt, row, cell);
 }
 
-/* The width that -w gives the column that is added next, or 0. */
-static size_t perf_hpp_list__chosen_width(const struct perf_hpp_list *list)
+/* The width that -w gives a column, or 0. */
+static size_t perf_hpp_list__chosen_width(const struct perf_hpp_list *list, size_t column)
 {
-	return list->columns.len < MAX_COLUMN_WIDTHS ? list->opts->widths[list->columns.len] : 0;
+	return column < MAX_CHOSEN_WIDTHS ? list->opts->widths[column] : 0;
 }
 
 static void perf_hpp_list__add_titled(struct perf_hpp_list *list, const struct hpp_kind *kind,
@@ -39,7 +48,8 @@ static void perf_hpp_list__add_titled(struct perf_hpp_list *list, const struct h
 		snprintf(fmt.header, sizeof(fmt.header), "%s/%zu", header, side);
 	else
 		snprintf(fmt.header, sizeof(fmt.header), "%s", header);
-	fmt.width = max(perf_hpp_list__chosen_width(list) ?: width, strlen(fmt.header));
+	fmt.width = max(perf_hpp_list__chosen_width(list, list->columns.len) ?: width,
+			strlen(fmt.header));
 	vector__push(&list->columns, fmt);
 }
 
@@ -118,7 +128,7 @@ static size_t perf_hpp_fmt__measure(const struct perf_hpp_fmt *fmt)
 
 	vector__for_each(&fmt->list->table->rows, row) {
 		perf_hpp_fmt__cell(fmt, *row, &cell);
-		width = max(width, strlen(cell.figure) + text__width(cell.name));
+		width = max(width, hpp_cell__width(&cell));
 	}
 	return width;
 }
@@ -141,7 +151,8 @@ static void perf_hpp_list__add_key(struct perf_hpp_list *list, size_t index)
 
 	fmt.elided = list->result->filter.single[key->kind] && has_varying_key(list->result);
 	snprintf(fmt.header, sizeof(fmt.header), "%s", key->header);
-	fmt.width = perf_hpp_list__chosen_width(list) ?: perf_hpp_fmt__measure(&fmt);
+	fmt.width =
+		perf_hpp_list__chosen_width(list, list->columns.len) ?: perf_hpp_fmt__measure(&fmt);
 	vector__push(&list->columns, fmt);
 }
 
@@ -169,15 +180,24 @@ void perf_hpp_list__delete(struct perf_hpp_list *list)
 	free(list);
 }
 
+size_t perf_hpp_list__offset(const struct perf_hpp_list *list, size_t column, size_t gap)
+{
+	size_t offset = gap;
+
+	for (size_t i = 0; i < column; i++)
+		offset += list->columns.items[i].elided ? 0 : list->columns.items[i].width + gap;
+	return offset;
+}
+
+/* Of those that may be narrowed. The keys are the last columns. */
 static struct perf_hpp_fmt *perf_hpp_list__widest_key(struct perf_hpp_list *list)
 {
 	struct perf_hpp_fmt *widest = NULL;
 
-	for (size_t i = 0; i < list->columns.len; i++) {
+	for (size_t i = list->columns.len - list->result->sort.len; i < list->columns.len; i++) {
 		struct perf_hpp_fmt *fmt = &list->columns.items[i];
-		bool chosen = i < MAX_COLUMN_WIDTHS && list->opts->widths[i];
 
-		if (fmt->is_key && !fmt->elided && !chosen &&
+		if (!fmt->elided && !perf_hpp_list__chosen_width(list, i) &&
 		    fmt->width > (widest ? widest->width : MIN_FITTED_WIDTH))
 			widest = fmt;
 	}
@@ -186,13 +206,13 @@ static struct perf_hpp_fmt *perf_hpp_list__widest_key(struct perf_hpp_list *list
 
 void perf_hpp_list__fit(struct perf_hpp_list *list, size_t width, size_t gap)
 {
-	size_t total = 0;
+	size_t total = perf_hpp_list__offset(list, list->columns.len, gap) - gap;
 
-	vector__for_each(&list->columns, fmt)
-		total += fmt->elided ? 0 : gap + fmt->width;
-	for (struct perf_hpp_fmt *fmt; total > width && (fmt = perf_hpp_list__widest_key(list));
-	     total--) {
-		fmt->width--;
+	for (struct perf_hpp_fmt *fmt; total > width && (fmt = perf_hpp_list__widest_key(list));) {
+		size_t narrower = min(fmt->width - 1, max(width, (size_t)MIN_FITTED_WIDTH));
+
+		total -= fmt->width - narrower;
+		fmt->width = narrower;
 		fmt->shortened = true;
 	}
 }
@@ -295,7 +315,7 @@ int hpp_opts__parse_widths(struct hpp_opts *opts, const char *text, struct error
 	const char *item = text;
 
 	memset(opts->widths, 0, sizeof(opts->widths));
-	for (size_t i = 0; i < MAX_COLUMN_WIDTHS; i++) {
+	for (size_t i = 0; i < MAX_CHOSEN_WIDTHS; i++) {
 		char *end;
 		long width = strtol(item, &end, 10);
 
@@ -309,5 +329,5 @@ int hpp_opts__parse_widths(struct hpp_opts *opts, const char *text, struct error
 	return error__set(
 		err, -EINVAL,
 		"bad column widths '%s': give up to %d numbers from 0 to %d, as in 10,0,20", text,
-		MAX_COLUMN_WIDTHS, MAX_COLUMN_WIDTH);
+		MAX_CHOSEN_WIDTHS, MAX_COLUMN_WIDTH);
 }

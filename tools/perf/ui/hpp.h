@@ -4,7 +4,8 @@
 
 #include "compare/result.h"
 
-#define MAX_COLUMN_WIDTHS 64
+#define MAX_CHOSEN_WIDTHS 64
+#define MAX_COLUMN_WIDTH 4096 /* That -w may ask for, and that a table pads a name to. */
 
 /* All zeros is perf's default. */
 struct hpp_opts {
@@ -12,7 +13,7 @@ struct hpp_opts {
 	bool period; /* diff -p, report --show-total-period */
 	bool formula; /* -F */
 	bool full_paths; /* -P */
-	uint16_t widths[MAX_COLUMN_WIDTHS]; /* -w; 0 fits the column to its cells. */
+	uint16_t widths[MAX_CHOSEN_WIDTHS]; /* -w; 0 fits the column to its cells. */
 };
 
 int hpp_opts__parse_widths(struct hpp_opts *opts, const char *text, struct error *err);
@@ -29,6 +30,16 @@ struct hpp_cell {
 	bool is_baseline; /* As in perf, -t leaves out its percent sign. */
 };
 
+/* For a format that lines nothing up with blanks. */
+static inline const char *hpp_cell__figure(const struct hpp_cell *cell)
+{
+	return cell->figure + strspn(cell->figure, " ");
+}
+
+/* That and the name. The caller frees it. */
+char *hpp_cell__text(const struct hpp_cell *cell);
+size_t hpp_cell__width(const struct hpp_cell *cell);
+
 struct perf_hpp_fmt {
 	const struct hpp_kind *kind;
 	const struct perf_hpp_list *list;
@@ -40,6 +51,12 @@ struct perf_hpp_fmt {
 	bool shortened; /* It was narrowed to fit: names give up their least telling parts. */
 	bool elided; /* A filter left it one value: tables leave it out. */
 };
+
+/* As hpp_cell__figure(). */
+static inline const char *perf_hpp_fmt__heading(const struct perf_hpp_fmt *fmt)
+{
+	return fmt->header + strspn(fmt->header, " ");
+}
 
 struct perf_hpp_list {
 	const struct result *result;
@@ -56,8 +73,9 @@ struct perf_hpp_list *perf_hpp_list__new(const struct result *result, struct tab
 void perf_hpp_list__delete(struct perf_hpp_list *list); /* Accepts NULL. */
 DEFINE_SCOPED(perf_hpp_list)
 
-/* Narrows the widest keys until the columns, each after a gap, fit in @width. Spares those of -w.
- */
+/* Where the text of a column starts, if each stands after a @gap. */
+size_t perf_hpp_list__offset(const struct perf_hpp_list *list, size_t column, size_t gap);
+/* Narrows the widest keys, but for those of -w, until the columns and their gaps fit @width. */
 void perf_hpp_list__fit(struct perf_hpp_list *list, size_t width, size_t gap);
 /* Orders the table's rows by the sort column, and ties by each column from the left. */
 void perf_hpp_list__sort(const struct perf_hpp_list *list);

@@ -20,7 +20,6 @@ void ui_progress__update(uint64_t done, uint64_t total, void *context);
 /* Erases the bar, if it was drawn. */
 void ui_progress__finish(struct ui_progress *progress);
 
-/* For long steps, on standard error: a bar for a terminal, or a line each. A NULL @what ends them.
- */
+/* Long steps, on standard error: a bar for a terminal, or a line each. A NULL @what ends them. */
 void ui_steps__draw(const char *what, unsigned int done, unsigned int total);
 void ui_steps__log(const char *what, unsigned int done, unsigned int total);

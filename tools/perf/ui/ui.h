@@ -1,19 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The front ends. */
+/* The front ends that print, one for each --format. */
 #pragma once
 
-#include "ui/hpp.h"
-
-/* All zeros is perf's table, without colour. */
-struct ui_opts {
-	const struct front_end *front_end; /* --format */
-	struct hpp_opts columns;
-	const char *separator; /* -t */
-	bool quiet; /* -q: rows only. */
-	bool verbose; /* -v: list the inputs and the pairs. */
-	size_t width; /* The terminal's, to which names are shortened. 0 for none. */
-	bool color;
-};
+#include "ui/opts.h"
 
 int ui_opts__parse_format(struct ui_opts *opts, const char *text, struct error *err);
 /* Borrows @text. */

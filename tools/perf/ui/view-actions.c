@@ -3,7 +3,6 @@
 
 #include "compare/row-survey.h"
 #include "lib/draft.h"
-#include "ui/stdio/table.h"
 
 PRINTF_LIKE(2, 3) static void view__say(struct view *view, const char *format, ...)
 {
@@ -243,7 +242,7 @@ static void print(struct view *view)
 	if (!failed) {
 		opts.color = false;
 		opts.width = 0;
-		stdio__print_listing(view__listing(view), view__title(view), &opts, draft.stream);
+		view->source.print(view__listing(view), view__title(view), &opts, draft.stream);
 		failed = draft__commit(&draft);
 	}
 	view__say(view, failed ? "%s: %m" : "%s written", path);

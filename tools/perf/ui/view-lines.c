@@ -5,8 +5,7 @@
 #include "compare/call-forest.h"
 #include "compare/row-survey.h"
 
-/* What one unfolding may spend, in stacks that are moved on by a frame: about a third of a second.
- */
+/* What one unfolding may spend, in stacks that are moved on by a frame: a third of a second. */
 #define UNFOLD_BUDGET 6000000
 #define NODE_COST 100
 

@@ -12,12 +12,11 @@ struct view {
 	struct result *result;
 
 	VECTOR(struct table *) tables; /* By event. */
-	VECTOR(struct listing)
-	listings; /* The same, but never fewer. Each is opened when it is shown. */
+	/* The same, but never fewer. Each is opened when it is shown. */
+	VECTOR(struct listing) listings;
 	size_t event;
 
-	struct perf_hpp_fmt
-		sorted_by; /* Without a kind, it is the column that the options chose. */
+	struct perf_hpp_fmt sorted_by; /* Without a kind: the column that the options chose. */
 	bool reversed;
 	char *search;
 

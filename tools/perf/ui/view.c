@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ui/view-state.h"
 
-#include "ui/branches.h"
+#include "ui/tree-branches.h"
 
 static const char *keep(char **place, char *text)
 {
@@ -328,8 +328,9 @@ void view__cell(struct view *view, size_t line, const struct perf_hpp_fmt *fmt,
 const char *view__branches(struct view *view, size_t line)
 {
 	const struct call_node *node = view__line(view, line)->node;
+	CLEANUP(tree_branches__exit) struct tree_branches branches = { 0 };
 
-	return node ? keep(&view->branches, call_node__branches(node)) : "";
+	return node ? keep(&view->branches, xstrdup(tree_branches__of(&branches, node))) : "";
 }
 
 size_t view__depth(const struct view *view, size_t line)

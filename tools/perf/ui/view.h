@@ -7,8 +7,9 @@
  */
 #pragma once
 
-#include "ui/ui.h"
+#include "ui/opts.h"
 
+struct listing;
 struct view;
 
 /* What a view is made from. It borrows all of it. */
@@ -17,6 +18,9 @@ struct view_source {
 	const unsigned int *sides; /* As for result__new(). */
 	const struct compare_opts *compare;
 	const struct ui_opts *ui;
+	/* For VIEW_PRINT. */
+	void (*print)(const struct listing *listing, const char *title, const struct ui_opts *opts,
+		      FILE *out);
 	const char *state; /* A word for the title, such as "live", or NULL. */
 };
 

@@ -49,12 +49,6 @@ GtkWidget *cell__arrow(GtkWidget *cell)
 				  NULL;
 }
 
-static char *hpp_cell__text(const struct hpp_cell *content)
-{
-	return xasprintf("%s%s", content->figure + strspn(content->figure, " "),
-			 content->name ?: "");
-}
-
 static void cell__draw_tree(GtkWidget *cell, struct view *view, size_t line)
 {
 	GtkWidget *arrow = cell__arrow(cell);
@@ -70,7 +64,7 @@ static void cell__draw_tree(GtkWidget *cell, struct view *view, size_t line)
 void cell__draw(GtkWidget *cell, struct view *view, size_t line, const struct perf_hpp_fmt *fmt)
 {
 	GtkWidget *label = cell__arrow(cell) ? gtk_widget_get_last_child(cell) : cell;
-	struct hpp_cell content = { 0 };
+	struct hpp_cell content;
 	AUTO_FREE char *text = NULL;
 
 	view__cell(view, line, fmt, &content);

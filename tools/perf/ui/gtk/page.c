@@ -134,14 +134,14 @@ static gboolean search_typed(GtkWidget *widget, GVariant *unused, void *search)
 static gboolean copy_typed(GtkWidget *widget, GVariant *unused, void *context)
 {
 	struct page *page = context;
-	struct hpp_cell content = { 0 };
+	struct hpp_cell content;
 	AUTO_FREE char *name = NULL, *message = NULL;
 
 	if (!view__nr_lines(page->view))
 		return FALSE;
 	view__cell(page->view, view__selection(page->view), view__tree_column(page->view),
 		   &content);
-	name = text__printable(content.name ?: content.figure, SIZE_MAX);
+	name = text__printable(content.name, SIZE_MAX);
 	message = xasprintf("Copied %s", name);
 	gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), name);
 	page__answer(page, message);

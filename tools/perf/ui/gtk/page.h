@@ -11,7 +11,6 @@ struct page;
 struct page *page__new(GtkWindow *window, struct view *view);
 /* Takes itself out again. Accepts NULL. */
 void page__delete(struct page *page);
-DEFINE_SCOPED(page)
 
 void page__draw(struct page *page);
 

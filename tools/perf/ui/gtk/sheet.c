@@ -134,7 +134,7 @@ static void sheet__add_column(struct sheet *sheet, size_t index)
 	AUTO_FREE char *header = NULL;
 
 	*column = (struct column){ sheet, index, widget };
-	header = text__printable(column__fmt(column)->header, SIZE_MAX);
+	header = text__printable(perf_hpp_fmt__heading(column__fmt(column)), SIZE_MAX);
 	g_object_set_data_full(G_OBJECT(widget), "column", column, free);
 	g_signal_connect_swapped(factory, "setup", G_CALLBACK(column__make_cell), column);
 	g_signal_connect_swapped(factory, "bind", G_CALLBACK(column__bind), column);

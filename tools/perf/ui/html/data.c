@@ -4,7 +4,7 @@
 #include "compare/change-notes.h"
 #include "lib/text.h"
 #include "ui/flame.h"
-#include "ui/json/values.h"
+#include "ui/json-values.h"
 
 /* Without -v, the table has its first rows and all that reach this share. */
 #define FIRST_ROWS 2000
@@ -116,8 +116,8 @@ static json_t *row__data(const struct perf_hpp_list *list, const struct row *row
 		if (fmt->elided)
 			continue;
 		perf_hpp_fmt__cell(fmt, row, &cell);
-		json__append(cells, object_of("[s o s]", cell.figure + strspn(cell.figure, " "),
-					      shown(cell.name), colors[cell.color]));
+		json__append(cells, object_of("[s o s]", hpp_cell__figure(&cell), shown(cell.name),
+					      colors[cell.color]));
 	}
 	return object_of("{so so}", "name",
 			 symbol < sort->len ? json_integer(row->key->names[symbol]) : json_null(),
@@ -147,9 +147,9 @@ static json_t *columns__data(struct perf_hpp_list *list)
 			json__append(order, json_integer(hashmap__id(
 						    &positions, (const struct row *const *)row)));
 		json__append(columns, object_of("{so sb sb sb so}", "heading",
-						shown(fmt->header + strspn(fmt->header, " ")),
-						"isKey", fmt->is_key, "isWord", fmt->is_word,
-						"isChosen", i == chosen, "order", order));
+						shown(perf_hpp_fmt__heading(fmt)), "isKey",
+						fmt->is_key, "isWord", fmt->is_word, "isChosen",
+						i == chosen, "order", order));
 	}
 	hashmap__exit(&positions);
 	return columns;

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "ui/ui.h"
+#include "ui/opts.h"
 
 /* All that the page shows, as a new reference. The typedefs in its scripts give the shape. */
 json_t *html__data(struct result *result, const struct ui_opts *opts);

@@ -2,8 +2,8 @@
 #include "ui/html/html.h"
 
 #include "ui/embed.h"
+#include "ui/flame.h"
 #include "ui/html/data.h"
-#include "ui/svg/svg.h"
 
 EMBED(html_template, "html/page.html");
 EMBED(html_page_style, "html/page.css");
@@ -41,7 +41,7 @@ void html__print(struct result *result, const struct ui_opts *opts, FILE *out)
 	json_auto_t *data = html__data(result, opts);
 	const char *rest = put_to_slot(html_template, out);
 
-	fprintf(out, "\n%s%s", svg_flame_style, html_page_style);
+	fprintf(out, "\n%s%s", flame_style_sheet, html_page_style);
 	rest = put_to_slot(rest, out);
 	fprintf(out, "\n%s%s%s%s", html_dom_script, html_graph_script, html_table_script,
 		html_page_script);

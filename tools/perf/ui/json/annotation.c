@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "ui/json/values.h"
+#include "ui/json-values.h"
 
 enum { ANNOTATION_VERSION = 1 };
 
@@ -98,10 +98,8 @@ static json_t *json__annotated_sides(const struct annotation *annotation)
 void json__print_annotation(const struct annotation *annotation, const struct ui_opts *opts,
 			    FILE *out)
 {
-	json_t *notes = json_array(), *hottest = json_array(), *lines = json_array(), *document;
+	json_t *hottest = json_array(), *lines = json_array(), *document;
 
-	vector__for_each(&annotation->notes, note)
-		json__append(notes, json__text(*note));
 	vector__for_each(&annotation->hottest, index)
 		json__append(hottest, json__count(*index));
 	vector__for_each(&annotation->lines, line)
@@ -110,7 +108,7 @@ void json__print_annotation(const struct annotation *annotation, const struct ui
 		"{si so so so so so so so}", "version", ANNOTATION_VERSION, "symbol",
 		json__text(annotation->symbol), "dso", json__text(annotation->dso), "event",
 		json__text(annotation->event), "sides", json__annotated_sides(annotation), "notes",
-		notes, "hottest", hottest, "lines", lines));
+		json__texts(&annotation->notes), "hottest", hottest, "lines", lines));
 	json_dumpf(document, out, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
 	fputc('\n', out);
 	json_decref(document);

@@ -3,7 +3,7 @@
 
 #include "compare/blocks.h"
 #include "compare/streams.h"
-#include "ui/json/values.h"
+#include "ui/json-values.h"
 
 static json_t *json__spot(const struct names *names, const struct spot *spot)
 {

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* jansson writes every value. The frame around them is written here, so no tree of rows is built.
- */
+/* jansson writes every value, and this the frame around them, so no tree of rows is built. */
 #include "ui/json/json.h"
 
 #include <jansson.h>
@@ -10,8 +9,8 @@
 #include "compare/changes.h"
 #include "compare/pairing.h"
 #include "profile/scale.h"
+#include "ui/json-values.h"
 #include "ui/json/branches.h"
-#include "ui/json/values.h"
 
 #define DOCUMENT_VERSION 1
 #define DUMP_FLAGS (JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))
@@ -213,15 +212,6 @@ static json_t *json__inputs(const struct result *result)
 				       "side", (int)input->side, "complete",
 				       input->profile->complete));
 	return inputs;
-}
-
-static json_t *json__texts(const struct strlist *texts)
-{
-	json_t *array = json_array();
-
-	vector__for_each(texts, text)
-		json__append(array, json__text(*text));
-	return array;
 }
 
 static json_t *json__paired(const struct result *result, const struct table *table)

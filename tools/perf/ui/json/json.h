@@ -2,6 +2,6 @@
 /* The result as one JSON document, with a line for each row. */
 #pragma once
 
-#include "ui/ui.h"
+#include "ui/opts.h"
 
 void json__print(struct result *result, const struct ui_opts *opts, FILE *out);

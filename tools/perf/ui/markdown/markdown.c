@@ -3,6 +3,7 @@
 
 #include "compare/change-notes.h"
 #include "lib/text.h"
+#include "ui/shorten.h"
 
 /* Without -v. A comment on a pull request is read at a glance, and has a limit on its size. */
 enum { MAX_ROWS = 20, MAX_NAME_WIDTH = 120 };
@@ -33,7 +34,8 @@ static void put_line(const char *before, const char *text, const char *after, FI
 /* As code, in which nothing is a link or a mention. */
 static void put_name(const char *name, size_t width, FILE *out)
 {
-	AUTO_FREE char *shown = text__printable(name, width);
+	AUTO_FREE char *shorter = text__shorten(name, width);
+	AUTO_FREE char *shown = text__printable(shorter, SIZE_MAX);
 
 	if (strpbrk(shown, "`|\\<")) {
 		fputs("<code>", out);
@@ -50,10 +52,9 @@ static void put_cell(const struct perf_hpp_fmt *fmt, const struct row *row, size
 
 	perf_hpp_fmt__cell(fmt, row, &cell);
 
-	const char *figure = cell.figure + strspn(cell.figure, " ");
 	const char *emphasis =
-		*figure && (cell.color == HPP_MORE || cell.color == HPP_LESS) ? "**" : "";
-	AUTO_FREE char *text = xasprintf("%s%s", figure, cell.name);
+		*cell.figure && (cell.color == HPP_MORE || cell.color == HPP_LESS) ? "**" : "";
+	AUTO_FREE char *text = hpp_cell__text(&cell);
 
 	fputs("| ", out);
 	if (fmt->is_key) {
@@ -72,7 +73,7 @@ static void put_rows(const struct perf_hpp_list *list, const struct ui_opts *opt
 
 	vector__for_each(&list->columns, fmt)
 		if (!fmt->elided)
-			put_line("| ", fmt->header + strspn(fmt->header, " "), " ", out);
+			put_line("| ", perf_hpp_fmt__heading(fmt), " ", out);
 	fputs("|\n", out);
 	vector__for_each(&list->columns, fmt)
 		if (!fmt->elided)

@@ -5,7 +5,7 @@
 
 #include "compare/streams.h"
 #include "lib/text.h"
-#include "ui/stdio/table.h"
+#include "ui/stdio/field.h"
 
 #define COLUMN_WIDTH 35
 #define RULE "--------------------------"

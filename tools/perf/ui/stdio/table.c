@@ -8,9 +8,10 @@
 #include "compare/change-notes.h"
 #include "compare/pairing.h"
 #include "lib/text.h"
-#include "ui/branches.h"
-#include "ui/stdio/shorten.h"
+#include "ui/shorten.h"
+#include "ui/stdio/field.h"
 #include "ui/stdio/streams.h"
+#include "ui/tree-branches.h"
 
 #define GAP 2 /* Before each column. The first holds the # of a heading. */
 #define MIN_NODE_WIDTH 24 /* A node's name is shortened no further. */
@@ -29,18 +30,12 @@ struct printer {
 	size_t blanks; /* Owed before the next text, so that no line ends in any. */
 	size_t nr_tables; /* Printed so far. */
 	bool line_has_cell;
+	struct tree_branches branches;
 };
 
-void stdio__print_field(const char *text, const char *separator, FILE *out)
+static void printer__exit(struct printer *printer)
 {
-	for (const char *found; separator && (found = strstr(text, separator));) {
-		AUTO_FREE char *part = xstrndup(text, found - text);
-
-		text__fputs(part, out);
-		putc_unlocked('.', out);
-		text = found + strlen(separator);
-	}
-	text__fputs(text, out);
+	tree_branches__exit(&printer->branches);
 }
 
 static void printer__text(const struct printer *printer, const char *text)
@@ -69,8 +64,7 @@ PRINTF_LIKE(2, 3) static void printer__comment(struct printer *printer, const ch
 
 static void printer__separated_cell(struct printer *printer, const struct hpp_cell *cell)
 {
-	AUTO_FREE char *text =
-		xasprintf("%s%s", cell->figure + strspn(cell->figure, " "), cell->name);
+	AUTO_FREE char *text = hpp_cell__text(cell);
 
 	if (cell->is_baseline)
 		*strchrnul(text, '%') = '\0';
@@ -79,40 +73,50 @@ static void printer__separated_cell(struct printer *printer, const struct hpp_ce
 	printer__text(printer, text);
 }
 
-static void printer__aligned_cell(struct printer *printer, const struct perf_hpp_fmt *fmt,
-				  const struct hpp_cell *cell)
+/* One enormous name must not make every line as long. */
+static size_t padded_width(const struct perf_hpp_fmt *fmt)
+{
+	return min(fmt->width, (size_t)MAX_COLUMN_WIDTH);
+}
+
+static void printer__start_cell(struct printer *printer, const struct hpp_cell *cell)
+{
+	if (!*cell->figure && !*cell->name)
+		return;
+	text__pad(printer->blanks, printer->out);
+	printer->blanks = 0;
+}
+
+static void printer__key(struct printer *printer, const struct perf_hpp_fmt *fmt,
+			 const struct hpp_cell *cell)
+{
+	AUTO_FREE char *shorter = NULL;
+	size_t width;
+
+	printer__start_cell(printer, cell);
+	width = text__fputs_cut(cell->figure, fmt->width, printer->out);
+	if (fmt->shortened)
+		shorter = text__shorten(cell->name, fmt->width - width);
+	width += text__fputs_cut(shorter ?: cell->name, fmt->width - width, printer->out);
+	printer->blanks += max(padded_width(fmt), width) - width + GAP;
+}
+
+static void printer__figure(struct printer *printer, const struct perf_hpp_fmt *fmt,
+			    const struct hpp_cell *cell)
 {
 	const char *color = printer->opts->color ? colors[cell->color] : NULL;
-	size_t width = strlen(cell->figure);
+	size_t width = hpp_cell__width(cell), room = printer->blanks + fmt->width;
 
-	if (!fmt->is_key && !fmt->is_word) {
-		size_t room = printer->blanks + fmt->width;
-
-		width += *cell->name ? text__width(cell->name) : 0;
-		/* A figure that is too wide, such as -100.00%, first takes from the gap. */
+	/* A figure that is too wide, such as -100.00%, first takes from the gap. */
+	if (!fmt->is_word)
 		printer->blanks = room > width ? room - width : printer->line_has_cell;
-	}
-	if (width || *cell->name) {
-		text__pad(printer->blanks, printer->out);
-		printer->blanks = 0;
-	}
-	if (fmt->is_key) {
-		AUTO_FREE char *shorter = NULL;
-
-		width = text__fputs_cut(cell->figure, fmt->width, printer->out);
-		if (fmt->shortened)
-			shorter = shorten(cell->name, fmt->width - width);
-		width += text__fputs_cut(shorter ?: cell->name, fmt->width - width, printer->out);
-		printer->blanks += fmt->width - width;
-	} else if (color) {
+	printer__start_cell(printer, cell);
+	if (color)
 		fprintf(printer->out, "%s%s" COLOR_RESET, color, cell->figure);
-	} else {
+	else
 		fputs_unlocked(cell->figure, printer->out);
-		text__fputs(cell->name, printer->out);
-	}
-	if (fmt->is_word && width < fmt->width)
-		printer->blanks += fmt->width - width;
-	printer->blanks += GAP;
+	text__fputs(cell->name, printer->out);
+	printer->blanks += (fmt->is_word ? max(fmt->width, width) - width : 0) + GAP;
 }
 
 static void printer__cell(struct printer *printer, const struct perf_hpp_fmt *fmt,
@@ -122,8 +126,10 @@ static void printer__cell(struct printer *printer, const struct perf_hpp_fmt *fm
 		return;
 	if (printer->opts->separator)
 		printer__separated_cell(printer, cell);
+	else if (fmt->is_key)
+		printer__key(printer, fmt, cell);
 	else
-		printer__aligned_cell(printer, fmt, cell);
+		printer__figure(printer, fmt, cell);
 	printer->line_has_cell = true;
 }
 
@@ -146,7 +152,7 @@ static void printer__underline(struct printer *printer, const struct perf_hpp_li
 		if (fmt->elided)
 			continue;
 		text__pad(fmt == list->columns.items ? GAP - 1 : GAP, printer->out);
-		for (size_t i = 0; i < fmt->width; i++)
+		for (size_t i = 0; i < padded_width(fmt); i++)
 			putc_unlocked('.', printer->out);
 	}
 	printer__end_line(printer);
@@ -205,36 +211,26 @@ static void printer__row(struct printer *printer, const struct perf_hpp_list *li
 	printer__end_line(printer);
 }
 
-static const struct perf_hpp_fmt *tree_column(const struct perf_hpp_list *list, size_t *offset)
-{
-	const struct perf_hpp_fmt *last = perf_hpp_list__last(list);
-
-	*offset = GAP;
-	for (const struct perf_hpp_fmt *fmt = list->columns.items; fmt < last; fmt++)
-		*offset += fmt->elided ? 0 : fmt->width + GAP;
-	return last;
-}
-
 /* The branches and the name, for a line on which @used columns are taken. */
-static char *printer__node_text(const struct printer *printer, const struct call_tree *tree,
+static char *printer__node_text(struct printer *printer, const struct call_tree *tree,
 				const struct call_node *node, size_t used)
 {
-	AUTO_FREE char *branches = call_node__branches(node);
+	const char *branches = tree_branches__of(&printer->branches, node);
 	AUTO_FREE char *label = call_tree__label(tree, node);
 	AUTO_FREE char *shorter = NULL;
 	size_t width = printer->opts->width;
 
 	used += text__width(branches);
 	if (width && !printer->opts->separator)
-		shorter = shorten(label, max(width, used + MIN_NODE_WIDTH) - used);
+		shorter = text__shorten(label, max(width, used + MIN_NODE_WIDTH) - used);
 	return xasprintf("%s%s", branches, shorter ?: label);
 }
 
 static void printer__node(struct printer *printer, const struct perf_hpp_list *list,
 			  const struct call_tree *tree, const struct call_node *node)
 {
-	size_t offset;
-	const struct perf_hpp_fmt *last = tree_column(list, &offset);
+	const struct perf_hpp_fmt *last = perf_hpp_list__last(list);
+	size_t offset = perf_hpp_list__offset(list, last - list->columns.items, GAP);
 	struct perf_hpp_fmt unbounded = { .is_key = true, .width = SIZE_MAX / 2 };
 	AUTO_FREE char *text = printer__node_text(printer, tree, node, offset);
 
@@ -293,7 +289,7 @@ static void printer__table(struct printer *printer, const struct perf_hpp_list *
 void stdio__print_listing(const struct listing *listing, const char *title,
 			  const struct ui_opts *opts, FILE *out)
 {
-	struct printer printer = { .opts = opts, .out = out };
+	CLEANUP(printer__exit) struct printer printer = { .opts = opts, .out = out };
 	/* Its own, since the listing's may have been narrowed to fit a screen. */
 	SCOPED(perf_hpp_list) list = perf_hpp_list__new(listing->columns->result,
 							listing->columns->table, &opts->columns);
@@ -313,7 +309,7 @@ void stdio__print_listing(const struct listing *listing, const char *title,
 
 void stdio__print(struct result *result, const struct ui_opts *opts, FILE *out)
 {
-	struct printer printer = { .opts = opts, .out = out };
+	CLEANUP(printer__exit) struct printer printer = { .opts = opts, .out = out };
 
 	vector__for_each(&result->tables, table) {
 		SCOPED(perf_hpp_list) list = NULL;

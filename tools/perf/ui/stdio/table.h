@@ -2,12 +2,10 @@
 /* perf's table, as plain text. */
 #pragma once
 
-#include "ui/ui.h"
+#include "ui/opts.h"
 #include "ui/view-lines.h"
 
 void stdio__print(struct result *result, const struct ui_opts *opts, FILE *out);
 /* The lines that a browser shows, under its @title. */
 void stdio__print_listing(const struct listing *listing, const char *title,
 			  const struct ui_opts *opts, FILE *out);
-/* Prints @text with a dot for each @separator in it. That may be NULL. */
-void stdio__print_field(const char *text, const char *separator, FILE *out);

@@ -3,11 +3,8 @@
 
 #include "compare/change-notes.h"
 #include "lib/text.h"
-#include "ui/embed.h"
 #include "ui/flame.h"
-#include "ui/stdio/shorten.h"
-
-EMBED(svg_flame_style, "svg/flame.css");
+#include "ui/shorten.h"
 
 /* In pixels. The width is near that of a README, which then shows the text at about its size. */
 enum {
@@ -26,7 +23,13 @@ enum {
 #define LEAST_MARK_WIDTH 0.5
 
 /* In characters. */
-enum { PROSE_LENGTH = 150, HEADING_LENGTH = 50, LEAST_LABEL = 3, LEAST_SHORTENED_LABEL = 24 };
+enum {
+	PROSE_LENGTH = 150,
+	HEADING_LENGTH = 50,
+	TOOLTIP_LENGTH = 1000,
+	LEAST_LABEL = 3,
+	LEAST_SHORTENED_LABEL = 24,
+};
 
 static const struct flame_limits limits = {
 	.percent = 0.1, .nr_frames = 8000, .depth = 200, .spire = 12
@@ -83,7 +86,7 @@ static void canvas__heading(struct canvas *canvas, const struct result *result,
 	AUTO_FREE char *runs = table__describe_runs(table, result);
 	AUTO_FREE char *title = xasprintf("%s%s", table->name, runs);
 	AUTO_FREE char *inputs = flame__inputs(result, side);
-	AUTO_FREE char *brief = shorten(inputs, PROSE_LENGTH / 2);
+	AUTO_FREE char *brief = text__shorten(inputs, PROSE_LENGTH / 2);
 
 	put_label("prose heading", MARGIN, canvas->y, title, HEADING_LENGTH, canvas->out);
 	put_label("prose end", IMAGE_WIDTH - MARGIN, canvas->y, brief, SIZE_MAX, canvas->out);
@@ -101,7 +104,7 @@ static void put_tooltip(const struct flame *flame, const struct flame_frame *fra
 	strlist__add(&lines, costs);
 	flame__list_figures(flame, frame, &lines);
 	fputs("<title>", out);
-	put_text(label, SIZE_MAX, out);
+	put_text(label, TOOLTIP_LENGTH, out);
 	vector__for_each(&lines, line) {
 		fputc('\n', out);
 		put_text(*line, SIZE_MAX, out);
@@ -119,7 +122,7 @@ static void put_caption(const char *label, const char *costs, double x, size_t y
 	if (room < LEAST_LABEL)
 		return;
 	if (room >= LEAST_SHORTENED_LABEL)
-		shorter = shorten(label, room);
+		shorter = text__shorten(label, room);
 	put_label("name", x + PADDING, y, shorter ?: label, room, out);
 	if (text__width(label) + 2 + text__width(costs) <= room)
 		put_label("end", x + width - PADDING, y, costs, SIZE_MAX, out);
@@ -228,7 +231,7 @@ void svg__print(struct result *result, const struct ui_opts *opts, FILE *out)
 	fprintf(out,
 		"<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"flame\" width=\"%d\" "
 		"height=\"%zu\" viewBox=\"0 0 %d %zu\">\n<style>\n%s</style>\n",
-		IMAGE_WIDTH, canvas.y, IMAGE_WIDTH, canvas.y, svg_flame_style);
+		IMAGE_WIDTH, canvas.y, IMAGE_WIDTH, canvas.y, flame_style_sheet);
 	fprintf(out,
 		"<rect class=\"paper\" x=\".5\" y=\".5\" width=\"%d\" height=\"%zu\" rx=\"6\"/>\n",
 		IMAGE_WIDTH - 1, canvas.y - 1);

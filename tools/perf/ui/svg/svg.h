@@ -1,10 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 #pragma once
 
-#include "ui/ui.h"
-
-/* The text of flame.css. */
-extern const char svg_flame_style[];
+#include "ui/opts.h"
 
 /* One image without a script: a flame graph for each event, and each side after the baseline. */
 void svg__print(struct result *result, const struct ui_opts *opts, FILE *out);

@@ -16,9 +16,6 @@ struct code_screen {
 	bool recentres; /* The cursor has leapt. */
 };
 
-static void annotator__browse(const struct annotator *annotator, struct annotation *annotation,
-			      struct screen *below);
-
 static struct code_screen *code_of(struct screen *screen)
 {
 	return screen__owner(screen, code_screen);
@@ -240,8 +237,8 @@ static const struct binding bindings[] = {
 	{},
 };
 
-static void annotator__browse(const struct annotator *annotator, struct annotation *annotation,
-			      struct screen *below)
+void annotator__browse(const struct annotator *annotator, struct annotation *annotation,
+		       struct screen *below)
 {
 	static const struct screen_ops ops = { .draw = code_screen__draw, .bindings = bindings };
 	struct code_screen code = { .screen.ops = &ops,
@@ -274,16 +271,4 @@ void annotator__open(const struct annotator *annotator, const struct annotate_ta
 	annotation__lay_out(annotation, is_callee ? annotation_of(below)->view :
 						    annotation__default_view(annotation));
 	annotator__browse(annotator, annotation, below);
-}
-
-int tui__annotate(const struct annotator *annotator, struct annotation *annotation, bool color,
-		  struct error *err)
-{
-	int ret = terminal__open(color, err);
-
-	if (ret)
-		return ret;
-	annotator__browse(annotator, annotation, NULL);
-	terminal__close();
-	return 0;
 }

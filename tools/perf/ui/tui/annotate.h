@@ -2,9 +2,12 @@
 /* The annotation browser. */
 #pragma once
 
+#include "ui/tui/annotator.h"
 #include "ui/tui/screen.h"
-#include "ui/tui/tui.h"
 
+/* Browses @annotation from its present view, until the user leaves it. @below may be NULL. */
+void annotator__browse(const struct annotator *annotator, struct annotation *annotation,
+		       struct screen *below);
 /* Browses @target until the user leaves it. If it cannot be annotated, @below says why. */
 void annotator__open(const struct annotator *annotator, const struct annotate_target *target,
 		     struct screen *below);

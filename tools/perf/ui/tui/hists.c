@@ -75,8 +75,7 @@ static bool is_function(struct screen *screen, int unused)
 	return view__selected_function(view_of(screen));
 }
 
-/* The side to set against the baseline, which is itself if it is alone. -1 if the user backs out.
- */
+/* The side to set against the baseline, or 0 if that is alone. -1 if the user backs out. */
 static int choose_side(struct screen *screen, const struct result *result)
 {
 	CLEANUP(strlist__exit) struct strlist paths = { 0 };
@@ -125,7 +124,7 @@ static void enter(struct screen *screen, int unused)
 
 static void search(struct screen *screen, int unused)
 {
-	AUTO_FREE char *text = window__prompt(screen, "Show the rows that contain", "");
+	AUTO_FREE char *text = window__prompt(screen, "Show the rows that contain");
 
 	if (text)
 		view__search(view_of(screen), text);
@@ -163,7 +162,7 @@ static void choose_sort(struct screen *screen, int unused)
 		if (i == list->sort_column)
 			current = headers.len;
 		columns[headers.len] = i;
-		strlist__add(&headers, list->columns.items[i].header);
+		strlist__add(&headers, perf_hpp_fmt__heading(&list->columns.items[i]));
 	}
 	choice = window__menu(screen, "Sort by", &headers, current);
 	if (choice >= 0)

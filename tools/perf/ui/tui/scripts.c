@@ -83,7 +83,7 @@ static bool request__choose_script(struct request *request)
 	if (choice <= 0)
 		return !choice;
 	if ((size_t)choice == items.len - 1)
-		script = window__prompt(request->screen, "The script's file", "");
+		script = window__prompt(request->screen, "The script's file");
 	else
 		script = xstrndup(items.items[choice], strcspn(items.items[choice], " "));
 	if (!script || !*script)

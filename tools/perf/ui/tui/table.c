@@ -2,7 +2,7 @@
 #include "ui/tui/table.h"
 
 #include "lib/text.h"
-#include "ui/stdio/shorten.h"
+#include "ui/shorten.h"
 
 #define GAP 2 /* Before each column. The first holds the folding mark. */
 #define MIN_NAME_WIDTH 18
@@ -23,7 +23,7 @@ static const char *const fold_marks[] = {
 	[FOLD_NONE] = " ", [FOLD_CLOSED] = "+", [FOLD_OPEN] = "-"
 };
 
-unsigned int hpp_cell__style(const struct hpp_cell *cell)
+static unsigned int hpp_cell__style(const struct hpp_cell *cell)
 {
 	static const unsigned int styles[NR_HPP_COLORS] = {
 		[HPP_WARM] = STYLE_GREEN,
@@ -36,16 +36,6 @@ unsigned int hpp_cell__style(const struct hpp_cell *cell)
 	if (cell->is_baseline)
 		return STYLE_PLAIN;
 	return styles[cell->color] | (cell->is_large ? STYLE_BOLD : 0);
-}
-
-/* Where the text of a column starts. */
-static size_t column_offset(const struct perf_hpp_list *list, size_t column)
-{
-	size_t offset = GAP;
-
-	for (size_t i = 0; i < column; i++)
-		offset += list->columns.items[i].elided ? 0 : list->columns.items[i].width + GAP;
-	return offset;
 }
 
 /* The first key that is shown. */
@@ -67,7 +57,7 @@ static void layout__fit(struct layout *layout, size_t width)
 
 	perf_hpp_list__fit(&layout->fitted, width, GAP);
 	while (layout__first_key(layout) < layout->last &&
-	       column_offset(&layout->fitted, layout->last) + wanted > width)
+	       perf_hpp_list__offset(&layout->fitted, layout->last, GAP) + wanted > width)
 		columns[layout__first_key(layout)].elided = true;
 }
 
@@ -88,10 +78,10 @@ static struct layout layout__init(struct view *view, size_t width, size_t left)
 		layout__fit(&layout, width);
 
 	first_key = layout__first_key(&layout);
-	if (column_offset(&layout.fitted, first_key) + MIN_SCROLLED_WIDTH <= width)
+	if (perf_hpp_list__offset(&layout.fitted, first_key, GAP) + MIN_SCROLLED_WIDTH <= width)
 		layout.first_scrolled = first_key;
 	layout.tree_start = layout.last;
-	if (column_offset(&layout.fitted, layout.last) + MIN_TREE_WIDTH > width)
+	if (perf_hpp_list__offset(&layout.fitted, layout.last, GAP) + MIN_TREE_WIDTH > width)
 		layout.tree_start = first_key;
 	if (view__nr_lines(view))
 		layout.selected_indent = text__width(view__branches(view, view__selection(view)));
@@ -135,15 +125,10 @@ static void layout__draw_headings(const struct layout *layout, struct pen pen)
 	}
 }
 
-static size_t cell__width(const struct hpp_cell *cell)
-{
-	return strlen(cell->figure) + text__width(cell->name);
-}
-
 static void draw_figure(const struct perf_hpp_fmt *fmt, const struct hpp_cell *cell, struct pen pen)
 {
 	unsigned int style = pen.style ? STYLE_PLAIN : hpp_cell__style(cell);
-	size_t width = cell__width(cell);
+	size_t width = hpp_cell__width(cell);
 
 	/* One that is too wide, such as -100.00%, takes from the gap: it must never be cut. */
 	if (width > fmt->width && pen.room == fmt->width) {
@@ -163,7 +148,7 @@ static void layout__draw_key(const struct layout *layout, const struct hpp_cell 
 
 	pen__write(&pen, STYLE_PLAIN, cell->figure);
 	if (!layout->whole_names && pen.room && text__width(cell->name) > pen.room)
-		shorter = shorten(cell->name, pen.room);
+		shorter = text__shorten(cell->name, pen.room);
 	pen__write(&pen, STYLE_PLAIN, shorter ?: cell->name);
 }
 
@@ -188,7 +173,7 @@ static void layout__draw_line(void *context, size_t line, struct pen *pen)
 {
 	struct layout *layout = context;
 	size_t final = view__depth(layout->view, line) ? layout->tree_start : layout->last;
-	size_t width = column_offset(layout->list, final);
+	size_t width = perf_hpp_list__offset(layout->list, final, GAP);
 	struct hpp_cell cell;
 	struct pen field;
 
@@ -210,7 +195,7 @@ static void layout__draw_line(void *context, size_t line, struct pen *pen)
 	width += layout__draw_branches(layout, line, &field);
 	view__cell(layout->view, line, view__tree_column(layout->view), &cell);
 	layout__draw_key(layout, &cell, field);
-	layout->widest = max(layout->widest, width + cell__width(&cell));
+	layout->widest = max(layout->widest, width + hpp_cell__width(&cell));
 }
 
 void tui__draw_table(struct view *view, struct scroller *scroller, struct area area)

@@ -9,5 +9,3 @@
  * has moved sideways they are whole, and pass under the figures, which stay.
  */
 void tui__draw_table(struct view *view, struct scroller *scroller, struct area area);
-
-unsigned int hpp_cell__style(const struct hpp_cell *cell);

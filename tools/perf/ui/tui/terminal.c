@@ -12,7 +12,7 @@
 
 #include "lib/alloc.h"
 #include "ui/tui/libslang.h"
-#include "ui/tui/pen.h"
+#include "ui/tui/style.h"
 
 /* An Esc that nothing follows within this time is the key itself. */
 #define ESCAPE_DELAY_MS 25

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The terminal browser: a progress bar, and then the table. */
+/* The ways into the terminal browser: a progress bar and then the table, or an annotation. */
 #include "ui/tui/tui.h"
 
+#include "ui/tui/annotate.h"
 #include "ui/tui/hists.h"
 #include "ui/tui/windows.h"
 
@@ -63,6 +64,18 @@ int tui__browse(struct browser *browser, struct error *err)
 		return status;
 	browser__start(browser);
 	screen__run(&loading.screen, NULL);
+	terminal__close();
+	return 0;
+}
+
+int tui__annotate(const struct annotator *annotator, struct annotation *annotation, bool color,
+		  struct error *err)
+{
+	int ret = terminal__open(color, err);
+
+	if (ret)
+		return ret;
+	annotator__browse(annotator, annotation, NULL);
 	terminal__close();
 	return 0;
 }

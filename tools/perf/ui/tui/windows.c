@@ -84,7 +84,7 @@ static void list_window__draw_lines(struct list_window *window, struct area area
 
 static void wrap(struct strlist *lines, const char *paragraph, size_t width)
 {
-	AUTO_FREE char *escaped = text__escape(paragraph, SIZE_MAX);
+	AUTO_FREE char *escaped = text__printable(paragraph, SIZE_MAX);
 	AUTO_FREE char *wrapped = allocated(newtReflowText(escaped, width, 0, 0, NULL, NULL));
 	char *rest = wrapped;
 
@@ -193,7 +193,7 @@ static void prompt__accept(struct screen *screen, int unused)
 	screen->closed = true;
 }
 
-char *window__prompt(struct screen *below, const char *title, const char *initial)
+char *window__prompt(struct screen *below, const char *title)
 {
 	static const struct binding bindings[] = {
 		{ { KEY_ENTER }, "accept", "Accept", .act = prompt__accept },
@@ -207,7 +207,7 @@ char *window__prompt(struct screen *below, const char *title, const char *initia
 	struct prompt prompt = { .screen.ops = &ops, .title = title };
 	char *text;
 
-	vector__append(&prompt.text, initial, strlen(initial));
+	vector__reserve(&prompt.text, PROMPT_WIDTH);
 	screen__run(&prompt.screen, below);
 	text = prompt.accepted ? prompt__text(&prompt) : NULL;
 	vector__exit(&prompt.text);

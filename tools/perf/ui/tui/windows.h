@@ -14,7 +14,7 @@ void window__text(struct screen *below, const char *title, const struct strlist 
 int window__menu(struct screen *below, const char *title, const struct strlist *items,
 		 size_t first);
 /* Returns what was typed, for the caller to free, or NULL if the user backed out. */
-char *window__prompt(struct screen *below, const char *title, const char *initial);
+char *window__prompt(struct screen *below, const char *title);
 
 /* For key tables: the list of a screen's keys, and a menu of those that are `in_menu`. */
 void window__keys(struct screen *screen, int unused);

@@ -7,4 +7,4 @@
  * A copy of @name that fits @width columns, for the caller to free. It loses its template
  * arguments, innermost first, then its parameters, and then its start: the end says most.
  */
-char *shorten(const char *name, size_t width);
+char *text__shorten(const char *name, size_t width);

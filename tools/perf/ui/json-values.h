@@ -3,9 +3,11 @@
 #pragma once
 
 #include <jansson.h>
-#include <stdint.h>
+
+#include "lib/strlist.h"
 
 json_t *json__text(const char *text);
+json_t *json__texts(const struct strlist *texts);
 json_t *json__real(double value); /* null unless it is finite. */
 json_t *json__count(uint64_t count);
 

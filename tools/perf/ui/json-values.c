@@ -1,16 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ui/json/values.h"
+#include "ui/json-values.h"
 
 #include <math.h>
 
-#include "lib/alloc.h"
 #include "lib/text.h"
+#include "lib/vector.h"
 
 json_t *json__text(const char *text)
 {
 	AUTO_FREE char *valid = text__to_utf8(text);
 
 	return json_string_nocheck(valid);
+}
+
+json_t *json__texts(const struct strlist *texts)
+{
+	json_t *array = json_array();
+
+	vector__for_each(texts, text)
+		json__append(array, json__text(*text));
+	return array;
 }
 
 json_t *json__real(double value)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ui/stdio/shorten.h"
+#include "ui/shorten.h"
 
 #include "lib/text.h"
 #include "lib/vector.h"
@@ -53,7 +53,7 @@ static char *keep_end(const char *name, size_t width)
 	return xasprintf(ELLIPSIS "%s", end);
 }
 
-char *shorten(const char *name, size_t width)
+char *text__shorten(const char *name, size_t width)
 {
 	AUTO_FREE char *text = xstrdup(name);
 

@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "ui/stdio/field.h"
+
+#include "lib/alloc.h"
+#include "lib/text.h"
+
+#define USED_IN_ESCAPES "\\x0123456789abcdef"
+
+/* The one that follows the field counts too: before "||", the last bar of "operator|" must go. */
+static char *without_separator(const char *text, const char *separator)
+{
+	size_t len = strlen(text), separator_len = strlen(separator);
+	char *field = xcalloc(len + separator_len + 1, 1), *kept = field;
+	const char *rest = field, *end = field + len;
+
+	memcpy(mempcpy(field, text, len), separator, separator_len);
+	while (rest < end) {
+		const char *found = strstr(rest, separator);
+
+		memmove(kept, rest, found - rest);
+		kept += found - rest;
+		if (found < end)
+			*kept++ = '.';
+		rest = found + separator_len;
+	}
+	*kept = '\0';
+	return field;
+}
+
+void stdio__print_field(const char *text, const char *separator, FILE *out)
+{
+	AUTO_FREE char *field = separator ? without_separator(text, separator) : NULL;
+
+	if (separator && strpbrk(separator, USED_IN_ESCAPES)) {
+		AUTO_FREE char *escaped = text__printable(field, SIZE_MAX);
+
+		free(field);
+		field = without_separator(escaped, separator);
+	}
+	text__fputs(field ?: text, out);
+}

@@ -1,0 +1,7 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#pragma once
+
+#include <stdio.h>
+
+/* Prints @text escaped, with a dot wherever a reader would find @separator. That may be NULL. */
+void stdio__print_field(const char *text, const char *separator, FILE *out);
