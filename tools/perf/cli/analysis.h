@@ -5,6 +5,7 @@
 #include "cli/input-args.h"
 #include "cli/output-args.h"
 #include "cli/symbol-args.h"
+#include "compare/build.h"
 #include "symbol/symbol-path.h"
 
 /* All zeros is the defaults, but for the paths. */

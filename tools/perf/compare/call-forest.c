@@ -73,7 +73,7 @@ static void searcher__add_to_event(struct searcher *searcher, const struct sampl
 	bool outward = searcher->search->direction == TREE_CALLERS;
 	struct stack callers = { 0 };
 
-	if (searcher->search->result->has_children)
+	if (searcher->search->result->inclusive)
 		callers = stack_reader__callers(&searcher->locator.stacks, sample);
 	for (size_t depth = 0; depth <= callers.len; depth++) {
 		if (searcher__entry(searcher, sample, callers, depth) != NO_ENTRY) {

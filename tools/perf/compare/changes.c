@@ -167,7 +167,7 @@ struct change contrast__judge_part(const struct contrast *contrast, const struct
 
 void table__judge(struct table *table, struct result *result)
 {
-	size_t nr_kinds = result->has_children ? 2 : 1;
+	size_t nr_kinds = result->inclusive ? 2 : 1;
 
 	table->contrasts = xcalloc(result->nr_sides, sizeof(*table->contrasts));
 	for (size_t side = 1; side < result->nr_sides; side++) {

@@ -17,13 +17,6 @@ struct suspect {
 	double weight; /* Among those of one outcome: the sure growth, or the runs that it needs. */
 };
 
-const char *gate__outcome_name(const struct gate *gate)
-{
-	static const char *const names[] = { "passed", "undecided", "failed" };
-
-	return names[gate->outcome];
-}
-
 static double suspect__percent(const struct suspect *suspect, double growth)
 {
 	return 100 * growth / suspect->contrast->total.old;

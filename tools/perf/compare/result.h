@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* From profiles to what every front end shows. A report is a result with one side. */
+/* What every front end shows, and what can be asked of it. A report is a result with one side. */
 #pragma once
 
-#include "compare/gate.h"
 #include "compare/opts.h"
 #include "hist/hists.h"
 #include "profile/load.h"
@@ -52,13 +51,24 @@ struct pair {
 	struct strlist *sides; /* The spellings of each. */
 };
 
+/* The worst wins. */
+enum gate_outcome { GATE_PASSED, GATE_UNDECIDED, GATE_FAILED };
+
+struct gate {
+	enum gate_outcome outcome;
+	char *reason; /* NULL if there is no gate. It may hold names from a recording. */
+	double runs_needed; /* A side, to decide; 0 if runs are not what is lacking. */
+};
+
+const char *gate__outcome_name(const struct gate *gate);
+
 struct result {
 	const struct compare_opts *opts;
 	struct sort_order sort; /* Resolved. */
 	struct compute compute;
 	bool has_stacks; /* Some input has. */
-	bool has_children; /* The entries have inclusive costs. */
-	bool inclusive; /* The rows are compared by those. */
+	bool inclusive; /* The entries have inclusive costs too, and the rows are compared by those.
+			 */
 	size_t nr_sides;
 	VECTOR(struct result_input) inputs;
 	struct names *names;
@@ -71,28 +81,9 @@ struct result {
 	struct arena arena;
 };
 
-/* Makes profiles that were loaded apart fit for one result: the same scales, the same symbols. */
-void profiles__reconcile(const struct profiles *profiles, const struct compare_opts *opts);
-/*
- * @sides has a side for each profile: from 0 for the baseline, rising without gaps. NULL gives each
- * its own. Borrows @profiles and @opts, and leaves them fit for another result, such as a zoomed
- * one. If no event pairs, fills @err and returns NULL.
- */
-struct result *result__new(const struct profiles *profiles, const unsigned int *sides,
-			   const struct compare_opts *opts, struct error *err);
-/*
- * Deletes @old, and returns the result that its options give now. It saves naming all again, so
- * they must not have changed in their keys, names, events or needs.
- */
-struct result *result__renew(struct result *old);
-void result__delete(struct result *result); /* Accepts NULL. */
-DEFINE_SCOPED(result)
-
 /* Gives every row the values of this method. */
 void result__compute(struct result *result, const struct compute *compute);
 
-/* Switches all rows between self and inclusive cost. Only if it `has_children`. */
-void result__set_inclusive(struct result *result, bool inclusive);
 /* Gives one row the values of the result's method. */
 void result__compute_row(const struct result *result, const struct table *table, struct row *row);
 

@@ -40,12 +40,6 @@ struct hists {
 	VECTOR(struct hist_run) runs;
 };
 
-/*
- * Adds a run to @by_event[N] from the samples of the profile's event N. Skips those with NULL.
- * Events with the same hists make one run. With @children, callers get entries too.
- */
-void hists__add_run(struct hists *const *by_event, const struct profile_names *names,
-		    const struct sort_order *order, const struct filter *filter, bool children);
 /* Sets the pair of each entry of @other, to NO_PAIR where @leader has none. */
 void hists__match(const struct hists *leader, struct hists *other);
 /* Gives @leader an entry without cost for each that hists__match() left unpaired. */

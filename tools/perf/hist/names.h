@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Canonical names. All that decides whether two things in two profiles are the same is here: they
- * are if they get the same id, and the layers after this one only compare ids.
+ * Canonical names. Two things in two profiles are the same if names__pair() gives them the same
+ * id, and the layers after this one only compare ids.
  */
 #pragma once
 
@@ -107,12 +107,9 @@ struct names {
 struct names *names__new(const struct names_opts *opts);
 /* Borrows @profile. The sides start at 0 and rise. */
 void names__add_profile(struct names *names, const struct profile *profile, unsigned int side);
-/* Names all profiles, which were loaded with at least @needs. Warns of renames that go unused. */
-void names__pair(struct names *names, unsigned int needs, struct strlist *warnings);
 /* For a table without a dso column: adds the dso to the names that differ in nothing else. */
 void names__show_scopes(struct names *names);
 void names__delete(struct names *names); /* Accepts NULL. */
-DEFINE_SCOPED(names)
 
 /* The id of the name with this key, which is added if it is missing. That moves the others. */
 uint32_t names__add(struct names *names, struct name_key key);

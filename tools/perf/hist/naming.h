@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What the steps of names__new() share. Functions are spelled first, since what they are called
+ * What the steps of names__pair() share. Functions are spelled first, since what they are called
  * tells which programs are the same; then come the dsos, and within each the functions.
  * Text is an id in names->strings.
  */
@@ -63,7 +63,7 @@ static inline struct spelling *naming__spelling(const struct naming *naming, siz
 	return &naming->spellings.items[naming->inputs.items[input].spellings[function]];
 }
 
-/* names.c */
+/* naming.c */
 /* Whether an input is from before the renames: the baseline, and any side but the last. */
 bool naming__renames_apply(const struct naming *naming, size_t input);
 /* What --rename makes of @name, or NULL. */

@@ -13,7 +13,6 @@ struct selection;
 /* Borrows @opts. NULL, which admits all, if it has no patterns. */
 struct selection *selection__new(const struct filter_opts *opts);
 void selection__delete(struct selection *selection); /* Accepts NULL. */
-DEFINE_SCOPED(selection)
 
 /* Remembers its verdicts by the addresses of the names in @place, which must not be reused. */
 bool selection__admits(struct selection *selection, const char *comm,

@@ -2,7 +2,7 @@
 /* The two kinds of input that script__stream() chooses between. */
 #pragma once
 
-#include "script/stream.h"
+#include "script/stream-opts.h"
 
 /* Takes over @window. */
 int script__from_recording(const struct stream_opts *opts, struct window *window,

@@ -1,30 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 #pragma once
 
-#include "profile/load.h"
-#include "script/selection.h"
-
-/* Borrows all. */
-struct stream_opts {
-	const struct load_input *input;
-	const struct load_opts *load;
-	const struct filter_opts *names;
-	unsigned int max_stack; /* 0 for all frames. */
-	const struct script_sink *sink;
-	struct strlist *warnings; /* To add to. */
-};
+#include "script/stream-opts.h"
 
 /* Passes the input's samples to the sink, in the order of time if they have one. */
 int script__stream(const struct stream_opts *opts, struct error *err);
-
-/* What the sink and the filters need together. */
-static inline unsigned int stream_opts__needs(const struct stream_opts *opts)
-{
-	return opts->sink->needs | filter_opts__needs(opts->names);
-}
-
-/* How many of @depth frames are passed on. */
-static inline size_t stream_opts__depth(const struct stream_opts *opts, size_t depth)
-{
-	return opts->max_stack ? min(depth, (size_t)opts->max_stack) : depth;
-}

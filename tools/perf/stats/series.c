@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-double design__center(const struct design *design, double *values)
+/* Takes each side's mean out of @values, and returns the new mean less the old. */
+static double design__center(const struct design *design, double *values)
 {
 	double means[2] = { 0 };
 

@@ -35,9 +35,6 @@ static inline double design__leverage(const struct design *design)
 	return 1.0 / (double)design->nr_runs[OLD] + 1.0 / (double)design->nr_runs[NEW];
 }
 
-/* Takes each side's mean out of @values, and returns the new mean less the old. */
-double design__center(const struct design *design, double *values);
-
 struct series {
 	double mean[2]; /* The cost of a run. */
 	double count[2]; /* The samples of equal weight that all of a side's runs are worth. */

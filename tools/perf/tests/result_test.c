@@ -3,6 +3,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 
+#include "compare/build.h"
 #include "compare/call-forest.h"
 #include "ui/ui.h"
 
@@ -307,7 +308,7 @@ static const struct table *compare_runs_with_stacks(struct fixture *f)
 	return f->result->tables.items;
 }
 
-static void each_run_has_both_costs_and_switching_needs_no_new_result(void **state)
+static void each_run_has_both_costs(void **state)
 {
 	struct fixture *f = *state;
 	const struct table *table = compare_runs_with_stacks(f);
@@ -316,8 +317,7 @@ static void each_run_has_both_costs_and_switching_needs_no_new_result(void **sta
 	assert_int_equal(row__cost(main_row, 1).period, 100);
 	assert_int_equal(table__run_cost(table, main_row, 1, 1, true).period, 60);
 	assert_int_equal(table__run_cost(table, main_row, 1, 1, true).samples, 2);
-	result__set_inclusive(f->result, false);
-	assert_int_equal(row__cost(main_row, 1).period, 20);
+	assert_int_equal(row__cost_of(main_row, 1, false).period, 20);
 	assert_int_equal(table__run_cost(table, main_row, 1, 1, false).period, 10);
 }
 
@@ -363,7 +363,7 @@ int main(void)
 		TEST(dummy_events_are_not_a_pair),
 		TEST(runs_of_one_side_are_summed_and_kept_apart),
 		TEST(another_method_needs_no_new_result),
-		TEST(each_run_has_both_costs_and_switching_needs_no_new_result),
+		TEST(each_run_has_both_costs),
 		TEST(a_tree_unfolds_on_demand_with_the_costs_of_each_run),
 	};
 

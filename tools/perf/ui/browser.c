@@ -4,6 +4,8 @@
 #include <pthread.h>
 #include <signal.h>
 
+#include "compare/build.h"
+
 /* What the loading thread hands over. */
 struct delivery {
 	struct profiles offered; /* By input; NULL where nothing is new. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ui/view-state.h"
 
+#include "compare/build.h"
 #include "ui/tree-branches.h"
 
 static const char *keep(char **place, char *text)

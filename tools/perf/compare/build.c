@@ -1,0 +1,356 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "compare/build.h"
+
+#include "compare/blocks.h"
+#include "compare/changes.h"
+#include "compare/core-kinds.h"
+#include "compare/gate.h"
+#include "compare/notes.h"
+#include "compare/pairing.h"
+#include "compare/streams.h"
+#include "hist/lacks.h"
+#include "hist/pair.h"
+#include "hist/sum.h"
+#include "lib/parallel.h"
+#include "profile/aliases.h"
+#include "profile/scale.h"
+
+/* Finds the tables of an input's events. There is still one for each event of the first input. */
+static void result__pair_events(struct result *result, size_t input)
+{
+	const struct profile *profile = result->inputs.items[input].profile;
+	size_t side = result->inputs.items[input].side;
+	struct hists **by_event = xcalloc(profile->events.len, sizeof(struct hists *));
+	const struct profile *baseline = result->inputs.items[0].profile;
+	struct event_opts opts = result->opts->events;
+
+	opts.keep_core_kinds = result->opts->names.match == MATCH_EXACT;
+	if (!side)
+		opts.old_names.len = 0; /* The baseline's runs have the baseline's events. */
+
+	AUTO_FREE uint32_t *tables =
+		input ? events__pair(baseline, profile, &opts, &result->warnings) :
+			events__group(profile, &opts);
+
+	for (size_t i = 0; i < profile->events.len; i++)
+		if (tables[i] != NO_PARTNER)
+			by_event[i] = &result->tables.items[tables[i]].hists[side];
+	for (size_t i = 0; !input && i < profile->events.len; i++) {
+		if (tables[i] == i)
+			continue;
+
+		AUTO_FREE char *name = event__name_without_core(profile, &profile->events.items[i]);
+
+		result->tables.items[tables[i]].name = arena__strdup(&result->arena, name);
+	}
+	result__add_blocks(result, input, tables);
+	result__add_streams(result, input, tables);
+	result->inputs.items[input].hists = by_event;
+}
+
+/* The sides share nothing that is written to. */
+static void result__sum_side(size_t side, void *context)
+{
+	const struct result *result = context;
+
+	for (size_t i = 0; i < result->inputs.len; i++)
+		if (result->inputs.items[i].side == side)
+			hists__add_run(result->inputs.items[i].hists,
+				       &result->names->profiles.items[i], &result->sort,
+				       &result->filter, result->inclusive);
+}
+
+static void result__add_tables(struct result *result, const struct profile *baseline)
+{
+	vector__for_each(&baseline->events, event) {
+		struct table table = {
+			.name = profile__string(baseline, event->name),
+			.unit = profile__string(baseline, event->unit),
+			.dummy = event->dummy,
+			.hists = xcalloc(result->nr_sides, sizeof(*table.hists)),
+		};
+
+		vector__push(&result->tables, table);
+	}
+}
+
+static void table__exit(struct table *table, size_t nr_sides)
+{
+	for (size_t side = 0; side < nr_sides; side++)
+		hists__exit(&table->hists[side]);
+	free(table->hists);
+	vector__exit(&table->rows);
+	strlist__exit(&table->notes);
+	strlist__exit(&table->footer);
+	table__free_contrasts(table, nr_sides);
+	block_sums__delete(table->blocks);
+	streams__delete(table->streams);
+}
+
+static void result__drop_table(struct result *result, struct table *table)
+{
+	vector__for_each(&result->inputs, input)
+		for (size_t i = 0; i < input->profile->events.len; i++)
+			if (input->hists[i] == &table->hists[input->side])
+				input->hists[i] = NULL;
+	table__exit(table, result->nr_sides);
+}
+
+static bool table__is_paired(const struct table *table, size_t nr_sides)
+{
+	for (size_t side = nr_sides > 1; side < nr_sides; side++)
+		if (table->hists[side].runs.len)
+			return true;
+	return false;
+}
+
+/*
+ * Their rows would all seem to have vanished. So would those of an event that was summed into
+ * another. Returns whether any event did pair.
+ */
+static bool result__drop_unpaired_events(struct result *result)
+{
+	bool any = false;
+	size_t kept = 0;
+
+	vector__for_each(&result->tables, table) {
+		bool paired = table__is_paired(table, result->nr_sides);
+
+		any |= paired;
+		if (paired || table->dummy)
+			result->tables.items[kept++] = *table;
+		else
+			result__drop_table(result, table);
+	}
+	result->tables.len = kept;
+	return any;
+}
+
+static void table__add_rows(struct table *table, struct result *result)
+{
+	size_t nr_sides = result->nr_sides;
+	struct hists *leader = &table->hists[0];
+	size_t nr_own = leader->entries.len;
+
+	for (size_t side = 1; side < nr_sides; side++) {
+		hists__match(leader, &table->hists[side]);
+		hists__link(leader, &table->hists[side]);
+	}
+	vector__reserve(&table->rows, leader->entries.len);
+	vector__for_each(&leader->entries, entry) {
+		struct row *row =
+			arena__alloc(&result->arena, sizeof(*row) + nr_sides * sizeof(*row->sides));
+
+		row->key = &entry->key;
+		row->inclusive = result->inclusive;
+		row->sides[0].entry = table->rows.len < nr_own ? entry : NULL;
+		vector__push(&table->rows, row);
+	}
+	for (size_t side = 1; side < nr_sides; side++)
+		vector__for_each(&table->hists[side].entries, entry)
+			table->rows.items[entry->pair]->sides[side].entry = entry;
+}
+
+static int row__cmp_period(const void *a, const void *b, void *side)
+{
+	return compare(row__cost(*(struct row *const *)b, *(size_t *)side).period,
+		       row__cost(*(struct row *const *)a, *(size_t *)side).period);
+}
+
+static void table__rank(struct table *table, size_t side)
+{
+	uint32_t place = 0, rank = 0;
+	uint64_t previous = 0;
+
+	vector__sort(&table->rows, row__cmp_period, &side);
+	vector__for_each(&table->rows, row) {
+		struct row_side *own = &(*row)->sides[side];
+
+		if (!own->entry)
+			continue;
+		if (++place == 1 || row__cost(*row, side).period != previous)
+			rank = place;
+		previous = row__cost(*row, side).period;
+		own->rank = rank;
+	}
+}
+
+static void table__drop_unpaired_rows(struct table *table, size_t nr_sides)
+{
+	size_t kept = 0;
+
+	vector__for_each(&table->rows, row)
+		if (row__is_paired(*row, nr_sides))
+			table->rows.items[kept++] = *row;
+	table->rows.len = kept;
+}
+
+static void table__drop_small_rows(struct table *table, const struct result *result)
+{
+	double limit = result->opts->percent_limit;
+	size_t kept = 0, all = table->rows.len;
+
+	vector__for_each(&table->rows, row)
+		if (!limit || result__reaches(result, table, *row, limit))
+			table->rows.items[kept++] = *row;
+	table->rows.len = kept;
+	if (kept < all)
+		strlist__printf(&table->notes, "Hidden: %zu row%s below %g%%", all - kept,
+				all - kept == 1 ? "" : "s", limit);
+}
+
+static void result__finish_table(struct result *result, struct table *table)
+{
+	for (size_t side = 0; result->opts->displacement && side < result->nr_sides; side++)
+		table__rank(table, side);
+	if (result->opts->baseline_only)
+		table__drop_unpaired_rows(table, result->nr_sides);
+	table__add_notes(table, result);
+	table__note_core_kinds(table, result);
+}
+
+static void result__add_input(struct result *result, const struct profile *profile,
+			      unsigned int side)
+{
+	vector__push(&result->inputs, { .profile = profile, .side = side });
+	names__add_profile(result->names, profile, side);
+	result->nr_sides = side + 1;
+	vector__for_each(&profile->warnings, warning)
+		strlist__add(&result->warnings, *warning);
+}
+
+/* Returns whether any input has them. */
+static bool result__check_stacks(struct result *result)
+{
+	bool asked = compare_opts__asks_for_stacks(result->opts, result->nr_sides), any = false;
+
+	vector__for_each(&result->inputs, input) {
+		if (pool__count(&input->profile->stacks) > 1)
+			any = true;
+		else if (asked && input->profile->samples.len)
+			strlist__printf(
+				&result->warnings,
+				"%s: it has no call stacks, so no sample has a caller. Record "
+				"with 'perf record -g', or with '--call-graph dwarf' for code "
+				"without frame pointers",
+				input->profile->path);
+	}
+	return any;
+}
+
+/* All that follows once the inputs are named. Returns false if no event pairs. */
+static bool result__fill(struct result *result)
+{
+	const struct compare_opts *opts = result->opts;
+
+	result->nr_lasting_warnings = result->warnings.len;
+	result->compute = opts->compute;
+	result->inclusive = compare_opts__children(opts, result->nr_sides, result->has_stacks);
+	filter__init(&result->filter, &opts->filters, &result->sort, result->names,
+		     &result->warnings);
+
+	result__add_tables(result, result->inputs.items[0].profile);
+	for (size_t i = 0; i < result->inputs.len; i++)
+		result__pair_events(result, i);
+	parallel_for(result->nr_sides, opts->nr_threads, result__sum_side, result);
+	if (!result__drop_unpaired_events(result) && result->nr_sides > 1)
+		return false;
+	vector__for_each(&result->tables, table) {
+		table__add_rows(table, result);
+		if (compare_opts__judges(opts))
+			table__judge(table, result);
+	}
+	if (opts->change.has_gate)
+		result->gate = gate__decide(result);
+	vector__for_each(&result->tables, table)
+		result__finish_table(result, table);
+	result__list_pairs(result);
+	vector__for_each(&result->tables, table) {
+		table__note_pairing(table, result);
+		table__drop_small_rows(table, result);
+		if (opts->change.brief && compute__method(&opts->compute)->judges)
+			table__drop_unclear_rows(table, result);
+	}
+	vector__for_each(&result->tables, table)
+		if (opts->stream)
+			table__rank_streams(table, result);
+		else if (compute__method(&opts->compute)->by_block)
+			table__pair_blocks(table, result);
+	result__compute(result, &opts->compute);
+	return true;
+}
+
+void profiles__reconcile(const struct profiles *profiles, const struct compare_opts *opts)
+{
+	if (opts->names.inlines)
+		profiles__adopt_symbols(profiles);
+	profiles__align_scales(profiles);
+}
+
+struct result *result__new(const struct profiles *profiles, const unsigned int *sides,
+			   const struct compare_opts *opts, struct error *err)
+{
+	SCOPED(result) result = xcalloc(1, sizeof(*result));
+
+	result->names = names__new(&opts->names);
+	if (event_opts__check(&opts->events, profiles->items, profiles->len, err))
+		return NULL;
+	vector__for_each(profiles, profile)
+		if (profile__check_branches(*profile, compare_opts__needs(opts, profiles->len),
+					    err))
+			return NULL;
+	for (size_t i = 0; i < profiles->len; i++)
+		result__add_input(result, profiles->items[i], sides ? sides[i] : i);
+	result->opts = opts;
+	result->sort = compare_opts__sort(opts, result->nr_sides);
+	result->has_stacks = result__check_stacks(result);
+	vector__for_each(profiles, profile)
+		if (sort_order__fit(&result->sort, &opts->sort, &opts->filters, *profile, err))
+			return NULL;
+	names__pair(result->names, compare_opts__needs(opts, result->nr_sides), &result->warnings);
+	if (opts->names.match == MATCH_SMART &&
+	    sort_order__column(&result->sort, NAME_DSO) == result->sort.len)
+		names__show_scopes(result->names);
+	if (result__fill(result))
+		return steal(result);
+	events__refuse(profiles->items, profiles->len, err);
+	return NULL;
+}
+
+struct result *result__renew(struct result *old)
+{
+	struct result *result = xcalloc(1, sizeof(*result));
+
+	*result = (struct result){ .opts = old->opts,
+				   .sort = old->sort,
+				   .has_stacks = old->has_stacks,
+				   .nr_sides = old->nr_sides,
+				   .names = steal(old->names) };
+	vector__append(&result->inputs, old->inputs.items, old->inputs.len);
+	for (size_t i = 0; i < result->inputs.len; i++)
+		result->inputs.items[i].hists = NULL;
+	for (size_t i = 0; i < old->nr_lasting_warnings; i++)
+		strlist__add(&result->warnings, old->warnings.items[i]);
+	result__delete(old);
+	result__fill(result);
+	return result;
+}
+
+void result__delete(struct result *result)
+{
+	if (!result)
+		return;
+	vector__for_each(&result->tables, table)
+		table__exit(table, result->nr_sides);
+	vector__exit(&result->tables);
+	vector__for_each(&result->inputs, input)
+		free((void *)input->hists);
+	vector__exit(&result->inputs);
+	result__forget_pairs(result);
+	filter__exit(&result->filter);
+	names__delete(result->names);
+	strlist__exit(&result->warnings);
+	free(result->gate.reason);
+	arena__exit(&result->arena);
+	free(result);
+}

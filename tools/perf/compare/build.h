@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* From profiles to a result. */
+#pragma once
+
+#include "compare/result.h"
+
+/* Makes profiles that were loaded apart fit for one result: the same scales, the same symbols. */
+void profiles__reconcile(const struct profiles *profiles, const struct compare_opts *opts);
+/*
+ * @sides has a side for each profile: from 0 for the baseline, rising without gaps. NULL gives each
+ * its own. Borrows @profiles and @opts, and leaves them fit for another result, such as a zoomed
+ * one. If no event pairs, fills @err and returns NULL.
+ */
+struct result *result__new(const struct profiles *profiles, const unsigned int *sides,
+			   const struct compare_opts *opts, struct error *err);
+/*
+ * Deletes @old, and returns the result that its options give now. It saves naming all again, so
+ * they must not have changed in their keys, names, events or needs.
+ */
+struct result *result__renew(struct result *old);
+void result__delete(struct result *result); /* Accepts NULL. */
+DEFINE_SCOPED(result)

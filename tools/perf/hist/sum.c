@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "hist/sum.h"
+
+#include "hist/locator.h"
+
+/* The stacks are scattered in memory, so each is asked for this many samples ahead. */
+#define LOOKAHEAD 8
+#define CACHE_LINE 64
+
+/* The inclusive costs of one event, while they are summed. */
+struct inclusive_sums {
+	struct inclusive_sum {
+		struct cost cost;
+		const struct profile_sample *last; /* So that recursion counts once. */
+	} * items;
+	size_t len, capacity;
+};
+
+static void hist_total__add(struct hist_total *total, const struct cost *cost, bool admitted)
+{
+	cost__add(&total->all, cost);
+	if (admitted)
+		cost__add(&total->admitted, cost);
+}
+
+static void hists__add(struct hists *hists, uint32_t position, const struct cost *cost)
+{
+	struct hist_run *run = vector__last(&hists->runs);
+
+	while (run->costs.len <= position)
+		vector__push(&run->costs, { 0 });
+	cost__add(&run->costs.items[position], cost);
+	cost__add(&hists->entries.items[position].cost, cost);
+}
+
+static void hists__add_children(struct hists *hists, const struct inclusive_sums *sums)
+{
+	struct hist_run *run = vector__last(&hists->runs);
+
+	for (size_t i = 0; i < sums->len; i++) {
+		if (run->children.len == i)
+			vector__push(&run->children, { 0 });
+		cost__add(&run->children.items[i], &sums->items[i].cost);
+		cost__add(&hists->entries.items[i].children, &sums->items[i].cost);
+	}
+}
+
+/* Returns whether any of @frames, which belong to the locator's @sample, has an entry. */
+static ALWAYS_INLINE bool inclusive_sums__add(struct inclusive_sums *sums, struct locator *locator,
+					      const struct profile_sample *sample,
+					      struct stack frames)
+{
+	const struct cost cost = sample->cost; /* A copy, which can stay in registers. */
+	bool any = false;
+
+	for (size_t i = 0; i < frames.len; i++) {
+		uint32_t position = locator__entry(locator, frames.frames[i]);
+
+		if (unlikely(position >= sums->len)) {
+			if (position == NO_ENTRY)
+				continue;
+			while (sums->len <= position)
+				vector__push(sums, { 0 });
+		}
+
+		struct inclusive_sum *sum = &sums->items[position];
+
+		if (likely(sum->last != sample))
+			cost__add(&sum->cost, &cost);
+		sum->last = sample;
+		any = true;
+	}
+	return any;
+}
+
+static bool inclusive_sums__add_stack(struct inclusive_sums *sums, struct locator *locator,
+				      const struct profile_sample *sample)
+{
+	const struct profile *profile = locator->names->profile;
+	struct stack callers = stack_reader__callers(&locator->stacks, &sample->key);
+	bool own =
+		inclusive_sums__add(sums, locator, sample, (struct stack){ &sample->key.frame, 1 });
+
+	if (vector__last(&profile->samples) - sample >= LOOKAHEAD) {
+		const struct sample_key *later = &sample[LOOKAHEAD].key;
+		const char *stack = pool__data(&profile->stacks, later->callers);
+
+		__builtin_prefetch(&locator->frames[later->frame]);
+		if (stack) {
+			__builtin_prefetch(stack - sizeof(struct pool_item));
+			__builtin_prefetch(stack + CACHE_LINE);
+		}
+	}
+	return inclusive_sums__add(sums, locator, sample, callers) || own;
+}
+
+/* @sums is NULL for self cost alone. */
+static void hists__add_sample(struct hists *hists, struct inclusive_sums *sums,
+			      struct locator *locator, const struct profile_sample *sample)
+{
+	bool admitted = locator__enter(locator, hists, &sample->key);
+
+	if (admitted) {
+		uint32_t position = locator__entry(locator, sample->key.frame);
+
+		if (position != NO_ENTRY)
+			hists__add(hists, position, &sample->cost);
+		admitted = sums ? inclusive_sums__add_stack(sums, locator, sample) :
+				  position != NO_ENTRY;
+	}
+	hist_total__add(&hists->total, &sample->cost, admitted);
+	hist_total__add(&vector__last(&hists->runs)->total, &sample->cost, admitted);
+}
+
+static void hists__start_run(struct hists *hists, const struct profile *profile,
+			     const struct profile_event *event)
+{
+	if (!hists->runs.len) {
+		hists->event = profile__string(profile, event->name);
+		hists->unit = profile__string(profile, event->unit);
+		hists->decimals = event->decimals;
+	}
+	hists->estimated |= event->estimated;
+	if (!hists->runs.len || vector__last(&hists->runs)->profile != profile)
+		vector__push(&hists->runs, { .profile = profile });
+}
+
+static struct core_kind *hists__core_kind(struct hists *hists, const char *name)
+{
+	vector__for_each(&hists->core_kinds, kind)
+		if (!strcmp(kind->name, name))
+			return kind;
+	return vector__push(&hists->core_kinds, { .name = name });
+}
+
+void hists__add_run(struct hists *const *by_event, const struct profile_names *names,
+		    const struct sort_order *order, const struct filter *filter, bool children)
+{
+	const struct profile *profile = names->profile;
+	CLEANUP(locator__exit) struct locator locator = locator__init(names, order, filter);
+	AUTO_FREE struct inclusive_sums *sums = xcalloc(profile->events.len, sizeof(*sums));
+	AUTO_FREE uint64_t *periods = xcalloc(profile->events.len, sizeof(*periods));
+
+	for (size_t i = 0; i < profile->events.len; i++)
+		if (by_event[i])
+			hists__start_run(by_event[i], profile, &profile->events.items[i]);
+
+	vector__for_each(&profile->samples, sample) {
+		uint32_t event = sample->key.event;
+
+		if (!by_event[event])
+			continue;
+		periods[event] += sample->cost.period;
+		hists__add_sample(by_event[event], children ? &sums[event] : NULL, &locator,
+				  sample);
+	}
+
+	for (size_t i = 0; i < profile->events.len; i++) {
+		const char *kind = profile__string(profile, profile->events.items[i].core_kind);
+
+		if (!by_event[i])
+			continue;
+		if (*kind)
+			hists__core_kind(by_event[i], kind)->period += periods[i];
+		hists__add_children(by_event[i], &sums[i]);
+		vector__exit(&sums[i]);
+	}
+}
