@@ -192,9 +192,10 @@ scripts_for = $(shell grep -rlE '^.!/usr/bin/env $(1)$$' .ci demo scripts)
 TYPED_PYTHON = $(sort $(call scripts_for,python3) $(wildcard scripts/*.py))
 TIDY_RUNS := $(addprefix tidy/,$(filter-out $(LEFT_OUT),$(filter %.c,$(C_FILES))))
 
-.PHONY: lint lint-format lint-shell lint-python lint-perl lint-javascript format $(TIDY_RUNS)
+.PHONY: lint lint-format lint-shell lint-python lint-perl lint-javascript lint-structure format \
+	$(TIDY_RUNS)
 
-lint: lint-format lint-shell lint-python lint-perl lint-javascript $(TIDY_RUNS)
+lint: lint-format lint-shell lint-python lint-perl lint-javascript lint-structure $(TIDY_RUNS)
 
 lint-format:
 	clang-format --dry-run -Werror $(C_FILES)
@@ -215,6 +216,9 @@ lint-perl:
 lint-javascript:
 	tsc --noEmit --allowJs --checkJs --strict --noUnusedLocals --noImplicitReturns \
 		--target es2020 --lib es2020,dom,dom.iterable $(filter %.js,$(EMBEDDED))
+
+lint-structure: $(patsubst %.c,$(O)/%.o,$(MAIN) $(SOURCES) $(PLUGIN_SOURCES))
+	scripts/structure $^
 
 $(TIDY_RUNS): tidy/%: | libraries-for-all libraries-for-lint $(PPROF).h
 	@printf '  %-6s %s\n' TIDY $*
