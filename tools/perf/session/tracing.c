@@ -54,25 +54,11 @@ struct trial {
 	struct cursor data;
 };
 
-/* Parses the formats, and prints a record with each. Its fields are not 0, since some divide. */
 static void trial__run(void *context)
 {
-	AUTO_FREE uint8_t *raw = memset(xcalloc(UINT16_MAX + 1, 1), 1, UINT16_MAX);
 	struct trial *trial = context;
-	struct trace_seq text;
 
 	parse_sections(trial->tep, &trial->data);
-	trace_seq_init(&text);
-	for (int i = 0; i < tep_get_events_count(trial->tep); i++) {
-		struct tep_event *event = tep_get_event(trial->tep, i);
-		uint16_t id = event->id;
-
-		id = tep_read_number(trial->tep, &id, sizeof(id)); /* Into the recording's order. */
-		memcpy(raw, &id, sizeof(id));
-		trace_seq_reset(&text);
-		if (tep_event__fits(event, raw, UINT16_MAX))
-			tep_event__print(event, raw, UINT16_MAX, &text);
-	}
 	tep_free(trial->tep);
 }
 
@@ -84,18 +70,22 @@ struct tep_handle *tracing_data__parse(struct cursor data)
 		return NULL;
 	cursor__string(&data); /* The version. */
 
-	struct tep_handle *tep = allocated(tep_alloc());
 	bool big_endian = cursor__u8(&data);
+	uint8_t long_size = cursor__u8(&data);
+
+	if (long_size != 4 && long_size != 8)
+		return NULL;
+
+	struct tep_handle *tep = allocated(tep_alloc());
 
 	data.swap = big_endian != is_big_endian(false);
 	tep_set_file_bigendian(tep, big_endian ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
-	tep_set_long_size(tep, cursor__u8(&data));
+	tep_set_long_size(tep, long_size);
 	cursor__u32(&data); /* The page size. */
 
 	pthread_mutex_lock(&parser_lock);
 	tep_set_loglevel(TEP_LOG_NONE);
-	/* libtraceevent crashes on some damaged formats, which only it could tell from good ones.
-	 */
+	/* Its parser crashes on some damaged formats, which only it could tell from good ones. */
 	if (survives_rehearsal(trial__run, &(struct trial){ tep, data }))
 		parse_sections(tep, &data);
 	else
@@ -107,48 +97,52 @@ struct tep_handle *tracing_data__parse(struct cursor data)
 	return NULL;
 }
 
-static bool tep_field__fits(const struct tep_format_field *field, const uint8_t *raw, size_t size)
+/*
+ * libtraceevent guesses from the data whether an array is text, and after one byte outside ASCII
+ * never prints it as text again. So the type decides, and libtraceevent gets only the others.
+ */
+static bool tep_field__is_text(const struct tep_format_field *field)
 {
-	if (field->offset < 0 || field->size < 0 || (size_t)field->offset + field->size > size)
-		return false;
-	if (!(field->flags & TEP_FIELD_IS_DYNAMIC))
-		return true;
-
-	/* The field holds the length and the place of its contents. */
-	uint64_t word = tep_read_number(field->event->tep, raw + field->offset, field->size);
-	size_t base = field->flags & TEP_FIELD_IS_RELATIVE ? field->offset + field->size : 0;
-
-	return base + (word & UINT16_MAX) + (word >> 16) <= size;
+	return field->flags & TEP_FIELD_IS_STRING && strstr(field->type, "char") &&
+	       !strstr(field->type, "unsigned");
 }
 
-static bool tep_fields__fit(const struct tep_format_field *field, const uint8_t *raw, size_t size)
+void tep_field__print(struct tep_format_field *field, const uint8_t *raw, size_t size,
+		      struct trace_seq *text)
 {
-	for (; field; field = field->next)
-		if (!tep_field__fits(field, raw, size))
-			return false;
-	return true;
-}
+	struct raw_span contents = tep_field__contents(field, raw, size);
+	int event_flags = field->event->flags;
+	unsigned long flags = field->flags;
 
-bool tep_event__fits(const struct tep_event *event, const uint8_t *raw, size_t size)
-{
-	const struct tep_format_field *type = event->format.common_fields;
-
-	/* libtraceevent finds the format anew, by the id that the data starts with. */
-	return type && tep_fields__fit(type, raw, size) &&
-	       tep_fields__fit(event->format.fields, raw, size) &&
-	       tep_read_number(event->tep, raw + type->offset, type->size) == (uint64_t)event->id;
+	if (tep_field__is_text(field)) {
+		trace_seq_printf(text, "%.*s", (int)contents.size, raw + contents.start);
+		return;
+	}
+	/* Or it would print the field as the print format does. */
+	if (!tep_event__can_print(field->event, raw, size))
+		field->event->flags |= (int)TEP_EVENT_FL_FAILED;
+	field->flags &= ~TEP_FIELD_IS_STRING;
+	tep_print_field_content(text, (void *)raw, (int)size, field);
+	field->flags = flags;
+	field->event->flags = event_flags;
 }
 
 void tep_event__print(struct tep_event *event, const uint8_t *raw, size_t size,
 		      struct trace_seq *text)
 {
 	struct tep_record record = { .data = (void *)raw, .size = (int)size };
+	int flags = event->flags;
 
-	tep_print_event(event->tep, text, &record, "%s", TEP_PRINT_INFO);
-}
-
-void tep_field__print(struct tep_format_field *field, const uint8_t *raw, size_t size,
-		      struct trace_seq *text)
-{
-	tep_print_field_content(text, (void *)raw, (int)size, field);
+	if (tep_event__can_print(event, raw, size)) {
+		tep_print_event(event->tep, text, &record, "%s", TEP_PRINT_INFO);
+		return;
+	}
+	/* This spares each field an audit of its own. */
+	event->flags |= (int)TEP_EVENT_FL_FAILED;
+	trace_seq_puts(text, "[FAILED TO PARSE]");
+	for (struct tep_format_field *field = event->format.fields; field; field = field->next) {
+		trace_seq_printf(text, " %s=", field->name);
+		tep_field__print(field, raw, size, text);
+	}
+	event->flags = flags;
 }

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """Which events are compared, and tracepoint fields as sort keys."""
+import random
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -148,13 +150,63 @@ def test_a_field_that_points_outside_its_sample_is_not_read(perfdelta):
     assert "does not fit the recorded format" in result.stderr
 
 
-@pytest.mark.parametrize("good, damaged", [
-    ("int pid;", "int pid[\x01\x01\x01"), ('REC->state ? "S" : "R"', "REC->pid / 0")])
-def test_a_format_that_would_crash_libtraceevent_costs_only_the_fields(perfdelta, good, damaged):
-    path = traced("data", 300, PICKS, layout=FORMAT.replace(good, damaged).replace("%s n", "%d n"))
+def test_a_format_that_would_crash_the_parser_costs_only_the_fields(perfdelta):
+    path = traced("data", 300, PICKS, layout=FORMAT.replace("int pid;", "int pid[\x01\x01\x01"))
     result = perfdelta.report(path, sort="cpu")
     assert result.samples() == {"0": 3} and "formats are damaged" in result.stderr
     assert "no tracepoint fields" in perfdelta.report(path, sort="trace", status=2).stderr
+
+
+def printing(line):
+    return FORMAT.split("print fmt")[0] + f"print fmt: {line}\n"
+
+
+@pytest.mark.parametrize("line, good, text, bad", [
+    ('"%d", REC->pid / REC->state', 2, "3", 0),
+    ('"%d", REC->pid % (char)REC->state', 4, "3", 256),
+    ('"%d", REC->state ? 1 : (REC->pid / REC->state)', 5, "1", 0),
+    ('"%s", __print_hex(__get_dynamic_array(next_comm), REC->state)', 2, "63 63", 1 << 30),
+    ('"%s", __print_array(REC->pid, REC->state, 4)', 1, "{0x7}", 1 << 28),
+    ('"%d", REC->pid[REC->state]', 0, "7", 1 << 29),
+    ('"%.*s", REC->state, __get_str(next_comm)', 1, "c", -1),
+    ('"%*d", REC->state, REC->pid', 1, "7", 2_000_000_000),
+])
+def test_a_sample_that_its_print_format_fails_on_shows_its_fields(perfdelta, line, good, text, bad):
+    path = traced("data", 300, [(good, "cc"), (bad, "cc"), (good, "cc")], layout=printing(line))
+    fields = f"[FAILED TO PARSE] state={bad} pid=7 next_comm=cc"
+    assert perfdelta.report(path, sort="trace").samples() == {text: 2, fields: 1}
+    assert perfdelta("script", path, "-F", "trace").stdout.splitlines() == [text, fields, text]
+    assert perfdelta.report(path, sort="pick.pid/raw").samples() == {"7": 3}
+
+
+@pytest.mark.parametrize("line", [
+    '"%d", REC->pid / 0', '"%ls", __get_str(next_comm)', '"%999999999d", REC->pid',
+    '"%s", __print_hex(1, 1)', '"%s", __get_str(pid)', '"%d", 1' + " + 1" * 5000],
+    ids=lambda line: line[:30])
+def test_a_print_format_that_fails_on_any_sample_leaves_the_fields(perfdelta, line):
+    path = traced("data", 300, [(1, "cc")], layout=printing(line))
+    assert perfdelta.report(path, sort="trace").samples() == {
+        "[FAILED TO PARSE] state=1 pid=7 next_comm=cc": 1}
+
+
+def test_a_text_field_stays_text_after_a_name_outside_ascii(perfdelta):
+    path = traced("data", 300, [(0, "b\u00e4r"), (0, "cc")])
+    assert perfdelta.report(path, sort="next_comm").samples() == {"b\u00e4r": 1, "cc": 1}
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_damage_to_a_tracepoint_is_fatal(perfdelta, seed):
+    rng = random.Random(seed)
+    layout = printing('"%d %.*s %s %d", REC->pid / REC->state, REC->state, __get_str(next_comm), '
+                      "__print_hex(REC->pid, REC->state), REC->state ? REC->pid[REC->state] : 1")
+    path = traced("data", 300, [(rng.choice([0, 1, -1, 1 << 30]), "cc") for _ in range(20)],
+                  layout=layout)
+    data = bytearray(Path(path).read_bytes())
+    for _ in range(rng.randint(1, 4)):
+        data[rng.randrange(data.index(b"cc"), len(data))] = rng.choice(b"\0\xff019%*/[(,:?")
+    Path(path).write_bytes(data)
+    for args in (["script"], ["report", "-s", "trace,state,next_comm"]):
+        assert perfdelta(*args, "-i", path, status=None).status in (0, 2)
 
 
 @pytest.mark.skipif(not (SHARED / "corpus").is_dir(), reason="../shared/corpus is absent")

@@ -37,16 +37,16 @@ static SV *handler_name(pTHX_ const struct tep_event *event)
 	return newSVpvf("%s::%s", event->system, event->name);
 }
 
-/* The field that an expression is about; NULL if it has none. */
-static const char *field_in(const struct tep_print_arg *arg)
+/* The field that an expression is about; NULL if it has none within @depth levels. */
+static const char *field_in(const struct tep_print_arg *arg, unsigned int depth)
 {
-	switch (arg ? arg->type : TEP_PRINT_NULL) {
+	switch (arg && depth ? arg->type : TEP_PRINT_NULL) {
 	case TEP_PRINT_FIELD:
 		return arg->field.name;
 	case TEP_PRINT_TYPE:
-		return field_in(arg->typecast.item);
+		return field_in(arg->typecast.item, depth - 1);
 	case TEP_PRINT_OP:
-		return field_in(arg->op.left) ?: field_in(arg->op.right);
+		return field_in(arg->op.left, depth - 1) ?: field_in(arg->op.right, depth - 1);
 	default:
 		return NULL;
 	}
@@ -62,39 +62,39 @@ static void define_values(pTHX_ const char *sub, const struct tep_event *event, 
 			     newSVuv(strtoull(item->value, NULL, 0)), newSVpv(item->str, 0));
 }
 
-static void define_argument(pTHX_ const struct tep_event *event, const struct tep_print_arg *arg);
-
 /* In `flags ? __print_flags(...) : "none"`, the last names the value 0. */
-static void define_operation(pTHX_ const struct tep_event *event, const struct tep_print_arg_op *op)
+static void define_no_flags(pTHX_ const struct tep_event *event, const struct tep_print_arg_op *op)
 {
-	define_argument(aTHX_ event, op->left);
-	define_argument(aTHX_ event, op->right);
 	if (strcmp(op->op, ":") || !op->left || op->left->type != TEP_PRINT_FLAGS || !op->right ||
 	    op->right->type != TEP_PRINT_ATOM)
 		return;
 
-	const char *field = field_in(op->left->flags.field);
+	const char *field = field_in(op->left->flags.field, MAX_EXPRESSION_DEPTH);
 
 	if (field)
 		CALL("main::define_flag_value", handler_name(aTHX_ event), newSVpv(field, 0),
 		     newSVuv(0), newSVpv(op->right->atom.atom, 0));
 }
 
-static void define_argument(pTHX_ const struct tep_event *event, const struct tep_print_arg *arg)
+/* Goes at most @depth levels down. */
+static void define_argument(pTHX_ const struct tep_event *event, const struct tep_print_arg *arg,
+			    unsigned int depth)
 {
 	const char *field;
 
-	if (!arg)
+	if (!arg || !depth)
 		return;
 	if (arg->type == TEP_PRINT_OP) {
-		define_operation(aTHX_ event, &arg->op);
+		define_argument(aTHX_ event, arg->op.left, depth - 1);
+		define_argument(aTHX_ event, arg->op.right, depth - 1);
+		define_no_flags(aTHX_ event, &arg->op);
 	} else if (arg->type == TEP_PRINT_TYPE) {
-		define_argument(aTHX_ event, arg->typecast.item);
-	} else if (arg->type == TEP_PRINT_FLAGS && (field = field_in(arg->flags.field))) {
+		define_argument(aTHX_ event, arg->typecast.item, depth - 1);
+	} else if (arg->type == TEP_PRINT_FLAGS && (field = field_in(arg->flags.field, depth))) {
 		CALL("main::define_flag_field", handler_name(aTHX_ event), newSVpv(field, 0),
 		     newSVpv(arg->flags.delim, 0));
 		define_values(aTHX_ "main::define_flag_value", event, field, arg->flags.flags);
-	} else if (arg->type == TEP_PRINT_SYMBOL && (field = field_in(arg->symbol.field))) {
+	} else if (arg->type == TEP_PRINT_SYMBOL && (field = field_in(arg->symbol.field, depth))) {
 		CALL("main::define_symbolic_field", handler_name(aTHX_ event), newSVpv(field, 0));
 		define_values(aTHX_ "main::define_symbolic_value", event, field,
 			      arg->symbol.symbols);
@@ -106,7 +106,7 @@ void handlers__define(pTHX_ const struct tep_event *event)
 	if (event->flags & TEP_EVENT_FL_FAILED)
 		return;
 	for (const struct tep_print_arg *arg = event->print_fmt.args; arg; arg = arg->next)
-		define_argument(aTHX_ event, arg);
+		define_argument(aTHX_ event, arg, MAX_EXPRESSION_DEPTH);
 }
 
 static void call_tracepoint(pTHX_ const struct script_sample *sample)
@@ -131,7 +131,7 @@ static void call_tracepoint(pTHX_ const struct script_sample *sample)
 	mXPUSHs(newSVpv(sample->comm, 0));
 	mXPUSHs(frames__to_perl(aTHX_ sample->frames, has_chain ? sample->nr_frames : 0));
 	for (struct tep_format_field *field = event->format.fields; field; field = field->next)
-		mXPUSHs(field__to_perl(aTHX_ field, recorded->parts->raw));
+		mXPUSHs(field__to_perl(aTHX_ field, recorded->parts));
 	PUTBACK;
 	call_sv((SV *)sub, G_VOID | G_DISCARD);
 }

@@ -1,23 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "script/perl/values.h"
 
-SV *field__to_perl(pTHX_ const struct tep_format_field *field, const uint8_t *raw)
+SV *field__to_perl(pTHX_ const struct tep_format_field *field, const struct sample_parts *parts)
 {
-	const char *bytes = (const char *)raw + field->offset;
-	size_t size = field->size;
-	uint64_t number = tep_read_number(field->event->tep, bytes, field->size);
+	struct raw_span contents = tep_field__contents(field, parts->raw, parts->raw_size);
+	const char *bytes = (const char *)parts->raw + contents.start;
+	size_t size = contents.size;
 
-	if (field->flags & TEP_FIELD_IS_DYNAMIC) {
-		bytes = field->flags & TEP_FIELD_IS_RELATIVE ? bytes + size : (const char *)raw;
-		bytes += number & UINT16_MAX;
-		size = number >> 16;
-	}
-	/* A string of no size takes up the rest of the data, which ends with a NUL. */
 	if (field->flags & TEP_FIELD_IS_STRING)
-		return newSVpvn(bytes, field->size ? strnlen(bytes, size) : strlen(bytes));
-	if (field->flags & TEP_FIELD_IS_ARRAY || size > sizeof(number) ||
+		return newSVpvn(bytes, strnlen(bytes, size));
+	if (field->flags & TEP_FIELD_IS_ARRAY || size > sizeof(uint64_t) ||
 	    __builtin_popcount(size) != 1)
 		return newSVpvn(bytes, size);
+
+	uint64_t number = tep_read_number(field->event->tep, bytes, (int)size);
+
 	if (!(field->flags & TEP_FIELD_IS_SIGNED))
 		return newSVuv(number);
 
@@ -31,7 +28,7 @@ SV *common_field__to_perl(pTHX_ const struct script_sample *sample, const char *
 	const struct tep_format_field *field =
 		sample->format ? tep_find_common_field(sample->format, name) : NULL;
 
-	return field ? field__to_perl(aTHX_ field, sample->sample->parts->raw) : newSViv(0);
+	return field ? field__to_perl(aTHX_ field, sample->sample->parts) : newSViv(0);
 }
 
 static SV *frame__to_perl(pTHX_ const struct script_frame *frame)

@@ -7,8 +7,8 @@
 
 #include "script/perl/perl-api.h"
 
-/* @raw is the data of a tracepoint that fits the format of @field. */
-SV *field__to_perl(pTHX_ const struct tep_format_field *field, const uint8_t *raw);
+/* @parts has the data of a tracepoint that fits the format of @field. */
+SV *field__to_perl(pTHX_ const struct tep_format_field *field, const struct sample_parts *parts);
 /* A field that every tracepoint has; 0 if it is not there, or @sample is no tracepoint. */
 SV *common_field__to_perl(pTHX_ const struct script_sample *sample, const char *name);
 /* A reference to an array of hashes, as perf's call chains are. */
