@@ -1,10 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "machine/space.h"
 
-/* One mapping in the history of a segment. Never changed, so the halves of a segment share it. */
+#include "machine/history.h"
+
+/*
+ * A mapping moves the segments above it and adds a layer to each that it covers. Where that would
+ * be more than these, it goes on a fresh sheet, or the work would grow with the square.
+ */
+enum { MAX_SEGMENTS_MOVED = 4096, MAX_SEGMENTS_COVERED = 64 };
+
+/* One mapping in the history of a segment. The halves of a segment share it. */
 struct layer {
-	uint64_t from, bias;
-	const struct layer *below;
+	struct era era;
+	uint64_t bias;
 	uint32_t object;
 };
 
@@ -17,17 +25,17 @@ struct segment {
 void space__inherit(struct space *space, const struct space *parent, uint64_t time)
 {
 	/* A parent that has mapped nothing yet need not lengthen the search. */
-	bool transparent = !parent->segments.len;
+	bool transparent = !parent->top.segments.len;
 
 	space->parent = transparent ? parent->parent : parent;
 	space->fork_time = transparent ? parent->fork_time : time;
 }
 
 /* Returns the index of the first segment at or above @address, cutting one there if need be. */
-static size_t space__cut(struct space *space, uint64_t address)
+static size_t sheet__cut(struct sheet *sheet, uint64_t address)
 {
-	size_t next = vector__count_up_to(&space->segments, start, address);
-	struct segment *segment = next ? &space->segments.items[next - 1] : NULL;
+	size_t next = vector__count_up_to(&sheet->segments, start, address);
+	struct segment *segment = next ? &sheet->segments.items[next - 1] : NULL;
 
 	if (!segment || segment->end <= address)
 		return next;
@@ -37,7 +45,7 @@ static size_t space__cut(struct space *space, uint64_t address)
 	struct segment upper = { .start = address, .end = segment->end, .top = segment->top };
 
 	segment->end = address;
-	vector__insert(&space->segments, next, upper);
+	vector__insert(&sheet->segments, next, upper);
 	return next;
 }
 
@@ -48,43 +56,54 @@ static void segment__cover(struct segment *segment, const struct mapping *mappin
 
 	/* JIT compilers announce the same memory over and over. */
 	if (top && top->object == mapping->object && top->bias == mapping->bias &&
-	    top->from <= mapping->from)
+	    top->era.from <= mapping->from)
 		return;
 
 	struct layer *layer = arena__alloc(arena, sizeof(*layer));
 
-	*layer = (struct layer){ .from = mapping->from,
-				 .bias = mapping->bias,
-				 .below = top,
-				 .object = mapping->object };
+	*layer = (struct layer){ era__after((const struct era *)top, mapping->from), mapping->bias,
+				 mapping->object };
 	segment->top = layer;
+}
+
+static bool sheet__has_room(const struct sheet *sheet, const struct mapping *mapping)
+{
+	size_t first = vector__count_up_to(&sheet->segments, start, mapping->start);
+	size_t last = vector__count_up_to(&sheet->segments, start, mapping->end);
+
+	return last - first <= MAX_SEGMENTS_COVERED &&
+	       sheet->segments.len - first <= MAX_SEGMENTS_MOVED;
 }
 
 void space__map(struct space *space, const struct mapping *mapping, struct arena *arena)
 {
+	struct sheet *sheet = &space->top;
+
 	if (mapping->start >= mapping->end)
 		return;
-	space__cut(space, mapping->end);
+	if (!sheet__has_room(sheet, mapping))
+		*sheet = (struct sheet){ .below = arena__copy(arena, sheet, sizeof(*sheet)) };
+	sheet__cut(sheet, mapping->end);
 
-	size_t i = space__cut(space, mapping->start);
+	size_t i = sheet__cut(sheet, mapping->start);
 
-	for (uint64_t at = mapping->start; at < mapping->end; at = space->segments.items[i++].end) {
+	for (uint64_t at = mapping->start; at < mapping->end; at = sheet->segments.items[i++].end) {
 		uint64_t next =
-			i < space->segments.len ? space->segments.items[i].start : UINT64_MAX;
+			i < sheet->segments.len ? sheet->segments.items[i].start : UINT64_MAX;
 
 		if (next > at)
-			vector__insert(&space->segments, i,
+			vector__insert(&sheet->segments, i,
 				       { .start = at, .end = min(next, mapping->end) });
-		segment__cover(&space->segments.items[i], mapping, arena);
+		segment__cover(&sheet->segments.items[i], mapping, arena);
 	}
 }
 
 /* The history of @address, or NULL. Narrows @found to the addresses that share it. */
-static const struct layer *space__history(const struct space *space, uint64_t address,
+static const struct layer *sheet__history(const struct sheet *sheet, uint64_t address,
 					  struct mapping *found)
 {
-	const struct segment *segments = space->segments.items;
-	size_t next = vector__count_up_to(&space->segments, start, address);
+	const struct segment *segments = sheet->segments.items;
+	size_t next = vector__count_up_to(&sheet->segments, start, address);
 
 	if (next && address < segments[next - 1].end) {
 		found->start = max(found->start, segments[next - 1].start);
@@ -93,27 +112,35 @@ static const struct layer *space__history(const struct space *space, uint64_t ad
 	}
 	if (next)
 		found->start = max(found->start, segments[next - 1].end);
-	if (next < space->segments.len)
+	if (next < sheet->segments.len)
 		found->end = min(found->end, segments[next].start);
 	return NULL;
+}
+
+/* What the space itself had at @time, or NULL. Narrows @found to where and when that holds. */
+static const struct layer *space__layer(const struct space *space, uint64_t address, uint64_t time,
+					struct mapping *found)
+{
+	const struct layer *layer = NULL;
+
+	for (const struct sheet *sheet = &space->top; sheet && !layer; sheet = sheet->below)
+		layer = era__at((const struct era *)sheet__history(sheet, address, found), time,
+				&found->until);
+	return layer;
 }
 
 struct mapping space__find(const struct space *space, uint64_t address, uint64_t time)
 {
 	struct mapping found = { .end = UINT64_MAX, .until = UINT64_MAX };
-	const struct layer *layer = space__history(space, address, &found);
+	const struct layer *layer = space__layer(space, address, time, &found);
+	uint64_t until = found.until;
 
-	for (; layer && layer->from > time; layer = layer->below)
-		found.until = min(found.until, layer->from);
 	if (layer)
-		found.from = layer->from;
-
+		found.from = layer->era.from;
+	for (; !layer && space->parent; space = space->parent)
+		layer = space__layer(space->parent, address, space->fork_time, &found);
 	/* What an ancestor had at the fork does not depend on @time. */
-	for (; !layer && space->parent; space = space->parent) {
-		layer = space__history(space->parent, address, &found);
-		while (layer && layer->from > space->fork_time)
-			layer = layer->below;
-	}
+	found.until = until;
 	if (layer) {
 		found.object = layer->object;
 		found.bias = layer->bias;
@@ -123,5 +150,6 @@ struct mapping space__find(const struct space *space, uint64_t address, uint64_t
 
 void space__exit(struct space *space)
 {
-	vector__exit(&space->segments);
+	for (const struct sheet *sheet = &space->top; sheet; sheet = sheet->below)
+		vector__exit(&sheet->segments);
 }

@@ -21,9 +21,12 @@ static inline bool mapping__covers(const struct mapping *mapping, uint64_t addre
 
 /* All zeros is an empty space with no parent. */
 struct space {
-	VECTOR(struct segment) segments; /* By address; they do not overlap. */
-	const struct space
-		*parent; /* Shows through, as it was at the fork, where we have nothing. */
+	struct sheet {
+		VECTOR(struct segment) segments; /* By address; they do not overlap. */
+		struct sheet *below; /* Older mappings, which show through. */
+	} top;
+	/* It shows through all the sheets, as it was at the fork. */
+	const struct space *parent;
 	uint64_t fork_time;
 };
 
@@ -33,4 +36,4 @@ void space__inherit(struct space *space, const struct space *parent, uint64_t ti
 void space__map(struct space *space, const struct mapping *mapping, struct arena *arena);
 /* The result covers @address and @time, and holds until the next space__map(). */
 struct mapping space__find(const struct space *space, uint64_t address, uint64_t time);
-void space__exit(struct space *space);
+void space__exit(struct space *space); /* Before that arena goes. */

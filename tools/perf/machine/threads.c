@@ -32,18 +32,14 @@ static struct thread *threads__add(struct threads *threads, int32_t pid, int32_t
 struct thread_view threads__find(struct threads *threads, int32_t pid, int32_t tid, uint64_t time)
 {
 	struct thread_view view = { .until = UINT64_MAX };
-	struct thread *thread = hashmap__findnew(&threads->by_tid, &tid)->newest, *successor = NULL;
+	const struct tid_slot *slot = hashmap__findnew(&threads->by_tid, &tid);
+	struct thread *thread =
+		(struct thread *)era__at((struct era *)slot->newest, time, &view.until) ?:
+			slot->before;
 
-	for (; thread && thread->born > time; thread = thread->predecessor) {
-		view.until = min(view.until, thread->born);
-		successor = thread;
-	}
 	if (!thread) {
 		thread = threads__add(threads, pid, tid, time);
-		if (successor)
-			successor->predecessor = thread;
-		else
-			hashmap__findnew(&threads->by_tid, &tid)->newest = thread;
+		hashmap__findnew(&threads->by_tid, &tid)->before = thread;
 	} else if (thread->pid == -1 && pid != -1) {
 		thread->pid = pid;
 		if (pid != tid)
@@ -51,10 +47,8 @@ struct thread_view threads__find(struct threads *threads, int32_t pid, int32_t t
 	}
 
 	view.thread = thread;
-	for (view.comm = thread->comm; view.comm && view.comm->from > time;
-	     view.comm = view.comm->older)
-		view.until = min(view.until, view.comm->from);
-	view.from = max(thread->born, view.comm ? view.comm->from : 0);
+	view.comm = era__at((const struct era *)thread->comm, time, &view.until);
+	view.from = max(thread->era.from, view.comm ? view.comm->era.from : 0);
 	return view;
 }
 
@@ -63,9 +57,8 @@ static void threads__add_comm(struct threads *threads, struct thread *thread, ui
 {
 	struct comm *comm = arena__alloc(&threads->arena, sizeof(*comm));
 
-	*comm = (struct comm){ .from = thread->comm ? time : 0,
-			       .older = thread->comm,
-			       .name = name };
+	comm->era = era__after((const struct era *)thread->comm, thread->comm ? time : 0);
+	comm->name = name;
 	thread->comm = comm;
 }
 
@@ -85,8 +78,7 @@ void threads__fork(struct threads *threads, const struct thread_view *parent, in
 	struct thread *thread = threads__add(threads, pid, tid, time);
 	struct tid_slot *slot = hashmap__findnew(&threads->by_tid, &tid);
 
-	thread->born = time;
-	thread->predecessor = slot->newest;
+	thread->era = era__after((struct era *)slot->newest, time);
 	slot->newest = thread;
 	if (parent->comm)
 		threads__add_comm(threads, thread, parent->comm->name, time);
@@ -108,9 +100,9 @@ void threads__exit(struct threads *threads)
 
 const struct comm *thread__first_comm(const struct thread *thread)
 {
-	const struct comm *comm = thread->comm;
+	const struct era *era = (const struct era *)thread->comm;
 
-	while (comm && comm->older)
-		comm = comm->older;
-	return comm;
+	while (era && era->older)
+		era = era->shortcut ?: era->older;
+	return (const struct comm *)era;
 }

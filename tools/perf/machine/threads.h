@@ -3,26 +3,26 @@
 #pragma once
 
 #include "lib/pool.h"
+#include "machine/history.h"
 #include "machine/space.h"
 
 struct comm {
-	uint64_t from;
-	const struct comm *older;
+	struct era era;
 	uint32_t name; /* An id in threads.names. */
 };
 
 struct thread {
+	struct era era; /* In the history of its tid. From 0 if we did not see it start. */
 	int32_t pid, tid;
 	uint32_t index; /* In threads.all. */
-	uint64_t born; /* 0 if we did not see it start. */
-	struct thread *predecessor; /* With the same tid. */
 	struct space *space; /* Shared by the threads of a process. */
 	const struct comm *comm; /* The newest; NULL as long as it has none. */
 };
 
 struct tid_slot {
 	int32_t key;
-	struct thread *newest;
+	struct thread *newest; /* Of those that we saw start. */
+	struct thread *before; /* All of them; NULL until it is asked for. */
 };
 
 /* All zeros is an empty set. Threads never move. */
