@@ -10,10 +10,12 @@ static const char *find_separator(const char *text)
 {
 	const char *last = strrchr(text, '=');
 
-	for (; *text && *text != '='; text++) {
+	while (*text && *text != '=') {
 		if (starts_with(text, "operator")) {
 			text += strlen("operator");
-			text += strspn(text, "<=>!+-*/%&|^") - 1;
+			text += strspn(text, "<=>!+-*/%&|^");
+		} else {
+			text++;
 		}
 	}
 	return *text ? text : last;

@@ -139,6 +139,7 @@ static void collector__samples(void *self, const struct sample *samples, size_t 
 	uint64_t offset_mask = collector->needs & NEED_SYMBOL ? UINT64_MAX : 0;
 	uint64_t first = collector->first_time, last = collector->last_time;
 	struct context context = { 0 };
+	double total = collector->total;
 
 	collector->nr_samples += count;
 	if (collector->stacks)
@@ -159,6 +160,7 @@ static void collector__samples(void *self, const struct sample *samples, size_t 
 			.site = place->site,
 		};
 
+		total += (double)sample->period;
 		first = min(first, sample->time);
 		last = max(last, sample->time);
 		if (unlikely(collector->needs & NEED_BRANCHES))
@@ -169,6 +171,7 @@ static void collector__samples(void *self, const struct sample *samples, size_t 
 		else
 			tallies__add(&collector->tallies, key, sample->period);
 	}
+	collector->total = total;
 	collector->first_time = first;
 	collector->last_time = last;
 }

@@ -35,6 +35,7 @@ struct collector {
 	struct late_chains late;
 	struct tallies tallies;
 	uint64_t nr_samples; /* Before any filter. */
+	double total; /* Of the periods that were kept: roughly, but without wrapping round. */
 	uint64_t first_time, last_time;
 };
 

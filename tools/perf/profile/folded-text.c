@@ -112,7 +112,7 @@ uint32_t folded__read_frame(char *text)
 	return mark == 'k' ? 'k' : '.';
 }
 
-static bool needs_escape(const char *name, size_t len, size_t at)
+static bool needs_escape(const char *name, size_t len, size_t first_bracket, size_t at)
 {
 	switch (name[at]) {
 	case ';':
@@ -124,7 +124,7 @@ static bool needs_escape(const char *name, size_t len, size_t at)
 	case '\\':
 		return escaped_at(name + at);
 	case ']': /* It would end a mark, or join this frame to one with an open bracket. */
-		return (at == len - 1 && mark_of(name, len)) || at == strcspn(name, "[]");
+		return (at == len - 1 && mark_of(name, len)) || at == first_bracket;
 	default:
 		return iscntrl((unsigned char)name[at]);
 	}
@@ -132,11 +132,11 @@ static bool needs_escape(const char *name, size_t len, size_t at)
 
 char *folded__spell_frame(const char *name, uint32_t level)
 {
-	size_t len = strlen(name);
+	size_t len = strlen(name), first_bracket = strcspn(name, "[]");
 	char *text = xcalloc(len + 1, ESCAPE_LENGTH + 1), *to = text;
 
 	for (size_t i = 0; i < len; i++) {
-		if (needs_escape(name, len, i))
+		if (needs_escape(name, len, first_bracket, i))
 			to += sprintf(to, "\\x%02x", (unsigned char)name[i]);
 		else
 			*to++ = name[i];

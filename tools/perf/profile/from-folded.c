@@ -130,7 +130,8 @@ static int folded_reader__choose_columns(struct folded_reader *reader, struct pr
 	return 0;
 }
 
-static void builder__push_frames(struct builder *builder, char *line)
+static int builder__push_frames(struct builder *builder, char *line, const struct lines *lines,
+				struct error *err)
 {
 	uint32_t *frames;
 
@@ -138,6 +139,13 @@ static void builder__push_frames(struct builder *builder, char *line)
 		char *name = folded__take_frame(&line);
 		uint32_t level = folded__read_frame(name);
 
+		if (strlen(name) > MAX_NAME_SIZE)
+			return error__set(err, -E2BIG,
+					  "%s: line %zu has a name longer than %d bytes",
+					  lines->path, lines->number, MAX_NAME_SIZE);
+		if (builder->stack.len == MAX_STACK_DEPTH)
+			return error__set(err, -E2BIG, "%s: line %zu has more than %d frames",
+					  lines->path, lines->number, MAX_STACK_DEPTH);
 		if (level == 'k')
 			builder->profile->lacks &= ~LACKS_LEVELS;
 		if (*name)
@@ -152,6 +160,7 @@ static void builder__push_frames(struct builder *builder, char *line)
 		frames[i] = frames[j];
 		frames[j] = outer;
 	}
+	return 0;
 }
 
 static int folded_reader__read(struct folded_reader *reader, enum column column,
@@ -187,7 +196,8 @@ static int folded_reader__read(struct folded_reader *reader, enum column column,
 
 		if (!cost.period)
 			continue;
-		builder__push_frames(&builder, line);
+		if (builder__push_frames(&builder, line, &reader->lines, err))
+			return -E2BIG;
 
 		struct sample_key key = builder__take_stack(&builder);
 

@@ -6,6 +6,7 @@
 #include "profile/session-filter.h"
 #include "profile/symbolize.h"
 #include "session/event-name.h"
+#include "session/limits.h"
 #include "session/session.h"
 
 static void profile__add_events(struct profile *profile, const struct perf_header *header)
@@ -108,6 +109,10 @@ static int reading__step(const struct reading *reading, struct error *err)
 	int status = session__step(reading->session, err);
 
 	reading->job->report(reading->job, session__bytes_done(reading->session));
+	if (reading->collector->total >= (double)MAX_TOTAL)
+		return error__set(err, -ERANGE,
+				  "%s: its periods add up to more than 2^63, so it is damaged",
+				  reading->collector->profile->path);
 	return status;
 }
 

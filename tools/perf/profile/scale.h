@@ -3,11 +3,9 @@
 #pragma once
 
 #include "profile/load.h"
+#include "session/limits.h"
 
 enum { MAX_DECIMALS = 9, PERIOD_TEXT_SIZE = 32 };
-
-/* pprof's values are signed. */
-#define MAX_TOTAL INT64_MAX
 
 static inline uint64_t power_of_ten(unsigned int exponent)
 {

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "session/evlist.h"
 
+#include "session/limits.h"
+
 int evlist__add(struct evlist *evlist, const struct event_attr *attr, struct cursor ids,
 		const char *path, uint64_t offset, struct error *err)
 {

@@ -5,8 +5,6 @@
 #include "lib/hashmap.h"
 #include "session/evsel.h"
 
-enum { MAX_EVENTS = 16384 };
-
 /* An event has an id for each processor or thread that it was opened on. */
 struct event_id {
 	uint64_t key;

@@ -1,12 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "session/order.h"
 
+static size_t waiting_event__bytes(const struct waiting_event *waiting)
+{
+	return sizeof(*waiting) + strlen(waiting->event.name);
+}
+
 void order__add_side_band(struct order *order, const struct side_band *event)
 {
 	struct waiting_event *waiting =
 		vector__push(&order->side_band, { .event = *event, .arrival = order->arrivals++ });
 
 	waiting->event.name = xstrdup(event->name);
+	order->side_band_bytes += waiting_event__bytes(waiting);
 	order->newest = max(order->newest, event->time);
 }
 
@@ -28,6 +34,7 @@ static void order__release_side_band(struct order *order, uint64_t up_to)
 			continue;
 		}
 		order->tool->side_band(order->tool->context, &waiting->event);
+		order->side_band_bytes -= waiting_event__bytes(waiting);
 		free((char *)waiting->event.name);
 	}
 	order->side_band.len = kept;

@@ -20,6 +20,7 @@ struct order {
 	bool sorts_samples; /* It then passes them on in the order of time as well. */
 	struct samples this_round, last_round; /* Add samples to the first. */
 	VECTOR(struct waiting_event) side_band;
+	size_t side_band_bytes;
 	uint64_t arrivals;
 	uint64_t newest, newest_of_last_round;
 };
@@ -29,3 +30,9 @@ void order__end_round(struct order *order);
 /* Passes on all that waits: for when no side-band record is still to come. */
 void order__flush(struct order *order);
 void order__exit(struct order *order);
+
+static inline size_t order__waiting_bytes(const struct order *order)
+{
+	return samples__bytes(&order->this_round) + samples__bytes(&order->last_round) +
+	       order->side_band_bytes;
+}

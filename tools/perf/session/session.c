@@ -15,6 +15,17 @@ enum {
 	PLAUSIBLE_TYPES = 1 << 16,
 };
 
+/*
+ * Stack dumps really shrink two thousand times, so the ratio of a compressed file cannot be limited
+ * to any purpose. What it unpacks to is limited by the work and the memory that it asks for.
+ */
+enum {
+	FREE_RECORDS = 1 << 20,
+	RECORDS_PER_BYTE = 64,
+	FREE_MEMORY = 64 << 20,
+	MEMORY_PER_BYTE = 4096,
+};
+
 struct session {
 	struct session_opts opts;
 	char *path; /* As it was given. */
@@ -110,6 +121,20 @@ static int session__read_again(struct session *session, struct reader *reader, s
 		       reader__init(reader, &window, &session->header, &session->parts, err);
 }
 
+/* @reader has come to @nr_records. */
+static int session__check_growth(const struct session *session, const struct reader *reader,
+				 uint64_t nr_records, struct error *err)
+{
+	uint64_t size = reader__bytes_done(reader);
+
+	if (nr_records <= FREE_RECORDS + RECORDS_PER_BYTE * size &&
+	    order__waiting_bytes(&session->order) <= FREE_MEMORY + MEMORY_PER_BYTE * size)
+		return 0;
+	return error__at(err, -EFBIG, reader->window.path, window__offset(&reader->window),
+			 "it unpacks to far more than a real recording of its size does; "
+			 "if it is one, record without -z");
+}
+
 /* Passes on the side band of the records that are still to come, and with it all that waits. */
 static int session__scan_ahead(struct session *session, struct error *err)
 {
@@ -121,6 +146,8 @@ static int session__scan_ahead(struct session *session, struct error *err)
 	     i++) {
 		struct side_band event;
 
+		if (session__check_growth(session, &reader, i, err))
+			return -EFBIG;
 		if (i < session->nr_records || record.type == PERF_RECORD_SAMPLE)
 			continue;
 		status = side_band__decode(&event, &record, &session->header.evlist, err);
@@ -221,6 +248,10 @@ int session__step(struct session *session, struct error *err)
 		return error__at(err, -EBADMSG, session->reader.window.path,
 				 window__offset(&session->reader.window),
 				 "the recording ends before any event is described");
+	if (status > 0)
+		status =
+			session__check_growth(session, &session->reader, session->nr_records, err) ?:
+				1;
 	if (status > 0 && !session->side_band_done && !session->opts.in_order &&
 	    session->origin.path && evlist__is_timed(evlist) &&
 	    samples__bytes(&session->order.this_round) > MAX_WAITING_BYTES)

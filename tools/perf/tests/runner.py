@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """Runs the program as a user would, and takes its output apart."""
+import functools
 import json
 import os
 import re
@@ -25,6 +26,11 @@ def suppress_toolkit_leaks(folder):
     path = folder / "toolkit-leaks"
     path.write_text("".join(f"leak:{name}\n" for name in TOOLKIT))
     return f"suppressions={path}:print_suppressions=0"
+
+
+@functools.cache
+def has_sanitizer():
+    return bool(re.search(rb"__[at]san_init", BINARY.read_bytes()))
 
 
 def refuse_constant(name):

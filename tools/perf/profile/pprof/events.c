@@ -16,12 +16,15 @@ static void pprof_reader__read_own_event(struct pprof_reader *reader, const Ppro
 		.estimated = own->estimated,
 		.dummy = own->dummy,
 	};
+	size_t nr_columns = reader->message->n_columns;
 
-	if (max(own->period_column, own->count_column) > reader->message->n_columns ||
-	    own->decimals > MAX_DECIMALS)
+	if (own->period_column || own->count_column)
+		vector__push(&reader->sources, { reader->profile->events.len, own->period_column,
+						 own->count_column, 0 });
+	if (max(own->period_column, own->count_column) > nr_columns ||
+	    reader->sources.len > nr_columns || own->decimals > MAX_DECIMALS)
 		pprof_reader__fail(reader, "an event does not fit the sample types");
 	vector__push(&reader->profile->events, event);
-	vector__push(&reader->sources, { own->period_column, own->count_column, 0 });
 }
 
 static bool pprof_reader__has_unit(struct pprof_reader *reader, const Pprof__Column *column,
@@ -62,7 +65,7 @@ static void pprof_reader__read_column(struct pprof_reader *reader, size_t index,
 {
 	const Pprof__Column *column = reader->message->columns[index];
 	bool is_count = pprof_reader__counts_samples(reader, column);
-	struct pprof_source source = { .period_column = index + 1 };
+	struct pprof_source source = { reader->profile->events.len, .period_column = index + 1 };
 	struct profile_event event = {
 		.name = pprof_reader__string(reader, column->name),
 		.unit = pprof_reader__string(reader, column->unit),
@@ -100,9 +103,8 @@ void pprof_reader__read_events(struct pprof_reader *reader)
 }
 
 struct cost pprof_reader__cost(const struct pprof_reader *reader, const Pprof__Sample *sample,
-			       size_t index)
+			       const struct pprof_source *source)
 {
-	const struct pprof_source *source = &reader->sources.items[index];
 	uint64_t period = source->period_column ? sample->values[source->period_column - 1] : 0;
 	uint64_t count = 0;
 	struct cost cost;

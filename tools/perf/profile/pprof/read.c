@@ -4,13 +4,11 @@
 #include <inttypes.h>
 
 #include "profile/estimate.h"
+#include "profile/pprof/check.h"
 #include "profile/pprof/reader.h"
 
 /* Two bytes can ask for a whole struct, and gzip shrinks them a thousand times. */
 enum { BASE_BUDGET_MIB = 64, BUDGET_PER_BYTE = 1024, LARGEST_MIB = 1024 };
-
-/* Each sample is looked at for each event. */
-enum { MAX_EVENTS = 4096 };
 
 /* Memory for protobuf-c. */
 struct budget {
@@ -176,40 +174,13 @@ static void pprof_reader__read_sample(struct pprof_reader *reader, const Pprof__
 		return;
 	key = pprof_reader__stack(reader, sample);
 	key.labels = labels;
-	for (key.event = 0; key.event < reader->sources.len; key.event++) {
-		struct cost cost = pprof_reader__cost(reader, sample, key.event);
+	vector__for_each(&reader->sources, source) {
+		struct cost cost = pprof_reader__cost(reader, sample, source);
 
+		key.event = source->event;
 		if (cost.samples)
 			builder__add(&reader->builder, &key, &cost);
 	}
-}
-
-static int check_values(const Pprof__Profile *message, const char *path, struct error *err)
-{
-	AUTO_FREE int64_t *totals = xcalloc(message->n_columns, sizeof(*totals));
-
-	if ((message->run ? message->run->n_events : message->n_columns) > MAX_EVENTS)
-		return error__set(err, -E2BIG, "%s: it has more than %d events", path, MAX_EVENTS);
-	for (size_t i = 0; i < message->n_samples; i++) {
-		const Pprof__Sample *sample = message->samples[i];
-
-		if (sample->n_values != message->n_columns)
-			return error__set(err, -EBADMSG,
-					  "%s: sample %zu has %zu values for %zu sample types",
-					  path, i + 1, sample->n_values, message->n_columns);
-		for (size_t j = 0; j < sample->n_values; j++) {
-			if (sample->values[j] < 0)
-				return error__set(
-					err, -ERANGE,
-					"%s: sample %zu is negative, so this is a difference "
-					"already; compare the profiles that it was made from",
-					path, i + 1);
-			if (__builtin_add_overflow(totals[j], sample->values[j], &totals[j]))
-				return error__set(err, -ERANGE,
-						  "%s: its values add up to more than 2^63", path);
-		}
-	}
-	return 0;
 }
 
 static void pprof_reader__read_run(struct pprof_reader *reader)
@@ -266,10 +237,9 @@ static void pprof_reader__read(struct pprof_reader *reader)
 		pprof_reader__survey_foreign(reader);
 	for (size_t i = 0; !reader->fault && i < message->n_samples; i++)
 		pprof_reader__read_sample(reader, message->samples[i]);
-	for (uint32_t i = 0; !reader->run && i < reader->sources.len; i++)
-		if (!reader->sources.items[i].count_column &&
-		    !reader->sources.items[i].sampled_column)
-			profile__estimate_samples(reader->profile, i);
+	vector__for_each(&reader->sources, source)
+		if (!reader->run && !source->count_column && !source->sampled_column)
+			profile__estimate_samples(reader->profile, source->event);
 }
 
 int profile__from_pprof(struct profile *profile, struct window *window, uint64_t stored_size,
@@ -281,13 +251,8 @@ int profile__from_pprof(struct profile *profile, struct window *window, uint64_t
 	};
 	const Pprof__Profile *message = budget__unpack(&budget, window, err);
 
-	if (!message || check_values(message, profile->path, err))
+	if (!message || pprof__check(message, profile->path, err))
 		return -EBADMSG;
-	if (message->run && message->run->version > PPROF_VERSION)
-		return error__set(
-			err, -ENOTSUP,
-			"%s: a newer perfdelta wrote it, in version %u of the format; upgrade",
-			profile->path, message->run->version);
 
 	CLEANUP(pprof_reader__exit)
 	struct pprof_reader reader = {

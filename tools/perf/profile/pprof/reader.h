@@ -19,7 +19,7 @@ struct pprof_items {
 
 /* Where the values of an event are. Columns count from 1, and 0 is none. */
 struct pprof_source {
-	uint32_t period_column, count_column;
+	uint32_t event, period_column, count_column;
 	uint32_t sampled_column; /* Without counts: the values that were sampled once a period. */
 };
 
@@ -31,7 +31,7 @@ struct pprof_reader {
 	struct builder builder;
 	uint32_t *strings; /* By index in the file: the id in the profile, once it is there. */
 	struct pprof_items mappings, locations, functions;
-	VECTOR(struct pprof_source) sources; /* By event. */
+	VECTOR(struct pprof_source) sources; /* Only for the events that have values. */
 	const char *fault; /* The first. Reading goes on with stand-ins, and is checked once. */
 };
 
@@ -60,9 +60,9 @@ static inline uint32_t pprof_reader__string(struct pprof_reader *reader, int64_t
 
 /* events.c: fills the profile's events, and the sources. */
 void pprof_reader__read_events(struct pprof_reader *reader);
-/* What @sample adds to event @index. */
+/* What @sample adds to the event of @source. */
 struct cost pprof_reader__cost(const struct pprof_reader *reader, const Pprof__Sample *sample,
-			       size_t index);
+			       const struct pprof_source *source);
 
 /* code.c: lists the locations and functions, and fills the profile's dsos. */
 void pprof_reader__read_code(struct pprof_reader *reader);

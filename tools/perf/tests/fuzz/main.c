@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* libFuzzer's entry points. Run as: fuzzer --target=NAME [LIBFUZZER'S FLAGS] INPUTS... */
 #include <locale.h>
+#include <sanitizer/lsan_interface.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -15,6 +16,14 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t limit, unsigne
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t limit);
 
 static const struct target *target;
+
+/* On damaged input these leak by themselves. The test suite sees to it that we free their objects.
+ */
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+const char *__lsan_default_suppressions(void)
+{
+	return "leak:libtraceevent\nleak:libelf\nleak:libdw\n";
+}
 
 /* Without a target, lists them. */
 int LLVMFuzzerInitialize(const int *argc, char ***argv)
