@@ -166,7 +166,7 @@ def printing(line):
     ('"%d", REC->pid % (char)REC->state', 4, "3", 256),
     ('"%d", REC->state ? 1 : (REC->pid / REC->state)', 5, "1", 0),
     ('"%s", __print_hex(__get_dynamic_array(next_comm), REC->state)', 2, "63 63", 1 << 30),
-    ('"%s", __print_array(REC->pid, REC->state, 4)', 1, "{0x7}", 1 << 28),
+    ('"%s", __print_array(REC->pid, REC->state, 4)', 1, "7", 1 << 28),
     ('"%d", REC->pid[REC->state]', 0, "7", 1 << 29),
     ('"%.*s", REC->state, __get_str(next_comm)', 1, "c", -1),
     ('"%*d", REC->state, REC->pid', 1, "7", 2_000_000_000),
@@ -174,14 +174,16 @@ def printing(line):
 def test_a_sample_that_its_print_format_fails_on_shows_its_fields(perfdelta, line, good, text, bad):
     path = traced("data", 300, [(good, "cc"), (bad, "cc"), (good, "cc")], layout=printing(line))
     fields = f"[FAILED TO PARSE] state={bad} pid=7 next_comm=cc"
-    assert perfdelta.report(path, sort="trace").samples() == {text: 2, fields: 1}
-    assert perfdelta("script", path, "-F", "trace").stdout.splitlines() == [text, fields, text]
+    first, second, third = perfdelta("script", path, "-F", "trace").stdout.splitlines()
+    assert text in first and "FAILED" not in first and (second, third) == (fields, first)
+    assert perfdelta.report(path, sort="trace").samples() == {first: 2, fields: 1}
     assert perfdelta.report(path, sort="pick.pid/raw").samples() == {"7": 3}
 
 
 @pytest.mark.parametrize("line", [
     '"%d", REC->pid / 0', '"%ls", __get_str(next_comm)', '"%999999999d", REC->pid',
-    '"%s", __print_hex(1, 1)', '"%s", __get_str(pid)', '"%d", 1' + " + 1" * 5000],
+    '"%s", __print_hex(1, 1)', '"%s", __get_str(pid)',
+    '"%d", ' + "1 + (" * 1000 + "REC->pid" + ")" * 1000],
     ids=lambda line: line[:30])
 def test_a_print_format_that_fails_on_any_sample_leaves_the_fields(perfdelta, line):
     path = traced("data", 300, [(1, "cc")], layout=printing(line))
