@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <getopt.h>
+#include <unistd.h>
 
 #include "lib/spelling.h"
 #include "lib/vector.h"
@@ -39,19 +40,28 @@ int option__set_list(void *field, const struct option_use *use, struct error *er
 	return 0;
 }
 
+struct strlist option_def__words(const struct option_def *def)
+{
+	struct strlist words = { 0 };
+
+	for (size_t i = 0; def->choices && def->choices[i]; i++)
+		strlist__add(&words, def->choices[i]);
+	if (def->list_words)
+		def->list_words(&words);
+	return words;
+}
+
 int option__set_choice(void *field, const struct option_use *use, struct error *err)
 {
-	CLEANUP(strlist__exit) struct strlist others = { 0 };
-	AUTO_FREE char *list = NULL;
+	CLEANUP(strlist__exit) struct strlist words = option_def__words(use->def);
+	AUTO_FREE char *list = strlist__join(&words, ", ");
 
-	for (unsigned int i = 0; use->def->choices[i]; i++) {
-		if (!strcasecmp(use->value, use->def->choices[i])) {
+	for (unsigned int i = 0; i < words.len; i++) {
+		if (!strcasecmp(use->value, words.items[i])) {
 			*(unsigned int *)field = i;
 			return 0;
 		}
-		strlist__add(&others, use->def->choices[i]);
 	}
-	list = strlist__join(&others, ", ");
 	return error__set(err, -EINVAL, "'%s' is not one of: %s", use->value, list);
 }
 
@@ -82,16 +92,21 @@ static bool form__is_long(const struct form *form)
 	return form->code > UCHAR_MAX;
 }
 
+static int option_def__has_arg(const struct option_def *def)
+{
+	if (def->implied)
+		return optional_argument;
+	return def->value_name ? required_argument : no_argument;
+}
+
 static void parser__add_name(struct parser *parser, struct form form, char *text)
 {
 	form.text = text;
 	form.code = UCHAR_MAX + 1 + (int)parser->forms.len;
 	vector__push(&parser->forms, form);
-	vector__push(
-		&parser->names,
-		(struct option){ .name = text + strlen("--"),
-				 .has_arg = form.def->value_name ? required_argument : no_argument,
-				 .val = form.code });
+	vector__push(&parser->names, (struct option){ .name = text + strlen("--"),
+						      .has_arg = option_def__has_arg(form.def),
+						      .val = form.code });
 }
 
 static void parser__add_letter(struct parser *parser, struct form form)
@@ -101,6 +116,8 @@ static void parser__add_letter(struct parser *parser, struct form form)
 	vector__push(&parser->forms, form);
 	vector__push(&parser->letters, form.def->letter);
 	if (form.def->value_name)
+		vector__push(&parser->letters, ':');
+	if (form.def->implied)
 		vector__push(&parser->letters, ':');
 }
 
@@ -216,6 +233,19 @@ static int form__apply(const struct form *form, const char *value, void *target,
 	return option_use__apply(&use, form->text, (char *)target + form->offset, err);
 }
 
+/* getopt_long() finds an optional value only where it is attached. */
+static const char *form__take_value(const struct form *form, char **argv)
+{
+	const char *next = argv[optind];
+
+	if (optarg || !form->def->implied)
+		return optarg;
+	if (!next || *next == '-' || !access(next, F_OK))
+		return form->def->implied;
+	optind++;
+	return next;
+}
+
 int options__parse(const struct options *options, int argc, char **argv, void *target,
 		   struct strlist *operands, struct error *err)
 {
@@ -234,7 +264,7 @@ int options__parse(const struct options *options, int argc, char **argv, void *t
 		if (code == OPERAND)
 			strlist__add(operands, optarg);
 		else if (form)
-			ret = form__apply(form, optarg, target, err);
+			ret = form__apply(form, form__take_value(form, argv), target, err);
 		else
 			ret = parser__refuse(&parser, argument, err);
 	}
@@ -258,36 +288,4 @@ int options__configure(const struct options *options, const char *key, const cha
 		}
 	}
 	return 0;
-}
-
-#define HELP_COLUMN 30
-
-static void option_def__print_help(const struct option_def *def, FILE *out)
-{
-	int width = def->letter ? fprintf(out, "  -%c", def->letter) : fprintf(out, "    ");
-
-	if (def->name)
-		width += fprintf(out, "%c --%s", def->letter ? ',' : ' ', def->name);
-	if (def->value_name)
-		width += fprintf(out, " %s", def->value_name);
-	if (width > HELP_COLUMN - 2) {
-		fputc('\n', out);
-		width = 0;
-	}
-	fprintf(out, "%*s%s", HELP_COLUMN - width, "", def->help);
-	for (size_t i = 0; def->choices && def->choices[i]; i++)
-		fprintf(out, "%s %s", i ? "," : ":", def->choices[i]);
-	fputc('\n', out);
-}
-
-void options__print_help(const struct options *options, FILE *out)
-{
-	fprintf(out, "Usage: %s [OPTIONS] %s\n", options->command, options->operands);
-	vector__for_each(options, part) {
-		if (part == options->items ||
-		    strcmp(part->group->title, part[-1].group->title) != 0)
-			fprintf(out, "\n%s:\n", part->group->title);
-		vector__for_each(part->group, def)
-			option_def__print_help(def, out);
-	}
 }

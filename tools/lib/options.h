@@ -25,16 +25,30 @@ typedef int option_setter(void *field, const struct option_use *use, struct erro
 struct option_def {
 	char letter; /* 0 if it has only a name. */
 	const char *name; /* NULL if it has only a letter. */
-	const char *value_name; /* NULL for a flag, which then has a negated form too. */
+	/*
+	 * NULL for a flag, which then has a negated form too. A shell completes FILE, PATH, SCRIPT
+	 * and COMMAND with files, and DIR with folders.
+	 */
+	const char *value_name;
+	/*
+	 * Makes the value optional, and stands in for it. The next argument is then the value
+	 * unless it starts with a dash or names a file.
+	 */
+	const char *implied;
 	const char *help;
 	const char *setting; /* The key that gives its default in a configuration file. */
 	const char *const *choices; /* OPT_CHOICE's words, up to a NULL. */
+	void (*list_words)(struct strlist *words); /* The same, from a table kept elsewhere. */
+	bool takes_several; /* Of those words, with commas between. */
 	option_setter *set;
 	size_t offset; /* Of its field in the group's struct. */
 };
 
 option_setter option__set_flag, option__set_string, option__set_number, option__set_list,
 	option__set_choice;
+
+/* The values that are known to be right, if any. The caller frees the list. */
+struct strlist option_def__words(const struct option_def *def);
 
 /* offsetof(), which does not compile unless the member has the type that the setter writes. */
 #define OPT_FIELD(type, member, wanted) \
@@ -116,4 +130,5 @@ int options__parse(const struct options *options, int argc, char **argv, void *t
 /* Sets the option whose setting is @key, if there is one. @target borrows @value. */
 int options__configure(const struct options *options, const char *key, const char *value,
 		       void *target, struct error *err);
+/* Fits 80 columns. */
 void options__print_help(const struct options *options, FILE *out);

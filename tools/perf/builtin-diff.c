@@ -26,7 +26,6 @@ static int cmd_diff(struct invocation *invocation, struct error *err)
 	struct strlist *paths = &analysis.input.paths;
 	int ret = invocation__parse(invocation, &analysis, paths, err);
 
-	ret = ret ?: stack_args__take_tree_value(&analysis.compare, paths, err);
 	if (ret)
 		return ret;
 	if (analysis.input.side_starts.len)

@@ -36,7 +36,6 @@ static int cmd_report(struct invocation *invocation, struct error *err)
 	struct strlist *paths = &analysis.input.paths;
 	int ret = invocation__parse(invocation, &analysis, paths, err);
 
-	ret = ret ?: stack_args__take_tree_value(&analysis.compare, paths, err);
 	if (ret)
 		return ret;
 	if (paths->len > 1)

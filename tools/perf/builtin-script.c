@@ -45,7 +45,8 @@ static const struct option_def source_options[] = {
 
 static const struct option_def text_options[] = {
 	OPT_CALLBACK('F', "fields", "FIELDS", set_fields,
-		     "what to print: comm,time,ip, or +pid,-period"),
+		     "what to print, or a change such as +pid,-period", .list_words = fields__list,
+		     .takes_several = true),
 	OPT_FLAG('G', "hide-call-graph", struct print_opts, hide_stacks, "leave out call stacks"),
 	OPT_FLAG(0, "ns", struct print_opts, nanoseconds, "print times to the nanosecond"),
 };

@@ -33,6 +33,7 @@ int command__main(const struct command *command, int argc, char **argv)
 	if (ret == OPTIONS_WANT_HELP) {
 		printf("%s.\n\n", command->summary);
 		options__print_help(&command->options, stdout);
+		printf("\n'man perfdelta-%s' tells more.\n", command->name);
 		ret = 0;
 	}
 	return conclude(ret, &err);

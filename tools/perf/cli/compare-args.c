@@ -13,8 +13,8 @@ static int add_event_pair(void *field, const struct option_use *use, struct erro
 
 static const struct option_def options[] = {
 	OPT_CALLBACK('c', "compute", "METHOD", set_compute,
-		     "delta-abs (default), delta, ratio, wdiff:W1,W2, change or cycles",
-		     .setting = "diff.compute"),
+		     "how to compare (default: delta-abs); wdiff takes weights, as in wdiff:1,2",
+		     .list_words = methods__list, .setting = "diff.compute"),
 	OPT_CALLBACK('o', "order", "N", set_order, "sort by file N's column; 0 is the baseline",
 		     .setting = "diff.order"),
 	OPT_FLAG('b', "baseline-only", struct compare_opts, baseline_only,

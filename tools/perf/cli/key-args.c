@@ -36,19 +36,35 @@ static int set_rename(void *field, const struct option_use *use, struct error *e
 	return renames__parse(&opts->names.renames, use->value, err);
 }
 
-DEFINE_OPTION_SETTER(set_percentage, compare_opts__parse_percentage)
-DEFINE_OPTION_SETTER(set_match, compare_opts__parse_match)
+enum { BASE_ABSOLUTE, BASE_RELATIVE };
+
+static const char *const base_words[] = {
+	[BASE_ABSOLUTE] = "absolute", [BASE_RELATIVE] = "relative", NULL
+};
+
+static int set_percentage(void *field, const struct option_use *use, struct error *err)
+{
+	struct compare_opts *opts = field;
+	unsigned int base = BASE_ABSOLUTE;
+	int ret = option__set_choice(&base, use, err);
+
+	opts->relative = base == BASE_RELATIVE;
+	return ret;
+}
+
+static const char *const match_words[] = { [MATCH_SMART] = "smart", [MATCH_EXACT] = "exact", NULL };
 
 static const struct option_def options[] = {
-	OPT_CALLBACK('s', "sort", "KEYS", set_sort,
-		     "pid, comm, dso, symbol, cpu, srcline, srcfile, parent"),
+	OPT_CALLBACK('s', "sort", "KEYS", set_sort, "what makes a row, such as comm,dso",
+		     .list_words = sort_keys__list, .takes_several = true),
 	OPT_CALLBACK('d', "dsos", "NAMES", set_dsos,
 		     "only these binaries: names, globs, file://LIST"),
 	OPT_CALLBACK('C', "comms", "NAMES", key_args__set_comms, "only these commands"),
 	OPT_CALLBACK('S', "symbols", "NAMES", set_symbols, "only these functions"),
 	OPT_CALLBACK(0, "percentage", "BASE", set_percentage,
-		     "absolute, or relative to what -d, -C, -S keep"),
-	OPT_CALLBACK(0, "match", "RULE", set_match, "when two names are the same: smart or exact"),
+		     "shares of all, or of what -d, -C and -S keep", .choices = base_words),
+	OPT_CHOICE(0, "match", "RULE", struct compare_opts, names.match, match_words,
+		   "how to pair names"),
 	OPT_CALLBACK(0, "rename", "OLD=NEW", set_rename,
 		     "pair a renamed function or binary; file://LIST"),
 	OPT_FLAG(0, "full-names", struct compare_opts, names.full_names,

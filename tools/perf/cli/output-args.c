@@ -67,8 +67,8 @@ static const char *const color_words[] = {
 };
 
 static const struct option_def options[] = {
-	OPT_CALLBACK(0, "format", "FORMAT", set_format,
-		     "stdio (default), json, markdown, folded, svg or html"),
+	OPT_CALLBACK(0, "format", "FORMAT", set_format, "how to print it (default: stdio)",
+		     .list_words = front_ends__list),
 	OPT_CALLBACK(0, "output", "FILE", output_args__set_path, "write the result to FILE"),
 	OPT_CALLBACK('t', "field-separator", "SEP", set_separator,
 		     "put SEP between columns, and pad nothing"),
@@ -79,7 +79,7 @@ static const struct option_def options[] = {
 	OPT_CALLBACK(0, "tui", NULL, set_tui, "browse the result in the terminal"),
 	OPT_CALLBACK(0, "gtk", NULL, set_gtk, "browse the result in a window"),
 	OPT_CHOICE(0, "stdio-color", "WHEN", struct output_args, color, color_words,
-		   "when to use colour"),
+		   "when to use colour", .implied = "always"),
 	OPT_FLAG(0, "no-pager", struct output_args, no_pager, "print straight to the terminal"),
 	OPT_FLAG('v', "verbose", struct output_args, ui.verbose, "say more in the # lines"),
 	OPT_FLAG('q', "quiet", struct output_args, ui.quiet,

@@ -6,11 +6,13 @@
 
 #define STARTER "perf-script.pl"
 
+static const char *const languages[] = { "perl", NULL };
+
 static const struct option_def options[] = {
 	OPT_STRING('s', "script", "SCRIPT", struct script_args, script,
 		   "run a Perl file or an installed script; operands are its arguments"),
-	OPT_STRING('g', "gen-script", "perl", struct script_args, language,
-		   "write " STARTER ", a script to start from"),
+	OPT_STRING('g', "gen-script", "LANGUAGE", struct script_args, language,
+		   "write " STARTER ", a script to start from", .choices = languages),
 	OPT_FLAG('l', "list", struct script_args, list, "list the installed scripts"),
 };
 

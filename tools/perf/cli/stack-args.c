@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cli/stack-args.h"
 
-#include <unistd.h>
-
 static int set_children(void *field, const struct option_use *use, struct error *err)
 {
 	struct compare_opts *opts = field;
@@ -36,25 +34,7 @@ static int set_trees(void *field, const struct option_use *use, struct error *er
 {
 	struct compare_opts *opts = field;
 
-	return tree_opts__parse(&opts->trees, use->value ?: "", err);
-}
-
-int stack_args__take_tree_value(struct compare_opts *opts, struct strlist *operands,
-				struct error *err)
-{
-	for (size_t i = 0; opts->trees.shown && i < operands->len; i++) {
-		char **operand = &operands->items[i];
-
-		if (!tree_opts__recognizes(*operand) || !access(*operand, F_OK))
-			continue;
-
-		AUTO_FREE char *value = *operand;
-
-		memmove((void *)operand, (void *)(operand + 1),
-			(--operands->len - i) * sizeof(*operand));
-		return tree_opts__parse(&opts->trees, value, err);
-	}
-	return 0;
+	return tree_opts__parse(&opts->trees, use->value, err);
 }
 
 DEFINE_OPTION_SETTER(set_percent_limit, compare_opts__parse_percent_limit)
@@ -62,7 +42,8 @@ DEFINE_OPTION_SETTER(set_percent_limit, compare_opts__parse_percent_limit)
 static const struct option_def options[] = {
 	OPT_CALLBACK(0, "children", NULL, set_children, "add the cost of all that a row calls"),
 	OPT_CALLBACK(0, "call-graph", "TREE", set_trees,
-		     "callers, callees or none, and a limit: callers,0.5"),
+		     "show a call tree under each row, down to a percentage, as in callers,0.5",
+		     .implied = "", .list_words = tree_words__list),
 	OPT_NUMBER(0, "max-stack", "N", struct compare_opts, filters.stacks.max_stack,
 		   "use only the innermost N frames of a stack"),
 	OPT_CALLBACK(0, "percent-limit", "PERCENT", set_percent_limit,
@@ -76,8 +57,8 @@ static const struct option_def options[] = {
 };
 
 static const struct option_def tree_flag[] = {
-	OPT_CALLBACK('g', NULL, NULL, set_trees,
-		     "show a call tree under each row; TREE may follow"),
+	OPT_CALLBACK('g', NULL, "TREE", set_trees, "short for --call-graph", .implied = "",
+		     .list_words = tree_words__list),
 };
 
 const struct option_group tree_flag_options = OPTION_GROUP("Call stacks", tree_flag);

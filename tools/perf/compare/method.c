@@ -134,6 +134,12 @@ static int compute__parse_weights(struct compute *compute, const char *text, str
 	return 0;
 }
 
+void methods__list(struct strlist *names)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(methods); i++)
+		strlist__add(names, methods[i].name);
+}
+
 int compute__parse(struct compute *compute, const char *text, struct error *err)
 {
 	size_t len = strcspn(text, ":");

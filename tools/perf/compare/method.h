@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lib/error.h"
+#include "lib/strlist.h"
 
 struct share {
 	uint64_t period;
@@ -41,6 +42,7 @@ struct compute {
 	int64_t old_weight, new_weight;
 };
 
+void methods__list(struct strlist *names);
 /* Takes delta, delta-abs, ratio, wdiff:W1,W2, change or cycles. */
 int compute__parse(struct compute *compute, const char *text, struct error *err);
 const struct method *compute__method(const struct compute *compute);

@@ -2,7 +2,6 @@
 #include "compare/opts.h"
 
 #include <limits.h>
-#include <strings.h>
 
 int compare_opts__parse_compute(struct compare_opts *opts, const char *text, struct error *err)
 {
@@ -24,24 +23,6 @@ int compare_opts__parse_order(struct compare_opts *opts, const char *text, struc
 				  text);
 	opts->has_order = true;
 	opts->order = order;
-	return 0;
-}
-
-int compare_opts__parse_percentage(struct compare_opts *opts, const char *text, struct error *err)
-{
-	opts->relative = !strcasecmp(text, "relative");
-	if (!opts->relative && strcasecmp(text, "absolute") != 0)
-		return error__set(err, -EINVAL,
-				  "unknown percentage '%s': choose relative or absolute", text);
-	return 0;
-}
-
-int compare_opts__parse_match(struct compare_opts *opts, const char *text, struct error *err)
-{
-	opts->names.match = strcasecmp(text, "exact") ? MATCH_SMART : MATCH_EXACT;
-	if (opts->names.match == MATCH_SMART && strcasecmp(text, "smart") != 0)
-		return error__set(err, -EINVAL, "unknown matching '%s': choose smart or exact",
-				  text);
 	return 0;
 }
 

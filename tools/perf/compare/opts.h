@@ -36,8 +36,6 @@ struct compare_opts {
 /* Each takes the argument of its option, or the value in ~/.perfconfig. */
 int compare_opts__parse_compute(struct compare_opts *opts, const char *text, struct error *err);
 int compare_opts__parse_order(struct compare_opts *opts, const char *text, struct error *err);
-int compare_opts__parse_percentage(struct compare_opts *opts, const char *text, struct error *err);
-int compare_opts__parse_match(struct compare_opts *opts, const char *text, struct error *err);
 int compare_opts__parse_percent_limit(struct compare_opts *opts, const char *text,
 				      struct error *err);
 

@@ -12,13 +12,13 @@
 static const struct tree_word {
 	const char *text;
 	enum tree_direction direction;
-	bool hides, unsupported;
+	bool is_ours, hides, unsupported;
 } words[] = {
-	{ "callers", .direction = TREE_CALLERS },
-	{ "callees", .direction = TREE_CALLEES },
+	{ "callers", .is_ours = true, .direction = TREE_CALLERS },
+	{ "callees", .is_ours = true, .direction = TREE_CALLEES },
 	{ "callee", .direction = TREE_CALLERS },
 	{ "caller", .direction = TREE_CALLEES },
-	{ "none", .hides = true },
+	{ "none", .is_ours = true, .hides = true },
 	{ .text = "graph" },
 	{ .text = "function" },
 	{ .text = "percent" },
@@ -27,19 +27,19 @@ static const struct tree_word {
 	{ "folded", .unsupported = true },
 };
 
-static const struct tree_word *tree_word__find(const char *text, size_t len)
+static const struct tree_word *tree_word__find(const char *text)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
-		if (!strncasecmp(text, words[i].text, len) && !words[i].text[len])
+		if (!strcasecmp(text, words[i].text))
 			return &words[i];
 	return NULL;
 }
 
-bool tree_opts__recognizes(const char *text)
+void tree_words__list(struct strlist *names)
 {
-	size_t len = strcspn(text, ",");
-
-	return tree_word__find(text, len) || (len && strspn(text, "0123456789.%") == len);
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+		if (words[i].is_ours)
+			strlist__add(names, words[i].text);
 }
 
 int tree_opts__parse_limit(struct tree_opts *opts, const char *text, struct error *err)
@@ -56,7 +56,7 @@ int tree_opts__parse_limit(struct tree_opts *opts, const char *text, struct erro
 
 static int tree_opts__parse_word(struct tree_opts *opts, const char *text, struct error *err)
 {
-	const struct tree_word *word = tree_word__find(text, strlen(text));
+	const struct tree_word *word = tree_word__find(text);
 
 	if (!word || word->unsupported)
 		return error__set(

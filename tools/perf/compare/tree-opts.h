@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lib/error.h"
+#include "lib/strlist.h"
 
 enum tree_direction { TREE_DEFAULT, TREE_CALLERS, TREE_CALLEES };
 
@@ -23,8 +24,8 @@ struct tree_view {
 /* Takes a comma list in perf's manner, such as graph,0.5,caller. */
 int tree_opts__parse(struct tree_opts *opts, const char *text, struct error *err);
 int tree_opts__parse_limit(struct tree_opts *opts, const char *text, struct error *err);
-/* Whether @text starts as such a list does. */
-bool tree_opts__recognizes(const char *text);
+/* The words to offer, which leave out those taken only for perf's sake. */
+void tree_words__list(struct strlist *names);
 struct tree_view tree_opts__view(const struct tree_opts *opts, bool inclusive);
 
 static inline const char *tree_view__noun(const struct tree_view *view)

@@ -120,13 +120,18 @@ static const struct sort_key *sort_key__find(const char *word)
 	return NULL;
 }
 
+void sort_keys__list(struct strlist *names)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(sort_keys); i++)
+		strlist__add(names, sort_keys[i].name);
+}
+
 void sort_keys__suggest(struct error *err)
 {
 	CLEANUP(strlist__exit) struct strlist known = { 0 };
 	AUTO_FREE char *list = NULL;
 
-	for (size_t i = 0; i < ARRAY_SIZE(sort_keys); i++)
-		strlist__add(&known, sort_keys[i].name);
+	sort_keys__list(&known);
 	list = strlist__join(&known, ", ");
 	error__append(err, "; the built-in keys are %s", list);
 }

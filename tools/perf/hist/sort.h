@@ -49,6 +49,7 @@ int sort_order__parse(struct sort_order *order, const char *text, struct error *
 /* Does nothing if @order has @key already, or is full. */
 void sort_order__add(struct sort_order *order, const struct sort_key *key);
 void sort_order__exit(struct sort_order *order);
+void sort_keys__list(struct strlist *names);
 /* Adds the built-in keys to the message about an unknown one. */
 void sort_keys__suggest(struct error *err);
 /* @order with its default spelled out. It borrows the keys, and needs no exit. */

@@ -73,6 +73,12 @@ static int field_choice__parse(struct field_choice *choice, const char *list, st
 	return ret;
 }
 
+void fields__list(struct strlist *names)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(field_defs); i++)
+		strlist__add(names, field_defs[i].name);
+}
+
 int field_opts__parse(struct field_opts *opts, const char *text, struct error *err)
 {
 	const char *colon = strchr(text, ':');

@@ -32,6 +32,7 @@ struct field_opts {
 	} by_type[PERF_TYPE_MAX];
 };
 
+void fields__list(struct strlist *names);
 /* Takes comm,time,ip, or +pid,-period to change the default, either with a TYPE: before it. */
 int field_opts__parse(struct field_opts *opts, const char *text, struct error *err);
 /* Those that some event may get. */

@@ -13,7 +13,7 @@
 struct paint {
 	bool gloss, no_primer, verbose;
 	unsigned int coats, colour;
-	const char *brush;
+	const char *brush, *tape;
 	struct strlist rooms;
 };
 
@@ -30,9 +30,12 @@ static const struct option_def paint_defs[] = {
 	OPT_FLAG(0, "no-primer", struct paint, no_primer, "skip the primer"),
 	OPT_FLAG('v', NULL, struct paint, verbose, "say more"),
 	OPT_NUMBER('n', "coats", "N", struct paint, coats, "how often", .setting = "paint.coats"),
-	OPT_CHOICE(0, "colour", "NAME", struct paint, colour, colours, "one of"),
+	OPT_CHOICE(0, "colour", "NAME", struct paint, colour, colours, "which"),
 	OPT_STRING('b', "brush", "A-VERY-LONG-NAME", struct paint, brush, "what with"),
 	OPT_LIST('r', "room", "ROOM", struct paint, rooms, "where"),
+	OPT_STRING('t', "tape", "KIND", struct paint, tape,
+		   "mask the edges of windows, doors and all else that is to stay clean",
+		   .implied = "paper"),
 };
 
 static const struct option_group paint_group = OPTION_GROUP("Paint", paint_defs);
@@ -93,6 +96,28 @@ static void operands_keep_their_order_among_options(void **state)
 	assert_true(job.paint.gloss);
 }
 
+static void an_optional_value_is_never_an_option_or_a_file(void **state)
+{
+	static const struct {
+		char *first, *second;
+		const char *tape;
+		size_t nr_operands;
+	} cases[] = {
+		{ "-gtblue", "wall", "blue", 1 }, { "--tape=blue", "wall", "blue", 1 },
+		{ "-gt", "blue", "blue", 0 },	  { "--tape", "blue", "blue", 0 },
+		{ "-t", "-g", "paper", 0 },	  { "-t", "-", "paper", 1 },
+		{ "-t", ".", "paper", 1 },	  { "wall", "--tape", "paper", 1 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		CLEANUP(job__exit) struct job job = { 0 };
+
+		assert_int_equal(parse(&job, cases[i].first, cases[i].second), 0);
+		assert_string_equal(job.paint.tape, cases[i].tape);
+		assert_int_equal(job.operands.len, cases[i].nr_operands);
+	}
+}
+
 static void each_mistake_is_named(void **state)
 {
 	static char *const cases[][2] = {
@@ -137,17 +162,22 @@ static void help_comes_from_the_table(void **state)
 	assert_true(parse(&job, "-g", "--help", "--ladder") == OPTIONS_WANT_HELP);
 	options__print_help(&options, out);
 	fclose(out);
-	assert_string_equal(help, "Usage: paint [OPTIONS] WALL...\n"
-				  "\n"
-				  "Paint:\n"
-				  "  -g, --gloss                 make it shine\n"
-				  "      --no-primer             skip the primer\n"
-				  "  -v                          say more\n"
-				  "  -n, --coats N               how often\n"
-				  "      --colour NAME           one of: red, green\n"
-				  "  -b, --brush A-VERY-LONG-NAME\n"
-				  "                              what with\n"
-				  "  -r, --room ROOM             where\n");
+	assert_string_equal(
+		help,
+		"Usage: paint [OPTIONS] WALL...\n"
+		"\n"
+		"Paint:\n"
+		"  -g, --gloss                 make it shine\n"
+		"      --no-primer             skip the primer\n"
+		"  -v                          say more\n"
+		"  -n, --coats N               how often\n"
+		"      --colour NAME           which\n"
+		"                              NAME: red, green\n"
+		"  -b, --brush A-VERY-LONG-NAME\n"
+		"                              what with\n"
+		"  -r, --room ROOM             where\n"
+		"  -t, --tape [KIND]           mask the edges of windows, doors and all else that\n"
+		"                              is to stay clean\n");
 }
 
 static void the_nearest_word_wins_and_a_far_one_is_no_guess(void **state)
@@ -168,6 +198,7 @@ int main(void)
 		cmocka_unit_test(values_reach_their_fields_in_every_spelling),
 		cmocka_unit_test(flags_can_be_taken_back),
 		cmocka_unit_test(operands_keep_their_order_among_options),
+		cmocka_unit_test(an_optional_value_is_never_an_option_or_a_file),
 		cmocka_unit_test(each_mistake_is_named),
 		cmocka_unit_test(a_setting_reaches_only_its_option),
 		cmocka_unit_test(help_comes_from_the_table),

@@ -44,7 +44,8 @@ def test_a_tree_has_both_sides_with_new_and_vanished_paths(perfdelta):
 @pytest.mark.parametrize("args, member", [
     (["-g"], "callers"), (["-g", "--children"], "callees"), (["-g", "callee"], "callers"),
     (["-g", "caller"], "callees"), (["--call-graph=graph,0.5,caller"], "callees"),
-    (["-g", "perf.data.old", "perf.data"], "callers"), (["-g", "none"], None)])
+    (["-g", "perf.data.old", "perf.data"], "callers"), (["-g", "none"], None),
+    (["-gcaller"], "callees"), (["-qg0.5,caller"], "callees"), (["--call-graph"], "callers")])
 def test_the_spellings_of_perf_choose_the_tree(perfdelta, args, member):
     row = perfdelta.diff(*args).rows()["lex"]
     assert {"callers", "callees"} & set(row) == {member} - {None}

@@ -30,6 +30,12 @@ static const struct front_end front_ends[] = {
 	{ "html", .print = html__print, .check = flame__check, .needs = FLAME_NEEDS },
 };
 
+void front_ends__list(struct strlist *names)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(front_ends); i++)
+		strlist__add(names, front_ends[i].name);
+}
+
 int ui_opts__parse_format(struct ui_opts *opts, const char *text, struct error *err)
 {
 	CLEANUP(strlist__exit) struct strlist known = { 0 };
@@ -40,8 +46,8 @@ int ui_opts__parse_format(struct ui_opts *opts, const char *text, struct error *
 			opts->front_end = &front_ends[i];
 			return 0;
 		}
-		strlist__add(&known, front_ends[i].name);
 	}
+	front_ends__list(&known);
 	list = strlist__join(&known, ", ");
 	return error__set(err, -EINVAL, "unknown format '%s': choose from %s", text, list);
 }

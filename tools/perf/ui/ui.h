@@ -4,6 +4,7 @@
 
 #include "ui/opts.h"
 
+void front_ends__list(struct strlist *names);
 int ui_opts__parse_format(struct ui_opts *opts, const char *text, struct error *err);
 /* Borrows @text. */
 int ui_opts__parse_separator(struct ui_opts *opts, const char *text, struct error *err);
