@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# Targets: all (the default), test, demo, bench, doc, lint, format, clean
+# Targets: all (the default), test, demo, bench, doc, clean
+#          install, uninstall, dist, deb, distcheck   in scripts/install.mk
+#          lint, format                               in scripts/lint.mk
+#          fuzz, coverage                             in scripts/fuzz.mk
 #
 #   O=FOLDER       where the output goes
 #   V=1            print each command
@@ -16,6 +19,8 @@
 
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
+
+VERSION := 0.1
 
 comma := ,
 O ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
@@ -69,6 +74,7 @@ PERL_FILES := $(sort $(shell find tools/perf/scripts/perl -name '*.p[lm]'))
 UNIT_SOURCES := $(wildcard $(TESTS)/*_test.c)
 
 PPROF := $(O)/generated/pprof.pb-c
+VERSION_H := $(O)/generated/version.h
 OBJECTS := $(SOURCES:%.c=$(O)/%.o) $(PPROF).o
 PLUGINS := $(foreach f,$(PLUGGED),$(O)/$($f.plugin))
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(O)/%)
@@ -135,17 +141,25 @@ $(PPROF).o: $(PPROF).c $(O)/flags.stamp
 	$(call announce,CC)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c -o $@ $<
 
-# It counts as a system header, so that it is not linted, and -MMD leaves those out.
+# These count as system headers, so that they are not linted, and -MMD leaves those out.
 $(filter $(O)/tools/perf/profile/pprof/%,$(OBJECTS)): $(PPROF).h
+$(O)/$(MAIN:.c=.o): $(VERSION_H)
 
 # The assembler embeds scripts, styles and templates (see ui/embed.h), which -MMD does not see.
-EMBEDDED := $(filter-out %.c %.h,$(wildcard tools/perf/ui/*.css tools/perf/ui/*/*))
+EMBEDDED := $(filter-out %.c %.h,$(wildcard tools/perf/ui/*.css tools/perf/ui/*/* tools/perf/cli/*))
 $(patsubst %.c,$(O)/%.o,$(shell grep -l '^EMBED' $(FOUND))): $(EMBEDDED)
+
+define VERSION_TEXT
+#define PERFDELTA_VERSION "$(VERSION)"
+#define PERFDELTA_FEATURES $(foreach f,$(FEATURES), \
+	{ "$f", "$($f.gives)", $(if $(filter $f,$(ENABLED)),true,false) },)
+endef
 
 # A stamp is touched only when its text changes, which rebuilds what depends on it.
 $(O)/flags.stamp: export TEXT = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) $(LIBS)
 $(O)/objects.stamp: export TEXT = $(SOURCES) $(PLUGIN_SOURCES)
-$(O)/flags.stamp $(O)/objects.stamp: FORCE | libraries-for-all
+$(VERSION_H): export TEXT = $(VERSION_TEXT)
+$(O)/flags.stamp $(O)/objects.stamp $(VERSION_H): FORCE | libraries-for-all
 	@mkdir -p $(@D)
 	@printf '%s\n' "$$TEXT" | cmp -s - $@ || printf '%s\n' "$$TEXT" >$@
 
@@ -178,51 +192,9 @@ test: all $(UNIT_TESTS)
 	PYTHONHASHSEED=0 PERFDELTA=$(O)/perfdelta $(PYTEST) -n auto $(PYTESTFLAGS) && exit $$status
 
 demo: all
-	CC='$(CC)' scripts/demo $(O)/perfdelta $(O)/demo
+	CC='$(CC)' demo/run $(O)/perfdelta $(O)/demo
 
 bench: all
 	scripts/bench --scale $(SCALE) $(O)/perfdelta $(O)/bench $(CASES)
 
-include scripts/fuzz.mk
-
-# Checking the sources
-
-C_FILES := $(sort $(shell find tools demo -name '*.[ch]'))
-scripts_for = $(shell grep -rlE '^.!/usr/bin/env $(1)$$' .ci demo scripts)
-TYPED_PYTHON = $(sort $(call scripts_for,python3) $(wildcard scripts/*.py))
-TIDY_RUNS := $(addprefix tidy/,$(filter-out $(LEFT_OUT),$(filter %.c,$(C_FILES))))
-
-.PHONY: lint lint-format lint-shell lint-python lint-perl lint-javascript lint-structure format \
-	$(TIDY_RUNS)
-
-lint: lint-format lint-shell lint-python lint-perl lint-javascript lint-structure $(TIDY_RUNS)
-
-lint-format:
-	clang-format --dry-run -Werror $(C_FILES)
-
-lint-shell:
-	shellcheck $(call scripts_for,(ba)?sh)
-
-lint-python:
-	flake8 $(TYPED_PYTHON) $(TESTS)
-	mypy --strict --scripts-are-modules --cache-dir=$(O)/mypy $(TYPED_PYTHON)
-
-# A warning does not change perl's exit status, so it may say nothing else.
-lint-perl:
-	! for file in $(PERL_FILES); do \
-		perl -Itools/perf/scripts/perl/Perf-Trace-Util/lib -wc $$file 2>&1; \
-	done | grep -v ' syntax OK$$'
-
-lint-javascript:
-	tsc --noEmit --allowJs --checkJs --strict --noUnusedLocals --noImplicitReturns \
-		--target es2020 --lib es2020,dom,dom.iterable $(filter %.js,$(EMBEDDED))
-
-lint-structure: $(patsubst %.c,$(O)/%.o,$(MAIN) $(SOURCES) $(PLUGIN_SOURCES))
-	scripts/structure $^
-
-$(TIDY_RUNS): tidy/%: | libraries-for-all libraries-for-lint $(PPROF).h
-	@printf '  %-6s %s\n' TIDY $*
-	clang-tidy --quiet $* -- $(ALL_CPPFLAGS) $(TEST_CPPFLAGS) $(WARNINGS) -fno-caret-diagnostics
-
-format:
-	clang-format -i $(C_FILES)
+include scripts/fuzz.mk scripts/install.mk scripts/lint.mk

@@ -9,26 +9,21 @@
 
 #define PROGRAM "/proc/self/exe"
 
-/* Free the result. */
+/* Beside the program's own file, whatever link it was started by. Free the result. */
 static char *plugin__find(const char *name, struct error *err)
 {
-	static const char *const places[] = { "", "/../lib/perfdelta" };
-	AUTO_FREE char *program = realpath(PROGRAM, NULL);
-	const char *folder;
+	AUTO_FREE char *program = realpath(PROGRAM, NULL), *path = NULL;
 
 	if (!program) {
 		error__system(err, PROGRAM);
 		return NULL;
 	}
-	folder = dirname(program);
-	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
-		AUTO_FREE char *path = xasprintf("%s%s/perfdelta-%s.so", folder, places[i], name);
-
-		if (!access(path, F_OK))
-			return steal(path);
-	}
-	error__printf(err, "perfdelta-%s.so is missing: copy it from the build to %s or %s%s", name,
-		      folder, folder, places[1]);
+	path = xasprintf("%s/perfdelta-%s.so", dirname(program), name);
+	if (!access(path, F_OK))
+		return steal(path);
+	error__printf(err,
+		      "%s is missing: install the package perfdelta-%s, or copy it from the build",
+		      path, name);
 	return NULL;
 }
 

@@ -11,7 +11,7 @@
 #define PLUGIN_EXPORT __attribute__((visibility("default")))
 
 /*
- * Loads perfdelta-@name.so, from beside the program or from ../lib/perfdelta/, for good. Returns
- * the address of its @symbol, or fills @err and returns NULL.
+ * Loads perfdelta-@name.so, from beside the program, for good. Returns the address of its @symbol,
+ * or fills @err and returns NULL.
  */
 void *plugin__load(const char *name, const char *symbol, struct error *err);

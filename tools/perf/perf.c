@@ -3,12 +3,12 @@
 #include <locale.h>
 
 #include "builtin.h"
+#include "cli/completion.h"
 #include "cli/message.h"
 #include "cli/output-file.h"
 #include "cli/shim.h"
 #include "lib/spelling.h"
-
-#define PERFDELTA_VERSION "0.1"
+#include "version.h"
 
 static const struct command *const commands[] = {
 	&diff_command,	   &run_command,    &report_command,
@@ -19,12 +19,32 @@ static void print_usage(FILE *out)
 {
 	fputs("Usage: perfdelta COMMAND [OPTIONS] [ARGUMENTS]\n"
 	      "       perfdelta --version\n"
+	      "       perfdelta --completion bash|zsh\n"
 	      "\n"
 	      "Commands:\n",
 	      out);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		fprintf(out, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
 	fputs("\n'perfdelta COMMAND -h' lists a command's options.\n", out);
+}
+
+static void print_version(void)
+{
+	static const struct {
+		const char *name, *gives;
+		bool is_built;
+	} features[] = { PERFDELTA_FEATURES };
+
+	puts("perfdelta version " PERFDELTA_VERSION);
+	for (size_t i = 0; i < ARRAY_SIZE(features); i++)
+		printf("  %-9s%-5s%s\n", features[i].name, features[i].is_built ? "on" : "off",
+		       features[i].gives);
+}
+
+static int print_completion(const char *shell, struct error *err)
+{
+	return completion__print(shell, &(struct commands){ commands, ARRAY_SIZE(commands) },
+				 stdout, err);
 }
 
 static int run_named(const char *name, int argc, char **argv)
@@ -37,6 +57,7 @@ static int run_named(const char *name, int argc, char **argv)
 			return command__main(commands[i], argc, argv);
 		spelling__offer(&spelling, commands[i]->name);
 	}
+	spelling__offer(&spelling, "--completion");
 	spelling__offer(&spelling, "--help");
 	spelling__offer(&spelling, "--version");
 	if (spelling.nearest)
@@ -56,9 +77,13 @@ static int run_perfdelta(int argc, char **argv)
 		return EXIT_TROUBLE;
 	}
 	if (!strcmp(argv[0], "--version") || !strcmp(argv[0], "version")) {
-		puts("perfdelta version " PERFDELTA_VERSION);
+		print_version();
 		return conclude(0, &err);
 	}
+	if (!strcmp(argv[0], "--completion"))
+		return conclude(print_completion(argc == 2 ? argv[1] : "", &err), &err);
+	if (starts_with(argv[0], "--completion="))
+		return conclude(print_completion(strchr(argv[0], '=') + 1, &err), &err);
 	if (strcmp(argv[0], "-h") && strcmp(argv[0], "--help") && strcmp(argv[0], "help"))
 		return run_named(argv[0], argc, argv);
 	if (argc > 1)

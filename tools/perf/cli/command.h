@@ -13,6 +13,11 @@ struct command {
 	int (*run)(struct invocation *invocation, struct error *err);
 };
 
+struct commands {
+	const struct command *const *items;
+	size_t len;
+};
+
 /* Fills @target from perf's configuration and then from the command line. Pass a failure on. */
 int invocation__parse(struct invocation *invocation, void *target, struct strlist *operands,
 		      struct error *err);

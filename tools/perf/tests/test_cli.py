@@ -51,6 +51,39 @@ def test_help_and_manual_name_the_same_options(perfdelta):
         assert f"*perfdelta-{command}*(1)" in manual_page("perfdelta.adoc")
 
 
+def test_help_and_manual_give_each_option_the_same_value(perfdelta):
+    for command in commands(perfdelta):
+        text, page = perfdelta(command, "-h").stdout, manual_page(f"perfdelta-{command}.adoc")
+        for option, optional in re.findall(r"^ {2,6}(?:-\w, )?(-\S+) (\[?)[A-Z]", text, re.M):
+            term = re.search(rf"^(?:\*-\w\*, )?\*{option}\*[ =](.*)::$", page, re.M)
+            assert term and bool(re.fullmatch(r"\[\w+\]", term[1])) == bool(optional), option
+
+
+def test_the_manual_names_each_word_that_help_lists(perfdelta):
+    pages = " ".join(manual_page(path.name) for path in MANUAL.glob("perfdelta-*.adoc"))
+    for command in commands(perfdelta):
+        lists = re.findall(r"^ {30}[A-Z]+: ((?:.*,\n)*.*)", perfdelta(command, "-h").stdout, re.M)
+        assert lists and not [word for word in re.findall(r"[\w-]+", " ".join(lists))
+                              if not re.search(rf"(?<![\w-]){word}(?![\w-])", pages)]
+
+
+def test_help_fits_80_columns(perfdelta):
+    for args in [[], *([command] for command in commands(perfdelta))]:
+        assert max(map(len, perfdelta(*args, "-h").stdout.splitlines())) <= 80
+
+
+def test_the_version_tells_which_features_were_built(perfdelta):
+    said = {"NEWT": perfdelta("diff", "--tui"),
+            "GTK": perfdelta("diff", "--gtk", env={"DISPLAY": "", "WAYLAND_DISPLAY": ""}),
+            "LIBPERL": perfdelta("script", "-l", status=None)}
+    assert {row[0]: row[1] == "off" for row in perfdelta("--version").table()[1:]} == {
+        name: "not in this build" in result.stderr for name, result in said.items()}
+
+
+def test_stdio_color_alone_means_always(perfdelta):
+    assert "\x1b[" in perfdelta("diff", "--stdio-color", "perf.data").stdout
+
+
 def test_no_command_has_an_option_twice(perfdelta):
     for command in commands(perfdelta):
         text = perfdelta(command, "-h").stdout
@@ -80,6 +113,7 @@ def test_options_may_follow_files_and_be_taken_back(perfdelta):
 @pytest.mark.parametrize("args, cause", [
     (["dif"], "did you mean 'diff'?"),
     (["--verison"], "did you mean '--version'?"),
+    (["--completion", "fish"], "bash or zsh"),
     (["top"], "'top' is not a command"),
     (["diff", "--baselin-only"], "did you mean --baseline-only?"),
     (["diff", "-s"], "-s needs a value"),

@@ -7,7 +7,7 @@ from runner import BINARY, ROOT
 
 
 def run_demo(perfdelta, **options):
-    result = perfdelta(BINARY, "out", program=ROOT / "scripts/demo", **options)
+    result = perfdelta(BINARY, "out", program=ROOT / "demo/run", **options)
     rows = {cells[-1]: cells for cells in result.table()}
     assert "gone" in rows["fold_by_letter"]
     assert rows["count_word"][4].startswith("+")
@@ -16,6 +16,10 @@ def run_demo(perfdelta, **options):
 
 def test_demo_records_both_versions(perfdelta, system_perf):
     assert "cannot record" not in run_demo(perfdelta).stderr
+
+
+def test_demo_does_without_a_compiler(perfdelta):
+    assert "cannot record" in run_demo(perfdelta, env={"CC": "absent"}).stderr
 
 
 def test_demo_says_why_it_cannot_record_and_shows_the_shipped_pair(perfdelta):

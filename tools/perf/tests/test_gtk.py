@@ -209,11 +209,9 @@ def test_without_a_display_or_the_feature_it_says_so_and_prints_the_table(perfde
 
 @needs_plugin
 def test_an_installed_copy_finds_its_plugin_or_says_where_to_put_it(perfdelta):
-    for folder in "bin", "lib/perfdelta":
-        Path(folder).mkdir(parents=True)
-    options = {"program": shutil.copy(BINARY, "bin"), "env": NO_DISPLAY}
-    assert "lib/perfdelta" in perfdelta("diff", "--gtk", *pair(), **options).stderr
-    shutil.copy(PLUGIN, "lib/perfdelta")
+    options = {"program": shutil.copy(BINARY, Path.cwd()), "env": NO_DISPLAY}
+    assert f"{Path.cwd()}/{PLUGIN.name}" in perfdelta("diff", "--gtk", *pair(), **options).stderr
+    shutil.copy(PLUGIN, ".")
     assert "display" in perfdelta("diff", "--gtk", *pair(), **options).stderr
 
 

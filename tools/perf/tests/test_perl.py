@@ -245,8 +245,7 @@ def test_scripts_are_listed_from_beside_the_plugin(script):
     (home / "scripts/perl").mkdir(parents=True)
     (home / "scripts/perl/mine.pl").write_bytes(b"#!perl\r\n# Description:  Does mine \r\n")
     shutil.copy(PLUGIN, home)
-    Path("bin").mkdir()
-    listed = script("--list", program=shutil.copy(BINARY, "bin")).stdout
+    listed = script("--list", program=shutil.copy(BINARY, home)).stdout
     assert listed.split(None, 1) == ["mine", "Does mine\n"]
 
 
