@@ -308,8 +308,7 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 		if (sort_order__fit(&result->sort, &opts->sort, &opts->filters, *profile, err))
 			return NULL;
 	names__pair(result->names, compare_opts__needs(opts, result->nr_sides), &result->warnings);
-	if (opts->names.match == MATCH_SMART &&
-	    sort_order__column(&result->sort, NAME_DSO) == result->sort.len)
+	if (opts->names.match == MATCH_SMART && !sort_order__has(&result->sort, NAME_DSO))
 		names__show_scopes(result->names);
 	if (result__fill(result))
 		return steal(result);

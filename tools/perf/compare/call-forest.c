@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "compare/call-forest.h"
 
-#include "hist/locator.h"
+#include "compare/walker.h"
 #include "lib/parallel.h"
 
 /* Bounds the memory of a pass: it serves rows until they hold each sample this many times. */
@@ -18,66 +18,34 @@ struct search {
 	struct call_hits *hits; /* By row, then by input. */
 };
 
-/* One input's part of it. */
-struct searcher {
-	const struct search *search;
-	struct locator locator;
-	struct call_hits **by_entry; /* NULL for the entries of other rows. */
-	bool shows_own_frame; /* The row does not name the function, so the tree starts with it. */
-};
-
-static uint32_t searcher__entry(struct searcher *searcher, const struct sample_key *sample,
-				struct stack callers, size_t depth)
+/* @by_entry is NULL for the entries of other rows. */
+static void walker__hit_rows(struct walker *walker, enum tree_direction direction,
+			     struct call_hits *const *by_entry)
 {
-	return locator__entry(&searcher->locator,
-			      depth ? callers.frames[depth - 1] : sample->frame);
-}
+	uint32_t sample = walker->next - 1;
 
-static uint32_t searcher__first_depth(const struct searcher *searcher, uint32_t depth)
-{
-	if (searcher->search->direction == TREE_CALLERS)
-		return depth + !searcher->shows_own_frame;
-	if (!searcher->search->result->inclusive)
-		return OUTERMOST;
-	if (searcher->shows_own_frame)
-		return depth;
-	return depth ? depth - 1 : NO_DEPTH;
-}
-
-/* Of a recursion, callers start at the innermost frame and callees at the outermost. */
-static void searcher__add_to_rows(struct searcher *searcher, const struct sample_key *sample,
-				  uint32_t index)
-{
-	const struct search *search = searcher->search;
-	struct stack callers = { 0 };
-
-	if (search->result->inclusive)
-		callers = stack_reader__callers(&searcher->locator.stacks, sample);
-	for (size_t depth = 0; depth <= callers.len; depth++) {
-		uint32_t entry = searcher__entry(searcher, sample, callers, depth);
-		struct call_hits *hits = entry == NO_ENTRY ? NULL : searcher->by_entry[entry];
+	for (size_t depth = 0; depth < walker->nr_counted; depth++) {
+		uint32_t entry = walker__entry(walker, depth);
+		struct call_hits *hits = entry == NO_ENTRY ? NULL : by_entry[entry];
 
 		if (!hits)
 			continue;
-		if (!hits->len || vector__last(hits)->sample != index)
-			vector__push(hits,
-				     { index, searcher__first_depth(searcher, depth), !depth });
-		else if (search->direction == TREE_CALLEES)
-			vector__last(hits)->depth = searcher__first_depth(searcher, depth);
+		if (!hits->len || vector__last(hits)->sample != sample)
+			vector__push(hits, { sample, walker__tree_start(walker, direction, depth),
+					     !depth });
+		else if (direction == TREE_CALLEES)
+			vector__last(hits)->depth = walker__tree_start(walker, direction, depth);
 	}
 }
 
-static void searcher__add_to_event(struct searcher *searcher, const struct sample_key *sample,
-				   uint32_t index, struct call_hits *hits)
+static void walker__hit_event(struct walker *walker, enum tree_direction direction,
+			      struct call_hits *hits)
 {
-	bool outward = searcher->search->direction == TREE_CALLERS;
-	struct stack callers = { 0 };
+	bool outward = direction == TREE_CALLERS;
 
-	if (searcher->search->result->inclusive)
-		callers = stack_reader__callers(&searcher->locator.stacks, sample);
-	for (size_t depth = 0; depth <= callers.len; depth++) {
-		if (searcher__entry(searcher, sample, callers, depth) != NO_ENTRY) {
-			vector__push(hits, { index, outward ? 0 : OUTERMOST, outward });
+	for (size_t depth = 0; depth < walker->nr_counted; depth++) {
+		if (walker__entry(walker, depth) != NO_ENTRY) {
+			vector__push(hits, { walker->next - 1, outward ? 0 : OUTERMOST, outward });
 			return;
 		}
 	}
@@ -100,36 +68,19 @@ static struct call_hits **search__hits_by_entry(const struct search *search, siz
 	return by_entry;
 }
 
-/* It visits only frames that were summed, so the locator adds no entry and inputs can share hists.
- */
 static void search__scan_input(size_t input, void *context)
 {
 	const struct search *search = context;
-	const struct result *result = search->result;
-	const struct result_input *own = &result->inputs.items[input];
-	struct hists *hists = &search->table->hists[own->side];
-	struct searcher searcher = {
-		.search = search,
-		.locator = locator__init(&result->names->profiles.items[input], &result->sort,
-					 &result->filter),
-		.by_entry = search__hits_by_entry(search, input),
-		.shows_own_frame =
-			sort_order__column(&result->sort, NAME_SYMBOL) == result->sort.len,
-	};
+	AUTO_FREE struct call_hits **by_entry = search__hits_by_entry(search, input);
+	CLEANUP(walker__exit)
+	struct walker walker = walker__init(search->result, search->table, input);
 
-	for (uint32_t i = 0; i < own->profile->samples.len; i++) {
-		const struct sample_key *sample = &own->profile->samples.items[i].key;
-
-		if (own->hists[sample->event] != hists ||
-		    !locator__enter(&searcher.locator, hists, sample))
-			continue;
+	while (walker__step(&walker)) {
 		if (search->rows)
-			searcher__add_to_rows(&searcher, sample, i);
+			walker__hit_rows(&walker, search->direction, by_entry);
 		else
-			searcher__add_to_event(&searcher, sample, i, &search->hits[input]);
+			walker__hit_event(&walker, search->direction, &search->hits[input]);
 	}
-	locator__exit(&searcher.locator);
-	free((void *)searcher.by_entry);
 }
 
 static struct call_hits *search__run(struct search search)

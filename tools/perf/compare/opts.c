@@ -50,7 +50,7 @@ bool compare_opts__asks_for_stacks(const struct compare_opts *opts, size_t nr_si
 
 	return opts->children == CHILDREN_ON || opts->trees.shown ||
 	       stack_opts__drop_samples(&opts->filters.stacks) ||
-	       sort_order__column(&order, NAME_PARENT) < order.len;
+	       sort_order__has(&order, NAME_PARENT);
 }
 
 bool compare_opts__children(const struct compare_opts *opts, size_t nr_sides, bool has_stacks)

@@ -1,97 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "compare/row-survey.h"
 
-#include "hist/locator.h"
+#include "compare/walker.h"
 #include "lib/parallel.h"
-
-/* The stacks are scattered in memory, so each is asked for this many samples ahead. */
-#define LOOKAHEAD 8
-
-/* Goes through the samples of one input that count in a table. */
-struct walker {
-	const struct result *result;
-	const struct result_input *input;
-	struct hists *hists;
-	struct locator locator;
-	const struct profile_sample *sample;
-	struct stack callers; /* For self cost, they are read only on demand. */
-	size_t next;
-	size_t nr_counted; /* The frames, from the innermost, whose rows the sample counts in. */
-};
-
-static struct walker walker__init(const struct result *result, const struct table *table,
-				  size_t input)
-{
-	return (struct walker){
-		.result = result,
-		.input = &result->inputs.items[input],
-		.hists = &table->hists[result->inputs.items[input].side],
-		.locator = locator__init(&result->names->profiles.items[input], &result->sort,
-					 &result->filter),
-	};
-}
-
-static void walker__exit(struct walker *walker)
-{
-	locator__exit(&walker->locator);
-}
-
-static void walker__read_callers(struct walker *walker)
-{
-	walker->callers = stack_reader__callers(&walker->locator.stacks, &walker->sample->key);
-}
-
-static void walker__prefetch(const struct walker *walker)
-{
-	const struct profile *profile = walker->input->profile;
-
-	if (walker->next + LOOKAHEAD >= profile->samples.len)
-		return;
-
-	const struct sample_key *later = &profile->samples.items[walker->next + LOOKAHEAD].key;
-	const char *stack = pool__data(&profile->stacks, later->callers);
-
-	if (stack)
-		__builtin_prefetch(stack - sizeof(struct pool_item));
-}
-
-static bool walker__step(struct walker *walker)
-{
-	const struct profile *profile = walker->input->profile;
-
-	while (walker->next < profile->samples.len) {
-		const struct profile_sample *sample = &profile->samples.items[walker->next++];
-
-		if (walker->input->hists[sample->key.event] != walker->hists ||
-		    !locator__enter(&walker->locator, walker->hists, &sample->key))
-			continue;
-		walker->sample = sample;
-		walker->nr_counted = 1;
-		if (walker->result->inclusive) {
-			walker__prefetch(walker);
-			walker__read_callers(walker);
-			walker->nr_counted += walker->callers.len;
-		}
-		return true;
-	}
-	return false;
-}
-
-static uint32_t walker__frame(const struct walker *walker, size_t depth)
-{
-	return depth ? walker->callers.frames[depth - 1] : walker->sample->key.frame;
-}
-
-static ALWAYS_INLINE uint32_t walker__entry(struct walker *walker, size_t depth)
-{
-	return locator__entry(&walker->locator, walker__frame(walker, depth));
-}
 
 struct survey {
 	const struct result *result;
 	const struct table *table;
 	struct tree_view view;
-	bool names_function; /* The rows do, so their trees start a frame further on. */
 	struct side_survey {
 		struct candidate {
 			const struct profile_sample *last; /* So that recursion counts once. */
@@ -109,15 +25,6 @@ struct edge {
 	uint64_t period;
 };
 
-/* Of the frame that is the child of a row at @depth. If there is none, it is beyond the stack. */
-static size_t survey__child_depth(const struct survey *survey, const struct walker *walker,
-				  size_t depth)
-{
-	if (survey->view.direction == TREE_CALLERS)
-		return depth + survey->names_function;
-	return survey->result->inclusive ? depth - survey->names_function : walker->callers.len;
-}
-
 static void survey__add_edge(const struct survey *survey, const struct walker *walker,
 			     uint32_t entry, size_t depth)
 {
@@ -134,7 +41,6 @@ static void survey__add_edge(const struct survey *survey, const struct walker *w
 		side->candidates[entry] = (struct candidate){ .is_parent = true };
 }
 
-/* Of a recursion, callers start at the innermost frame and callees at the outermost. */
 static void survey__add_sample(const struct survey *survey, struct walker *walker)
 {
 	struct candidate *candidates = survey->sides[walker->input->side].candidates;
@@ -150,7 +56,9 @@ static void survey__add_sample(const struct survey *survey, struct walker *walke
 		candidates[entry].last = walker->sample;
 		if (!survey->result->inclusive)
 			walker__read_callers(walker);
-		depth = survey__child_depth(survey, walker, depth);
+		depth = walker__tree_start(walker, survey->view.direction, depth);
+		if (depth == OUTERMOST)
+			depth = walker->callers.len;
 		if (depth <= walker->callers.len)
 			survey__add_edge(survey, walker, entry, depth);
 	}
@@ -190,9 +98,7 @@ bool *table__find_parents(const struct table *table, const struct result *result
 {
 	AUTO_FREE struct side_survey *sides = xcalloc(result->nr_sides, sizeof(*sides));
 	bool *is_parent = xcalloc(table->hists[0].entries.len, sizeof(*is_parent));
-	struct survey survey = { result, table, view,
-				 sort_order__column(&result->sort, NAME_SYMBOL) < result->sort.len,
-				 sides };
+	struct survey survey = { result, table, view, sides };
 
 	parallel_for(result->nr_sides, result->opts->nr_threads, survey__scan_side, &survey);
 	for (size_t side = 0; side < result->nr_sides; side++) {

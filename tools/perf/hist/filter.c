@@ -195,8 +195,8 @@ void filter__init(struct filter *filter, const struct filter_opts *opts,
 	for (size_t i = 0; i < opts->nr_zooms; i++)
 		filter__zoom(filter, &opts->zooms[i],
 			     patterns__count(&opts->patterns[opts->zooms[i].kind]), names);
-	stack_filter__init(&filter->stacks, &opts->stacks,
-			   sort_order__column(order, NAME_PARENT) < order->len, names, warnings);
+	stack_filter__init(&filter->stacks, &opts->stacks, sort_order__has(order, NAME_PARENT),
+			   names, warnings);
 }
 
 void filter__exit(struct filter *filter)

@@ -17,7 +17,7 @@ int sort_order__fit(struct sort_order *resolved, const struct sort_order *asked,
 
 	for (enum name_kind kind = 0; kind < NR_NAME_KINDS; kind++) {
 		const struct sort_key *key = sort_key__of(kind);
-		bool sorted = sort_order__column(asked, kind) < asked->len;
+		bool sorted = sort_order__has(asked, kind);
 
 		if ((sorted || pool__count(&filters->patterns[kind]) > 1) &&
 		    !profile__serves(profile, key))

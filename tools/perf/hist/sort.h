@@ -56,3 +56,8 @@ void sort_keys__suggest(struct error *err);
 struct sort_order sort_order__resolve(const struct sort_order *order, size_t nr_sides);
 /* The place of the key of @kind, or the order's length if it has none. */
 size_t sort_order__column(const struct sort_order *order, enum name_kind kind);
+
+static inline bool sort_order__has(const struct sort_order *order, enum name_kind kind)
+{
+	return sort_order__column(order, kind) < order->len;
+}

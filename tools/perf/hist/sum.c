@@ -3,10 +3,6 @@
 
 #include "hist/locator.h"
 
-/* The stacks are scattered in memory, so each is asked for this many samples ahead. */
-#define LOOKAHEAD 8
-#define CACHE_LINE 64
-
 /* The inclusive costs of one event, while they are summed. */
 struct inclusive_sums {
 	struct inclusive_sum {
@@ -76,21 +72,11 @@ static ALWAYS_INLINE bool inclusive_sums__add(struct inclusive_sums *sums, struc
 static bool inclusive_sums__add_stack(struct inclusive_sums *sums, struct locator *locator,
 				      const struct profile_sample *sample)
 {
-	const struct profile *profile = locator->names->profile;
 	struct stack callers = stack_reader__callers(&locator->stacks, &sample->key);
 	bool own =
 		inclusive_sums__add(sums, locator, sample, (struct stack){ &sample->key.frame, 1 });
 
-	if (vector__last(&profile->samples) - sample >= LOOKAHEAD) {
-		const struct sample_key *later = &sample[LOOKAHEAD].key;
-		const char *stack = pool__data(&profile->stacks, later->callers);
-
-		__builtin_prefetch(&locator->frames[later->frame]);
-		if (stack) {
-			__builtin_prefetch(stack - sizeof(struct pool_item));
-			__builtin_prefetch(stack + CACHE_LINE);
-		}
-	}
+	locator__prefetch(locator, sample);
 	return inclusive_sums__add(sums, locator, sample, callers) || own;
 }
 

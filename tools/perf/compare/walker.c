@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "compare/walker.h"
+
+struct walker walker__init(const struct result *result, const struct table *table, size_t input)
+{
+	return (struct walker){
+		.result = result,
+		.input = &result->inputs.items[input],
+		.hists = &table->hists[result->inputs.items[input].side],
+		.locator = locator__init(&result->names->profiles.items[input], &result->sort,
+					 &result->filter),
+		.rows_name_function = sort_order__has(&result->sort, NAME_SYMBOL),
+		.nr_counted = 1,
+	};
+}
+
+void walker__exit(struct walker *walker)
+{
+	locator__exit(&walker->locator);
+}
+
+bool walker__step(struct walker *walker)
+{
+	const struct profile *profile = walker->input->profile;
+
+	while (walker->next < profile->samples.len) {
+		const struct profile_sample *sample = &profile->samples.items[walker->next++];
+
+		if (walker->input->hists[sample->key.event] != walker->hists ||
+		    !locator__enter(&walker->locator, walker->hists, &sample->key))
+			continue;
+		walker->sample = sample;
+		if (walker->result->inclusive) {
+			locator__prefetch(&walker->locator, sample);
+			walker__read_callers(walker);
+			walker->nr_counted = 1 + walker->callers.len;
+		}
+		return true;
+	}
+	return false;
+}
