@@ -29,6 +29,7 @@ class Chromium:
         self.session = self.call("Target.attachToTarget", **target, flatten=True)
         for domain in "Page", "Runtime", "Log", "Network":
             self.call(f"{domain}.enable")
+        self.call("Page.setLifecycleEventsEnabled", enabled=True)
         self.call("Emulation.setFocusEmulationEnabled", enabled=True)
         self.call("Emulation.setDeviceMetricsOverride", width=1280, height=900,
                   deviceScaleFactor=1, mobile=False)
@@ -67,8 +68,10 @@ class Chromium:
         self.call("Emulation.setEmulatedMedia",
                   features=[{"name": "prefers-color-scheme", "value": theme}])
         self.events.clear()
-        self.call("Page.navigate", url=path.resolve().as_uri())
-        while not self.seen("Page.loadEventFired"):
+        # The page before it, such as the first blank one, may yet announce its own load.
+        loader = self.call("Page.navigate", url=path.resolve().as_uri())["loaderId"]
+        while not any((event["name"], event["loaderId"]) == ("load", loader)
+                      for event in self.seen("Page.lifecycleEvent")):
             self.receive()
 
     def evaluate(self, expression):

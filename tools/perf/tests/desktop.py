@@ -16,6 +16,7 @@ REGISTRY = "org.a11y.atspi.Registry"
 ROOT = "/org/a11y/atspi/accessible/root"
 ACCESSIBLE = "org.a11y.atspi.Accessible"
 WINDOW_COORDINATES = 1
+CALL_TIMEOUT = 3  # So that a call without an answer leaves wait_for() the time for more looks.
 BORDER = 5  # Between the X window and those coordinates.
 
 
@@ -108,8 +109,8 @@ class Widget:
 class Window:
     def __init__(self, desktop, process):
         self.desktop, self.process = desktop, process
-        self.id = wait_for(lambda: desktop.xdotool("search", "--onlyvisible", "--name",
-                                                   "^perfdelta: "))
+        self.id = wait_for(lambda: desktop.xdotool("search", "--all", "--onlyvisible", "--pid",
+                                                   process.pid, "--name", "^perfdelta: "))
         desktop.xdotool("windowfocus", "--sync", self.id)
         self.peer = wait_for(self._find_peer)
 
@@ -122,7 +123,8 @@ class Window:
                 return peer
 
     def _call(self, path, interface, method, signature="", *args):
-        return self.desktop.bus.call_blocking(self.peer, path, interface, method, signature, args)
+        return self.desktop.bus.call_blocking(self.peer, path, interface, method, signature, args,
+                                              timeout=CALL_TIMEOUT)
 
     def _children(self, path):
         return [self._read(child) for _, child in self._call(path, ACCESSIBLE, "GetChildren")]

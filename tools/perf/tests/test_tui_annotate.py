@@ -153,7 +153,7 @@ def test_the_side_is_chosen_among_three(term):
 def test_without_source_it_says_so(term):
     data = record("old", SOURCE, WEIGHTS)
     Path("old/app.c").unlink()
-    browse(term, f"perfdelta annotate --tui work {data}")
+    browse(term.resize(400, 24), f"perfdelta annotate --tui work {data}")
     term.wait("No source", "/old/app.c", "0x111")
 
 

@@ -7,9 +7,8 @@ import subprocess
 import time
 from pathlib import Path
 
-from runner import BINARY, SANITIZER_REPORT
+from runner import BINARY, SANITIZER_REPORT, TIMEOUT
 
-PATIENCE = 20
 PROMPT = "ready>"
 STYLE = re.compile(r"\x1b\[([\d;]*)m")
 
@@ -28,7 +27,7 @@ class Tmux:
 
     def __call__(self, *args):
         return subprocess.run(["tmux", "-u", "-S", "tmux.socket", "-f", os.devnull,
-                               *map(str, args)], cwd=self.folder, check=True, timeout=PATIENCE,
+                               *map(str, args)], cwd=self.folder, check=True, timeout=TIMEOUT,
                               env=os.environ | {"LC_ALL": "C.UTF-8"}, stdout=subprocess.PIPE,
                               encoding="utf-8").stdout
 
@@ -46,16 +45,18 @@ class Tmux:
         return self.press("Enter")
 
     def resize(self, width, height):
+        """tmux may put off telling the terminal, so this waits until it has."""
         self("resize-window", "-x", width, "-y", height)
+        self.until(lambda _: self.stty("size").split() == [str(height), str(width)])
         return self
 
     def lines(self, *options):
         return [line.rstrip() for line in self("capture-pane", "-p", *options).splitlines()]
 
     def until(self, condition, describe=""):
-        """Waits for a screen whose lines meet the condition, and returns them."""
-        deadline = time.monotonic() + PATIENCE
-        while not condition(lines := self.lines()):
+        """Waits for a screen that is not half drawn and meets the condition. Returns its lines."""
+        deadline = time.monotonic() + TIMEOUT
+        while not (condition(lines := self.lines()) and lines == self.lines()):
             text = "\n".join(lines)
             assert not SANITIZER_REPORT.search(text), text
             assert time.monotonic() < deadline, f"expected\n{describe}\nbut saw\n{text}"
@@ -79,8 +80,11 @@ class Tmux:
         styles = re.search(rf"({STYLE.pattern})*$", before)[0]
         return {int(code) for codes in STYLE.findall(styles) for code in codes.split(";")}
 
+    def stty(self, request):
+        device = self("display", "-p", "#{pane_tty}").strip()
+        return subprocess.check_output(["stty", "-F", device, request], text=True)
+
     def modes(self):
         """What a full-screen program changes, and must put back."""
-        device, *modes = self("display", "-p", "#{pane_tty} #{alternate_on} #{cursor_flag} "
-                              "#{keypad_cursor_flag} #{wrap_flag}").split()
-        return modes + [subprocess.check_output(["stty", "-g", "-F", device])]
+        return self.stty("-g"), self("display", "-p", "#{alternate_on} #{cursor_flag} "
+                                     "#{keypad_cursor_flag} #{wrap_flag}")
