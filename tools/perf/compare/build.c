@@ -316,7 +316,7 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 	return NULL;
 }
 
-struct result *result__renew(struct result *old)
+struct result *result__renew(const struct result *old)
 {
 	struct result *result = xcalloc(1, sizeof(*result));
 
@@ -324,13 +324,13 @@ struct result *result__renew(struct result *old)
 				   .sort = old->sort,
 				   .has_stacks = old->has_stacks,
 				   .nr_sides = old->nr_sides,
-				   .names = steal(old->names) };
+				   .names = old->names };
+	result->names->nr_sharers++;
 	vector__append(&result->inputs, old->inputs.items, old->inputs.len);
 	for (size_t i = 0; i < result->inputs.len; i++)
 		result->inputs.items[i].hists = NULL;
 	for (size_t i = 0; i < old->nr_lasting_warnings; i++)
 		strlist__add(&result->warnings, old->warnings.items[i]);
-	result__delete(old);
 	result__fill(result);
 	return result;
 }

@@ -14,9 +14,9 @@ void profiles__reconcile(const struct profiles *profiles, const struct compare_o
 struct result *result__new(const struct profiles *profiles, const unsigned int *sides,
 			   const struct compare_opts *opts, struct error *err);
 /*
- * Deletes @old, and returns the result that its options give now. It saves naming all again, so
- * they must not have changed in their keys, names, events or needs.
+ * The result that the options of @old give now. The two share their names, so the options must not
+ * have changed in their keys, names, events or needs.
  */
-struct result *result__renew(struct result *old);
+struct result *result__renew(const struct result *old);
 void result__delete(struct result *result); /* Accepts NULL. */
 DEFINE_SCOPED(result)

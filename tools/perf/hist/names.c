@@ -52,7 +52,7 @@ void names__show_scopes(struct names *names)
 
 void names__delete(struct names *names)
 {
-	if (!names)
+	if (!names || names->nr_sharers--)
 		return;
 	vector__for_each(&names->profiles, ids) {
 		free(ids->dsos);

@@ -101,6 +101,7 @@ struct names {
 	VECTOR(struct profile_names) profiles;
 	unsigned int lacks; /* What any of the profiles lacks. */
 	VECTOR(struct alias) aliases; /* Two may be equal. */
+	size_t nr_sharers; /* Owners beyond the first. The last to delete it frees it. */
 };
 
 /* Borrows @opts. */

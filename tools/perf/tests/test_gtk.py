@@ -113,7 +113,8 @@ def test_call_trees_unfold_by_mouse_and_by_key(desktop):
         expect_names(window, "leaf")
         window.press("E")
         expect_names(window, "leaf", "a", "main", "b", "main")
-        assert [row[0] for row in rows(window)] == ["100.00%", *["75.00%"] * 2, *["25.00%"] * 2]
+        wait_for(lambda: [row[0] for row in rows(window)],
+                 ["100.00%", *["75.00%"] * 2, *["25.00%"] * 2])
         quit(window)
 
 
@@ -156,6 +157,14 @@ def test_names_stay_text(desktop):
     with desktop.open("report", "--gtk", "--no-children", "-s", "symbol", stacks) as window:
         expect_names(window, "</script><b>&x", r"bad\xff\x1b")
         assert name in window.title()
+        quit(window)
+
+
+def test_enormous_names_are_shortened(desktop):
+    Recording(Event("e" * 20000 + "_event")).run({"f" * 65536 + "_end": 1}).write()
+    with desktop.open("report", "--gtk") as window:
+        expect_names(window, "..." + "f" * 1993 + "_end")
+        wait_for(lambda: window.shows("..." + "e" * 51 + "_event"))
         quit(window)
 
 

@@ -167,3 +167,8 @@ def test_names_stay_text(perfdelta):
     assert set(picture.graphs[0]) == {"", *AWKWARD.values()}
     assert {node.tag.split("}")[1] for node in picture.root.iter()} == {
         "svg", "style", "rect", "g", "title", "text"}
+
+
+def test_an_enormous_name_is_cut_in_its_tooltip(perfdelta):
+    picture = draw(perfdelta, write_folded({"f" * 65536: 1}), command="report")
+    assert list(picture.graphs[0]) == ["", "f" * 999 + "…"]

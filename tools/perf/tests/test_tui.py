@@ -49,7 +49,8 @@ def test_first_screen(term):
     browse(term)
     term.expect("""
  perf.data.old vs perf.data: cpu-clock, delta-abs                           1/4
- Total: 1000000 nanoseconds in 1000 samples -> 1000000 nanoseconds in 1000 samp…
+ Total: 1000000 nanoseconds in 1000 samples -> 1000000 nanoseconds in 1000
+  samples (ratio 1.000)
  Paired: 100.00% -> 100.00% of the cost
   Baseline  Delta Abs▼ Symbol
     50.00%    +20.00%  [.] parse
@@ -124,16 +125,22 @@ def test_trees_fold_and_only_parents_are_marked(term):
     calls.write({"main;load;read": 6, "main;save;read": 2, "alone": 2}, "perf.data.old")
     calls.write({"main;load;read": 3, "main;save;read": 6, "alone": 1})
     folded = browse(term, f"{DIFF} -g --no-children")
-    assert term.press("E").wait("save")[3:10] == [
+    term.press("E").until(lambda lines: lines[4:11] == [
         "  Baseline       New  Delta Abs▼ Symbol",
         "-   80.00%    90.00%    +10.00%  [.] read",
         "-   60.00%    30.00%    -30.00%  ├─ load",
         "    60.00%    30.00%    -30.00%  │  main",
         "-   20.00%    60.00%    +40.00%  └─ save",
         "    20.00%    60.00%    +40.00%     main",
-        "    20.00%    10.00%    -10.00%  [.] alone"]
+        "    20.00%    10.00%    -10.00%  [.] alone"])
     term.press("C").expect("\n".join(folded))
     term.press("+").wait("load", without="main")
+
+
+def test_a_stack_of_thousands_of_frames_unfolds(term):
+    Path("deep").write_text("main;" + "again;" * 3000 + "leaf 1\n")
+    browse(term, "perfdelta report --no-children deep")
+    term.press("+", "End").wait("3002/3002", "   main")
 
 
 def test_unfolding_all_says_when_every_row_is_too_slight(term):
@@ -146,6 +153,12 @@ def test_print_says_where(term):
     browse(term)
     term.press("P").wait("perf.hist.0")
     assert "parse" in Path("perf.hist.0").read_text()
+
+
+def test_a_print_that_fails_leaves_no_file(term):
+    browse(term, f"(ulimit -f 0; {DIFF})")
+    term.press("P").wait("perf.hist.0: File too large")
+    assert not Path("perf.hist.0").exists()
 
 
 def test_help_scrolls_and_leaves_the_table_as_it_was(term):
@@ -186,6 +199,18 @@ def test_long_names_are_shortened_and_scroll_under_the_figures(term):
     term.press(*["Right"] * 20).wait("100.00%", "_end", without="start_")
 
 
+def test_notes_that_have_no_room_end_in_an_ellipsis(term):
+    lines = browse(term, f"{DIFF} {'perf.data ' * 9}")
+    assert lines[1].startswith(" Total: ") and lines[3].endswith("…") and "Baseline/0" in lines[4]
+
+
+def test_an_enormous_name_is_shortened_in_the_table_and_whole_in_a_window(term):
+    Recording(Event("漢" * 20000 + " event_end")).run({"\x01" * 65536 + "_end": 1}).write()
+    browse(term, "perfdelta report")
+    term.wait("100.00%", "\\x01_end")
+    term.press("i", "End").wait(" event_end  ", "Total: ")
+
+
 def test_wide_figures_push_out_other_keys_before_the_last(term):
     calls.write({"main;lib:a_long_function_name": 6}, "perf.data.old")
     calls.write({"main;lib:a_long_function_name": 3, "main": 1})
@@ -209,7 +234,7 @@ def test_unknown_sequences_are_not_taken_for_keys(term):
 
 def test_resizing_keeps_windows_and_the_selection(term):
     browse(term, write_many(100))
-    before = term.press("End", "?").wait("100/100", "Keys")
+    before = term.press("End", "?").wait("100/100", "Keys", "Esc close")
     for size in (1, 1), (5, 3), (200, 50):
         term.resize(*size)
     term.until(lambda lines: len(lines[0]) > 190 and "100/100" in lines[0])
@@ -246,6 +271,17 @@ def test_suspending_gives_the_terminal_back_for_a_while(term):
     term.press("Down").wait("2/4")
     term.press("q").wait("Stopped")
     term.until(lambda _: term.modes() == modes)
+
+
+def test_a_job_in_the_background_leaves_the_terminal_alone(term):
+    modes = term.modes()
+    term.type(f"{DIFF} & wait").wait("Stopped")
+    assert term.modes() == modes
+    table = term.type("clear; fg").wait(HELP_LINE)
+    term.press("C-z").wait("Stopped")
+    term.type("clear; bg; wait; echo status $?").wait("Stopped", "status 0", without=HELP_LINE)
+    assert term.modes() == modes
+    term.type("fg").expect("\n".join(table))
 
 
 def test_a_failed_load_leaves_its_message(term):

@@ -236,6 +236,24 @@ static void trees_unfold_in_either_direction(void **state)
 	assert_string_equal(after(f, VIEW_TOGGLE_CALLERS), ">m");
 }
 
+static void a_switch_back_finds_its_result_but_follows_all_that_changed_since(void **state)
+{
+	struct fixture *f = *state;
+	const struct result *self = view__result(open_pair(f));
+
+	assert_string_equal(after(f, VIEW_TOGGLE_FOLD), ">a- .p+ .q+ C+ d B+");
+	after(f, VIEW_TOGGLE_INCLUSIVE);
+	after(f, VIEW_NEXT_METHOD);
+	after(f, VIEW_NEXT_METHOD);
+	after(f, VIEW_REVERSE);
+	assert_string_equal(after(f, VIEW_TOGGLE_INCLUSIVE), "C+ d B+ >a- .p+ .q+");
+	assert_ptr_equal(view__result(f->view), self);
+	assert_string_equal(figure(f, 3, 2), "2.454545");
+
+	after(f, VIEW_ZOOM_DSO);
+	assert_null(strchr(after(f, VIEW_TOGGLE_INCLUSIVE), 'B'));
+}
+
 static void assert_marks_agree_with_trees(struct view *view)
 {
 	const struct result *result = view__result(view);
@@ -406,6 +424,7 @@ int main(void)
 		TEST(zooms_nest_and_percentages_can_follow_them),
 		TEST(a_zoom_stays_within_the_filters_of_the_command_line),
 		TEST(trees_unfold_in_either_direction),
+		TEST(a_switch_back_finds_its_result_but_follows_all_that_changed_since),
 		TEST(exactly_the_rows_with_children_have_a_mark),
 		TEST(each_event_keeps_its_own_place),
 		TEST(an_input_that_lacks_something_loses_only_that_action),

@@ -164,15 +164,10 @@ static double displacement__rank(const struct perf_hpp_fmt *fmt, const struct ro
 	return row__displacement(row, fmt->index);
 }
 
-const struct name *perf_hpp_fmt__name(const struct perf_hpp_fmt *fmt, const struct row *row)
-{
-	return names__get(fmt->list->result->names, row->key->names[fmt->index]);
-}
-
 static void key__cell(const struct perf_hpp_fmt *fmt, const struct row *row, struct hpp_cell *cell)
 {
 	const struct sort_key *key = fmt->list->result->sort.keys[fmt->index];
-	const struct name *name = perf_hpp_fmt__name(fmt, row);
+	const struct name *name = names__get(fmt->list->result->names, row->key->names[fmt->index]);
 
 	if (key->label)
 		cell->name = key->label(name, cell->figure, sizeof(cell->figure));

@@ -7,6 +7,3 @@
 extern const struct hpp_kind hpp_overhead, hpp_children, hpp_self, hpp_samples, hpp_total_period,
 	hpp_baseline, hpp_new_share, hpp_base_period, hpp_period, hpp_formula, hpp_moved,
 	hpp_spread, hpp_compute, hpp_cycles, hpp_self_compute, hpp_key;
-
-/* What @row has in the column of a key. */
-const struct name *perf_hpp_fmt__name(const struct perf_hpp_fmt *fmt, const struct row *row);

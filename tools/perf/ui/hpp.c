@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ui/hpp.h"
 
-#include <math.h>
-
 #include "lib/text.h"
 #include "ui/cells.h"
 #include "ui/change-cells.h"
@@ -217,76 +215,7 @@ void perf_hpp_list__fit(struct perf_hpp_list *list, size_t width, size_t gap)
 	}
 }
 
-/* A row with what orders it in each column, worked out once. */
-struct ranked_row {
-	struct row *row;
-	union rank {
-		double figure;
-		const struct name *name;
-	} ranks[];
-};
-
-static union rank perf_hpp_fmt__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
-{
-	if (fmt->is_key)
-		return (union rank){ .name = perf_hpp_fmt__name(fmt, row) };
-
-	double rank = fmt->kind->rank(fmt, row);
-
-	return (union rank){ .figure = isnan(rank) ? -INFINITY : rank };
-}
-
-/* Names that read the same fall back on their ids, so no two rows ever tie. */
-static int perf_hpp_fmt__cmp(const struct perf_hpp_fmt *fmt, union rank a, union rank b)
-{
-	if (!fmt->is_key)
-		return compare(b.figure, a.figure);
-	if (a.name == b.name)
-		return 0;
-	return fmt->list->result->sort.keys[fmt->index]->cmp(a.name, b.name) ?:
-		       compare(a.name, b.name);
-}
-
-static int ranked_row__cmp(const void *left, const void *right, void *context)
-{
-	const union rank *a = (*(struct ranked_row *const *)left)->ranks;
-	const union rank *b = (*(struct ranked_row *const *)right)->ranks;
-	const struct perf_hpp_list *list = context;
-	const struct perf_hpp_fmt *columns = list->columns.items;
-	size_t chosen = list->sort_column;
-	int order = perf_hpp_fmt__cmp(&columns[chosen], a[chosen], b[chosen]);
-
-	/* Rows without a figure stay at the end. */
-	if (list->reversed &&
-	    (columns[chosen].is_key || min(a[chosen].figure, b[chosen].figure) > -INFINITY))
-		order = -order;
-	for (size_t i = 0; !order && i < list->columns.len; i++)
-		order = perf_hpp_fmt__cmp(&columns[i], a[i], b[i]);
-	return order;
-}
-
-void perf_hpp_list__sort(const struct perf_hpp_list *list)
-{
-	size_t size = sizeof(struct ranked_row) + list->columns.len * sizeof(union rank);
-	CLEANUP(arena__exit) struct arena arena = { 0 };
-	VECTOR(struct ranked_row *) ranked = { 0 };
-
-	vector__reserve(&ranked, list->table->rows.len);
-	vector__for_each(&list->table->rows, row) {
-		struct ranked_row *own = *vector__push(&ranked, arena__alloc(&arena, size));
-
-		own->row = *row;
-		for (size_t i = 0; i < list->columns.len; i++)
-			own->ranks[i] = perf_hpp_fmt__rank(&list->columns.items[i], *row);
-	}
-	vector__sort(&ranked, ranked_row__cmp, (void *)list);
-	for (size_t i = 0; i < ranked.len; i++)
-		list->table->rows.items[i] = ranked.items[i]->row;
-	vector__exit(&ranked);
-}
-
-void perf_hpp_list__sort_like(struct perf_hpp_list *list, const struct perf_hpp_fmt *model,
-			      bool reversed)
+void perf_hpp_list__choose_like(struct perf_hpp_list *list, const struct perf_hpp_fmt *model)
 {
 	for (size_t i = 0; model->kind && i < list->columns.len; i++) {
 		const struct perf_hpp_fmt *fmt = &list->columns.items[i];
@@ -297,8 +226,6 @@ void perf_hpp_list__sort_like(struct perf_hpp_list *list, const struct perf_hpp_
 		if (fmt->kind == model->kind)
 			break;
 	}
-	list->reversed = reversed;
-	perf_hpp_list__sort(list);
 }
 
 const struct perf_hpp_fmt *perf_hpp_list__last(const struct perf_hpp_list *list)

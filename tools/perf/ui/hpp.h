@@ -77,14 +77,8 @@ DEFINE_SCOPED(perf_hpp_list)
 size_t perf_hpp_list__offset(const struct perf_hpp_list *list, size_t column, size_t gap);
 /* Narrows the widest keys, but for those of -w, until the columns and their gaps fit @width. */
 void perf_hpp_list__fit(struct perf_hpp_list *list, size_t width, size_t gap);
-/* Orders the table's rows by the sort column, and ties by each column from the left. */
-void perf_hpp_list__sort(const struct perf_hpp_list *list);
-/*
- * Sorts by the column that ranks as @model does in another list. If there is none, or @model is all
- * zeros, it keeps its sort column.
- */
-void perf_hpp_list__sort_like(struct perf_hpp_list *list, const struct perf_hpp_fmt *model,
-			      bool reversed);
+/* Makes the column that ranks as @model does in another list the sort column, if there is one. */
+void perf_hpp_list__choose_like(struct perf_hpp_list *list, const struct perf_hpp_fmt *model);
 /* The last column that is shown, which is a key's. Trees hang from it. */
 const struct perf_hpp_fmt *perf_hpp_list__last(const struct perf_hpp_list *list);
 void perf_hpp_fmt__cell(const struct perf_hpp_fmt *fmt, const struct row *row,

@@ -78,12 +78,10 @@ static void next_method(struct view *view)
 	compute__parse(compute, names[(place + 1) % ARRAY_SIZE(names)], &impossible);
 	if (compute->method == view->source.compare->compute.method)
 		*compute = view->source.compare->compute; /* With the user's weights. */
-	if (compute->method->judges != old->judges) {
-		view__rebuild(view);
-		return;
-	}
-	result__compute(view->result, compute);
-	view__change_columns(view);
+	if (compute->method->judges == old->judges)
+		view__change_method(view);
+	else
+		view__switch_result(view);
 }
 
 /* Its place among the zooms, or their number if there is none. Any but a dso's is a thread's. */
@@ -182,7 +180,7 @@ static const char *refuse_stacks(struct view *view)
 static void toggle_inclusive(struct view *view)
 {
 	view->opts.children = view->result->inclusive ? CHILDREN_OFF : CHILDREN_ON;
-	view__rebuild(view);
+	view__switch_result(view);
 }
 
 static void toggle_callers(struct view *view)

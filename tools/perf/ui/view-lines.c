@@ -36,22 +36,37 @@ static uint64_t mark__add_name(uint64_t mark, const struct name *name, const str
 	return mark__add_number(mark, name->key.number);
 }
 
-/* The names are read in their own order, which is far quicker than in that of the rows. */
-static uint64_t *names__marks(const struct names *names)
+/* These two go by position in the sorter. Rows and names are read in their own order, for speed. */
+static uint64_t *listing__mark_rows(const struct listing *listing)
 {
-	uint64_t *marks = xcalloc(names->all.len, sizeof(*marks));
+	const struct result *result = listing->columns->result;
+	const struct names *names = result->names;
+	AUTO_FREE uint64_t *by_name = xcalloc(names->all.len, sizeof(*by_name));
+	uint64_t *marks = xcalloc(listing->sorter.rows.len, sizeof(*marks)), *mark = marks;
 
 	for (size_t id = 0; id < names->all.len; id++)
-		marks[id] = mark__add_name(FIRST_MARK, names__get(names, id), names);
+		by_name[id] = mark__add_name(FIRST_MARK, names__get(names, id), names);
+	vector__for_each(&listing->sorter.rows, row) {
+		*mark = FIRST_MARK;
+		for (size_t key = 0; key < result->sort.len; key++)
+			*mark = mark__add_number(*mark, by_name[(*row)->key->names[key]]);
+		mark++;
+	}
 	return marks;
 }
 
-static bool *names__search(const struct names *names, const char *text)
+static bool *listing__search_rows(const struct listing *listing, const char *text)
 {
-	bool *found = xcalloc(names->all.len, sizeof(*found));
+	const struct result *result = listing->columns->result;
+	const struct names *names = result->names;
+	AUTO_FREE bool *by_name = xcalloc(names->all.len, sizeof(*by_name));
+	bool *found = xcalloc(listing->sorter.rows.len, sizeof(*found));
 
-	for (size_t id = 0; *text && id < names->all.len; id++)
-		found[id] = strcasestr(names__get(names, id)->text, text);
+	for (size_t id = 0; id < names->all.len; id++)
+		by_name[id] = strcasestr(names__get(names, id)->text, text);
+	for (size_t i = 0; i < listing->sorter.rows.len; i++)
+		for (size_t key = 0; key < result->sort.len; key++)
+			found[i] |= by_name[listing->sorter.rows.items[i]->key->names[key]];
 	return found;
 }
 
@@ -63,15 +78,32 @@ static void listing__forget_trees(struct listing *listing)
 	memset(&listing->trees, 0, sizeof(listing->trees));
 }
 
+void listing__drop_columns(struct listing *listing)
+{
+	if (listing->columns)
+		row_sorter__reset(&listing->sorter, listing->columns->table);
+	perf_hpp_list__delete(steal(listing->columns));
+}
+
 void listing__close(struct listing *listing)
 {
 	listing__forget_trees(listing);
-	perf_hpp_list__delete(listing->columns);
+	listing__drop_columns(listing);
+	row_sorter__exit(&listing->sorter);
 	vector__exit(&listing->rows);
 	vector__exit(&listing->lines);
 	free(listing->is_parent);
-	free(listing->name_marks);
+	free(listing->row_marks);
 	*listing = (struct listing){ .state = listing->state };
+}
+
+void listing__move(struct listing *to, struct listing *from)
+{
+	struct listing_state state = to->state;
+
+	*to = *from;
+	to->state = state;
+	*from = (struct listing){ .state = from->state };
 }
 
 void listing__exit(struct listing *listing)
@@ -181,10 +213,12 @@ static bool descent__step(struct descent *descent, bool deeper)
 static void listing__add_row(struct listing *listing, struct call_forest *forest,
 			     struct listing_line line)
 {
-	for (struct listing_line block = line; block.row; block.row = row__next_block(block.row)) {
+	struct listing_line block = line;
+
+	do {
 		vector__push(&listing->lines, block);
 		block.mark++;
-	}
+	} while (listing->columns->table->blocks && (block.row = row__next_block(block.row)));
 	if (!listing__is_open(listing, &line) || !listing__has_children(listing, &line))
 		return;
 
@@ -223,23 +257,15 @@ static void listing__lay_out(struct listing *listing)
 
 void listing__list(struct listing *listing, const char *search)
 {
-	const struct result *result = listing->columns->result;
-	const struct table *table = listing->columns->table;
-	AUTO_FREE bool *found = names__search(result->names, search);
+	AUTO_FREE bool *found = *search ? listing__search_rows(listing, search) : NULL;
 
-	listing->name_marks = listing->name_marks ?: names__marks(result->names);
+	listing->row_marks = listing->row_marks ?: listing__mark_rows(listing);
 	listing->rows.len = 0;
-	for (size_t i = 0; i < table->rows.len; i++) {
-		const uint32_t *ids = table->rows.items[i]->key->names;
-		uint64_t mark = FIRST_MARK;
-		bool wanted = !*search;
+	for (size_t i = 0; i < listing->sorter.order.len; i++) {
+		size_t position = listing->sorter.order.items[i];
 
-		for (size_t key = 0; key < result->sort.len; key++) {
-			mark = mark__add_number(mark, listing->name_marks[ids[key]]);
-			wanted |= found[ids[key]];
-		}
-		if (wanted)
-			vector__push(&listing->rows, { mark, i });
+		if (!found || found[position])
+			vector__push(&listing->rows, { listing->row_marks[position], i });
 	}
 	listing__lay_out(listing);
 }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "compare/call-tree.h"
-#include "ui/hpp.h"
+#include "ui/row-sorter.h"
 
 /* Unfolding many lines leaves those closed that are below this percentage of the whole. */
 #define SLIGHT_PERCENT 0.5
@@ -36,13 +36,19 @@ struct listing {
 	}) rows; /* Those that were found, in order. */
 	VECTOR(struct listing_line) lines;
 	size_t selection;
-	uint64_t *name_marks; /* By name id. */
+
+	/* These outlast a change of columns. */
+	struct row_sorter sorter;
+	uint64_t *row_marks; /* By position in the sorter. */
 	HASHMAP(struct row_tree) trees;
 	bool *is_parent; /* See table__find_parents(). NULL until it is asked for. */
 };
 
+void listing__drop_columns(struct listing *listing);
 /* Lets go of the result, and keeps the state. */
 void listing__close(struct listing *listing);
+/* Moves all but the state, into a listing that is closed. That closes @from. */
+void listing__move(struct listing *to, struct listing *from);
 void listing__exit(struct listing *listing);
 
 /* Makes lines of the rows that have @search in a key. */

@@ -5,11 +5,19 @@
 #include "ui/view-lines.h"
 #include "ui/view.h"
 
+/* A result that was shown before, with what its listing of one event had found out. */
+struct past_result {
+	struct result *result;
+	size_t event;
+	struct listing listing; /* Without columns or state. */
+};
+
 struct view {
 	struct view_source source;
 	struct compare_opts opts; /* A shallow copy of the source's, as the actions left it. */
 	VECTOR(struct zoom) zooms; /* The latest last. The options borrow them. */
 	struct result *result;
+	struct past_result past[2][2]; /* By whether it is inclusive, and whether it judges. */
 
 	VECTOR(struct table *) tables; /* By event. */
 	/* The same, but never fewer. Each is opened when it is shown. */
@@ -29,9 +37,11 @@ static inline struct listing *view__listing(const struct view *view)
 	return &view->listings.items[view->event];
 }
 
-/* After a change to the options that leaves the result's sums and notes as they are. */
-void view__change_columns(struct view *view);
-/* After any other. */
+/* After a change of method that leaves the result's sums and notes as they are. */
+void view__change_method(struct view *view);
+/* After a switch between self and inclusive cost, or to or from a method that judges. */
+void view__switch_result(struct view *view);
+/* After any other change. */
 void view__rebuild(struct view *view);
 /* NAME_PID or NAME_COMM: how a thread is best known. */
 enum name_kind view__thread_kind(const struct view *view);

@@ -4,6 +4,8 @@
 #include "compare/build.h"
 #include "ui/tree-branches.h"
 
+#define LARGE_VIEW 20000 /* Lines and distinct stacks. */
+
 static const char *keep(char **place, char *text)
 {
 	free(*place);
@@ -114,7 +116,9 @@ static void view__show(struct view *view)
 	if (!listing->columns) {
 		listing->columns = perf_hpp_list__new(view->result, view->tables.items[view->event],
 						      &view->source.ui->columns);
-		perf_hpp_list__sort_like(listing->columns, &view->sorted_by, view->reversed);
+		perf_hpp_list__choose_like(listing->columns, &view->sorted_by);
+		listing->columns->reversed = view->reversed;
+		row_sorter__sort(&listing->sorter, listing->columns);
 		listing__list(listing, view->search);
 	}
 	view__write_title(view);
@@ -130,19 +134,30 @@ static void view__close_listings(struct view *view, const struct listing *spared
 }
 
 /* The trees can stay: their cells are worked out as they are drawn. */
-void view__change_columns(struct view *view)
+void view__change_method(struct view *view)
 {
 	struct listing *listing = view__listing(view);
 
 	view__close_listings(view, listing);
-	perf_hpp_list__delete(steal(listing->columns));
+	listing__drop_columns(listing);
+	result__compute(view->result, &view->opts.compute);
 	view__show(view);
+}
+
+static void view__forget_results(struct view *view)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(view->past); i++) {
+		for (size_t j = 0; j < ARRAY_SIZE(view->past[i]); j++) {
+			listing__close(&view->past[i][j].listing);
+			result__delete(steal(view->past[i][j].result));
+		}
+	}
+	view__close_listings(view, NULL);
+	result__delete(steal(view->result));
 }
 
 static void view__adopt(struct view *view, struct result *result)
 {
-	view__close_listings(view, NULL);
-	result__delete(view->result);
 	view->result = result;
 	view->tables.len = 0;
 	vector__for_each(&result->tables, table)
@@ -178,9 +193,43 @@ static void view__settle(struct view *view, const struct view_source *source)
 
 void view__rebuild(struct view *view)
 {
-	view__close_listings(view, NULL);
+	struct result *result;
+
 	view__settle(view, &view->source);
-	view__adopt(view, result__renew(steal(view->result)));
+	result = result__renew(view->result);
+	view__forget_results(view);
+	view__adopt(view, result);
+}
+
+static struct past_result *view__past(struct view *view, bool inclusive,
+				      const struct compute *compute)
+{
+	return &view->past[inclusive][compute__method(compute)->judges];
+}
+
+/* Summing inclusive costs and judging rows are slow, so each result is kept for the way back. */
+void view__switch_result(struct view *view)
+{
+	struct past_result *left =
+		view__past(view, view->result->inclusive, &view->result->compute);
+	struct past_result *wanted =
+		view__past(view, view->opts.children == CHILDREN_ON, &view->opts.compute);
+	struct listing *listing = view__listing(view);
+
+	view__close_listings(view, listing);
+	listing__drop_columns(listing);
+	listing__move(&left->listing, listing);
+	left->result = view->result;
+	left->event = view->event;
+
+	view__settle(view, &view->source);
+	if (!wanted->result) {
+		view__adopt(view, result__renew(left->result));
+		return;
+	}
+	listing__move(&view->listings.items[wanted->event], &wanted->listing);
+	result__compute(wanted->result, &view->opts.compute);
+	view__adopt(view, steal(wanted->result));
 }
 
 int view__refresh(struct view *view, const struct view_source *source, struct error *err)
@@ -202,6 +251,7 @@ int view__refresh(struct view *view, const struct view_source *source, struct er
 		if (!listing->state.is_chosen)
 			listing->state.selected_line = 0;
 	view->source = *source;
+	view__forget_results(view);
 	view__adopt(view, result);
 	return 0;
 }
@@ -221,11 +271,11 @@ void view__delete(struct view *view)
 {
 	if (!view)
 		return;
+	view__forget_results(view);
 	vector__for_each(&view->listings, listing)
 		listing__exit(listing);
 	vector__exit(&view->listings);
 	vector__exit(&view->tables);
-	result__delete(view->result);
 	vector__for_each(&view->zooms, zoom)
 		free(zoom->text);
 	vector__exit(&view->zooms);
@@ -236,6 +286,15 @@ void view__delete(struct view *view)
 	free(view->label);
 	free(view->branches);
 	free(view);
+}
+
+bool view__is_large(const struct view *view)
+{
+	size_t size = view__nr_lines(view);
+
+	vector__for_each(view->source.profiles, profile)
+		size += (*profile)->samples.len;
+	return size >= LARGE_VIEW;
 }
 
 size_t view__nr_events(const struct view *view)
@@ -287,7 +346,7 @@ void view__sort(struct view *view, size_t column, bool reversed)
 		view->sorted_by = columns->columns.items[column];
 	columns->sort_column = column;
 	columns->reversed = view->reversed = reversed;
-	perf_hpp_list__sort(columns);
+	row_sorter__sort(&view__listing(view)->sorter, columns);
 	view__relist(view);
 }
 

@@ -64,6 +64,8 @@ const char *view_action__describe(enum view_action action);
 const char *view__refusal(struct view *view, enum view_action action);
 /* Returns a line for the user, such as that refusal or the file that was written, or NULL. */
 const char *view__act(struct view *view, enum view_action action);
+/* Whether an action, a sort or a search may take long enough to be noticed. */
+bool view__is_large(const struct view *view);
 
 /* There is at least one event. Each keeps its own selection and folds, and a switch is cheap. */
 size_t view__nr_events(const struct view *view);

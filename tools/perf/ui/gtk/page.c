@@ -5,6 +5,9 @@
 #include "ui/gtk/controls.h"
 #include "ui/gtk/notice.h"
 #include "ui/gtk/sheet.h"
+#include "ui/shorten.h"
+
+#define LONGEST_TAB 60 /* In characters. The window cannot be narrower than a tab. */
 
 struct page {
 	GtkWindow *window;
@@ -35,9 +38,9 @@ static void page__draw_tabs(struct page *page)
 					 gtk_label_new(NULL));
 	for (int i = 0; i < nr_events; i++) {
 		GtkWidget *tab = gtk_notebook_get_nth_page(page->tabs, i);
+		AUTO_FREE char *name = text__shorten(view__event_name(page->view, i), LONGEST_TAB);
 
-		label__show(gtk_notebook_get_tab_label(page->tabs, tab),
-			    view__event_name(page->view, i));
+		label__show(gtk_notebook_get_tab_label(page->tabs, tab), name);
 	}
 	gtk_notebook_set_current_page(page->tabs, view__event(page->view));
 }

@@ -3,6 +3,10 @@
 
 #include "lib/alloc.h"
 #include "lib/text.h"
+#include "ui/shorten.h"
+
+/* In characters. X11 has no window, nor tooltip, of more than 32,767 pixels. */
+#define LONGEST_LABEL 2000
 
 GtkWidget *label__new(const char *style)
 {
@@ -15,7 +19,8 @@ GtkWidget *label__new(const char *style)
 
 void label__show(GtkWidget *label, const char *text)
 {
-	AUTO_FREE char *shown = text__printable(text, SIZE_MAX);
+	AUTO_FREE char *shorter = text__shorten(text, LONGEST_LABEL);
+	AUTO_FREE char *shown = text__printable(shorter, SIZE_MAX);
 
 	if (strcmp(shown, gtk_label_get_text(GTK_LABEL(label))))
 		gtk_label_set_text(GTK_LABEL(label), shown);

@@ -5,6 +5,7 @@
 #include "lib/text.h"
 #include "ui/flame.h"
 #include "ui/json-values.h"
+#include "ui/row-sorter.h"
 
 /* Without -v, the table has its first rows and all that reach this share. */
 #define FIRST_ROWS 2000
@@ -127,12 +128,10 @@ static json_t *row__data(const struct perf_hpp_list *list, const struct row *row
 /* The page does not know how a column ranks, so each comes with the order of the rows under it. */
 static json_t *columns__data(struct perf_hpp_list *list)
 {
-	HASHMAP(struct { const struct row *key; }) positions = { 0 };
+	CLEANUP(row_sorter__exit) struct row_sorter sorter = { 0 };
 	size_t chosen = list->sort_column;
 	json_t *columns = json_array();
 
-	vector__for_each(&list->table->rows, row)
-		hashmap__findnew(&positions, (const struct row *const *)row);
 	for (size_t i = 0; i < list->columns.len; i++) {
 		const struct perf_hpp_fmt *fmt = &list->columns.items[i];
 
@@ -142,16 +141,14 @@ static json_t *columns__data(struct perf_hpp_list *list)
 		json_t *order = json_array();
 
 		list->sort_column = i;
-		perf_hpp_list__sort(list);
-		vector__for_each(&list->table->rows, row)
-			json__append(order, json_integer(hashmap__id(
-						    &positions, (const struct row *const *)row)));
+		row_sorter__sort(&sorter, list);
+		vector__for_each(&sorter.order, position)
+			json__append(order, json_integer(*position));
 		json__append(columns, object_of("{so sb sb sb so}", "heading",
 						shown(perf_hpp_fmt__heading(fmt)), "isKey",
 						fmt->is_key, "isWord", fmt->is_word, "isChosen",
 						i == chosen, "order", order));
 	}
-	hashmap__exit(&positions);
 	return columns;
 }
 

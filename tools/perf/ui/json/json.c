@@ -11,6 +11,7 @@
 #include "profile/scale.h"
 #include "ui/json-values.h"
 #include "ui/json/branches.h"
+#include "ui/row-sorter.h"
 
 #define DOCUMENT_VERSION 1
 #define DUMP_FLAGS (JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))

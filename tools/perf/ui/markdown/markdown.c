@@ -3,6 +3,7 @@
 
 #include "compare/change-notes.h"
 #include "lib/text.h"
+#include "ui/row-sorter.h"
 #include "ui/shorten.h"
 
 /* Without -v. A comment on a pull request is read at a glance, and has a limit on its size. */

@@ -8,6 +8,7 @@
 #include "compare/change-notes.h"
 #include "compare/pairing.h"
 #include "lib/text.h"
+#include "ui/row-sorter.h"
 #include "ui/shorten.h"
 #include "ui/stdio/field.h"
 #include "ui/stdio/streams.h"

@@ -259,11 +259,9 @@ void annotator__open(const struct annotator *annotator, const struct annotate_ta
 	bool is_callee = below->ops->bindings == bindings;
 	struct error err;
 
-	screen__show_working(below);
-	terminal__set_busy(true);
+	screen__start_work(below);
 	annotation =
 		annotation__new(annotator->result, annotator->table, target, annotator->opts, &err);
-	terminal__set_busy(false);
 	if (!annotation) {
 		screen__say(below, "%s", err.message);
 		return;

@@ -3,8 +3,9 @@
 
 #include "lib/alloc.h"
 #include "lib/text.h"
+#include "ui/tui/wrap.h"
 
-#define LINES_PER_NOTE 10 /* Notes get no more than this share of the screen. */
+#define SCREEN_PER_NOTES 7 /* The notes get no more than one line in so many. */
 
 void title__draw(struct pen pen, const char *text, const char *alert, size_t line, size_t nr_lines)
 {
@@ -26,22 +27,31 @@ void title__draw(struct pen pen, const char *text, const char *alert, size_t lin
 	pen__write(&pen, STYLE_PLAIN, place);
 }
 
-static void draw_note(const char *note, struct pen pen)
+/* One that runs on is indented. The last that has room ends in an ellipsis if it is cut. */
+static size_t draw_note(const char *note, struct area area)
 {
-	struct pen start;
+	CLEANUP(strlist__exit) struct strlist lines = { 0 };
+	size_t count;
 
-	pen__pad(&pen, 1);
-	start = pen__split(&pen, min(text__width(note), less(pen.room, 1)));
-	if (text__width(note) > start.room)
-		pen__write(&pen, STYLE_PLAIN, "…");
-	pen__write(&start, STYLE_PLAIN, note);
+	text__wrap(note, less(area.width, strlen("  ") + 1), area.height, &lines);
+	count = min(lines.len, area.height);
+	for (size_t i = 0; i < count; i++) {
+		struct pen pen = area__pen(area, i);
+
+		pen__write(&pen, STYLE_PLAIN, i ? "  " : " ");
+		pen__write(&pen, STYLE_PLAIN, lines.items[i]);
+		if (i + 1 == count && count < lines.len)
+			pen__write(&pen, STYLE_PLAIN, "…");
+	}
+	return count;
 }
 
 struct area notes__draw(struct area area, const struct strlist *notes)
 {
-	size_t count = min(notes->len, area.height / LINES_PER_NOTE);
+	struct area room = area__below(area, 1);
 
-	for (size_t i = 0; i < count; i++)
-		draw_note(notes->items[i], area__pen(area, 1 + i));
-	return area__below(area, 1 + count);
+	room.height = area.height / SCREEN_PER_NOTES;
+	for (size_t i = 0; i < notes->len && room.height; i++)
+		room = area__below(room, draw_note(notes->items[i], room));
+	return area__below(area, room.row - area.row);
 }

@@ -9,8 +9,6 @@
 #include "ui/tui/windows.h"
 #include "ui/view-subject.h"
 
-#define MANY_LINES 10000 /* From here on, an action may take long enough to be noticed. */
-
 struct hists_screen {
 	struct screen screen;
 	struct browser *browser;
@@ -57,15 +55,18 @@ static bool can_act(struct screen *screen, int action)
 	return !view__refusal(view_of(screen), action);
 }
 
+static void start_work(struct screen *screen)
+{
+	if (view__is_large(view_of(screen)))
+		screen__start_work(screen);
+}
+
 static void act(struct screen *screen, int action)
 {
 	const char *message;
 
-	if (view__nr_lines(view_of(screen)) >= MANY_LINES)
-		screen__show_working(screen);
-	terminal__set_busy(true);
+	start_work(screen);
 	message = view__act(view_of(screen), action);
-	terminal__set_busy(false);
 	if (message)
 		screen__say(screen, "%s", message);
 }
@@ -122,12 +123,18 @@ static void enter(struct screen *screen, int unused)
 		window__actions(screen, 0);
 }
 
+static void search_for(struct screen *screen, const char *text)
+{
+	start_work(screen);
+	view__search(view_of(screen), text);
+}
+
 static void search(struct screen *screen, int unused)
 {
 	AUTO_FREE char *text = window__prompt(screen, "Show the rows that contain");
 
 	if (text)
-		view__search(view_of(screen), text);
+		search_for(screen, text);
 }
 
 static bool can_go_back(struct screen *screen, int unused)
@@ -141,7 +148,7 @@ static void go_back(struct screen *screen, int unused)
 	const struct strlist answers = { (char *[]){ "Quit", "Stay" }, .len = 2 };
 
 	if (*view__searched(view_of(screen)))
-		view__search(view_of(screen), "");
+		search_for(screen, "");
 	else if (can_act(screen, VIEW_ZOOM_OUT))
 		act(screen, VIEW_ZOOM_OUT);
 	else if (window__menu(screen, "Leave the browser?", &answers, 0) == 0)
@@ -165,8 +172,10 @@ static void choose_sort(struct screen *screen, int unused)
 		strlist__add(&headers, perf_hpp_fmt__heading(&list->columns.items[i]));
 	}
 	choice = window__menu(screen, "Sort by", &headers, current);
-	if (choice >= 0)
-		view__sort(view_of(screen), columns[choice], false);
+	if (choice < 0)
+		return;
+	start_work(screen);
+	view__sort(view_of(screen), columns[choice], false);
 }
 
 static void show_notes(struct screen *screen, int unused)

@@ -72,10 +72,11 @@ void screen__say(struct screen *screen, const char *format, ...)
 	va_end(args);
 }
 
-void screen__show_working(struct screen *screen)
+void screen__start_work(struct screen *screen)
 {
 	screen__say(screen, "Working…");
 	screen__show(screen);
+	terminal__set_busy();
 	free(steal(screen->message));
 }
 

@@ -50,8 +50,8 @@ struct screen {
  * it has a binding that applies.
  */
 void screen__run(struct screen *screen, struct screen *below);
-/* Before a step that may take a while: draws it now, and says so. */
-void screen__show_working(struct screen *screen);
+/* Before a step that may take a while: says so, and lets Ctrl-C end the program meanwhile. */
+void screen__start_work(struct screen *screen);
 PRINTF_LIKE(2, 3) void screen__say(struct screen *screen, const char *format, ...);
 
 #define screen__for_each_binding(screen, binding) \

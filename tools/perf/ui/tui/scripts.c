@@ -59,10 +59,9 @@ static struct job *request__list_scripts(const struct request *request)
 	const struct strlist args = { (char *[]){ "script", "--list" }, .len = 2 };
 	struct job *job = request__start(request, &args);
 
-	terminal__set_busy(true);
+	terminal__set_busy();
 	while (job && job->state == JOB_RUNNING)
 		job__poll(job, LIST_POLL_MS);
-	terminal__set_busy(false);
 	return job;
 }
 

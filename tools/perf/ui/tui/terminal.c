@@ -44,6 +44,7 @@ static const struct {
 	{ KEY_END, { "^(@7)", "\033[F", "\033OF", "\033[4~", "\033[8~" } },
 	{ KEY_BACKTAB, { "^(kB)", "\033[Z" } },
 	{ KEY_F1, { "^(k1)", "\033OP", "\033[11~" } },
+	{ KEY_ENTER, { "^(@8)", "\033OM" } },
 	{ KEY_ESCAPE, { "\033\033" } },
 };
 
@@ -116,6 +117,16 @@ static void catch_signals(void)
 	}
 }
 
+/*
+ * S-Lang blocks SIGTTOU, so it would take the terminal even from the background. This call stops a
+ * job that is there until it is brought forward.
+ */
+static void await_foreground(void)
+{
+	tcdrain(terminal.keyboard);
+	tcgetattr(terminal.keyboard, &terminal.modes);
+}
+
 /* After libnewt has set the terminal's modes. Ctrl-Z then stops a whole pipeline, as it should. */
 static void take(void)
 {
@@ -155,7 +166,6 @@ static int start_newt(void)
 
 	setlocale(LC_ALL, locale);
 	SLutf8_enable(true);
-	SLtt_utf8_enable(true);
 	SLsmg_utf8_enable(true);
 	return status;
 }
@@ -170,7 +180,7 @@ int terminal__open(bool color, struct error *err)
 	terminal.keyboard = open("/dev/tty", O_RDWR | O_CLOEXEC);
 	if (terminal.keyboard < 0)
 		return error__system(err, "/dev/tty");
-	tcgetattr(terminal.keyboard, &terminal.modes);
+	await_foreground();
 	for (size_t i = 0; i < ARRAY_SIZE(handlers); i++)
 		sigaction(handlers[i].number, NULL, &terminal.former[handlers[i].number]);
 	if (pipe2(terminal.signals, O_CLOEXEC | O_NONBLOCK) || start_newt()) {
@@ -206,6 +216,7 @@ static void suspend(void)
 	release_stderr();
 	signal(SIGTSTP, SIG_DFL);
 	raise(SIGTSTP);
+	await_foreground();
 	catch_signals();
 	newtResume();
 	take();
@@ -229,19 +240,25 @@ void terminal__show_cursor(void)
 	newtCursorOn();
 }
 
-void terminal__flush(void)
-{
-	newtRefresh();
-}
-
-void terminal__set_busy(bool busy)
+static void set_interrupt_key(cc_t key)
 {
 	struct termios modes;
 
-	if (tcgetattr(terminal.keyboard, &modes))
+	if (tcgetattr(terminal.keyboard, &modes) || modes.c_cc[VINTR] == key)
 		return;
-	modes.c_cc[VINTR] = busy ? terminal.modes.c_cc[VINTR] : _POSIX_VDISABLE;
+	modes.c_cc[VINTR] = key;
 	tcsetattr(terminal.keyboard, TCSANOW, &modes);
+}
+
+void terminal__flush(void)
+{
+	set_interrupt_key(_POSIX_VDISABLE);
+	newtRefresh();
+}
+
+void terminal__set_busy(void)
+{
+	set_interrupt_key(terminal.modes.c_cc[VINTR]);
 }
 
 /* Also puts right a screen that another program has written on. */

@@ -51,7 +51,7 @@ void terminal__erase(void);
 void terminal__show_cursor(void);
 /* Sends what was drawn. */
 void terminal__flush(void);
-/* While no keys are read, Ctrl-C is made a signal again, so that it still ends the program. */
-void terminal__set_busy(bool busy);
+/* Until the next terminal__flush(), Ctrl-C is a signal again, so that it still ends the program. */
+void terminal__set_busy(void);
 /* Waits for up to @timeout_ms, or for ever if that is negative. */
 int terminal__read_key(int timeout_ms);

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ui/tui/windows.h"
 
-#include <newt.h>
-
 #include "lib/text.h"
 #include "lib/vector.h"
+#include "ui/tui/wrap.h"
 
 #define FRAME_HEIGHT 2
 #define FRAME_WIDTH 4 /* A line and a blank on each side. */
@@ -82,17 +81,6 @@ static void list_window__draw_lines(struct list_window *window, struct area area
 		       (void *)lines);
 }
 
-static void wrap(struct strlist *lines, const char *paragraph, size_t width)
-{
-	AUTO_FREE char *escaped = text__printable(paragraph, SIZE_MAX);
-	AUTO_FREE char *wrapped = allocated(newtReflowText(escaped, width, 0, 0, NULL, NULL));
-	char *rest = wrapped;
-
-	do {
-		strlist__add(lines, strsep(&rest, "\n"));
-	} while (rest && *rest);
-}
-
 static void text_window__draw(struct screen *screen, struct area area)
 {
 	struct list_window *window = screen__owner(screen, list_window);
@@ -100,7 +88,7 @@ static void text_window__draw(struct screen *screen, struct area area)
 	CLEANUP(strlist__exit) struct strlist lines = { 0 };
 
 	vector__for_each(window->items, paragraph)
-		wrap(&lines, *paragraph, max(width, (size_t)KEYS_WIDTH));
+		text__wrap(*paragraph, width, SIZE_MAX, &lines);
 	list_window__draw_lines(window, area, &lines);
 }
 
