@@ -31,11 +31,6 @@ static int set_asm(void *field, const struct option_use *use, struct error *err)
 	return 0;
 }
 
-static int set_dsos(void *field, const struct option_use *use, struct error *err)
-{
-	return filter_opts__parse(field, NAME_DSO, use->value, err);
-}
-
 static int set_stdio(void *field, const struct option_use *use, struct error *err)
 {
 	struct annotate_command *command = field;
@@ -44,7 +39,6 @@ static int set_stdio(void *field, const struct option_use *use, struct error *er
 	return 0;
 }
 
-DEFINE_OPTION_SETTER(set_rename, renames__parse)
 DEFINE_OPTION_SETTER(set_source_path, annotate_opts__add_source_path)
 
 #define PART_OF(member) offsetof(struct annotate_command, member)
@@ -56,11 +50,11 @@ static const struct option_def options[] = {
 		 "show inlined code under its call"),
 	OPT(0, "source-path", "OLD=NEW", set_source_path, PART_OF(opts),
 	    "the source that was in folder OLD is in NEW"),
-	OPT('d', "dsos", "NAMES", set_dsos, PART_OF(analysis.compare.filters),
+	OPT('d', "dsos", "NAMES", key_args__set_dsos, PART_OF(analysis.compare),
 	    "look for the function in these binaries"),
 	OPT('C', "comms", "NAMES", key_args__set_comms, PART_OF(analysis.compare),
 	    "only these commands"),
-	OPT(0, "rename", "OLD=NEW", set_rename, PART_OF(analysis.compare.names.renames),
+	OPT(0, "rename", "OLD=NEW", key_args__set_rename, PART_OF(analysis.compare),
 	    "pair a renamed function or binary; file://LIST"),
 };
 

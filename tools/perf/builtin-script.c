@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "builtin.h"
 #include "cli/analysis.h"
+#include "cli/key-args.h"
 #include "cli/script-args.h"
 #include "script/print.h"
 #include "script/stream.h"
@@ -20,23 +21,15 @@ static int set_fields(void *field, const struct option_use *use, struct error *e
 	return field_opts__parse(&((struct print_opts *)field)->fields, use->value, err);
 }
 
-static int set_names(void *field, const struct option_use *use, struct error *err)
-{
-	struct analysis *analysis = field;
-	char letter = use->def->letter;
-	enum name_kind of_code = letter == 'd' ? NAME_DSO : NAME_SYMBOL;
-
-	return filter_opts__parse(&analysis->compare.filters, letter == 'c' ? NAME_COMM : of_code,
-				  use->value, err);
-}
+#define COMPARE offsetof(struct analysis, compare)
 
 static const struct option_def source_options[] = {
 	OPT_LIST('i', "input", "FILE", struct analysis, input.paths,
-		 "the recording (default: perf.data)"),
-	OPT_CALLBACK('c', "comms", "NAMES", set_names,
-		     "only these commands: names, globs, file://LIST"),
-	OPT_CALLBACK('d', "dsos", "NAMES", set_names, "only these binaries"),
-	OPT_CALLBACK('S', "symbols", "NAMES", set_names, "only these functions"),
+		 "the recording (default: " DEFAULT_INPUT ")"),
+	OPT('c', "comms", "NAMES", key_args__set_comms, COMPARE,
+	    "only these commands: names, globs, file://LIST"),
+	OPT('d', "dsos", "NAMES", key_args__set_dsos, COMPARE, "only these binaries"),
+	OPT('S', "symbols", "NAMES", key_args__set_symbols, COMPARE, "only these functions"),
 	OPT_NUMBER(0, "max-stack", "N", struct script_command, max_stack,
 		   "only the innermost N frames of a stack"),
 	OPT_FLAG('q', "quiet", struct analysis, output.ui.quiet, "print no warnings"),

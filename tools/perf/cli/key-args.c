@@ -14,7 +14,7 @@ static int add_filter(struct compare_opts *opts, enum name_kind kind, const stru
 	return filter_opts__parse(&opts->filters, kind, use->value, err);
 }
 
-static int set_dsos(void *field, const struct option_use *use, struct error *err)
+int key_args__set_dsos(void *field, const struct option_use *use, struct error *err)
 {
 	return add_filter(field, NAME_DSO, use, err);
 }
@@ -24,12 +24,12 @@ int key_args__set_comms(void *field, const struct option_use *use, struct error 
 	return add_filter(field, NAME_COMM, use, err);
 }
 
-static int set_symbols(void *field, const struct option_use *use, struct error *err)
+int key_args__set_symbols(void *field, const struct option_use *use, struct error *err)
 {
 	return add_filter(field, NAME_SYMBOL, use, err);
 }
 
-static int set_rename(void *field, const struct option_use *use, struct error *err)
+int key_args__set_rename(void *field, const struct option_use *use, struct error *err)
 {
 	struct compare_opts *opts = field;
 
@@ -57,15 +57,15 @@ static const char *const match_words[] = { [MATCH_SMART] = "smart", [MATCH_EXACT
 static const struct option_def options[] = {
 	OPT_CALLBACK('s', "sort", "KEYS", set_sort, "what makes a row, such as comm,dso",
 		     .list_words = sort_keys__list, .takes_several = true),
-	OPT_CALLBACK('d', "dsos", "NAMES", set_dsos,
+	OPT_CALLBACK('d', "dsos", "NAMES", key_args__set_dsos,
 		     "only these binaries: names, globs, file://LIST"),
 	OPT_CALLBACK('C', "comms", "NAMES", key_args__set_comms, "only these commands"),
-	OPT_CALLBACK('S', "symbols", "NAMES", set_symbols, "only these functions"),
+	OPT_CALLBACK('S', "symbols", "NAMES", key_args__set_symbols, "only these functions"),
 	OPT_CALLBACK(0, "percentage", "BASE", set_percentage,
 		     "shares of all, or of what -d, -C and -S keep", .choices = base_words),
 	OPT_CHOICE(0, "match", "RULE", struct compare_opts, names.match, match_words,
 		   "how to pair names"),
-	OPT_CALLBACK(0, "rename", "OLD=NEW", set_rename,
+	OPT_CALLBACK(0, "rename", "OLD=NEW", key_args__set_rename,
 		     "pair a renamed function or binary; file://LIST"),
 	OPT_FLAG(0, "full-names", struct compare_opts, names.full_names,
 		 "show every function's signature"),

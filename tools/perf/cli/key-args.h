@@ -8,5 +8,5 @@
 /* Fills a struct compare_opts. */
 extern const struct option_group key_options;
 
-/* -C's setter, for a command in which perf has another letter for it. */
-option_setter key_args__set_comms;
+/* For a command that takes only some of these options, or that perf gives other letters. */
+option_setter key_args__set_dsos, key_args__set_comms, key_args__set_symbols, key_args__set_rename;
