@@ -19,6 +19,8 @@ BUILT_MANUALS := $(if $(NO_ASCIIDOCTOR),,$(MANUALS))
 RELEASE := perfdelta-$(VERSION)
 TARBALL := $(O)/$(RELEASE).tar.gz
 
+# For a make of another copy of the sources, which must not build in this one's folder.
+AFRESH := env -u MAKEFLAGS -u O
 quote = '$(subst ','\'',$(1))'
 # $(call installer,ACTION,PLUGINS,MANUALS)
 installer = $(foreach v,DESTDIR O $(FOLDERS),$v=$(call quote,$($v))) \
@@ -48,14 +50,13 @@ $(TARBALL): FORCE
 	$(call announce,TAR)
 	scripts/dist $(RELEASE) $(O) >$@
 
-# From the tarball, since Debian's tools write into the sources and beside them. What was given to
-# this make is kept from the one that builds the package.
+# From the tarball, since Debian's tools write into the sources and beside them.
 deb: $(TARBALL)
 	$(RM) -r $(O)/deb
 	mkdir $(O)/deb
 	tar -xf $< -C $(O)/deb
-	cd $(O)/deb/$(RELEASE) && env -u MAKEFLAGS -u O dpkg-buildpackage --build=binary --no-sign
+	cd $(O)/deb/$(RELEASE) && $(AFRESH) dpkg-buildpackage --build=binary --no-sign
 	ls $(O)/deb/*.deb
 
 distcheck: $(TARBALL)
-	env -u MAKEFLAGS -u O scripts/distcheck $< $(or $(CHECKS),tarball clone)
+	$(AFRESH) scripts/distcheck $< $(or $(CHECKS),tarball clone)
