@@ -102,6 +102,14 @@ static bool window__holds_legacy_profile(const struct window *window)
 	return false;
 }
 
+static int profile__read_recording(struct profile *profile, struct window *window,
+				   struct load_job *job, struct error *err)
+{
+	if (job->opts->divert)
+		return job->opts->divert(window, job->opts->progress_context, err);
+	return profile__from_perf(profile, window, job, err);
+}
+
 /* All but a recording is read whole or twice, so a pipe is drained first. */
 static int profile__read_other(struct profile *profile, struct window *window, struct load_job *job,
 			       struct error *err)
@@ -116,7 +124,7 @@ static int profile__read_other(struct profile *profile, struct window *window, s
 	if (failure)
 		return failure;
 	if (window__holds_recording(window))
-		return profile__from_perf(profile, window, job, err);
+		return profile__read_recording(profile, window, job, err);
 	if (window__holds_legacy_profile(window))
 		return error__set(
 			err, -ENOTSUP,
@@ -140,7 +148,7 @@ int profile__read(struct profile *profile, struct window *window, struct load_jo
 	if (failure)
 		return failure;
 	if (is_folder || window__holds_recording(window))
-		return profile__from_perf(profile, window, job, err);
+		return profile__read_recording(profile, window, job, err);
 	/* A device such as /dev/zero would never be drained. */
 	if (S_ISCHR(window->stat.st_mode) || S_ISBLK(window->stat.st_mode))
 		return error__set(err, -EBADMSG, "%s: a device, and not a perf.data file",

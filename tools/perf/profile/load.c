@@ -51,6 +51,12 @@ static int check_owner(const struct window *window, struct error *err)
 			  window->path);
 }
 
+bool load_opts__want_event(const struct load_opts *opts, const char *name, const char *counts)
+{
+	return !opts->event || !*counts || !strcmp(opts->event, name) ||
+	       !strcmp(opts->event, counts);
+}
+
 int error__no_event(struct error *err, const char *path, const char *wanted,
 		    const struct strlist *present)
 {
@@ -60,24 +66,24 @@ int error__no_event(struct error *err, const char *path, const char *wanted,
 }
 
 /* The other events stay in the list, as dummies. */
-static int profile__keep_event(struct profile *profile, const char *name, struct error *err)
+static int profile__keep_event(struct profile *profile, const struct load_opts *opts,
+			       struct error *err)
 {
 	CLEANUP(strlist__exit) struct strlist others = { 0 };
 	size_t kept = 0;
 
-	if (!name)
+	if (!opts->event || !profile->events.len)
 		return 0;
 	vector__for_each(&profile->events, event) {
 		const char *own = profile__string(profile, event->name);
 
-		if (event->counts && strcmp(name, own) != 0 &&
-		    strcmp(name, profile__string(profile, event->counts)) != 0) {
+		if (!load_opts__want_event(opts, own, profile__string(profile, event->counts))) {
 			strlist__add(&others, own);
 			event->dummy = true;
 		}
 	}
 	if (others.len == profile->events.len)
-		return error__no_event(err, profile->path, name, &others);
+		return error__no_event(err, profile->path, opts->event, &others);
 	vector__for_each(&profile->samples, sample)
 		if (!profile->events.items[sample->key.event].dummy)
 			profile->samples.items[kept++] = *sample;
@@ -85,8 +91,8 @@ static int profile__keep_event(struct profile *profile, const char *name, struct
 	return 0;
 }
 
-int load_input__open(const struct load_input *input, const struct load_opts *opts,
-		     struct window *window, struct error *err)
+static int load_input__open(const struct load_input *input, const struct load_opts *opts,
+			    struct window *window, struct error *err)
 {
 	int failure = symbol_opts__check(&input->symbols, err) ?:
 			      input->fd ? window__open_fd(window, input->path, input->fd, err) :
@@ -113,7 +119,7 @@ static int task__load(struct task *task, struct error *err)
 	}
 	task->profile = profile__new(input->path);
 	return profile__read(task->profile, &window, &task->job, err) ?:
-		       profile__keep_event(task->profile, opts->event, err);
+		       profile__keep_event(task->profile, opts, err);
 }
 
 static void task__run(size_t index, void *tasks)

@@ -38,7 +38,9 @@ struct load_opts {
 	 * nothing is new. If it returns false, the input ends there.
 	 */
 	bool (*snapshot)(size_t input, struct profile *profile, void *context);
-	void *progress_context; /* For both. */
+	/* If set, it takes over the window of a recording, whose profile then stays empty. */
+	int (*divert)(struct window *window, void *context, struct error *err);
+	void *progress_context; /* For all three. */
 };
 
 struct profiles {
@@ -49,13 +51,11 @@ struct profiles {
 /* What a load fails with if one of load_opts.fields is in no event of an input. */
 #define UNKNOWN_FIELD (-ENOKEY)
 
+/* Whether --event keeps the event that is called @name and counts @counts. */
+bool load_opts__want_event(const struct load_opts *opts, const char *name, const char *counts);
 /* Fails because the input at @path has the events @present, and not the @wanted one. */
 int error__no_event(struct error *err, const char *path, const char *wanted,
 		    const struct strlist *present);
-
-/* Checks @input and opens it. Call window__exit() regardless. */
-int load_input__open(const struct load_input *input, const struct load_opts *opts,
-		     struct window *window, struct error *err);
 
 /* Loads the inputs side by side, and adds them to @profiles in their order. */
 int profiles__load(struct profiles *profiles, const struct load_input *inputs, size_t nr_inputs,

@@ -67,10 +67,9 @@ static char *stream__name_kernel_code(void *self, unsigned long long *address, c
 static int stream__meet_event(struct stream *stream, const struct evsel *evsel)
 {
 	const struct script_sink *sink = stream->opts->sink;
-	const char *only = stream->opts->load->event;
 	const char *name = *vector__push(&stream->event_names, evsel__name(evsel, stream->header));
 	AUTO_FREE char *counts = evsel__counts(evsel, stream->header);
-	bool is_wanted = !only || !strcmp(only, name) || !strcmp(only, counts);
+	bool is_wanted = load_opts__want_event(stream->opts->load, name, counts);
 	struct script_event event = { stream->opts->input->path, name, evsel,
 				      .header = stream->header };
 	struct tep_event *format = perf_header__format(stream->header, evsel->index);
