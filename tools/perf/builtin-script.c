@@ -118,9 +118,14 @@ static int script_command__run(struct script_command *command, struct error *err
 {
 	struct script_source source = { script_command__feed, command };
 
-	if (script_args__given(&command->scripts))
-		return script_args__run(&command->scripts, &command->operands, source, err);
-	return script_command__print(command, err);
+	if (!script_args__given(&command->scripts))
+		return script_command__print(command, err);
+	if (!print_opts__are_default(&command->print))
+		return error__set(
+			err, -EINVAL,
+			"-F, -G and --ns shape the text of samples, which is not printed with "
+			"--script, --gen-script or --list: leave them out");
+	return script_args__run(&command->scripts, &command->operands, source, err);
 }
 
 static int cmd_script(struct invocation *invocation, struct error *err)

@@ -32,7 +32,7 @@ static const struct field_def {
 	{ "brstack", PERF_SAMPLE_BRANCH_STACK, "-b", .field = FIELD_BRSTACK },
 };
 
-#define for_each_field(def)                                                                       \
+#define field_defs__for_each(def)                                                                 \
 	for (const struct field_def *def = field_defs; def < field_defs + ARRAY_SIZE(field_defs); \
 	     def++)
 
@@ -47,8 +47,7 @@ static int field_choice__add(struct field_choice *choice, const char *word, stru
 	bool removes = *word == '-';
 
 	word += removes || *word == '+';
-	for_each_field(def)
-	{
+	field_defs__for_each(def) {
 		if (strcasecmp(word, def->name) != 0)
 			continue;
 		*(removes ? &choice->removed : &choice->added) |= def->field;
@@ -56,7 +55,8 @@ static int field_choice__add(struct field_choice *choice, const char *word, stru
 		return 0;
 	}
 	error__printf(err, "unknown field '%s': choose from", word);
-	for_each_field(def) error__append(err, "%s %s", def == field_defs ? "" : ",", def->name);
+	field_defs__for_each(def)
+		error__append(err, "%s %s", def == field_defs ? "" : ",", def->name);
 	return -EINVAL;
 }
 
@@ -149,8 +149,7 @@ int field_opts__choose(const struct field_opts *opts, const struct script_event 
 	if (type == PERF_TYPE_TRACEPOINT)
 		usual = WHO_AND_WHEN | FIELD_TRACE | (shows_stack ? PLACE_FIELDS : 0);
 	*fields = field_choice__apply(choice, usual);
-	for_each_field(def)
-	{
+	field_defs__for_each(def) {
 		if (!script_event__lacks(event, def))
 			continue;
 		if (choice->added & def->field && !evsel__is_dummy(event->evsel))

@@ -33,6 +33,17 @@ struct sample_printer {
 	struct trace_seq trace;
 };
 
+bool print_opts__are_default(const struct print_opts *opts)
+{
+	for (size_t type = 0; type < PERF_TYPE_MAX; type++) {
+		const struct field_choice *choice = &opts->fields.by_type[type];
+
+		if (choice->added || choice->removed || choice->replaces_default)
+			return false;
+	}
+	return !opts->hide_stacks && !opts->nanoseconds;
+}
+
 static int sample_printer__add_event(void *self, const struct script_event *event,
 				     struct error *err)
 {

@@ -13,6 +13,8 @@ struct print_opts {
 	bool nanoseconds;
 };
 
+bool print_opts__are_default(const struct print_opts *opts);
+
 struct sample_printer;
 
 /* Borrows all. @out_name is for errors. */

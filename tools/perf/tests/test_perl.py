@@ -271,3 +271,8 @@ def test_gaps_finds_where_a_thread_paused(script):
     write_phases()
     [row] = script("-s", "gaps").table()[1:]
     assert row[2:] == ["1", "250.0", "250.0", "0.003", "emit", "->", "parse"]
+
+
+@pytest.mark.parametrize("option", ["-Fcomm", "-F-period", "-Ftrace:", "-G", "--ns"])
+def test_an_option_for_the_text_is_refused_with_a_script(perl, option):
+    assert "leave them out" in perl("", option, status=2).stderr
