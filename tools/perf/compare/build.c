@@ -87,15 +87,6 @@ static void table__exit(struct table *table, size_t nr_sides)
 	streams__delete(table->streams);
 }
 
-static void result__drop_table(struct result *result, struct table *table)
-{
-	vector__for_each(&result->inputs, input)
-		for (size_t i = 0; i < input->profile->events.len; i++)
-			if (input->hists[i] == &table->hists[input->side])
-				input->hists[i] = NULL;
-	table__exit(table, result->nr_sides);
-}
-
 static bool table__is_paired(const struct table *table, size_t nr_sides)
 {
 	for (size_t side = nr_sides > 1; side < nr_sides; side++)
@@ -110,6 +101,7 @@ static bool table__is_paired(const struct table *table, size_t nr_sides)
  */
 static bool result__drop_unpaired_events(struct result *result)
 {
+	HASHMAP(struct { struct hists *key; }) dropped = { 0 };
 	bool any = false;
 	size_t kept = 0;
 
@@ -117,12 +109,20 @@ static bool result__drop_unpaired_events(struct result *result)
 		bool paired = table__is_paired(table, result->nr_sides);
 
 		any |= paired;
-		if (paired || table->dummy)
+		if (paired || table->dummy) {
 			result->tables.items[kept++] = *table;
-		else
-			result__drop_table(result, table);
+			continue;
+		}
+		hashmap__findnew(&dropped, &table->hists);
+		table__exit(table, result->nr_sides);
 	}
 	result->tables.len = kept;
+	/* Only the baseline's runs were summed there, and its hists come first in a table. */
+	vector__for_each(&result->inputs, input)
+		for (size_t i = 0; i < input->profile->events.len; i++)
+			if (hashmap__find(&dropped, &input->hists[i]))
+				input->hists[i] = NULL;
+	hashmap__exit(&dropped);
 	return any;
 }
 
@@ -238,8 +238,22 @@ static bool result__check_stacks(struct result *result)
 	return any;
 }
 
-/* All that follows once the inputs are named. Returns false if no event pairs. */
-static bool result__fill(struct result *result)
+static int result__check_totals(const struct result *result, struct error *err)
+{
+	vector__for_each(&result->tables, table)
+		for (size_t side = 0; side < result->nr_sides; side++)
+			if (table->hists[side].overflowed)
+				return error__set(
+					err, -EOVERFLOW,
+					"%s: with the other runs of its side, the periods of '%s' "
+					"add up to more than 64 bits hold. Compare fewer runs",
+					vector__last(&table->hists[side].runs)->profile->path,
+					table->name);
+	return 0;
+}
+
+/* Once the inputs are named, sums them into tables. Returns false if no event pairs. */
+static bool result__sum(struct result *result)
 {
 	const struct compare_opts *opts = result->opts;
 
@@ -253,8 +267,13 @@ static bool result__fill(struct result *result)
 	for (size_t i = 0; i < result->inputs.len; i++)
 		result__pair_events(result, i);
 	parallel_for(result->nr_sides, opts->nr_threads, result__sum_side, result);
-	if (!result__drop_unpaired_events(result) && result->nr_sides > 1)
-		return false;
+	return result__drop_unpaired_events(result) || result->nr_sides == 1;
+}
+
+/* Makes the rows, and all that is said of them. */
+static void result__compare(struct result *result)
+{
+	const struct compare_opts *opts = result->opts;
 	vector__for_each(&result->tables, table) {
 		table__add_rows(table, result);
 		if (compare_opts__judges(opts))
@@ -265,8 +284,8 @@ static bool result__fill(struct result *result)
 	vector__for_each(&result->tables, table)
 		result__finish_table(result, table);
 	result__list_pairs(result);
+	result__note_pairing(result);
 	vector__for_each(&result->tables, table) {
-		table__note_pairing(table, result);
 		table__drop_small_rows(table, result);
 		if (opts->change.brief && compute__method(&opts->compute)->judges)
 			table__drop_unclear_rows(table, result);
@@ -277,7 +296,6 @@ static bool result__fill(struct result *result)
 		else if (compute__method(&opts->compute)->by_block)
 			table__pair_blocks(table, result);
 	result__compute(result, &opts->compute);
-	return true;
 }
 
 void profiles__reconcile(const struct profiles *profiles, const struct compare_opts *opts)
@@ -310,10 +328,14 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 	names__pair(result->names, compare_opts__needs(opts, result->nr_sides), &result->warnings);
 	if (opts->names.match == MATCH_SMART && !sort_order__has(&result->sort, NAME_DSO))
 		names__show_scopes(result->names);
-	if (result__fill(result))
-		return steal(result);
-	events__refuse(profiles->items, profiles->len, err);
-	return NULL;
+	if (!result__sum(result)) {
+		events__refuse(profiles->items, profiles->len, err);
+		return NULL;
+	}
+	if (result__check_totals(result, err))
+		return NULL;
+	result__compare(result);
+	return steal(result);
 }
 
 struct result *result__renew(const struct result *old)
@@ -331,7 +353,8 @@ struct result *result__renew(const struct result *old)
 		result->inputs.items[i].hists = NULL;
 	for (size_t i = 0; i < old->nr_lasting_warnings; i++)
 		strlist__add(&result->warnings, old->warnings.items[i]);
-	result__fill(result);
+	result__sum(result);
+	result__compare(result);
 	return result;
 }
 

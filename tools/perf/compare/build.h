@@ -9,7 +9,7 @@ void profiles__reconcile(const struct profiles *profiles, const struct compare_o
 /*
  * @sides has a side for each profile: from 0 for the baseline, rising without gaps. NULL gives each
  * its own. Borrows @profiles and @opts, and leaves them fit for another result, such as a zoomed
- * one. If no event pairs, fills @err and returns NULL.
+ * one. On failure, as when no event pairs, fills @err and returns NULL.
  */
 struct result *result__new(const struct profiles *profiles, const unsigned int *sides,
 			   const struct compare_opts *opts, struct error *err);

@@ -73,10 +73,11 @@ static void wdiff__format(const struct operands *operands, char *text, size_t si
 
 static void wdiff__formula(const struct operands *operands, char *text, size_t size)
 {
+	long double new = fminl(roundl(operands__new_period(operands)), UINT64_MAX);
+
 	snprintf(text, size, "(%s * %" PRId64 ") - (%s * %" PRId64 ")",
-		 period__text((uint64_t)roundl(operands__new_period(operands)), operands->decimals),
-		 operands->new_weight, period__text(operands->old.period, operands->decimals),
-		 operands->old_weight);
+		 period__text((uint64_t) new, operands->decimals), operands->new_weight,
+		 period__text(operands->old.period, operands->decimals), operands->old_weight);
 }
 
 static double no_value(const struct operands *operands)

@@ -87,9 +87,10 @@ double table__paired_percent(const struct table *table, size_t nr_sides, size_t 
 	return total ? 100.0 * (double)paired / (double)total : NAN;
 }
 
-/* "3 symbols by clone suffix", for each kind and reason that occurs. */
-static void result__count_pairs(const struct result *result, struct strlist *phrases)
+/* "3 symbols by clone suffix", for each kind and reason that occurs. The caller frees it. */
+static char *result__count_pairs(const struct result *result)
 {
+	CLEANUP(strlist__exit) struct strlist phrases = { 0 };
 	size_t counts[NR_NAME_KINDS][NR_REASONS] = { 0 };
 
 	vector__for_each(&result->pairs, pair)
@@ -98,33 +99,38 @@ static void result__count_pairs(const struct result *result, struct strlist *phr
 	for (enum name_kind kind = 0; kind < NR_NAME_KINDS; kind++)
 		for (enum reason reason = 0; reason < NR_REASONS; reason++)
 			if (counts[kind][reason])
-				strlist__printf(phrases, "%zu %s%s by %s", counts[kind][reason],
+				strlist__printf(&phrases, "%zu %s%s by %s", counts[kind][reason],
 						sort_key__of(kind)->name,
 						counts[kind][reason] == 1 ? "" : "s",
 						reason__words(reason));
+	return strlist__join(&phrases, ", ");
 }
 
-void table__note_pairing(struct table *table, const struct result *result)
+static void table__note_pairing(struct table *table, size_t nr_sides, const char *how)
 {
 	CLEANUP(strlist__exit) struct strlist shares = { 0 };
-	CLEANUP(strlist__exit) struct strlist phrases = { 0 };
 	AUTO_FREE char *how_much = NULL;
-	AUTO_FREE char *how = NULL;
 
-	for (size_t side = 0; side < result->nr_sides; side++) {
-		double percent = table__paired_percent(table, result->nr_sides, side);
+	for (size_t side = 0; side < nr_sides; side++) {
+		double percent = table__paired_percent(table, nr_sides, side);
 
 		if (isnan(percent))
 			strlist__add(&shares, "none");
 		else
 			strlist__printf(&shares, "%.2f%%", percent);
 	}
-	result__count_pairs(result, &phrases);
 	how_much = strlist__join(&shares, " -> ");
-	how = strlist__join(&phrases, ", ");
-	if (result->nr_sides > 1)
+	if (nr_sides > 1)
 		strlist__printf(&table->notes, "Paired: %s of the cost%s%s", how_much,
 				*how ? "; " : "", how);
 	else if (*how)
 		strlist__printf(&table->notes, "Merged: %s", how);
+}
+
+void result__note_pairing(struct result *result)
+{
+	AUTO_FREE char *how = result__count_pairs(result);
+
+	vector__for_each(&result->tables, table)
+		table__note_pairing(table, result->nr_sides, how);
 }

@@ -7,7 +7,8 @@
 /* Fills result->pairs. */
 void result__list_pairs(struct result *result);
 void result__forget_pairs(struct result *result);
-void table__note_pairing(struct table *table, const struct result *result);
+/* Adds a note to each table. */
+void result__note_pairing(struct result *result);
 
 /* The percentage of a side's cost in rows that it shares with the baseline. NAN without cost. */
 double table__paired_percent(const struct table *table, size_t nr_sides, size_t side);

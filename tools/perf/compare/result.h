@@ -9,8 +9,7 @@
 struct row_side {
 	const struct hist_entry *entry; /* NULL if this side has no such samples. */
 	double value; /* The method's, against the baseline. NAN if there is none. */
-	struct change
-		*changes; /* If it was judged: that of its self cost, then the inclusive one. */
+	struct change *changes; /* If it was judged: of its self cost, then the inclusive one. */
 	uint32_t rank; /* From 1, by period; equal periods share one. Only with --displacement. */
 };
 

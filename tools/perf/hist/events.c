@@ -38,8 +38,7 @@ struct group {
 	struct group_key {
 		uint32_t counts, excludes;
 		uint32_t core_kind; /* 0 in the entries for all kinds. */
-		uint32_t
-			turn; /* An event may be recorded twice, with other periods or precision. */
+		uint32_t turn; /* An event may be recorded twice, as with another period. */
 	} key;
 	uint32_t number; /* For one kind, how often it was seen; for all, the leader plus one. */
 };

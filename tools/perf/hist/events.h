@@ -9,8 +9,7 @@
 
 /* All zeros is the default. */
 struct event_opts {
-	struct strlist old_names,
-		new_names; /* --pair-events: the Nth of one with that of the other. */
+	struct strlist old_names, new_names; /* --pair-events: the Nth with the Nth. */
 	bool keep_core_kinds; /* A hybrid processor's events are not summed. */
 };
 

@@ -172,8 +172,7 @@ static uint32_t describe(const struct namesake *member, bool with_mark, struct p
 	return pool__printf(strings, "%s%s%s", file, *file && *mark ? " " : "", mark);
 }
 
-/* Within a file, functions pair by their order if every input has as many, or else by their marks.
- */
+/* Within a file, functions pair by their order if every input has as many, or else by mark. */
 static void place_in_order(struct span same_file, bool with_mark, struct pool *strings)
 {
 	size_t count = common_count(same_file, strings);

@@ -16,8 +16,7 @@ struct namesake {
 	bool is_fixed; /* No other copy of it, under the same raw name, can be in its binary. */
 	bool has_rival; /* Its binary has another function of that name, sampled or not. */
 
-	/* The verdict: where it is, alike for all that are one function. 0 if it is the only one.
-	 */
+	/* The verdict: where it is, alike for all that are one function. 0 for the only one. */
 	uint32_t place;
 };
 

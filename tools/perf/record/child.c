@@ -85,13 +85,12 @@ pid_t supervisor__spawn(const struct supervisor *supervisor, char *const *argv,
 		if (fds[fd])
 			posix_spawn_file_actions_adddup2(&actions, fds[fd], fd);
 
-	/* In a group of its own, so that Ctrl-C comes to us alone and is not taken for a failure.
-	 */
 	sigemptyset(&defaults);
 	sigaddset(&defaults, SIGXFSZ);
 	posix_spawnattr_init(&attributes);
 	posix_spawnattr_setsigmask(&attributes, &supervisor->old_mask);
 	posix_spawnattr_setsigdefault(&attributes, &defaults);
+	/* In a group of its own, so that Ctrl-C comes to us alone and is taken for no failure. */
 	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
 						      POSIX_SPAWN_SETSIGDEF);
 

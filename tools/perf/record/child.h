@@ -6,8 +6,7 @@
 
 #include "lib/error.h"
 
-/* While one exists, the signals that end us are held, and orphaned descendants become our children.
- */
+/* While one exists, the signals that end us are held, and orphans become our children. */
 struct supervisor {
 	sigset_t old_mask;
 	int signals; /* A signalfd. */
@@ -21,8 +20,7 @@ void supervisor__exit(struct supervisor *supervisor);
 /* The child gets each of ours, which must be above 9, under the number that is its index. */
 enum { NR_CHILD_FDS = 10 };
 
-/* Looks for @argv[0] on PATH. An entry of 0 in @fds is left out. Returns a pid or a negative errno.
- */
+/* Looks for @argv[0] on PATH, and leaves out a 0 in @fds. Returns a pid or a negative errno. */
 pid_t supervisor__spawn(const struct supervisor *supervisor, char *const *argv,
 			const int fds[NR_CHILD_FDS]);
 /*

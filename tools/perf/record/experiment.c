@@ -116,8 +116,7 @@ int experiment__run(struct experiment *experiment, const struct experiment_opts 
 	experiment->seconds = xcalloc(experiment->nr_runs, sizeof(*experiment->seconds));
 	for (unsigned int i = 0; !failure && i < 2 * opts->nr_warmups; i++)
 		failure = lab__run(&lab, (int)(i % 2), 0, &seconds, err);
-	/* Old, new, new, old: a steady drift falls on both sides alike, and each follows the other
-	 * as often. */
+	/* Old, new, new, old: a steady drift falls on both alike, and each is first as often. */
 	for (unsigned int i = 0; !failure && i < experiment->nr_runs; i++)
 		failure =
 			lab__record(&lab, experiment, (i + 1) / 2 % 2 * opts->nr_runs + i / 2, err);

@@ -41,6 +41,8 @@ static int attempt__open(struct attempt *attempt, bool show_output, struct error
 		return error__system(err, "cannot make a pipe");
 	attempt->clock[1] = lift_fd(attempt->clock[1]);
 	attempt->output = show_output ? lift_fd(dup(STDERR_FILENO)) : open_scratch_file(err);
+	if (attempt->clock[1] < 0 || (show_output && attempt->output < 0))
+		return error__system(err, "cannot open another file");
 	attempt->perf_output = open_scratch_file(err);
 	return attempt->output < 0 || attempt->perf_output < 0 ? -EIO : 0;
 }

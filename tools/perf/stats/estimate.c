@@ -38,7 +38,7 @@ struct change change__of(const struct series *series, struct estimate estimate)
 	double old = series->mean[OLD];
 	struct change change = {
 		.old = old,
-		.new = old *exp(estimate.shift),
+		.new = exp(estimate.shift) * old,
 		.change = expm1(estimate.shift),
 		.low = expm1(estimate.shift - estimate.reach),
 		.high = expm1(estimate.shift + estimate.reach),

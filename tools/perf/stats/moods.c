@@ -218,8 +218,7 @@ struct response moods__response(const struct moods *moods, const struct series *
 	struct response response = {
 		.terms = { 1 },
 		.variance = moods__variance(moods, series, &rest),
-		/* With the speed left in, all rows tell of the same few runs, so pooling adds none.
-		 */
+		/* With the speed left in, all rows tell of the same runs: pooling adds none. */
 		.freedom = moods__freedom(moods) + (moods->speed ? moods->pooled_freedom : 0),
 	};
 

@@ -200,3 +200,10 @@ def test_names_stay_text_in_markdown(perfdelta):
     assert len({line.count("|") for line in text.splitlines() if "|" in line}) == 1
     assert not re.search(r"</table|\*c|\]\(|://|b`", text)
     assert text.count("a&#124;b&#96;&#60;/table>") == 2
+
+
+def test_runs_whose_periods_add_up_beyond_64_bits_are_refused(perfdelta):
+    Path("huge").write_text("main 9000000000000000000\n")
+    assert perfdelta.diff("huge", "--vs", "huge", "huge").periods(1) == {"main": 18 * 10**18}
+    message = perfdelta.diff("huge", "--vs", "huge", "huge", "huge", status=2).stderr
+    assert "huge: with the other runs of its side" in message
