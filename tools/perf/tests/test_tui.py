@@ -219,6 +219,13 @@ def test_wide_figures_push_out_other_keys_before_the_last(term):
     term.press("Right").wait("-25.00%", "Command", "lib.so")
 
 
+def test_wider_ones_give_way_themselves_but_for_the_sort_column(term):
+    write_profile("perf.data", {"a_long_function_name": 1})
+    browse(term, f"{DIFF} -o 9 {'perf.data ' * 10}")
+    term.wait("Baseline/0", "Abs/9▼", "function_name", without="Abs/8")
+    term.press(*["Right"] * 8).wait("Abs/8")
+
+
 def test_a_hundred_thousand_rows_scroll(term):
     browse(term, write_many(100000))
     term.press("End").wait("100000/100000", "f099999")

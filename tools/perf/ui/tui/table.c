@@ -5,7 +5,7 @@
 #include "ui/shorten.h"
 
 #define GAP 2 /* Before each column. The first holds the folding mark. */
-#define MIN_NAME_WIDTH 18
+#define MIN_NAME_WIDTH 18UL
 #define MIN_SCROLLED_WIDTH 12 /* With less room than this for the keys, the figures scroll too. */
 #define MIN_TREE_WIDTH 48 /* With less, a tree starts under the first key, and not the last. */
 
@@ -49,16 +49,24 @@ static size_t layout__first_key(const struct layout *layout)
 	return column;
 }
 
-/* The last key names the row, so the others are left out before it is squeezed out. */
+static bool layout__has_room_for_names(const struct layout *layout, size_t width)
+{
+	size_t wanted = min(layout->fitted.columns.items[layout->last].width, MIN_NAME_WIDTH);
+
+	return perf_hpp_list__offset(&layout->fitted, layout->last, GAP) + wanted <= width;
+}
+
+/* The last key names the row, so the other keys and then the last figures give way to it. */
 static void layout__fit(struct layout *layout, size_t width)
 {
 	struct perf_hpp_fmt *columns = layout->fitted.columns.items;
-	size_t wanted = min(columns[layout->last].width, (size_t)MIN_NAME_WIDTH);
+	size_t first_key = layout__first_key(layout);
 
 	perf_hpp_list__fit(&layout->fitted, width, GAP);
-	while (layout__first_key(layout) < layout->last &&
-	       perf_hpp_list__offset(&layout->fitted, layout->last, GAP) + wanted > width)
-		columns[layout__first_key(layout)].elided = true;
+	for (size_t i = first_key; i < layout->last; i++)
+		columns[i].elided |= !layout__has_room_for_names(layout, width);
+	for (size_t i = first_key - 1; i && !layout__has_room_for_names(layout, width); i--)
+		columns[i].elided |= i != layout->list->sort_column;
 }
 
 static struct layout layout__init(struct view *view, size_t width, size_t left)

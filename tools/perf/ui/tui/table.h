@@ -5,7 +5,7 @@
 #include "ui/view.h"
 
 /*
- * Draws the headings and the lines of @view. At first, names are shortened to fit. Once @scroller
- * has moved sideways they are whole, and pass under the figures, which stay.
+ * Draws the headings and the lines of @view. At first, names are shortened and columns left out
+ * to fit. Once @scroller has moved sideways all is whole, and the names pass under the figures.
  */
 void tui__draw_table(struct view *view, struct scroller *scroller, struct area area);
