@@ -5,7 +5,8 @@ import os
 import re
 from pathlib import Path
 
-LARGEST = 32 << 10
+# A target's inputs grow to the size of its largest seed, and small ones run faster.
+LARGEST_FILE, LARGEST_RECORDING, LARGEST_OTHER = 32 << 10, 16 << 10, 4 << 10
 MAGICS = (b"PERFILE2", b"2ELIFREP", b"PERFFILE")
 
 
@@ -26,12 +27,12 @@ def target_of(name, data, words):
 
 def small_files(*folders):
     return [(path.name, path.read_bytes()) for folder in folders for path in folder.rglob("*")
-            if path.is_file() and os.access(path, os.R_OK) and path.stat().st_size <= LARGEST]
+            if path.is_file() and os.access(path, os.R_OK) and path.stat().st_size <= LARGEST_FILE]
 
 
 def keep(folder, words, stdin):
     """Call it before each run. A recording is also kept with each binary that it mentions."""
-    files = small_files(Path(), Path.home()) + [("-", stdin[:LARGEST])]
+    files = small_files(Path(), Path.home()) + [("-", stdin)]
     seeds = [(target_of(name, data, words), data) for name, data in files]
     joint = "unwind" if "test_unwind" in os.environ["PYTEST_CURRENT_TEST"] else "elf"
     seeds += [(joint, recording + data) for target, recording in seeds if target == "perf-file"
@@ -40,6 +41,8 @@ def keep(folder, words, stdin):
     seeds.append(("options", os.fsencode("\n".join(re.sub("^/.*/", "", word) for word in words))))
 
     for target, data in seeds:
+        if target != joint:
+            data = data[:LARGEST_RECORDING if data.startswith(MAGICS) else LARGEST_OTHER]
         if target and data:
             path = Path(folder, target, hashlib.sha1(data).hexdigest())
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -333,11 +333,6 @@ int profile__write_pprof(const struct profile *profile, int fd, const char *name
 	struct pprof_writer writer = { .profile = profile, .events = events };
 	int fault;
 
-	vector__for_each(&profile->samples, sample)
-		if (sample->cost.period > INT64_MAX)
-			return error__set(err, -ERANGE,
-					  "%s: a period is above 2^63, which pprof cannot hold",
-					  profile->path);
 	writer.out = gzdopen(fcntl(fd, F_DUPFD_CLOEXEC, 0), "wb");
 	if (!writer.out)
 		return error__system(err, name);
