@@ -9,27 +9,28 @@
 
 #include "lib/alloc.h"
 
-enum { LARGEST_MIB = 1024, FREE_MIB = 16, LARGEST_RATIO = 256 };
+enum { FREE_MIB = 16, LARGEST_RATIO = 256 };
 
 bool window__is_gzipped(const struct window *window)
 {
 	return window__available(window) >= 2 && !memcmp(window__data(window), "\x1f\x8b", 2);
 }
 
-static int window__inflate(struct window *window, gzFile in, FILE *out, struct error *err)
+static int window__inflate(struct window *window, size_t limit, gzFile in, FILE *out,
+			   struct error *err)
 {
 	uint64_t size = 0;
 	int got, fault;
 
 	while ((got = gzread(in, window->buffer, WINDOW_SIZE)) > 0 && !ferror(out)) {
 		size += got;
-		if (size > (uint64_t)LARGEST_MIB << 20 ||
+		if (size > limit ||
 		    size > ((uint64_t)FREE_MIB << 20) + (uint64_t)gzoffset(in) * LARGEST_RATIO)
 			return error__set(
 				err, -EFBIG,
-				"%s: it unzips to more than %d MiB, or to over %d times its "
+				"%s: it unzips to more than %zu MiB, or to over %d times its "
 				"size; if it is a real profile, gunzip it first",
-				window->path, LARGEST_MIB, LARGEST_RATIO);
+				window->path, limit >> 20, LARGEST_RATIO);
 		fwrite(window->buffer, 1, got, out);
 	}
 	gzerror(in, &fault);
@@ -43,7 +44,7 @@ static int window__inflate(struct window *window, gzFile in, FILE *out, struct e
 	return 0;
 }
 
-int window__gunzip(struct window *window, struct error *err)
+int window__gunzip(struct window *window, size_t limit, struct error *err)
 {
 	int copy = memfd_create("unzipped", MFD_CLOEXEC), failure;
 
@@ -55,7 +56,8 @@ int window__gunzip(struct window *window, struct error *err)
 	FILE *out = fdopen(fcntl(copy, F_DUPFD_CLOEXEC, 0), "w");
 
 	window->fd = copy;
-	failure = out ? window__inflate(window, in, out, err) : error__system(err, window->path);
+	failure = out ? window__inflate(window, limit, in, out, err) :
+			error__system(err, window->path);
 	if (out)
 		fclose(out);
 	gzclose(in);

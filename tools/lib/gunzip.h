@@ -7,6 +7,6 @@
 bool window__is_gzipped(const struct window *window);
 /*
  * Moves @window, which is seekable, to the start of an unzipped copy in memory. Refuses a file that
- * grows too large, or more than real data does.
+ * grows past @limit bytes, or more than real data does.
  */
-int window__gunzip(struct window *window, struct error *err);
+int window__gunzip(struct window *window, size_t limit, struct error *err);

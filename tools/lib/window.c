@@ -2,6 +2,7 @@
 #include "lib/window.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -118,25 +119,26 @@ int window__take(struct window *window, uint64_t size, uint8_t **bytes, struct e
 	return 0;
 }
 
-static int window__drain(struct window *window, FILE *out, struct error *err)
+static int window__drain(struct window *window, uint64_t limit, FILE *out, struct error *err)
 {
-	while (window->len) {
+	int failure;
+
+	while (!(failure = window__fill(window, 1, err)) && window->len && !ferror(out)) {
+		if (window->base + window->len > limit)
+			return error__set(err, -EFBIG,
+					  "%s: the pipe holds more than %" PRIu64
+					  " MiB; give it as a file",
+					  window->path, limit >> 20);
 		fwrite(window->buffer, 1, window->len, out);
 		window->pos = window->len;
-
-		int failure = ferror(out) ? 0 : window__fill(window, 1, err);
-
-		if (failure)
-			return failure;
-		if (ferror(out))
-			break;
 	}
-	if (ferror(out) || fflush(out) || dup3(fileno(out), window->fd, O_CLOEXEC) < 0)
+	if (!failure &&
+	    (ferror(out) || fflush(out) || dup3(fileno(out), window->fd, O_CLOEXEC) < 0))
 		return error__set(err, -EIO, "%s: cannot keep a temporary copy: %m", window->path);
-	return 0;
+	return failure;
 }
 
-int window__make_seekable(struct window *window, struct error *err)
+int window__make_seekable(struct window *window, uint64_t limit, struct error *err)
 {
 	if (window__is_seekable(window))
 		return 0;
@@ -146,7 +148,7 @@ int window__make_seekable(struct window *window, struct error *err)
 	if (!copy)
 		return error__set(err, -EIO, "%s: cannot make a temporary copy: %m", window->path);
 
-	int failure = window__fill(window, 1, err) ?: window__drain(window, copy, err);
+	int failure = window__drain(window, limit, copy, err);
 
 	fclose(copy);
 	window->base = window->pos = window->len = 0;

@@ -34,8 +34,11 @@ static inline bool window__is_seekable(const struct window *window)
 	return S_ISREG(window->stat.st_mode);
 }
 
-/* Drains a pipe, of which nothing may have been consumed, into a nameless temporary file. */
-int window__make_seekable(struct window *window, struct error *err);
+/*
+ * Drains a pipe, of which nothing may have been consumed, into a nameless temporary file. Refuses
+ * one that holds more than @limit bytes.
+ */
+int window__make_seekable(struct window *window, uint64_t limit, struct error *err);
 
 static inline uint64_t window__offset(const struct window *window)
 {

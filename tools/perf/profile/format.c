@@ -8,6 +8,7 @@
 #include "profile/from-perf.h"
 #include "profile/pprof/read.h"
 #include "session/header.h"
+#include "session/limits.h"
 
 /* Enough to be past the start of a pprof profile that looks like text. */
 enum { TELLING_SIZE = 4096 };
@@ -115,11 +116,11 @@ static int profile__read_other(struct profile *profile, struct window *window, s
 			       struct error *err)
 {
 	bool gzipped = window__is_gzipped(window);
-	int failure = window__make_seekable(window, err);
+	int failure = window__make_seekable(window, MAX_PROFILE_SIZE, err);
 	uint64_t stored_size = window->stat.st_size;
 
 	if (!failure && gzipped)
-		failure = window__gunzip(window, err);
+		failure = window__gunzip(window, MAX_PROFILE_SIZE, err);
 	failure = failure ?: window__fill(window, TELLING_SIZE, err);
 	if (failure)
 		return failure;

@@ -30,10 +30,6 @@ struct folded_reader {
 static int folded_reader__open(struct folded_reader *reader, struct window *window,
 			       struct error *err)
 {
-	int failure = window__make_seekable(window, err);
-
-	if (failure)
-		return failure;
 	reader->lines.path = window->path;
 	reader->lines.file = fdopen(fcntl(window->fd, F_DUPFD_CLOEXEC, 0), "r");
 	return reader->lines.file ? 0 : error__system(err, window->path);

@@ -10,7 +10,7 @@ int sample_filter__prepare_input(const struct sample_filter *filter, struct wind
 {
 	/* Slices are of the whole, so the whole must be there first. */
 	if (filter->slices.len && !S_ISDIR(window->stat.st_mode))
-		return window__make_seekable(window, err);
+		return window__make_seekable(window, UINT64_MAX, err);
 	return 0;
 }
 

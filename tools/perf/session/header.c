@@ -171,8 +171,8 @@ static int perf_header__read_file(struct perf_header *header, struct window *win
 {
 	struct feature_bits bits;
 	/* The features come last, but we need them first. */
-	int failure =
-		window__make_seekable(window, err) ?: window__fill(window, FILE_HEADER_SIZE, err);
+	int failure = window__make_seekable(window, UINT64_MAX, err) ?:
+			      window__fill(window, FILE_HEADER_SIZE, err);
 
 	if (failure)
 		return failure;

@@ -11,6 +11,8 @@ enum {
 	MAX_INLINE_DEPTH = 1024,
 	MAX_NAME_SIZE = 1 << 20,
 	MAX_COMPARED_INPUTS = 1024,
+	/* For what is copied or held whole: pprof, anything gzipped, and text on a pipe. */
+	MAX_PROFILE_SIZE = 1 << 30,
 };
 
 /* The sum of an event's periods. pprof's values are signed. */

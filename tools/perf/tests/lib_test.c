@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 
@@ -12,6 +13,7 @@
 #include "lib/parallel.h"
 #include "lib/pool.h"
 #include "lib/strlist.h"
+#include "lib/window.h"
 
 enum { MANY = 50000 };
 
@@ -224,6 +226,23 @@ static void parallel_for_runs_each_job_once(void **state)
 		assert_int_equal(visits[i], 1);
 }
 
+static void a_pipe_is_copied_only_up_to_a_limit(void **state)
+{
+	for (uint64_t limit = 4; limit <= 5; limit++) {
+		CLEANUP(window__exit) struct window window = { 0 };
+		struct error err;
+		int ends[2];
+
+		assert_int_equal(pipe(ends), 0);
+		assert_int_equal(write(ends[1], "12345", 5), 5);
+		assert_int_equal(window__open_fd(&window, "pipe", ends[0], &err), 0);
+		close(ends[0]);
+		close(ends[1]);
+		assert_int_equal(window__make_seekable(&window, limit, &err), limit < 5 ? -EFBIG : 0);
+		assert_int_equal(window__is_seekable(&window), limit == 5);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -243,6 +262,7 @@ int main(void)
 		cmocka_unit_test(arena_memory_of_any_size_is_zeroed_and_aligned),
 		cmocka_unit_test(strlist_joins_its_items_in_order),
 		cmocka_unit_test(parallel_for_runs_each_job_once),
+		cmocka_unit_test(a_pipe_is_copied_only_up_to_a_limit),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

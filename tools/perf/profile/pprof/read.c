@@ -6,9 +6,10 @@
 #include "profile/estimate.h"
 #include "profile/pprof/check.h"
 #include "profile/pprof/reader.h"
+#include "session/limits.h"
 
 /* Two bytes can ask for a whole struct, and gzip shrinks them a thousand times. */
-enum { BASE_BUDGET_MIB = 64, BUDGET_PER_BYTE = 1024, LARGEST_MIB = 1024 };
+enum { BASE_BUDGET_MIB = 64, BUDGET_PER_BYTE = 1024 };
 
 /* Memory for protobuf-c. */
 struct budget {
@@ -57,11 +58,11 @@ static Pprof__Profile *budget__unpack(struct budget *budget, struct window *wind
 	AUTO_FREE uint8_t *bytes = NULL;
 	Pprof__Profile *message;
 
-	if (size > (uint64_t)LARGEST_MIB << 20)
+	if (size > MAX_PROFILE_SIZE)
 		return error__set(
 			err, NULL,
 			"%s: not a perf.data file, and too large for a pprof profile (%d MiB)",
-			window->path, LARGEST_MIB);
+			window->path, MAX_PROFILE_SIZE >> 20);
 	error__printf(err, "%s: it shrank while it was read", window->path);
 	if (window__take(window, size, &bytes, err))
 		return NULL;
