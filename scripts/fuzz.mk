@@ -16,11 +16,12 @@ $(O)/fuzzer: $(FUZZ_SOURCES:%.c=$(O)/%.o) $(O)/libperfdelta.a
 	$(call announce,LINK)
 	$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LIBS)
 
-# The tests' folders stay, since their recordings name the binaries in them.
+# The tests' folders stay, since their recordings name the binaries in them. A test that fails is
+# as good a seed as any.
 $(SEEDS)/complete:
 	$(RM) -r $(SEEDS)
 	mkdir -p $(SEEDS)
-	PERFDELTA_SEEDS=$(abspath $(SEEDS)) $(MAKE) test PYTESTFLAGS=--basetemp=$(SEEDS)/tests
+	-PERFDELTA_SEEDS=$(abspath $(SEEDS)) $(MAKE) test PYTESTFLAGS=--basetemp=$(SEEDS)/tests
 	touch $@
 
 coverage:
