@@ -11,12 +11,11 @@ struct origin {
 	const struct profile_names *names; /* Of the first run to have it. */
 	const struct profile_dso *dso;
 	unsigned int side;
-	uint64_t built; /* No source of it can have been written later. In nanoseconds; 0 if
-			   unknown. */
+	uint64_t built; /* In nanoseconds, or 0 if unknown. None of its source is later. */
 };
 
 /* One step of the way to an instruction. Its strings are in the body's pool, "" if unknown. */
-struct code_place {
+struct line_place {
 	const char *function; /* "" for the annotated one. */
 	const char *file;
 	uint32_t line;
@@ -32,7 +31,7 @@ struct instruction {
 	size_t target; /* The instruction that it jumps to, or NO_TARGET. */
 	const char *callee;
 	struct annotate_target call;
-	const struct code_place *places; /* The annotated function's first. At least one. */
+	const struct line_place *places; /* The annotated function's first. At least one. */
 	uint32_t nr_places;
 	uint32_t row; /* That of its last place. */
 };

@@ -7,9 +7,9 @@
 #include "symbol/binary.h"
 #include "symbol/demangle.h"
 #include "symbol/disassemble.h"
+#include "symbol/kallsyms.h"
 
 enum { MAX_PART_SIZE = 1 << 20, MAX_INLINE_DEPTH = 64, MAX_INSTRUCTION_SIZE = 15 };
-enum { MIN_PAGE_SIZE = 4096 };
 
 /* A symbol whose code is all the function's. */
 struct code_part {
@@ -33,6 +33,8 @@ struct code_reader {
 	struct source *source;
 
 	struct source_chain chain;
+	const struct profile *slid; /* The latest whose @slide was worked out. */
+	uint64_t slide;
 	HASHMAP(struct code_part) parts;
 	HASHMAP(struct sampled_function {
 		uint64_t key; /* Its address. */
@@ -92,18 +94,25 @@ static const char *code_reader__readable(struct code_reader *reader, const char 
 }
 
 /* From a booted kernel's addresses to the linker's. It moves by whole pages, if at all. */
-static uint64_t code_reader__slide(const struct code_reader *reader, const struct profile *profile,
+static uint64_t code_reader__slide(struct code_reader *reader, const struct profile *profile,
 				   uint32_t function)
 {
+	if (profile == reader->slid)
+		return reader->slide;
 	if (reader->object.kind != OBJECT_KERNEL || function == NO_FUNCTION)
 		return 0;
 
 	const struct function_key *key = &profile->functions.items[function].key;
 
-	vector__for_each(&reader->binary->functions.entries, entry)
-		if (!((entry->start - key->start) % MIN_PAGE_SIZE) &&
-		    !strcmp(entry->name, profile__string(profile, key->name)))
-			return entry->start - key->start;
+	vector__for_each(&reader->binary->functions.entries, entry) {
+		uint64_t slide = entry->start - key->start;
+
+		if (slide == page_of(slide) &&
+		    !strcmp(entry->name, profile__string(profile, key->name))) {
+			reader->slid = profile;
+			return reader->slide = slide;
+		}
+	}
 	return 0;
 }
 
@@ -200,11 +209,11 @@ static void code_reader__recall(struct code_reader *reader, const struct hit *hi
 
 static void code_reader__locate(struct code_reader *reader, uint64_t address)
 {
-	const char *problem =
-		reader->source ? source__find(reader->source, address, &reader->chain) : NULL;
+	const char *problem = NULL;
 
-	if (!reader->source)
-		reader->chain.len = 0;
+	reader->chain.len = 0;
+	if (reader->source)
+		problem = source__find(reader->source, address, &reader->chain);
 	if (problem)
 		code_reader__lacks(reader, "source lines", problem);
 }
@@ -215,15 +224,15 @@ static struct instruction *code_reader__add(struct code_reader *reader, const ch
 {
 	struct body *body = reader->body;
 	size_t count = min(reader->chain.len, (size_t)MAX_INLINE_DEPTH);
-	struct code_place *places = arena__alloc(&body->arena, (count ?: 1) * sizeof(*places));
+	struct line_place *places = arena__alloc(&body->arena, (count ?: 1) * sizeof(*places));
 
-	places[0] = (struct code_place){ .function = "", .file = "" };
+	places[0] = (struct line_place){ .function = "", .file = "" };
 	for (size_t i = 0; i < count; i++) {
 		const struct source_place *place = vector__last(&reader->chain) - i;
 		const char *file = body__keep(body, place->line ? place->file : NULL);
 		bool is_home = *file && !strcmp(file, place->function.file ?: "");
 
-		places[i] = (struct code_place){
+		places[i] = (struct line_place){
 			i ? code_reader__readable(reader, place->function.name) : "", file,
 			*file ? place->line : 0, is_home ? place->function.first_line : 0
 		};
@@ -238,24 +247,11 @@ static struct instruction *code_reader__add(struct code_reader *reader, const ch
 						   .nr_places = count ?: 1 });
 }
 
-/* Cuts *@size down to what the file has there. NULL if that is nothing. */
-static const uint8_t *code_reader__bytes(struct code_reader *reader, uint64_t address, size_t *size)
+/* Copies up to @size bytes that can be disassembled, and returns their number. */
+static size_t code_reader__read(const struct code_reader *reader, uint64_t address, uint8_t *code,
+				size_t size)
 {
-	if (!reader->disassembler)
-		return NULL;
-	vector__for_each(&reader->image->segments, segment) {
-		uint64_t distance = address - segment->p_vaddr;
-		Elf_Data *data;
-
-		if (distance >= segment->p_filesz)
-			continue;
-		*size = min(*size, segment->p_filesz - distance);
-		data = elf_getdata_rawchunk(reader->image->elf,
-					    (int64_t)(segment->p_offset + distance), *size,
-					    ELF_T_BYTE);
-		return data ? data->d_buf : NULL;
-	}
-	return NULL;
+	return reader->disassembler ? elf_image__read(reader->image, address, code, size) : 0;
 }
 
 static void code_reader__link_call(struct code_reader *reader, struct instruction *instruction,
@@ -320,14 +316,15 @@ static void code_reader__decode_part(struct code_reader *reader, const struct sy
 {
 	const char *part = code_reader__part_name(reader, entry->name);
 	size_t size = min(entry->size, (uint32_t)MAX_PART_SIZE);
-	const uint8_t *code = code_reader__bytes(reader, entry->start, &size);
+	AUTO_FREE uint8_t *code = xcalloc(size, 1);
 
-	if (code && size < entry->size)
+	size = code_reader__read(reader, entry->start, code, size);
+	if (size && size < entry->size)
 		annotation__note(
 			reader->annotation,
 			"Past its first %zu bytes, only sampled instructions of %s are shown", size,
 			part);
-	for (size_t done = 0; code && done < size;) {
+	for (size_t done = 0; done < size;) {
 		uint64_t address = entry->start + done;
 		struct decoded decoded = disassembler__decode(reader->disassembler, code + done,
 							      size - done, address);
@@ -349,8 +346,8 @@ static struct instruction *code_reader__add_stray(struct code_reader *reader, co
 	const struct profile *profile = hit->profile;
 	uint32_t function = hit->frame->function;
 	uint32_t name = function == NO_FUNCTION ? 0 : profile->functions.items[function].key.name;
-	size_t size = MAX_INSTRUCTION_SIZE;
-	const uint8_t *code = code_reader__bytes(reader, address, &size);
+	uint8_t code[MAX_INSTRUCTION_SIZE];
+	size_t size = code_reader__read(reader, address, code, sizeof(code));
 	struct instruction *instruction;
 
 	if (reader->source)
@@ -361,7 +358,7 @@ static struct instruction *code_reader__add_stray(struct code_reader *reader, co
 		reader->chain.len = min(reader->chain.len, (size_t)1);
 	instruction = code_reader__add(
 		reader, code_reader__part_name(reader, profile__string(profile, name)), address);
-	if (code) {
+	if (size) {
 		struct decoded decoded =
 			disassembler__decode(reader->disassembler, code, size, address);
 
@@ -370,7 +367,7 @@ static struct instruction *code_reader__add_stray(struct code_reader *reader, co
 	return instruction;
 }
 
-static uint64_t code_reader__address(const struct code_reader *reader, const struct hit *hit)
+static uint64_t code_reader__address(struct code_reader *reader, const struct hit *hit)
 {
 	uint64_t address;
 

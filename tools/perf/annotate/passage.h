@@ -7,7 +7,7 @@
 
 struct passage {
 	const struct origin *origin; /* NULL if this side does not have it. */
-	const struct code_place *place; /* Any one in it. */
+	const struct line_place *place; /* Any one in it. */
 	VECTOR(uint32_t) numbers; /* The lines that have code, in order. */
 };
 

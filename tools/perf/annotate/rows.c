@@ -36,18 +36,18 @@ static struct span span__take(struct span *span, size_t count)
 }
 
 /* Equal for passages that pair. A function's own file comes first, whatever it is called. */
-static int code_place__cmp_role(const struct code_place *a, const struct code_place *b)
+static int line_place__cmp_role(const struct line_place *a, const struct line_place *b)
 {
-	return strcmp(a->function, b->function)		       ?:
-		       compare(!a->first_line, !b->first_line) ?:
-		       compare(!*a->file, !*b->file)	       ?:
-		       a->first_line			       ? 0 :
-				       strcmp(basename(a->file), basename(b->file));
+	int order = strcmp(a->function, b->function) ?: compare(!a->first_line, !b->first_line);
+
+	if (order || a->first_line)
+		return order;
+	return compare(!*a->file, !*b->file) ?: strcmp(basename(a->file), basename(b->file));
 }
 
-static int code_place__cmp_passage(const struct code_place *a, const struct code_place *b)
+static int line_place__cmp_passage(const struct line_place *a, const struct line_place *b)
 {
-	return code_place__cmp_role(a, b)	?:
+	return line_place__cmp_role(a, b)	?:
 		       strcmp(a->file, b->file) ?:
 						  compare(a->first_line, b->first_line);
 }
@@ -61,7 +61,7 @@ static int instruction__cmp(const void *left, const void *right, void *context)
 
 	if (a->nr_places <= depth || b->nr_places <= depth)
 		return compare(a->nr_places <= depth, b->nr_places <= depth);
-	return code_place__cmp_passage(&a->places[depth], &b->places[depth]) ?:
+	return line_place__cmp_passage(&a->places[depth], &b->places[depth]) ?:
 		       compare(a->places[depth].line, b->places[depth].line);
 }
 
@@ -72,7 +72,7 @@ static bool level__has(const struct level *level, size_t side, size_t index)
 	return index < span->len && span->items[index]->nr_places > level->depth;
 }
 
-static const struct code_place *level__place(const struct level *level, size_t side, size_t index)
+static const struct line_place *level__place(const struct level *level, size_t side, size_t index)
 {
 	return &level->spans[side].items[index]->places[level->depth];
 }
@@ -83,7 +83,7 @@ static size_t level__passage_size(const struct level *level, size_t side)
 	size_t count = 0;
 
 	while (level__has(level, side, count) &&
-	       !code_place__cmp_passage(level__place(level, side, 0),
+	       !line_place__cmp_passage(level__place(level, side, 0),
 					level__place(level, side, count)))
 		count++;
 	return count;
@@ -96,7 +96,7 @@ static struct level level__take_passage(struct level *level)
 	int order = 0;
 
 	if (level__has(level, 0, 0) && level__has(level, 1, 0))
-		order = code_place__cmp_role(level__place(level, 0, 0), level__place(level, 1, 0));
+		order = line_place__cmp_role(level__place(level, 0, 0), level__place(level, 1, 0));
 	taken.spans[0] =
 		span__take(&level->spans[0], order <= 0 ? level__passage_size(level, 0) : 0);
 	taken.spans[1] =
@@ -218,7 +218,7 @@ static void row_builder__pair_lines(struct row_builder *builder, const struct le
 
 static void row_builder__add_passage(struct row_builder *builder, struct level level)
 {
-	const struct code_place *place = level__place(&level, level__has(&level, 1, 0), 0);
+	const struct line_place *place = level__place(&level, level__has(&level, 1, 0), 0);
 	struct body *body = builder->body;
 	struct annotation_line line = { .kind = LINE_HEADING,
 					.depth = level.depth,

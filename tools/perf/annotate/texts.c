@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "annotate/texts.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -72,17 +71,14 @@ static void source_text__split(struct source_text *text, char *next, const char 
 static int source_text__read(struct source_text *text, int fd, struct arena *arena,
 			     struct error *err)
 {
-	struct stat status;
 	ssize_t size;
 	char *bytes;
 
-	if (fstat(fd, &status))
-		return error__system(err, text->path);
-	if (status.st_size > MAX_SOURCE_MIB << 20)
+	if (text->id.size > MAX_SOURCE_MIB << 20)
 		return error__set(err, -EFBIG, "%s: larger than %d MiB", text->path,
 				  MAX_SOURCE_MIB);
-	bytes = arena__alloc(arena, status.st_size + 1);
-	size = read(fd, bytes, status.st_size);
+	bytes = arena__alloc(arena, text->id.size + 1);
+	size = read(fd, bytes, text->id.size);
 	if (size < 0)
 		return error__system(err, text->path);
 	source_text__split(text, bytes, bytes + size);

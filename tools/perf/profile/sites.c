@@ -83,6 +83,9 @@ struct source *object__open_source(const struct object *object, struct dso *dso,
 	else if (object->kind == OBJECT_KERNEL)
 		error__printf(
 			err, "the kernel's debug information is in its vmlinux; name that with -k");
+	else if (object->kind == OBJECT_MODULE)
+		error__printf(err,
+			      "a module's debug information is not read; build it into the kernel");
 	else
 		error__printf(err,
 			      "such code has no debug information; -s symbol shows all there is");

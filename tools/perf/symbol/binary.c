@@ -76,15 +76,28 @@ static void binary__add_symbol(struct binary *binary, const struct elf_image *im
 		    sym->st_size ?: section->sh_addr + section->sh_size - entry.start);
 }
 
-static void binary__add_table(struct binary *binary, const struct elf_image *image, uint32_t type)
+/* False if the table at @index has no strings to read. */
+static bool bound_names(const struct elf_image *image, size_t index)
+{
+	const Elf_Data *names = elf_strptr(image->elf, index, 0) ?
+					elf_rawdata(elf_getscn(image->elf, index), NULL) :
+					NULL;
+
+	if (names)
+		string_table__bound(names->d_buf, names->d_size);
+	return names;
+}
+
+/* False if @image has such a table, and that cannot be read. */
+static bool binary__add_table(struct binary *binary, const struct elf_image *image, uint32_t type)
 {
 	const struct elf_section *table = elf_image__section_of_type(image, type);
 	Elf_Data *symbols = table ? elf_getdata(table->scn, NULL) : NULL;
 	uint32_t unit = 0;
 	GElf_Sym sym;
 
-	if (!symbols)
-		return;
+	if (!symbols || symbols->d_type != ELF_T_SYM || !bound_names(image, table->header.sh_link))
+		return !table;
 	vector__reserve(&binary->functions.entries, symbols->d_size / sizeof(Elf64_Sym));
 	for (int i = 0; gelf_getsym(symbols, i, &sym); i++) {
 		const char *name = elf_strptr(image->elf, table->header.sh_link, sym.st_name) ?: "";
@@ -97,18 +110,31 @@ static void binary__add_table(struct binary *binary, const struct elf_image *ima
 			binary__add_symbol(binary, image, &sym, name, unit);
 		}
 	}
+	return true;
+}
+
+static void binary__close_file(struct binary *binary, struct elf_image *image)
+{
+	if (elf_image__has_changed(image)) {
+		free(binary->fault);
+		binary->fault = xasprintf("%s changed while it was being read", image->path);
+	}
+	elf_image__close_file(image);
 }
 
 void binary__load(struct binary *binary)
 {
-	binary__add_table(binary, binary->debug ?: binary->image, SHT_SYMTAB);
+	const struct elf_image *named = binary->debug ?: binary->image;
+
+	if (!binary__add_table(binary, named, SHT_SYMTAB))
+		binary->fault = xasprintf("the symbol table of %s is corrupt", named->path);
 	binary__add_table(binary, binary->image, SHT_DYNSYM);
 	symtab__finish(&binary->functions);
 	plt__load(&binary->plt, &binary->plt_names, binary->image, &binary->functions);
 
-	elf_image__close_file(binary->image);
+	binary__close_file(binary, binary->image);
 	if (binary->debug)
-		elf_image__close_file(binary->debug);
+		binary__close_file(binary, binary->debug);
 }
 
 const struct symtab_entry *binary__find(const struct binary *binary, uint64_t address)
@@ -124,4 +150,5 @@ void binary__exit(struct binary *binary)
 	symtab__exit(&binary->plt);
 	vector__exit(&binary->units);
 	arena__exit(&binary->plt_names);
+	free(binary->fault);
 }

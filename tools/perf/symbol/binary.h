@@ -15,6 +15,7 @@ struct binary {
 	VECTOR(const char *) units; /* Source files; an entry's unit counts them from 1. */
 	struct arena plt_names;
 	struct kernel_anchors anchors;
+	char *fault; /* Why its symbols are not to be used, or NULL. */
 };
 
 /* Reads the symbols of @binary's images, and closes their files. */

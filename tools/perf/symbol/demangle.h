@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* What the name of a symbol says about its function. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,7 +9,10 @@ enum demangle_style {
 	DEMANGLE_FULL, /* ns::mix(int) const */
 };
 
-/* The readable form of a C++, Rust or D name, for the caller to free. NULL for any other name. */
+/*
+ * The readable form of a C++, Rust or D name, for the caller to free. NULL for any other name, and
+ * for one that would be longer than MAX_NAME_LENGTH.
+ */
 char *demangle(const char *name, enum demangle_style style);
 /* ns::mix for void ns::mix(int) const, to be freed. NULL if @readable has no signature. */
 char *without_signature(const char *readable);

@@ -2,16 +2,14 @@
 #include "symbol/disassemble.h"
 
 #include <capstone/capstone.h>
-#include <dlfcn.h>
 #include <elf.h>
 #include <stdio.h>
 
 #include "lib/alloc.h"
+#include "symbol/dlfunction.h"
 
-/* Linking the library would relocate its tables at each start, for longer than a small diff. */
 #define LIBRARY_OF(major) "libcapstone.so." #major
 #define LIBRARY(major) LIBRARY_OF(major)
-#define FUNCTION(library, name) ((typeof(&(name)))dlsym(library, #name))
 
 struct disassembler {
 	const struct architecture *architecture;
@@ -127,16 +125,16 @@ struct disassembler *disassembler__new(uint16_t machine, struct error *err)
 	}
 	library = dlopen(LIBRARY(CS_API_MAJOR), RTLD_LAZY);
 	if (!library ||
-	    FUNCTION(library, cs_open)(architecture->arch, architecture->mode, &handle)) {
+	    DLFUNCTION(library, cs_open)(architecture->arch, architecture->mode, &handle)) {
 		error__printf(err, "%s cannot be used; install Capstone", LIBRARY(CS_API_MAJOR));
 		return NULL;
 	}
-	FUNCTION(library, cs_option)(handle, CS_OPT_DETAIL, CS_OPT_ON);
-	FUNCTION(library, cs_option)(handle, CS_OPT_SYNTAX, architecture->syntax);
+	DLFUNCTION(library, cs_option)(handle, CS_OPT_DETAIL, CS_OPT_ON);
+	DLFUNCTION(library, cs_option)(handle, CS_OPT_SYNTAX, architecture->syntax);
 	disassembler = xcalloc(1, sizeof(*disassembler));
 	*disassembler =
-		(struct disassembler){ architecture, library, FUNCTION(library, cs_disasm_iter),
-				       handle, allocated(FUNCTION(library, cs_malloc)(handle)) };
+		(struct disassembler){ architecture, library, DLFUNCTION(library, cs_disasm_iter),
+				       handle, allocated(DLFUNCTION(library, cs_malloc)(handle)) };
 	return disassembler;
 }
 
@@ -144,20 +142,22 @@ void disassembler__delete(struct disassembler *disassembler)
 {
 	if (!disassembler)
 		return;
-	FUNCTION(disassembler->library, cs_free)(disassembler->insn, 1);
-	FUNCTION(disassembler->library, cs_close)(&disassembler->handle);
+	DLFUNCTION(disassembler->library, cs_free)(disassembler->insn, 1);
+	DLFUNCTION(disassembler->library, cs_close)(&disassembler->handle);
 	free(disassembler);
 }
 
 struct decoded disassembler__decode(struct disassembler *disassembler, const uint8_t *code,
 				    size_t size, uint64_t address)
 {
-	struct decoded decoded = { "(unknown)", .size = min(size, disassembler->architecture->skip(
-									  code, size)) };
+	struct decoded decoded = { .text = "(unknown)" };
 	cs_insn *insn = disassembler->insn;
 
-	if (!disassembler->decode(disassembler->handle, &code, &size, &address, insn))
+	/* Capstone moves these three on only if it succeeds. */
+	if (!disassembler->decode(disassembler->handle, &code, &size, &address, insn)) {
+		decoded.size = min(size, disassembler->architecture->skip(code, size));
 		return decoded;
+	}
 	snprintf(decoded.text, sizeof(decoded.text), *insn->op_str ? "%-7s %s" : "%s%s",
 		 insn->mnemonic, insn->op_str);
 	decoded.size = insn->size;

@@ -19,6 +19,6 @@ struct disassembler; /* One thread at a time. */
 struct disassembler *disassembler__new(uint16_t machine, struct error *err);
 void disassembler__delete(struct disassembler *disassembler); /* Accepts NULL. */
 
-/* The first instruction in @size bytes, at least one. It may read "(unknown)". */
+/* The first instruction in @size bytes, which must not be 0. It may read "(unknown)". */
 struct decoded disassembler__decode(struct disassembler *disassembler, const uint8_t *code,
 				    size_t size, uint64_t address);

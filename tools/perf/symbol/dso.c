@@ -45,9 +45,10 @@ static int check_path(const char *option, const char *path, bool is_folder, stru
 
 int symbol_opts__check(const struct symbol_opts *opts, struct error *err)
 {
-	return check_path("--symfs", opts->symfs, true, err)		    ?:
-		       check_path("--kallsyms", opts->kallsyms, false, err) ?:
-		       check_path("--vmlinux", opts->vmlinux, false, err);
+	if (check_path("--symfs", opts->symfs, true, err) ||
+	    check_path("--kallsyms", opts->kallsyms, false, err))
+		return -EINVAL;
+	return check_path("--vmlinux", opts->vmlinux, false, err);
 }
 
 static const char *binary_remedy(const struct object *object, int fault)
@@ -57,6 +58,8 @@ static const char *binary_remedy(const struct object *object, int fault)
 	switch (fault) {
 	case -ETXTBSY:
 		return "record with --buildid-mmap, or add --trust-binaries if the code is the same";
+	case -EBADMSG:
+		return "try again once it is built or installed in full";
 	case -ESTALE:
 		return "name the recorded build with --symbol-path, or add --trust-binaries if the code is the same";
 	default:
@@ -70,10 +73,10 @@ static void dso__load_binary(struct dso *dso)
 	struct error err;
 	int ret = search_binary(&found, WANT_SYMBOLS, dso->object, dso->env, dso->opts, &err);
 
+	if (!ret)
+		ret = dsos__binary(dso->dsos, &found, &dso->binary, &err);
 	if (ret)
 		dso->problem = xasprintf("%s; %s", err.message, binary_remedy(dso->object, ret));
-	else
-		dso->binary = dsos__binary(dso->dsos, &found);
 }
 
 static const char *kernel_remedy(int fault)
@@ -110,11 +113,10 @@ static void dso__load_jit_map(struct dso *dso)
 	AUTO_FREE char *path = xasprintf("%s%s", symfs ?: "", recorded);
 	const struct jit_map *map;
 	struct error err;
+	int ret = dsos__jit_map(dso->dsos, listed->len ? listed->items[0] : path, &map, &err);
 
 	/* perf does not apply --symfs to these, so they may be in either place. */
-	if (dsos__jit_map(dso->dsos, listed->len ? listed->items[0] : path, &map, &err) ==
-		    -ENOENT &&
-	    symfs)
+	if (ret == -ENOENT && symfs)
 		dsos__jit_map(dso->dsos, recorded, &map, &err);
 	if (map)
 		dso->symtab = &map->symtab;

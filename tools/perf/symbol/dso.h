@@ -49,8 +49,7 @@ DEFINE_SCOPED(dso)
 
 /* False if nothing covers @offset. The name is "" where only the function's extent is known. */
 bool dso__find_symbol(struct dso *dso, uint64_t offset, struct symbol *symbol);
-/* After the lookups: why names are missing, as "CAUSE; REMEDY". NULL if that is not worth saying.
- */
+/* After the lookups: why names are missing, as "CAUSE; REMEDY". NULL if it is no news. */
 const char *dso__problem(const struct dso *dso);
 
 /* NULL unless its names come from an ELF file. */
@@ -60,7 +59,7 @@ bool dso__address(const struct dso *dso, uint64_t offset, uint64_t *address);
 
 /*
  * These open a trusted file anew, for the caller alone to use and delete: the one that was mapped,
- * and the one that has its .debug_info. NULL if there is none.
+ * and the one that has its .debug_info. NULL if there is none, and for a module's DWARF.
  */
 struct elf_image *dso__open_code(struct dso *dso);
 struct elf_image *dso__open_dwarf(struct dso *dso);

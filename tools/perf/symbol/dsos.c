@@ -14,7 +14,7 @@ struct file_key {
 
 /* Only the member for the key's format is used. */
 struct shared_file {
-	pthread_mutex_t lock; /* Held while loading, and around any later use of libelf. */
+	pthread_mutex_t lock; /* Held while loading. After that nothing changes. */
 	bool loaded;
 	int status;
 	char *failure;
@@ -84,7 +84,8 @@ static struct shared_file *dsos__lock_file(struct dsos *dsos, const struct file_
 	return file;
 }
 
-const struct binary *dsos__binary(struct dsos *dsos, struct binary *found)
+int dsos__binary(struct dsos *dsos, struct binary *found, const struct binary **binary,
+		 struct error *err)
 {
 	struct file_key key = { .format = FORMAT_ELF, .file = found->image->id };
 	struct shared_file *file;
@@ -99,7 +100,10 @@ const struct binary *dsos__binary(struct dsos *dsos, struct binary *found)
 		file->loaded = true;
 	}
 	pthread_mutex_unlock(&file->lock);
-	return &file->binary;
+	if (file->binary.fault)
+		return error__set(err, -EBADMSG, "%s", file->binary.fault);
+	*binary = &file->binary;
+	return 0;
 }
 
 const struct symtab *dsos__extents(struct dsos *dsos, const struct elf_image *code)
@@ -115,14 +119,14 @@ const struct symtab *dsos__extents(struct dsos *dsos, const struct elf_image *co
 }
 
 const struct unpacked_section *dsos__section(struct dsos *dsos, const struct elf_image *image,
-					     const struct elf_section *section)
+					     const struct elf_section *section, uint64_t room)
 {
 	struct file_key key = { FORMAT_SECTION, section - image->sections.items,
 				.file = image->id };
 	struct shared_file *file = dsos__lock_file(dsos, &key);
 
 	if (!file->loaded)
-		file->section = elf_section__unpack(image, section);
+		file->section = elf_section__unpack(image, section, room);
 	file->loaded = true;
 	pthread_mutex_unlock(&file->lock);
 	return &file->section;

@@ -9,11 +9,13 @@
 #include "symbol/unpack-section.h"
 
 /* The loaded binary with the same files as @found, which is emptied if it is the first. */
-const struct binary *dsos__binary(struct dsos *dsos, struct binary *found);
+int dsos__binary(struct dsos *dsos, struct binary *found, const struct binary **binary,
+		 struct error *err);
 /* The ranges in the .eh_frame of @code, which is read only if it is the first. */
 const struct symtab *dsos__extents(struct dsos *dsos, const struct elf_image *code);
+/* As elf_section__unpack(). */
 const struct unpacked_section *dsos__section(struct dsos *dsos, const struct elf_image *image,
-					     const struct elf_section *section);
+					     const struct elf_section *section, uint64_t room);
 /* @path may be a pipe if @named_by_user. */
 int dsos__kallsyms(struct dsos *dsos, const char *path, bool named_by_user,
 		   const struct kallsyms **kallsyms, struct error *err);

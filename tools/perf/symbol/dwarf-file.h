@@ -12,9 +12,9 @@
 struct dwarf_file {
 	Dwarf *dwarf;
 	struct elf_image *image;
-	char *folder; /* Where the file really is, which is what its relative paths start from. */
+	char *real_path; /* Without links. Its relative paths start from there. */
 	struct dwarf_file *alt; /* What dwz moved out of it. */
-	struct dsos *dsos; /* Has the contents of its compressed sections. */
+	Dwarf *detached; /* The file of the latest split unit. In a package, all have the same. */
 };
 
 /* Takes over @image. @symfs may be NULL. Errors here and below read "CAUSE; REMEDY". */
@@ -24,10 +24,10 @@ void dwarf_file__delete(struct dwarf_file *file); /* Accepts NULL. */
 DEFINE_SCOPED(dwarf_file)
 
 /* The unit in a .dwo file that @skeleton stands for. */
-int dwarf_file__split_unit(const struct dwarf_file *file, Dwarf_Die *skeleton, Dwarf_Die *split,
+int dwarf_file__split_unit(struct dwarf_file *file, Dwarf_Die *skeleton, Dwarf_Die *split,
 			   struct error *err);
-/* Words libdw's last error, and returns -EBADMSG. */
-int dwarf_file__corrupt(const struct dwarf_file *file, struct error *err);
+/* Words @cause, and returns -EBADMSG. */
+int dwarf_file__corrupt(const struct dwarf_file *file, const char *cause, struct error *err);
 
 /* NULL if neither @die nor a declaration that it completes has this attribute. */
 static inline const char *die__string(Dwarf_Die *die, unsigned int name)

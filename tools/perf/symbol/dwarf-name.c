@@ -78,9 +78,9 @@ static char *respell(const char *name)
 
 static const char *die__own_name(Dwarf_Die *die)
 {
-	return die__string(die, DW_AT_name)		  ?:
-		       dwarf_tag(die) == DW_TAG_namespace ? "(anonymous namespace)" :
-							    "{unnamed}";
+	bool is_namespace = dwarf_tag(die) == DW_TAG_namespace;
+
+	return die__string(die, DW_AT_name) ?: is_namespace ? "(anonymous namespace)" : "{unnamed}";
 }
 
 char *die__qualified_name(Dwarf_Die *declaration, const struct scopes *scopes)

@@ -3,26 +3,44 @@
 
 #include <dwarf.h>
 
+/* libdw steps over all that an entry holds to reach the next, so depth multiplies the work. */
+enum { MAX_DEPTH = 1024 };
+/* Any number of functions may point to one long list of ranges. Real ones average two or three. */
+enum { FREE_RANGES = 1 << 16, RANGES_PER_SCOPE = 16 };
+
 /* A list of siblings that is being walked. */
 struct level {
 	Dwarf_Die die;
 	uint32_t parent;
 };
 
-static bool scopes__add_ranges(struct scopes *scopes, Dwarf_Die *die)
+struct walk {
+	struct scopes *scopes;
+	size_t nr_ranges; /* Those of dropped code too. */
+	const char *fault; /* Set if it was not libdw that found one. */
+};
+
+static bool walk__add_ranges(struct walk *walk, Dwarf_Die *die)
 {
+	struct scopes *scopes = walk->scopes;
 	Dwarf_Addr base, start, end;
 	ptrdiff_t next = 0;
 
-	while ((next = dwarf_ranges(die, next, &base, &start, &end)) > 0)
+	while ((next = dwarf_ranges(die, next, &base, &start, &end)) > 0) {
+		if (++walk->nr_ranges > FREE_RANGES + RANGES_PER_SCOPE * scopes->all.len) {
+			walk->fault = "its functions have too many ranges";
+			break;
+		}
 		if (is_linked_range(start, end))
 			vector__push(&scopes->ranges, { start, end, scopes->all.len - 1, 0 });
+	}
 	return !next;
 }
 
 /* Sets *@inner to the first child if there may be functions below. Returns as dwarf_child(). */
-static int scopes__visit(struct scopes *scopes, struct level *level, struct level *inner)
+static int walk__visit(struct walk *walk, struct level *level, struct level *inner)
 {
+	struct scopes *scopes = walk->scopes;
 	int tag = dwarf_tag(&level->die);
 
 	switch (tag) {
@@ -46,22 +64,27 @@ static int scopes__visit(struct scopes *scopes, struct level *level, struct leve
 		return tag == DW_TAG_invalid ? -1 : 1;
 	}
 	if ((tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) &&
-	    !scopes__add_ranges(scopes, &level->die))
+	    !walk__add_ranges(walk, &level->die))
 		return -1;
 	return dwarf_child(&level->die, &inner->die);
 }
 
-static bool scopes__walk(struct scopes *scopes, Dwarf_Die *unit)
+/* Returns NULL or a fault. */
+static const char *scopes__walk(struct scopes *scopes, Dwarf_Die *unit)
 {
 	VECTOR(struct level) outer = { 0 };
+	struct walk walk = { .scopes = scopes };
 	struct level level = { 0 }, inner;
 	int status = dwarf_child(unit, &level.die);
 
-	while (!status) {
-		/* A sibling link that leads back could make this walk endless. */
-		if (scopes->all.len && level.die.addr <= vector__last(&scopes->all)->die.addr)
+	for (const void *previous = unit->addr; !status;) {
+		/* A link to a sibling may point among the children, to have them walked again. */
+		if (level.die.addr <= previous || outer.len == MAX_DEPTH) {
+			walk.fault = "its entries overlap, or nest too deeply";
 			break;
-		status = scopes__visit(scopes, &level, &inner);
+		}
+		previous = level.die.addr;
+		status = walk__visit(&walk, &level, &inner);
 		if (!status) {
 			vector__push(&outer, level);
 			level = inner;
@@ -71,7 +94,7 @@ static bool scopes__walk(struct scopes *scopes, Dwarf_Die *unit)
 		}
 	}
 	vector__exit(&outer);
-	return status > 0;
+	return status > 0 ? NULL : walk.fault ?: dwarf_errmsg(-1);
 }
 
 static int scope_range__cmp(const void *left, const void *right, void *unused)
@@ -89,17 +112,19 @@ static uint32_t scopes__open_range(const struct scopes *scopes, uint32_t count, 
 	return count;
 }
 
-bool scopes__load(struct scopes *scopes, Dwarf_Die *unit)
+const char *scopes__load(struct scopes *scopes, Dwarf_Die *unit)
 {
-	if (!scopes__walk(scopes, unit)) {
+	const char *fault = scopes__walk(scopes, unit);
+
+	if (fault) {
 		scopes->all.len = scopes->ranges.len = 0;
-		return false;
+		return fault;
 	}
 	vector__sort(&scopes->ranges, scope_range__cmp, NULL);
 	vector__for_each(&scopes->ranges, range)
 		range->outer =
 			scopes__open_range(scopes, range - scopes->ranges.items, range->start);
-	return true;
+	return NULL;
 }
 
 void scopes__exit(struct scopes *scopes)

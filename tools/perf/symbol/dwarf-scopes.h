@@ -27,8 +27,8 @@ struct scopes {
 	VECTOR(struct scope_range) ranges; /* By start, the outer ones first. */
 };
 
-/* False if the unit is corrupt. */
-bool scopes__load(struct scopes *scopes, Dwarf_Die *unit);
+/* Returns NULL, or how the unit is corrupt. */
+const char *scopes__load(struct scopes *scopes, Dwarf_Die *unit);
 void scopes__exit(struct scopes *scopes);
 
 /* The innermost function at @address. These three return NULL if there is none. */

@@ -90,8 +90,8 @@ void eh_frame__load(struct symtab *extents, const struct elf_image *image)
 	frame = (struct eh_frame){
 		.bytes = data->d_buf,
 		.address = section->header.sh_addr,
-		.is_64_bit = ident[EI_CLASS] == ELFCLASS64,
-		.swap = (ident[EI_DATA] == ELFDATA2MSB) != (BYTE_ORDER == BIG_ENDIAN),
+		.is_64_bit = image->is_64_bit,
+		.swap = image->swap,
 	};
 	for (Dwarf_Off at = 0, next; !dwarf_next_cfi(ident, data, true, at, &next, &entry);
 	     at = next) {

@@ -7,7 +7,8 @@
 
 static struct file_id file_id__of(const struct stat *status)
 {
-	return (struct file_id){ status->st_dev, status->st_ino, nanoseconds(&status->st_mtim) };
+	return (struct file_id){ status->st_dev, status->st_ino, status->st_size,
+				 nanoseconds(&status->st_mtim) };
 }
 
 int file_id__read(struct file_id *id, const char *path, struct error *err)
@@ -18,6 +19,14 @@ int file_id__read(struct file_id *id, const char *path, struct error *err)
 		return error__system(err, path);
 	*id = file_id__of(&status);
 	return 0;
+}
+
+bool file_id__is_outdated(const struct file_id *id, int fd)
+{
+	struct stat status;
+
+	return fstat(fd, &status) || (uint64_t)status.st_size != id->size ||
+	       nanoseconds(&status.st_mtim) != id->modified;
 }
 
 int open_regular_file(const char *path, struct file_id *id, struct error *err)

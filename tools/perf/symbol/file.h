@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Files whose paths come from a recording or a binary, and so may lead to anything. */
 #pragma once
 
 #include <time.h>
@@ -7,7 +8,7 @@
 
 /* Tells files apart, whatever their paths. */
 struct file_id {
-	uint64_t device, inode;
+	uint64_t device, inode, size;
 	uint64_t modified; /* In nanoseconds. */
 };
 
@@ -17,8 +18,7 @@ static inline uint64_t nanoseconds(const struct timespec *time)
 }
 
 int file_id__read(struct file_id *id, const char *path, struct error *err);
-/*
- * Returns a descriptor, or a negative errno. For paths from a recording, which may by now be a FIFO
- * that blocks or a device that acts on being opened.
- */
+/* Whether the open file has been written to since it was known as @id. */
+bool file_id__is_outdated(const struct file_id *id, int fd);
+/* Returns a descriptor or a negative errno. It opens no FIFO, which may block, and no device. */
 int open_regular_file(const char *path, struct file_id *id, struct error *err);

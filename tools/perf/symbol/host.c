@@ -6,6 +6,32 @@
 #include <sys/auxv.h>
 #include <sys/utsname.h>
 
+#include "lib/cursor.h"
+
+static const uint8_t *note_field(struct cursor *notes, uint32_t size)
+{
+	return cursor__array(notes, ((uint64_t)size + 3) / 4, 4);
+}
+
+/* The kernel gives its notes without an ELF file around them, which libelf would need. */
+static struct build_id build_id__from_notes(const void *notes, size_t size)
+{
+	struct cursor c = { .data = notes, .size = size };
+
+	while (cursor__left(&c)) {
+		uint32_t owner_size = cursor__u32(&c);
+		uint32_t value_size = cursor__u32(&c);
+		uint32_t type = cursor__u32(&c);
+		const uint8_t *owner = note_field(&c, owner_size);
+		const uint8_t *value = note_field(&c, value_size);
+
+		if (owner && value && type == NT_GNU_BUILD_ID &&
+		    owner_size == sizeof(ELF_NOTE_GNU) && !memcmp(owner, ELF_NOTE_GNU, owner_size))
+			return build_id__from(value, value_size);
+	}
+	return (struct build_id){ 0 };
+}
+
 static struct build_id read_build_id(const char *path)
 {
 	FILE *file = fopen(path, "re");
@@ -55,7 +81,9 @@ struct elf_image *host__vdso(void)
 
 	if (!header)
 		return NULL;
+
 	/* The section headers come last. */
-	return elf_image__from_memory(
-		"[vdso]", header, header->e_shoff + (size_t)header->e_shnum * header->e_shentsize);
+	size_t size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
+
+	return elf_image__from_memory("[vdso]", memcpy(xcalloc(1, size), header, size), size);
 }

@@ -8,8 +8,7 @@
 struct build_id host__kernel_build_id(void);
 /* @name is without brackets. None if no such module is loaded. */
 struct build_id host__module_build_id(const char *name);
-/* Whether the recording gives our host name and kernel release: the test where there is no
- * build-id. */
+/* Whether the recording gives our host name and kernel release. It stands in for a build-id. */
 bool host__made(const struct perf_env *env);
 bool host__was_up_at(const struct timespec *time);
 /* Our own process's vdso, or NULL. */

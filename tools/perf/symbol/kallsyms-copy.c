@@ -34,7 +34,7 @@ struct kallsyms_copy *kallsyms_copy__open(const char *path)
 		return NULL;
 	copy = xcalloc(1, sizeof(*copy));
 	copy->fd = fd;
-	copy->nr_pieces = lseek(fd, 0, SEEK_END) / PIECE_SIZE + 1;
+	copy->nr_pieces = id.size / PIECE_SIZE + 1;
 	return copy;
 }
 

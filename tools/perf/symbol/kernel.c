@@ -155,9 +155,10 @@ static int find_binary(const struct kernel_search *search)
 	int ret =
 		search_binary(&files, WANT_SYMBOLS, object, search->env, search->opts, search->err);
 
+	if (!ret)
+		ret = dsos__binary(search->dsos, &files, &symbols.binary, search->err);
 	if (ret)
 		return ret;
-	symbols.binary = dsos__binary(search->dsos, &files);
 	image = symbols.binary->image;
 	if (!symbols.binary->functions.entries.len)
 		return error__set(search->err, -ENODATA, "%s has no symbol table", image->path);

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Which list of kernel symbols fits a recording, and how its addresses relate to the recorded ones.
- */
+/* Which list of kernel symbols fits a recording, and how far its addresses have moved. */
 #pragma once
 
 #include "symbol/binary.h"
@@ -11,7 +10,7 @@
 struct kernel_symbols {
 	struct kallsyms_copy *copy; /* For the caller to delete. */
 	const struct symtab *symtab; /* Lives as long as the dsos. */
-	const struct binary *binary; /* vmlinux or a .ko file. So does this. */
+	const struct binary *binary; /* vmlinux or a .ko file. Lives as long as the dsos. */
 	uint64_t bias; /* Add it to an offset into the object to get a listed address. */
 };
 

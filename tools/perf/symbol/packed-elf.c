@@ -9,14 +9,17 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-enum { MAX_MIB = 256, MAX_SIZE = MAX_MIB << 20 };
+#include "symbol/limits.h"
+
+enum { MAX_SIZE = 256 << 20 };
+enum { XZ_MEMORY = 65 << 20 }; /* What xz -9 needs. */
 
 /* Returns the unpacked size, -ENOSPC if that is more than @room, or -EBADMSG. */
 typedef ssize_t unpacker(void *out, size_t room, const void *in, size_t size);
 
 static ssize_t unpack_xz(void *out, size_t room, const void *in, size_t size)
 {
-	uint64_t memory_limit = MAX_SIZE;
+	uint64_t memory_limit = XZ_MEMORY;
 	size_t used = 0, made = 0;
 	lzma_ret ret = lzma_stream_buffer_decode(&memory_limit, 0, NULL, in, &used, size, out,
 						 &made, room);
@@ -56,6 +59,11 @@ static const struct module_format {
 	{ ".ko.zst", unpack_zstd },
 };
 
+static size_t room_for(size_t packed_size)
+{
+	return min(max_unpacked_size(packed_size), (uint64_t)MAX_SIZE);
+}
+
 /* The image goes by the @path and @id of the file that it came out of. */
 static struct elf_image *unpack_image(unpacker *unpack, const void *in, size_t size,
 				      const char *path, const struct file_id *id)
@@ -64,12 +72,12 @@ static struct elf_image *unpack_image(unpacker *unpack, const void *in, size_t s
 	struct elf_image *image;
 	ssize_t made = -ENOSPC;
 
-	for (size_t room = size + 1; made == -ENOSPC && room < MAX_SIZE;) {
-		room = min(8 * room, (size_t)MAX_SIZE);
+	for (size_t room = size + 1; made == -ENOSPC && room < room_for(size);) {
+		room = min(8 * room, room_for(size));
 		out = xreallocarray(out, room, 1);
 		made = unpack(out, room, in, size);
 	}
-	image = made > 0 ? elf_image__from_memory(path, out, made) : NULL;
+	image = made > 0 ? elf_image__from_memory(path, steal(out), made) : NULL;
 	if (image)
 		image->id = *id;
 	return image;
@@ -81,21 +89,20 @@ static int open_module(struct elf_image **image, const char *path, unpacker *unp
 	AUTO_FREE void *packed = NULL;
 	struct file_id id;
 	int fd = open_regular_file(path, &id, err);
-	ssize_t size;
+	ssize_t size = 0;
 
 	if (fd < 0)
 		return fd;
-	size = lseek(fd, 0, SEEK_END);
-	if (size > 0 && size < MAX_SIZE) {
-		packed = xcalloc(size, 1);
-		size = pread(fd, packed, size, 0);
+	if (id.size < MAX_SIZE) {
+		packed = xcalloc(id.size, 1);
+		size = read(fd, packed, id.size);
 	}
 	close(fd);
-	*image = packed && size > 0 ? unpack_image(unpack, packed, size, path, &id) : NULL;
+	*image = size > 0 ? unpack_image(unpack, packed, size, path, &id) : NULL;
 	if (*image)
 		return 0;
-	return error__set(err, -ENOEXEC, "%s: does not unpack to an ELF file of at most %d MiB",
-			  path, MAX_MIB);
+	return error__set(err, -ENOEXEC, "%s: does not unpack to an ELF file of at most %zu MiB",
+			  path, room_for(id.size) >> 20);
 }
 
 int packed_elf__open(struct elf_image **image, const char *path, struct error *err)

@@ -26,15 +26,11 @@ struct plt_reader {
 	const struct plt_arch *arch;
 	struct symtab *plt;
 	struct arena *names;
+	uint64_t room_for_names; /* Any number of stubs may lead to one long name. */
+	uint64_t got;
 	HASHMAP(struct slot) slots;
 	VECTOR(struct stub) stubs;
 };
-
-static bool is_plt(const struct elf_section *section)
-{
-	return section->header.sh_type == SHT_PROGBITS &&
-	       (starts_with(section->name, ".plt") || !strcmp(section->name, ".iplt"));
-}
 
 /* What %ebx points to in i386 code: .got.plt, but .got for mold, whose .plt opens with endbr32. */
 static uint64_t got_address(const struct elf_image *image)
@@ -52,8 +48,7 @@ static uint64_t got_address(const struct elf_image *image)
 static void plt_reader__find_stubs(struct plt_reader *reader, const struct elf_section *section)
 {
 	const Elf_Data *data = elf_getdata(section->scn, NULL);
-	struct plt_code code = { .address = section->header.sh_addr,
-				 .got = got_address(reader->image) };
+	struct plt_code code = { .address = section->header.sh_addr, .got = reader->got };
 	size_t step = reader->arch->alignment;
 
 	if (!data || !data->d_buf)
@@ -76,17 +71,10 @@ static void plt_reader__find_stubs(struct plt_reader *reader, const struct elf_s
 /* A relocation without an addend keeps it in the word that it applies to. */
 static uint64_t word_at(const struct elf_image *image, uint64_t address)
 {
-	vector__for_each(&image->segments, segment) {
-		uint64_t distance = address - segment->p_vaddr;
-		const Elf_Data *word;
+	uint8_t word[sizeof(uint32_t)] = { 0 };
 
-		if (distance >= segment->p_filesz)
-			continue;
-		word = elf_getdata_rawchunk(image->elf, (int64_t)(segment->p_offset + distance),
-					    sizeof(Elf32_Word), ELF_T_WORD);
-		return word ? load_u32(word->d_buf, false) : 0;
-	}
-	return 0;
+	elf_image__read(image, address, word, sizeof(word));
+	return load_u32(word, image->swap);
 }
 
 static bool read_relocation(const struct elf_section *table, Elf_Data *data, int index,
@@ -145,8 +133,10 @@ static void plt_reader__add_stub(struct plt_reader *reader, const struct stub *s
 				      .is_label = true };
 	AUTO_FREE char *name = NULL;
 
-	if (target && *target)
+	if (target && *target && reader->room_for_names) {
 		name = xasprintf("%.*s@plt", (int)strcspn(target, "@"), target);
+		reader->room_for_names -= min(strlen(name), reader->room_for_names);
+	}
 	entry.name = name ? arena__strdup(reader->names, name) : stub->section;
 	symtab__add(reader->plt, entry, name ? min(stub->room, reader->arch->longest) : stub->room);
 }
@@ -158,7 +148,9 @@ void plt__load(struct symtab *plt, struct arena *names, const struct elf_image *
 				     .functions = functions,
 				     .arch = plt_arch__find(image->machine),
 				     .plt = plt,
-				     .names = names };
+				     .names = names,
+				     .room_for_names = 4 * image->size,
+				     .got = got_address(image) };
 
 	if (!reader.arch)
 		return;
@@ -168,7 +160,7 @@ void plt__load(struct symtab *plt, struct arena *names, const struct elf_image *
 					     .name = section->name,
 					     .is_label = true };
 
-		if (!is_plt(section))
+		if (!elf_section__is_plt(section))
 			continue;
 		symtab__add(plt, head, section->header.sh_size);
 		plt_reader__find_stubs(&reader, section);

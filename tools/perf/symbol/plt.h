@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Names for the stubs through which a binary calls into others. */
 #pragma once
 
 #include "lib/arena.h"

@@ -42,6 +42,11 @@ char *build_id_cache__path(const struct symbol_opts *opts, const struct build_id
 	return path_by_build_id(getenv("HOME") ?: ".", "/.debug", id, file);
 }
 
+char *debug_root__path(const char *symfs, const struct build_id *id, const char *suffix)
+{
+	return path_by_build_id(symfs ?: "", DEBUG_ROOT, id, suffix);
+}
+
 static char *in_cache(const struct search *search, const char *suffix)
 {
 	return build_id_cache__path(search->opts, &search->wanted, suffix);
@@ -49,7 +54,7 @@ static char *in_cache(const struct search *search, const char *suffix)
 
 static char *in_debug_root_by_id(const struct search *search, const char *suffix)
 {
-	return path_by_build_id(search->opts->symfs ?: "", DEBUG_ROOT, &search->wanted, suffix);
+	return debug_root__path(search->opts->symfs, &search->wanted, suffix);
 }
 
 static char *in_debug_root_by_path(const struct search *search, const char *suffix)
@@ -86,8 +91,7 @@ static const struct place {
 bool search_goal__is_met(enum search_goal goal, const struct elf_image *image)
 {
 	if (goal == WANT_DWARF)
-		return elf_image__section(image, ".debug_info") ||
-		       elf_image__section(image, ".zdebug_info");
+		return elf_image__debug_section(image, "info");
 	return goal == WANT_CODE || elf_image__section_of_type(image, SHT_SYMTAB);
 }
 
@@ -246,7 +250,8 @@ static void search__for_debug_file(struct search *search)
 
 	if (!search__is_done(search))
 		search__by_debug_link(search);
-	if (!search__is_done(search) && (mini = packed_elf__mini_debug_info(search->found->image)))
+	if (!search__is_done(search) && search->goal == WANT_SYMBOLS &&
+	    (mini = packed_elf__mini_debug_info(search->found->image)))
 		search__offer(search, mini);
 	if (!search__is_done(search))
 		search__ask_debuginfod(search, DEBUGINFOD_DEBUGINFO);

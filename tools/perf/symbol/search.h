@@ -12,6 +12,8 @@ bool search_goal__is_met(enum search_goal goal, const struct elf_image *image);
 /* The path of @file in the build-id cache's entry for @id, for the caller to free. */
 char *build_id_cache__path(const struct symbol_opts *opts, const struct build_id *id,
 			   const char *file);
+/* The same in /usr/lib/debug, where the entries are files. @symfs may be NULL. */
+char *debug_root__path(const char *symfs, const struct build_id *id, const char *suffix);
 
 /*
  * Opens the image that was mapped and, if that falls short of @goal, a debug file that does not.

@@ -6,6 +6,7 @@
 #include "lib/pool.h"
 #include "symbol/dwarf-file.h"
 #include "symbol/dwarf-name.h"
+#include "symbol/limits.h"
 
 struct unit {
 	Dwarf_Die die; /* It has the line table. */
@@ -55,14 +56,16 @@ struct source {
 
 static const char *source__keep(struct source *source, const char *text)
 {
-	return pool__string(&source->strings, pool__add_string(&source->strings, text));
+	size_t length = min(strlen(text), (size_t)MAX_NAME_LENGTH);
+
+	return pool__string(&source->strings, pool__add(&source->strings, text, length));
 }
 
-static const char *source__corrupt(struct source *source)
+static const char *source__corrupt(struct source *source, const char *cause)
 {
 	struct error err;
 
-	dwarf_file__corrupt(source->file, &err);
+	dwarf_file__corrupt(source->file, cause, &err);
 	return source__keep(source, err.message);
 }
 
@@ -80,6 +83,7 @@ static struct unit *source__unit(struct source *source, Dwarf_CU *cu)
 
 static const struct scopes *source__scopes(struct source *source, struct unit *unit)
 {
+	const char *fault;
 	struct error err;
 	uint8_t type = 0;
 	Dwarf_Die split;
@@ -96,8 +100,9 @@ static const struct scopes *source__scopes(struct source *source, struct unit *u
 		unit->tree = split;
 		hashmap__findnew(&source->units, &split.cu)->unit = unit;
 	}
-	if (!scopes__load(&unit->scopes, &unit->tree))
-		unit->problem = source__corrupt(source);
+	fault = scopes__load(&unit->scopes, &unit->tree);
+	if (fault)
+		unit->problem = source__corrupt(source, fault);
 	return &unit->scopes;
 }
 
@@ -199,7 +204,7 @@ static struct source_function source__read_function(struct source *source, Dwarf
 static struct source_function source__inlined_function(struct source *source, struct unit *unit,
 						       Dwarf_Die *call)
 {
-	Dwarf_Die origin = *call;
+	Dwarf_Die origin;
 	Dwarf_Attribute link;
 	struct known_function *known;
 
@@ -257,7 +262,7 @@ static void source__find_line(struct source *source, struct unit *unit, uint64_t
 	int line;
 
 	if (dwarf_getsrclines(&unit->die, &lines, &index)) {
-		unit->problem = unit->problem ?: source__corrupt(source);
+		unit->problem = unit->problem ?: source__corrupt(source, dwarf_errmsg(-1));
 		return;
 	}
 	row = dwarf_getsrc_die(&unit->die, address);
@@ -275,26 +280,41 @@ static int unit_range__cmp(const void *left, const void *right, void *unused)
 	return compare(a->start, b->start) ?: compare(b->unit->die.addr, a->unit->die.addr);
 }
 
-/* False if a unit is corrupt. */
-static bool source__list_units(struct source *source)
+/* Takes the number of ranges off *@room. Returns NULL or a fault. */
+static const char *source__add_ranges(struct source *source, Dwarf_Die *unit, uint64_t *room)
 {
+	Dwarf_Addr base, start, end;
+	ptrdiff_t next = 0;
+
+	if (!unit->addr)
+		return "a unit is of an unknown kind";
+	while ((next = dwarf_ranges(unit, next, &base, &start, &end)) > 0) {
+		if (!*room)
+			return "its units have too many ranges";
+		--*room;
+		if (is_linked_range(start, end))
+			vector__push(&source->ranges,
+				     { start, end, source__unit(source, unit->cu) });
+	}
+	return next || dwarf_tag(unit) == DW_TAG_invalid ? dwarf_errmsg(-1) : NULL;
+}
+
+/* Returns why an address may be in none of them. */
+static const char *source__list_units(struct source *source)
+{
+	/* Any number of units may point to one long list, but no real range takes under a byte. */
+	uint64_t room = source->file->image->size;
+	const char *fault = NULL;
 	Dwarf_CU *cu = NULL;
-	bool sound = true;
 	Dwarf_Die die;
 	int status;
 
-	while (!(status = dwarf_get_units(source->file->dwarf, cu, &cu, NULL, NULL, &die, NULL))) {
-		Dwarf_Addr base, start, end;
-		ptrdiff_t next = 0;
-
-		while (die.addr && (next = dwarf_ranges(&die, next, &base, &start, &end)) > 0)
-			if (is_linked_range(start, end))
-				vector__push(&source->ranges,
-					     { start, end, source__unit(source, cu) });
-		sound &= die.addr && !next && dwarf_tag(&die) != DW_TAG_invalid;
-	}
+	while (!(status = dwarf_get_units(source->file->dwarf, cu, &cu, NULL, NULL, &die, NULL)))
+		fault = source__add_ranges(source, &die, &room) ?: fault;
 	vector__sort(&source->ranges, unit_range__cmp, NULL);
-	return sound && status > 0;
+	if (fault || status < 0)
+		return source__corrupt(source, fault ?: dwarf_errmsg(-1));
+	return "that code has no debug information; build all of it with -g";
 }
 
 static struct unit *source__indexed_unit_at(struct source *source, uint64_t address)
@@ -322,12 +342,7 @@ static struct unit *source__unit_at(struct source *source, uint64_t address)
 	if (unit)
 		return unit;
 	if (!source->gap)
-		source->gap =
-			source__list_units(source) ?
-				source__keep(
-					source,
-					"that code has no debug information; build all of it with -g") :
-				source__corrupt(source);
+		source->gap = source__list_units(source);
 	count = vector__count_up_to(&source->ranges, start, address);
 	return count && address < source->ranges.items[count - 1].end ?
 		       source->ranges.items[count - 1].unit :

@@ -16,8 +16,7 @@ struct source_opts {
 /* Equal strings have equal addresses. What is not known is NULL or 0. */
 struct source_function {
 	const char *name; /* Only if it is inlined here; raw, as its symbol would be. */
-	const char
-		*alias; /* Otherwise, in C++, the unmangled name that it would have if inlined. */
+	const char *alias; /* Otherwise, in C++: its unmangled name, were it inlined. */
 	const char *unit; /* As in struct symbol. */
 	const char *file;
 	uint64_t first_line;

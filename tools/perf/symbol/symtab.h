@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Names by address. Add symbols in any order and finish the table; then any thread may search it.
- */
+/* Names by address. Add them in any order and finish the table; then any thread may search it. */
 #pragma once
 
 #include "lib/vector.h"

@@ -8,8 +8,7 @@
 
 int trust__by_build_id(const struct elf_image *image, const struct build_id *wanted,
 		       struct error *err);
-/* For an @object with no build-id. A copy that the user has put elsewhere is taken on their word.
- */
+/* For an @object with no build-id. A copy that the user put elsewhere is taken on their word. */
 int trust__by_status(const struct elf_image *image, const struct object *object,
 		     const struct perf_env *env, struct error *err);
 /* -ETXTBSY if the header's build-id for @object is that of a later file than the one that ran. */

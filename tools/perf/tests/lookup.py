@@ -17,10 +17,11 @@ PROGRAM = "static int __attribute__((noinline)) helper(int x) { return x * x; }\
           "int main(int argc, char **argv) { return helper(argc); }\n"
 
 
-def tool(*command, stdin=None):
+def tool(*command, stdin=None, cwd=None):
     if not shutil.which(command[0]):
         pytest.skip(f"{command[0]} is not installed")
-    return subprocess.run(command, input=stdin, capture_output=True, text=True, check=True).stdout
+    return subprocess.run(command, input=stdin, cwd=cwd, capture_output=True, text=True,
+                          check=True).stdout
 
 
 def file_offset(path, address):

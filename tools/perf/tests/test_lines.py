@@ -1,17 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0
 """Source lines and inlined functions, in real builds. Each instruction gets one sample."""
+import ctypes
 import os
 import re
 import shutil
-import subprocess
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from lookup import BASE, MODULE_START, tool
+from perfabi import Mode
 from perfdata import Recording
 
-BASE = 0x10000000
 MIX = """\
 static HINT unsigned long mix(unsigned long x)
 {
@@ -37,12 +38,6 @@ int main(int argc, char **argv)
 """
 PROGRAM = MIX + WORK + MAIN
 APART, INLINED = "-DHINT=__attribute__((noinline))", "-DHINT=inline __attribute__((always_inline))"
-
-
-def tool(*command, cwd=None):
-    if not shutil.which(command[0]):
-        pytest.skip(f"{command[0]} is not installed")
-    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=True).stdout
 
 
 def build(folder, files, *flags, compiler="gcc"):
@@ -113,19 +108,49 @@ def test_every_form_of_dwarf_gives_lines_and_inlined_functions(perfdelta, compil
     assert_is_complete(perfdelta, sample(program))
 
 
-def test_zstd_sections_are_read(perfdelta):
+def compress_sections(path, method):
+    if method not in tool("objcopy", "--help"):
+        pytest.skip(f"objcopy has no {method}")
+    tool("objcopy", f"--compress-debug-sections={method}", path)
+
+
+@pytest.mark.parametrize("method", ["zstd", "zlib-gnu"])
+def test_compressed_sections_are_read(perfdelta, method):
     program = build("v", {"app.c": PROGRAM}, INLINED)
     data = sample(program)
-    if "zstd" not in tool("objcopy", "--help"):
-        pytest.skip("objcopy has no zstd")
-    tool("objcopy", "--compress-debug-sections=zstd", program)
+    compress_sections(program, method)
     assert_is_complete(perfdelta, data)
 
 
-def share_with_dwz(alt, link, more="#include <stdio.h>\nFILE shared;"):
+def assert_is_complete_from(version, perfdelta, data):
+    """Before that version of libdw, there must be a warning that names it."""
+    libdw = ctypes.CDLL("libdw.so.1")
+    libdw.dwfl_version.restype = ctypes.c_char_p
+    if libdw.dwfl_version(None).decode() >= version:
+        assert_is_complete(perfdelta, data)
+    else:
+        result = perfdelta.report(data, "--inline")
+        assert list(result.rows()) == ["work"] and version in result.stderr
+
+
+def test_dwp_package_takes_a_recent_libdw(perfdelta):
+    data = sample(build("v", {"app.c": PROGRAM}, INLINED, "-gdwarf-4", "-gsplit-dwarf"))
+    dwo, = Path("v").glob("*.dwo")
+    tool("dwp", "-o", "v/app.dwp", dwo)
+    dwo.unlink()
+    assert_is_complete_from("0.191", perfdelta, data)
+
+
+def test_zstd_in_a_dwo_takes_a_recent_libdw(perfdelta):
+    data = sample(build("v", {"app.c": PROGRAM}, INLINED, "-gsplit-dwarf"))
+    compress_sections(*Path("v").glob("*.dwo"), "zstd")
+    assert_is_complete_from("0.189", perfdelta, data)
+
+
+def share_with_dwz(alt, link, *options, more="#include <stdio.h>\nFILE shared;"):
     programs = [build(folder, {"app.c": PROGRAM + more}, INLINED) for folder in ("v", "w")]
     data = sample(programs[0])
-    tool("dwz", "-m", alt, "-M", link, *programs)
+    tool("dwz", *options, "-m", alt, "-M", link, *programs)
     return data
 
 
@@ -135,6 +160,11 @@ def test_dwz_file_is_found_beside_the_program(perfdelta):
 
 def test_dwz_file_of_nothing_but_strings_is_read(perfdelta):
     assert_is_complete(perfdelta, share_with_dwz("common", "../common", more=""))
+
+
+def test_debug_sup_is_refused_and_not_misread(perfdelta):
+    result = perfdelta.report(share_with_dwz("common", "../common", "--dwarf-5"), "--inline")
+    assert list(result.rows()) == ["work"] and "without --dwarf-5" in result.stderr
 
 
 def test_dwz_file_is_found_under_symfs(perfdelta):
@@ -171,6 +201,15 @@ def test_code_without_debug_information_goes_by_its_function(perfdelta, key):
     result = perfdelta.report(sample(build("v", {"app.c": PROGRAM}, APART, "-g0")), sort=key)
     assert set(result.rows()) == {"mix", "work"}
     assert re.search(r"100.00% .* no source lines: .* build it with -g", result.stderr)
+
+
+def test_module_goes_by_its_functions(perfdelta):
+    module = build("v", {"app.c": PROGRAM}, APART, "-r", "-no-pie", "-nostdlib").rename("pcm.ko")
+    rec = Recording()
+    rec.kernel_mmap(str(module.absolute()), MODULE_START, 0x4000)
+    rec.sample(MODULE_START, mode=Mode.KERNEL)
+    result = perfdelta.report(rec.write(), sort="srcline")
+    assert list(result.rows()) == ["mix"] and "build it into the kernel" in result.stderr
 
 
 @pytest.mark.parametrize("section", [".debug_info", ".debug_line", ".debug_abbrev"])

@@ -11,6 +11,7 @@ import pytest
 from folding import CUT, stacks_of
 from perfabi import CONTEXT_KERNEL, CONTEXT_USER, Mode, Sample
 from perfdata import BASIC, KERNEL_START, Event, Recording
+from test_lines import compress_sections
 
 BASE, JIT, SP = 0x550000000000, 0x7e0000000000, 0x7ffd00000000
 X86_REGS = "ax bx cx dx si di fp sp pc flags cs ss r8 r9 r10 r11 r12 r13 r14 r15".split()
@@ -103,6 +104,14 @@ def test_x86_frames_are_unwound_to_the_outermost(perfdelta, section, pc, stack, 
     process = Process("x86_64", X86, section)
     process.sample(pc, stack, **regs)
     assert process.stack(perfdelta) == ("start;main;" + expected, None)
+
+
+@pytest.mark.parametrize("method", ["zlib", "zlib-gnu", "zstd"])
+def test_debug_frame_may_be_compressed(perfdelta, method):
+    process = Process("x86_64", X86, ".debug_frame")
+    compress_sections(process.path, method)
+    process.sample("leaf", TOP)
+    assert process.stack(perfdelta) == ("start;main;leaf", None)
 
 
 @pytest.mark.parametrize("arch, functions, stack", [("x86_64", X86, TOP),

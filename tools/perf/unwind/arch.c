@@ -5,8 +5,7 @@
 
 static uint8_t x86_64__dwarf_number(unsigned int bit)
 {
-	/* The kernel's order: ax, bx, cx, dx, si, di, bp, sp, ip, flags, six segments, r8 to r15.
-	 */
+	/* The kernel's order: ax, bx, cx, dx, si, di, bp, sp, ip, flags, six segments, r8... */
 	static const uint8_t first[] = { 0, 3, 2, 1, 4, 5, 6, 7, 16 };
 	enum { R8_BIT = 16, R15_BIT = 23, R8 = 8 };
 

@@ -3,11 +3,14 @@
 
 #include <dwarf.h>
 
+#include "symbol/dwarf-sections.h"
+
 /* The dynamic linker starts with a few instructions that have no CFI. */
 enum { ENTRY_CODE_SIZE = 96 };
 
 struct cfi {
 	struct object object;
+	struct dsos *dsos;
 	struct dso *dso;
 	struct elf_image *code;
 	Dwarf_CFI *eh_frame;
@@ -22,6 +25,7 @@ struct cfi *cfi__new(const struct object *object, const struct binary_finder *fi
 	struct cfi *cfi = xcalloc(1, sizeof(*cfi));
 
 	cfi->object = *object;
+	cfi->dsos = finder->dsos;
 	cfi->dso = dso__new(finder->dsos, &cfi->object, finder->env, finder->opts);
 	cfi->code = dso__open_code(cfi->dso);
 	if (cfi->code) {
@@ -48,29 +52,17 @@ const char *cfi__problem(const struct cfi *cfi)
 	return dso__problem(cfi->dso) ?: "it can no longer be read; try again";
 }
 
-static const struct elf_section *debug_frame_of(const struct elf_image *image)
-{
-	return elf_image__section(image, ".debug_frame") ?:
-							   elf_image__section(image, ".zdebug_frame");
-}
-
 static void cfi__seek_debug_frame(struct cfi *cfi)
 {
+	const char *ignored;
+
 	cfi->sought_debug = true;
-	cfi->debug =
-		debug_frame_of(cfi->code) ? dso__open_code(cfi->dso) : dso__open_dwarf(cfi->dso);
+	cfi->debug = elf_image__debug_section(cfi->code, "frame") ? dso__open_code(cfi->dso) :
+								    dso__open_dwarf(cfi->dso);
 	if (!cfi->debug)
 		return;
-
-	const struct elf_section *wanted = debug_frame_of(cfi->debug);
-
-	/* libdw would read and unpack all the other sections too. */
-	vector__for_each(&cfi->debug->sections, section)
-		if (section != wanted && section->header.sh_type == SHT_PROGBITS) {
-			section->header.sh_type = SHT_NOBITS;
-			gelf_update_shdr(section->scn, &section->header);
-		}
-	cfi->dwarf = dwarf_begin_elf(cfi->debug->elf, DWARF_C_READ, NULL);
+	cfi->dwarf = elf_image__begin_dwarf(cfi->debug, (const char *[]){ "frame", NULL },
+					    cfi->dsos, &ignored);
 	elf_image__close_file(cfi->debug);
 }
 
@@ -175,17 +167,16 @@ static enum rule_kind rule__from_frame(struct rule *rule, Dwarf_Frame *frame,
 /* With stack dumps, perf records the mappings of data too. */
 static bool cfi__is_code(const struct cfi *cfi, uint64_t address)
 {
-	vector__for_each(&cfi->code->segments, segment)
-		if (address - segment->p_vaddr < segment->p_filesz)
-			return segment->p_flags & PF_X;
-	return false;
+	const GElf_Phdr *segment = elf_image__segment_at(cfi->code, address);
+
+	return segment && segment->p_flags & PF_X;
 }
 
 static bool cfi__is_in_plt(const struct cfi *cfi, uint64_t address)
 {
 	vector__for_each(&cfi->code->sections, section)
 		if (address - section->header.sh_addr < section->header.sh_size &&
-		    (starts_with(section->name, ".plt") || !strcmp(section->name, ".iplt")))
+		    elf_section__is_plt(section))
 			return true;
 	return false;
 }
@@ -203,13 +194,12 @@ void cfi__rule(struct cfi *cfi, const struct arch *arch, uint64_t offset,
 	       struct expressions *expressions, struct rule *rule)
 {
 	uint64_t address;
-	GElf_Ehdr header;
 
 	*rule = (struct rule){ .kind = cfi->code ? RULE_NOT_CODE : RULE_NO_BINARY };
-	if (!cfi->code || !gelf_getehdr(cfi->code->elf, &header) ||
-	    !elf_image__address(cfi->code, offset, &address) || !cfi__is_code(cfi, address))
+	if (!cfi->code || !elf_image__address(cfi->code, offset, &address) ||
+	    !cfi__is_code(cfi, address))
 		return;
-	if (header.e_machine != arch->elf_machine || header.e_ident[EI_CLASS] != ELFCLASS64) {
+	if (cfi->code->machine != arch->elf_machine || !cfi->code->is_64_bit) {
 		rule->kind = RULE_FOREIGN;
 		return;
 	}
@@ -224,7 +214,8 @@ void cfi__rule(struct cfi *cfi, const struct arch *arch, uint64_t offset,
 		rule->kind = rule__from_frame(rule, frame, arch, expressions);
 	else if (cfi__is_in_plt(cfi, address))
 		arch__stub_rule(arch, rule);
-	else if (starts_with(cfi->object.name, "ld-") && address - header.e_entry < ENTRY_CODE_SIZE)
+	else if (starts_with(cfi->object.name, "ld-") &&
+		 address - cfi->code->entry < ENTRY_CODE_SIZE)
 		rule->kind = RULE_OUTERMOST;
 	else
 		rule->kind = RULE_NONE;
