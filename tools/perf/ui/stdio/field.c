@@ -9,11 +9,9 @@
 /* The one that follows the field counts too: before "||", the last bar of "operator|" must go. */
 static char *without_separator(const char *text, const char *separator)
 {
-	size_t len = strlen(text), separator_len = strlen(separator);
-	char *field = xcalloc(len + separator_len + 1, 1), *kept = field;
-	const char *rest = field, *end = field + len;
+	char *field = xasprintf("%s%s", text, separator), *kept = field;
+	const char *rest = field, *end = field + strlen(text);
 
-	memcpy(mempcpy(field, text, len), separator, separator_len);
 	while (rest < end) {
 		const char *found = strstr(rest, separator);
 
@@ -21,7 +19,7 @@ static char *without_separator(const char *text, const char *separator)
 		kept += found - rest;
 		if (found < end)
 			*kept++ = '.';
-		rest = found + separator_len;
+		rest = found + strlen(separator);
 	}
 	*kept = '\0';
 	return field;
@@ -29,10 +27,12 @@ static char *without_separator(const char *text, const char *separator)
 
 void stdio__print_field(const char *text, const char *separator, FILE *out)
 {
-	AUTO_FREE char *field = separator ? without_separator(text, separator) : NULL;
+	AUTO_FREE char *field = NULL;
 
+	if (separator && strchr(text, *separator))
+		field = without_separator(text, separator);
 	if (separator && strpbrk(separator, USED_IN_ESCAPES)) {
-		AUTO_FREE char *escaped = text__printable(field, SIZE_MAX);
+		AUTO_FREE char *escaped = text__printable(field ?: text, SIZE_MAX);
 
 		free(field);
 		field = without_separator(escaped, separator);
