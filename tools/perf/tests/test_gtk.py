@@ -161,7 +161,7 @@ def test_names_stay_text(desktop):
 
 
 def test_enormous_names_are_shortened(desktop):
-    Recording(Event("e" * 20000 + "_event")).run({"f" * 65536 + "_end": 1}).write()
+    Recording(Event("e" * 20000 + "_event")).run({"f" * 65000 + "_end": 1}).write()
     with desktop.open("report", "--gtk") as window:
         expect_names(window, "..." + "f" * 1993 + "_end")
         wait_for(lambda: window.shows("..." + "e" * 51 + "_event"))

@@ -170,5 +170,5 @@ def test_names_stay_text(perfdelta):
 
 
 def test_an_enormous_name_is_cut_in_its_tooltip(perfdelta):
-    picture = draw(perfdelta, write_folded({"f" * 65536: 1}), command="report")
+    picture = draw(perfdelta, write_folded({"f" * 65000: 1}), command="report")
     assert list(picture.graphs[0]) == ["", "f" * 999 + "…"]

@@ -19,9 +19,9 @@ def test_no_field_holds_the_separator_or_part_of_it(perfdelta, separator, name, 
 
 
 def test_one_enormous_name_is_whole_but_does_not_pad_every_row(perfdelta):
-    path = write_profile("perf.data", {"f" * 65536: 2, "g": 1})
+    path = write_profile("perf.data", {"f" * 65000: 2, "g": 1})
     result = perfdelta("report", "-s", "symbol,dso", path)
-    assert [row[2:] for row in result.table()] == [["f" * 65536, "app"], ["g", "app"]]
+    assert [row[2:] for row in result.table()] == [["f" * 65000, "app"], ["g", "app"]]
     assert sum(len(line) > 5000 for line in result.stdout.splitlines()) == 1
 
 

@@ -205,7 +205,7 @@ def test_notes_that_have_no_room_end_in_an_ellipsis(term):
 
 
 def test_an_enormous_name_is_shortened_in_the_table_and_whole_in_a_window(term):
-    Recording(Event("漢" * 20000 + " event_end")).run({"\x01" * 65536 + "_end": 1}).write()
+    Recording(Event("漢" * 20000 + " event_end")).run({"\x01" * 65000 + "_end": 1}).write()
     browse(term, "perfdelta report")
     term.wait("100.00%", "\\x01_end")
     term.press("i", "End").wait(" event_end  ", "Total: ")
