@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/pool.h"
 
+#include <stdio.h>
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -53,7 +55,15 @@ uint32_t pool__add_hashed(struct pool *pool, const void *data, size_t size, uint
 uint32_t pool__printf(struct pool *pool, const char *format, ...)
 {
 	AUTO_FREE char *text = NULL;
+	char room[256];
 	va_list args;
+
+	/* Most names fit, and allocating for each would double the time. */
+	va_start(args, format);
+	size_t len = vsnprintf(room, sizeof(room), format, args);
+	va_end(args);
+	if (len < sizeof(room))
+		return pool__add_string(pool, room);
 
 	va_start(args, format);
 	text = xvasprintf(format, args);

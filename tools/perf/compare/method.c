@@ -9,6 +9,29 @@
 #include "lib/alloc.h"
 #include "profile/scale.h"
 
+/* printf() works in arbitrary precision, which only a value very near a tie has need of. */
+void percent__format(double percent, bool with_plus, char *text, size_t size)
+{
+	double hundredths = fabs(percent) * 100;
+	char digits[sizeof("+100.00%")], *end = digits + sizeof(digits), *at = end;
+
+	if (!(hundredths <= 10000) || fabs(hundredths - (int)hundredths - 0.5) < 1e-6 ||
+	    size < sizeof(digits)) {
+		snprintf(text, size, with_plus ? "%+.2f%%" : "%.2f%%", percent);
+		return;
+	}
+	*--at = '\0';
+	*--at = '%';
+	for (int left = (int)rint(hundredths), place = 0; left || place < 3; left /= 10) {
+		if (place++ == 2)
+			*--at = '.';
+		*--at = (char)('0' + left % 10);
+	}
+	if (signbit(percent) || with_plus)
+		*--at = signbit(percent) ? '-' : '+';
+	memcpy(text, at, end - at);
+}
+
 double operands__delta(const struct operands *operands)
 {
 	return share__percent(&operands->new) - share__percent(&operands->old);
@@ -16,7 +39,7 @@ double operands__delta(const struct operands *operands)
 
 static void delta__format(const struct operands *operands, char *text, size_t size)
 {
-	snprintf(text, size, "%+.2f%%", operands__delta(operands));
+	percent__format(operands__delta(operands), true, text, size);
 }
 
 static void delta__formula(const struct operands *operands, char *text, size_t size)

@@ -15,6 +15,9 @@ static inline double share__percent(const struct share *share)
 	return share->total ? 100.0 * (double)share->period / (double)share->total : 0;
 }
 
+/* As "%.2f%%" or "%+.2f%%" would, but many times as fast. */
+void percent__format(double percent, bool with_plus, char *text, size_t size);
+
 struct operands {
 	struct share old, new;
 	bool shares_only; /* The periods are in different units. */

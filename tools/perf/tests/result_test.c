@@ -345,6 +345,20 @@ static void a_tree_unfolds_on_demand_with_the_costs_of_each_run(void **state)
 	assert_int_equal(row__cost(node->row, 0).period, 20);
 }
 
+static void a_percentage_reads_as_printf_writes_it(void **state)
+{
+	char ours[32], theirs[32];
+
+	/* Every tenth of a hundredth, and so every tie too. */
+	for (int step = -101000; step <= 101000; step++) {
+		double percent = step / 1000.0;
+
+		percent__format(percent, step % 2, ours, sizeof(ours));
+		snprintf(theirs, sizeof(theirs), step % 2 ? "%+.2f%%" : "%.2f%%", percent);
+		assert_string_equal(ours, theirs);
+	}
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, setup, teardown)
 
 int main(void)
@@ -364,6 +378,7 @@ int main(void)
 		TEST(runs_of_one_side_are_summed_and_kept_apart),
 		TEST(another_method_needs_no_new_result),
 		TEST(each_run_has_both_costs),
+		TEST(a_percentage_reads_as_printf_writes_it),
 		TEST(a_tree_unfolds_on_demand_with_the_costs_of_each_run),
 	};
 

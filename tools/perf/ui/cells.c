@@ -29,7 +29,7 @@ static void hpp_cell__set_share(struct hpp_cell *cell, const struct perf_hpp_fmt
 
 	if (!row->sides[fmt->index].entry)
 		return;
-	snprintf(cell->figure, sizeof(cell->figure), "%.2f%%", percent);
+	percent__format(percent, false, cell->figure, sizeof(cell->figure));
 	cell->is_baseline = result->nr_sides > 1;
 	if (percent >= WARM_PERCENT)
 		cell->color = percent >= HOT_PERCENT ? HPP_HOT : HPP_WARM;
