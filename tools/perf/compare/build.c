@@ -238,17 +238,18 @@ static bool result__check_stacks(struct result *result)
 	return any;
 }
 
-static int result__check_totals(const struct result *result, struct error *err)
+/* The total of one run fits, since its loader sees to that. */
+static int hists__check_total(const struct hists *hists, struct error *err)
 {
-	vector__for_each(&result->tables, table)
-		for (size_t side = 0; side < result->nr_sides; side++)
-			if (table->hists[side].overflowed)
-				return error__set(
-					err, -EOVERFLOW,
-					"%s: with the other runs of its side, the periods of '%s' "
-					"add up to more than 64 bits hold. Compare fewer runs",
-					vector__last(&table->hists[side].runs)->profile->path,
-					table->name);
+	uint64_t total = 0;
+
+	vector__for_each(&hists->runs, run)
+		if (__builtin_add_overflow(total, run->total.all.period, &total))
+			return error__set(
+				err, -EOVERFLOW,
+				"%s: with the other runs of its side, the periods of '%s' "
+				"add up to more than 64 bits hold. Compare fewer runs",
+				run->profile->path, hists->event);
 	return 0;
 }
 
@@ -332,8 +333,10 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 		events__refuse(profiles->items, profiles->len, err);
 		return NULL;
 	}
-	if (result__check_totals(result, err))
-		return NULL;
+	vector__for_each(&result->tables, table)
+		for (size_t side = 0; side < result->nr_sides; side++)
+			if (hists__check_total(&table->hists[side], err))
+				return NULL;
 	result__compare(result);
 	return steal(result);
 }

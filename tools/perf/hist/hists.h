@@ -32,7 +32,6 @@ struct hists {
 	struct hist_total total;
 	const char *event, *unit; /* As its first run has them. */
 	unsigned int decimals; /* Of its periods. */
-	bool overflowed; /* The total of its runs does not fit, so no figure is right. */
 	bool estimated; /* Some run has guesses for sample counts. */
 	VECTOR(struct core_kind {
 		const char *name;

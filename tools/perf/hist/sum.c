@@ -95,7 +95,6 @@ static void hists__add_sample(struct hists *hists, struct inclusive_sums *sums,
 				  position != NO_ENTRY;
 	}
 	hist_total__add(&hists->total, &sample->cost, admitted);
-	hists->overflowed |= hists->total.all.period < sample->cost.period;
 	hist_total__add(&vector__last(&hists->runs)->total, &sample->cost, admitted);
 }
 
