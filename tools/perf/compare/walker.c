@@ -3,7 +3,7 @@
 
 struct walker walker__init(const struct result *result, const struct table *table, size_t input)
 {
-	return (struct walker){
+	struct walker walker = {
 		.result = result,
 		.input = &result->inputs.items[input],
 		.hists = &table->hists[result->inputs.items[input].side],
@@ -12,6 +12,14 @@ struct walker walker__init(const struct result *result, const struct table *tabl
 		.rows_name_function = sort_order__has(&result->sort, NAME_SYMBOL),
 		.nr_counted = 1,
 	};
+
+	vector__for_each(&walker.hists->runs, run) {
+		if (run->profile == walker.input->profile && run->stretches.len) {
+			walker.stretch = run->stretches.items;
+			walker.end_of_stretches = walker.stretch + run->stretches.len;
+		}
+	}
+	return walker;
 }
 
 void walker__exit(struct walker *walker)
@@ -19,15 +27,23 @@ void walker__exit(struct walker *walker)
 	locator__exit(&walker->locator);
 }
 
+static bool walker__next_stretch(struct walker *walker)
+{
+	if (walker->stretch == walker->end_of_stretches)
+		return false;
+	walker->next = walker->stretch->start;
+	walker->end = walker->stretch++->end;
+	return true;
+}
+
 bool walker__step(struct walker *walker)
 {
 	const struct profile *profile = walker->input->profile;
 
-	while (walker->next < profile->samples.len) {
+	while (walker->next < walker->end || walker__next_stretch(walker)) {
 		const struct profile_sample *sample = &profile->samples.items[walker->next++];
 
-		if (walker->input->hists[sample->key.event] != walker->hists ||
-		    !locator__enter(&walker->locator, walker->hists, &sample->key))
+		if (!locator__enter(&walker->locator, walker->hists, &sample->key))
 			continue;
 		walker->sample = sample;
 		if (walker->result->inclusive) {

@@ -22,6 +22,7 @@ void hists__exit(struct hists *hists)
 	vector__for_each(&hists->runs, run) {
 		vector__exit(&run->costs);
 		vector__exit(&run->children);
+		vector__exit(&run->stretches);
 	}
 	vector__exit(&hists->runs);
 	vector__exit(&hists->core_kinds);

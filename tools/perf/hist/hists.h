@@ -19,11 +19,18 @@ struct hist_total {
 	struct cost all, admitted; /* Of every sample, and of those that count in an entry. */
 };
 
+/* Samples that are next to each other in a profile, and of one event. */
+struct stretch {
+	uint32_t start, end;
+};
+
 struct hist_run {
 	const struct profile *profile;
 	struct hist_total total;
 	/* Self and inclusive, by entry. They may end before entries that this run lacks. */
 	VECTOR(struct cost) costs, children;
+	/* Where its samples are, so that a walk need not pass those of other events. */
+	VECTOR(struct stretch) stretches;
 };
 
 /* All zeros is empty. */

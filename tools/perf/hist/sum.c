@@ -131,16 +131,20 @@ void hists__add_run(struct hists *const *by_event, const struct profile_names *n
 		if (by_event[i])
 			hists__start_run(by_event[i], profile, &profile->events.items[i]);
 
-	vector__for_each(&profile->samples, sample) {
-		uint32_t event = sample->key.event;
+	for (uint32_t start = 0, end = 0; start < profile->samples.len; start = end) {
+		const struct profile_sample *samples = profile->samples.items;
+		uint32_t event = samples[start].key.event;
+		struct hists *hists = by_event[event];
 
-		if (!by_event[event])
-			continue;
-		periods[event] += sample->cost.period;
-		hists__add_sample(by_event[event], children ? &sums[event] : NULL, &locator,
-				  sample);
+		for (; end < profile->samples.len && samples[end].key.event == event; end++) {
+			periods[event] += samples[end].cost.period;
+			if (hists)
+				hists__add_sample(hists, children ? &sums[event] : NULL, &locator,
+						  &samples[end]);
+		}
+		if (hists)
+			vector__push(&vector__last(&hists->runs)->stretches, { start, end });
 	}
-
 	for (size_t i = 0; i < profile->events.len; i++) {
 		const char *kind = profile__string(profile, profile->events.items[i].core_kind);
 
