@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/pool.h"
 
-#include <stdio.h>
-
 #include <stdarg.h>
 #include <stdio.h>
 
