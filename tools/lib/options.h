@@ -24,6 +24,7 @@ typedef int option_setter(void *field, const struct option_use *use, struct erro
 
 struct option_def {
 	char letter; /* 0 if it has only a name. */
+	bool takes_several; /* Its value is a comma list of the words below. */
 	const char *name; /* NULL if it has only a letter. */
 	/*
 	 * NULL for a flag, which then has a negated form too. A shell completes FILE, PATH, SCRIPT
@@ -39,7 +40,6 @@ struct option_def {
 	const char *setting; /* The key that gives its default in a configuration file. */
 	const char *const *choices; /* OPT_CHOICE's words, up to a NULL. */
 	void (*list_words)(struct strlist *words); /* The same, from a table kept elsewhere. */
-	bool takes_several; /* Of those words, with commas between. */
 	option_setter *set;
 	size_t offset; /* Of its field in the group's struct. */
 };
