@@ -60,7 +60,7 @@ ALL_CPPFLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Itools -Itools/
 	-isystem $(O)/generated $(ENABLED:%=-DHAVE_%) \
 	$(shell scripts/deps cflags all $(LINKED)) $(CPPFLAGS)
 ALL_CFLAGS := -pthread $(WARNINGS) $(SANITIZERS) $(CFLAGS)
-LIBS := $(shell scripts/deps libs all $(LINKED)) -lm -ldl $(LDLIBS)
+LIBS := $(shell scripts/deps libs all $(LINKED)) -lm -ldl -lrt $(LDLIBS)
 TEST_CPPFLAGS := $(shell scripts/deps cflags test)
 
 TESTS := tools/perf/tests

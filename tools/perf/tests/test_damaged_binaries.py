@@ -113,9 +113,9 @@ def base(number, digits):
         digits[number % len(digits)]
 
 
-def doubling_cplusplus():
-    earlier = [f"S{base(i, '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ')}_" for i in range(1, 60)]
-    return "_Z1fI1AIiiE" + "".join(f"S0_I{each}{each}E" for each in earlier) + "Evv"
+def doubling_cplusplus(prefix):
+    earlier = [f"S{base(i, '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ')}_E" for i in range(1, 60)]
+    return f"_Z1fI{prefix}1AI" + "S0_I" * len(earlier) + "iiE" + "".join(earlier) + "Evv"
 
 
 def doubling_rust():
@@ -131,9 +131,9 @@ def doubling_d():
     return "_D1fFHiiHQeQg" + "HQgQi" * 60 + "Zv"
 
 
-@pytest.mark.parametrize("name", [doubling_cplusplus(), doubling_rust(), doubling_d(),
-                                  "_D1fF" + "P" * 60000 + "iZv"],
-                         ids=["C++", "Rust", "D", "deep D"])
+@pytest.mark.parametrize("name", [
+    doubling_cplusplus(""), doubling_cplusplus("Dp"), doubling_rust(), doubling_d(),
+    "_D1fF" + "P" * 60000 + "iZv"], ids=["C++", "C++ pack", "Rust", "D", "deep D"])
 def test_name_that_stands_for_endless_text_stays_mangled(file_names, name):
     write_elf(Path("app"), [name])
     assert file_names("app", [TEXT_START]) == [name]
@@ -323,7 +323,9 @@ def mutate(elf, dice):
 @pytest.mark.parametrize("flags, pattern", [
     ("-gdwarf-4 -O2 -fno-asynchronous-unwind-tables", "app"), ("-gdwarf-5 -O2", "app"),
     ("-gz", "app"), ("-gsplit-dwarf", "app"), ("-gsplit-dwarf", "*.dwo")])
-def test_no_sample_is_lost_to_random_damage(perfdelta, flags, pattern):
+def test_no_sample_is_lost_to_random_damage(perfdelta, monkeypatch, flags, pattern):
+    # libelf loses the sections that it has read if it must then search the file for .eh_frame.
+    monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")
     source = "#include <stdio.h>\n" + PROGRAM.replace("return 0", "return puts(*argv)")
     program = build("v", {"app.c": source}, INLINED, *flags.split())
     data, count = with_stack_dumps(program)
