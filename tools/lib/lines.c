@@ -3,8 +3,6 @@
 
 enum { BLOCK_SIZE = 64 << 10, LONGEST_LINE_MIB = 16 };
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 int lines__open(struct lines *lines, const char *path, struct error *err)
 {
 	*lines = (struct lines){ .file = fopen(path, "re"), .path = path };

@@ -18,6 +18,8 @@
 #include "lib/error.h"
 #include "lib/vector.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* To read a stream that is already open, set @file and @path and leave the rest zero. */
 struct lines {
 	FILE *file; /* Owned. */

@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "lib/lines.h"
 
 enum { MAX_SOURCE_MIB = 32, MAX_CODELESS_TAIL = 200 };
 
