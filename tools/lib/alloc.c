@@ -2,10 +2,15 @@
 #include "lib/alloc.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdio.h>
 
 void out_of_memory(void)
 {
+	/* Several threads may get here, and only one may call exit(). */
+	static pthread_mutex_t first = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+
+	pthread_mutex_lock(&first);
 	fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
 	exit(2);
 }

@@ -4,6 +4,7 @@
 
 #include "profile/job.h"
 
-/* @window is seekable. Under load_opts.both_sides, a file with two counts also gives job->baseline. */
+/* @window is seekable. Under load_opts.both_sides, a file with two counts also gives job->baseline.
+ */
 int profile__from_folded(struct profile *profile, struct window *window, struct load_job *job,
 			 struct error *err);

@@ -129,6 +129,7 @@ void binary__load(struct binary *binary)
 	if (!binary__add_table(binary, named, SHT_SYMTAB))
 		binary->fault = xasprintf("the symbol table of %s is corrupt", named->path);
 	binary__add_table(binary, binary->image, SHT_DYNSYM);
+	exit_if_out_of_memory(elf_errmsg(-1));
 	symtab__finish(&binary->functions);
 	plt__load(&binary->plt, &binary->plt_names, binary->image, &binary->functions);
 

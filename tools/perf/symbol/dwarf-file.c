@@ -13,6 +13,7 @@
 
 int dwarf_file__corrupt(const struct dwarf_file *file, const char *cause, struct error *err)
 {
+	exit_if_out_of_memory(cause);
 	return error__set(err, -EBADMSG,
 			  "the debug information in %s is corrupt (%s); build or install it again",
 			  file->image->path, cause);
@@ -196,6 +197,7 @@ static bool dwarf_file__link_split(struct dwarf_file *file, Dwarf_Die *skeleton,
 
 	Dwarf *dwarf = dwarf_cu_getdwarf(split->cu);
 
+	dwarf_new_oom_handler(dwarf, out_of_memory);
 	if (dwarf != file->detached && (!detach_from_file(dwarf) || names_alt_file(dwarf)))
 		return false;
 	file->detached = dwarf;

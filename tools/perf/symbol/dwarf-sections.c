@@ -78,5 +78,8 @@ Dwarf *elf_image__begin_dwarf(struct elf_image *image, const char *const *topics
 		return NULL;
 	dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
 	*fault = dwarf ? NULL : dwarf_errmsg(-1);
+	/* libdw's own handler exits with 1, which would read as the gate's verdict. */
+	if (dwarf)
+		dwarf_new_oom_handler(dwarf, out_of_memory);
 	return dwarf;
 }

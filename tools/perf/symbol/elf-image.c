@@ -258,3 +258,9 @@ void string_table__bound(char *table, size_t size)
 		*name = '\0';
 	}
 }
+
+void exit_if_out_of_memory(const char *message)
+{
+	if (!strcmp(message, "out of memory"))
+		out_of_memory();
+}

@@ -238,7 +238,8 @@ static void a_pipe_is_copied_only_up_to_a_limit(void **state)
 		assert_int_equal(window__open_fd(&window, "pipe", ends[0], &err), 0);
 		close(ends[0]);
 		close(ends[1]);
-		assert_int_equal(window__make_seekable(&window, limit, &err), limit < 5 ? -EFBIG : 0);
+		assert_int_equal(window__make_seekable(&window, limit, &err),
+				 limit < 5 ? -EFBIG : 0);
 		assert_int_equal(window__is_seekable(&window), limit == 5);
 	}
 }

@@ -12,6 +12,7 @@ from pprofdata import message, pprof
 from runner import BINARY, TIMEOUT, has_sanitizer
 
 EVENTS, DEPTH, INLINE_DEPTH, NAME_SIZE, INPUTS = 16384, 65536, 1024, 1 << 20, 1024
+NOT_LOADED = 127  # By the dynamic linker.
 
 
 def folded(text):
@@ -23,7 +24,7 @@ def folded(text):
 def confined(perfdelta):
     """Runs the program in so many MiB of address space, or freely if it has a sanitizer's."""
     def run(*args, mib=256, **options):
-        limit = "unlimited" if has_sanitizer() else mib << 10
+        limit = "unlimited" if has_sanitizer() else int(mib * 1024)
         return perfdelta("-c", f'ulimit -v {limit}; exec "$0" "$@"', BINARY, *args, program="sh",
                          **options)
     return run
@@ -106,6 +107,25 @@ def test_mappings_that_cover_thousands_of_others_take_little_memory(confined):
         rec.sample(0x1000 * turn)
     result = confined("report", "--format=json", "-s", "dso", rec.write())
     assert result.samples() == {"large0": 2000, "large1": 2000}
+
+
+def test_scarce_memory_gives_the_whole_result_or_none(confined, compile_c):
+    if has_sanitizer():
+        pytest.skip("a sanitizer needs terabytes of address space")
+    app = compile_c("".join(f"int f{i}(int x) {{ return x * {i}; }}\n" for i in range(3000)) +
+                    "int main(void) {}", "app", "-O0", "-gz")
+    rec = Recording()
+    rec.mmap2(app, 0, 1 << 20)
+    for offset in range(0x1000, 0x10000, 16):
+        rec.sample(offset)
+    args = ["report", "--format=json", "--jobs=1", "-s", "srcline", "--inline", rec.write()]
+    whole, statuses = confined(*args), set()
+    for quarters in range(40, 120):
+        result = confined(*args, mib=quarters / 4, status=None)
+        statuses.add(result.status)
+        assert (result == whole or result.status == NOT_LOADED or
+                (result.status, result.stderr) == (2, "perfdelta: out of memory\n"))
+    assert 2 in statuses
 
 
 def test_a_recording_that_shrinks_while_it_is_read_is_cut_short():

@@ -283,7 +283,8 @@ def test_renames_come_from_options_and_files(perfdelta):
             "sides": [["liba.so"], ["libb.so"]]} in result.json["pairs"]
 
 
-@pytest.mark.parametrize("renames", [["a"], ["operator"], ["a="], ["=b"], ["a=b", "a=c"], ["file://missing"]])
+@pytest.mark.parametrize("renames", [
+    ["a"], ["operator"], ["a="], ["=b"], ["a=b", "a=c"], ["file://missing"]])
 def test_a_bad_rename_is_refused(perfdelta, renames):
     assert "--rename" in perfdelta("diff", *(f"--rename={r}" for r in renames), status=2).stderr
 

@@ -109,7 +109,8 @@ void json__print_annotation(const struct annotation *annotation, const struct ui
 		json__text(annotation->symbol), "dso", json__text(annotation->dso), "event",
 		json__text(annotation->event), "sides", json__annotated_sides(annotation), "notes",
 		json__texts(&annotation->notes), "hottest", hottest, "lines", lines));
-	json_dumpf(document, out, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
+	if (json_dumpf(document, out, JSON_INDENT(1) | JSON_REAL_PRECISION(15)) && !ferror(out))
+		out_of_memory();
 	fputc('\n', out);
 	json_decref(document);
 }
