@@ -55,13 +55,15 @@ static ALWAYS_INLINE bool sample__fill_all(struct sample *sample, const struct e
 					   struct samples *samples)
 {
 	sample->parts = NULL;
+	if (!sample__fill(sample, evsel, record))
+		return false;
 	if (likely(!(wanted & evsel->attr.sample_type)))
-		return sample__fill(sample, evsel, record);
+		return true;
 
 	struct record copy = *record; /* So that the caller's can stay in registers. */
 
 	sample->parts = parts_store__add(&samples->parts, evsel, &copy, wanted);
-	return sample->parts && sample__fill(sample, evsel, record);
+	return sample->parts;
 }
 
 size_t sample_decoder__decode_run(const struct sample_decoder *decoder, const struct evlist *evlist,

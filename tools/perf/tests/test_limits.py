@@ -92,6 +92,16 @@ def test_no_size_that_a_small_file_claims_is_allocated(confined, size):
         assert result.status in (0, 2) and "out of memory" not in result.stderr
 
 
+@pytest.mark.parametrize("part", [Sample.CALLCHAIN, Sample.RAW, Sample.BRANCH_STACK,
+                                  Sample.REGS_USER | Sample.STACK_USER])
+def test_a_sample_that_is_shorter_than_its_header_is_not_decoded(perfdelta, part):
+    for size in range(8):
+        rec = Recording(Event(sample_type=BASIC | part))
+        rec.records.append(rec.pack("IHH", Record.SAMPLE, 0, size) + b"\xff" * 200)
+        for command in "report", "script":
+            assert "8-byte minimum" in perfdelta(command, "-i", rec.write(), status=2).stderr
+
+
 def test_events_cannot_multiply_a_column(perfdelta):
     events = message(*[(2, message((5, 1)))] * 3)
     path = pprof({"f": [1, 1]}, extra=message((1000, events)))
