@@ -105,10 +105,18 @@ static void census__compare_builds(struct census *census)
 	const struct names *names = census->naming->names;
 
 	vector__for_each(&names->profiles, ids) {
-		for (size_t i = 0; i < ids->profile->dsos.len; i++) {
-			const struct build_id *id = &ids->profile->dsos.items[i].build_id;
+		const struct profile *profile = ids->profile;
+		AUTO_FREE bool *sampled = xcalloc(profile->dsos.len, sizeof(*sampled));
+
+		/* perf records no build-id for the others. */
+		vector__for_each(&profile->frames, frame)
+			sampled[frame->key.dso] = true;
+		for (size_t i = 0; i < profile->dsos.len; i++) {
+			const struct build_id *id = &profile->dsos.items[i].build_id;
 			struct build *build = &census->builds[ids->dsos[i]];
 
+			if (!sampled[i])
+				continue;
 			build->id = build->id ?: id;
 			build->varies |= names->profiles.len > 1 &&
 					 (!id->size || !build_id__equal(id, build->id));

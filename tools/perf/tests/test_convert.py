@@ -25,12 +25,13 @@ def test_converted_recordings_give_the_same_diff_without_their_binaries(perfdelt
                             "-fno-omit-frame-pointer")
         record([program], side, "-g", "-N", "--sample-cpu")
         perfdelta("convert", side, "-o", f"{side}.pb.gz")
-    before = [perfdelta("diff", "-p", "old", "new", *view.split()).stdout for view in VIEWS]
+    command = ["diff", "-p", "-d", "app-*", "old", "new"]
+    before = [perfdelta(*command, *view.split()).stdout for view in VIEWS]
     for side in "old", "new":
         Path(f"app-{side}").unlink()
         Path(f"{side}.pb.gz").replace(side)
     assert "Inlined, not gone: mix" in before[0]
-    assert before == [perfdelta("diff", "-p", "old", "new", *view.split()).stdout for view in VIEWS]
+    assert before == [perfdelta(*command, *view.split()).stdout for view in VIEWS]
 
 
 def test_events_and_health_are_kept(perfdelta):

@@ -10,11 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from lookup import BASE, ID, PROGRAM, file_offset, offset_of, tool
 from perfdata import Recording, write_profile
 from runner import BINARY
-from test_symbols import file_offset, tool
 
-BASE = 0x10000000
 RUSTUP_HOME = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))  # Before HOME changes.
 OLD, NEW = "perf.data.old", "perf.data"
 
@@ -304,3 +303,15 @@ def test_long_names_are_shortened_only_on_a_terminal(perfdelta):
     os.close(ours)
     os.close(theirs)
     assert name in perfdelta("report").stdout
+
+
+def test_a_side_that_never_ran_a_library_says_nothing_of_its_build(perfdelta, compile_c):
+    lib = compile_c(PROGRAM, "lib.so", "-shared", "-fPIC", f"-Wl,--build-id=0x{ID.hex()}")
+    helper = offset_of(lib, "helper")
+    tool("strip", lib)
+    old, new = Recording().run({"f": 1}), Recording().run({"f": 1})
+    for rec in old, new:
+        rec.mmap2(lib, BASE, 0x10000)
+    new.sample(BASE + helper)
+    new.build_id(lib, ID)
+    assert set(perfdelta.diff(old.write(OLD), new.write(NEW)).rows()) == {"f", f"0x{helper:016x}"}
