@@ -5,28 +5,28 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "lib/macros.h"
 
-enum { CPU_SECONDS = 10 };
-
 /* A crash must run no handler of ours, print nothing and leave no core. */
-static void prepare_to_die(void)
+static void prepare_to_die(unsigned int milliseconds)
 {
-	static const int faults[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT };
+	static const int faults[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGPROF };
+	struct itimerval limit = { .it_value = { milliseconds / 1000,
+						 milliseconds % 1000 * 1000L } };
 
 	for (size_t i = 0; i < ARRAY_SIZE(faults); i++)
 		signal(faults[i], SIG_DFL);
 	close(STDOUT_FILENO);
 	close(STDERR_FILENO);
 	prctl(PR_SET_DUMPABLE, 0);
-	setrlimit(RLIMIT_CPU, &(struct rlimit){ CPU_SECONDS, CPU_SECONDS });
+	setitimer(ITIMER_PROF, &limit, NULL);
 }
 
-bool survives_rehearsal(void (*risk)(void *context), void *context)
+bool survives_rehearsal(void (*risk)(void *context), void *context, unsigned int milliseconds)
 {
 	char word = 0;
 	int ends[2];
@@ -38,7 +38,7 @@ bool survives_rehearsal(void (*risk)(void *context), void *context)
 	pid_t child = fork();
 
 	if (!child) {
-		prepare_to_die();
+		prepare_to_die(milliseconds);
 		risk(context);
 		_exit(write(ends[1], &word, 1) != 1);
 	}

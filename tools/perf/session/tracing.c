@@ -49,6 +49,8 @@ static void parse_sections(struct tep_handle *tep, struct cursor *c)
 	parse_constant_strings(tep, c);
 }
 
+enum { PARSING_MS = 10000 };
+
 struct trial {
 	struct tep_handle *tep;
 	struct cursor data;
@@ -86,7 +88,7 @@ struct tep_handle *tracing_data__parse(struct cursor data)
 	pthread_mutex_lock(&parser_lock);
 	tep_set_loglevel(TEP_LOG_NONE);
 	/* Its parser crashes on some damaged formats, which only it could tell from good ones. */
-	if (survives_rehearsal(trial__run, &(struct trial){ tep, data }))
+	if (survives_rehearsal(trial__run, &(struct trial){ tep, data }, PARSING_MS))
 		parse_sections(tep, &data);
 	else
 		data.overrun = true;
