@@ -78,7 +78,8 @@ static void finish(struct symtab *symtab)
 	if (symtab->entries.len) {
 		struct symtab_entry *last = vector__last(&symtab->entries);
 
-		last->size = page_of(last->start + 8191) - last->start;
+		last->size =
+			min(page_of(last->start + 8191) - last->start, UINT64_MAX - last->start);
 	}
 }
 

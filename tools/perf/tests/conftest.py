@@ -22,6 +22,7 @@ def home(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(path))
     monkeypatch.setenv("DEBUGINFOD_URLS", "")
     monkeypatch.setenv("LSAN_OPTIONS", suppress_toolkit_leaks(tmp_path_factory.mktemp("leaks")))
+    monkeypatch.setenv("TSAN_OPTIONS", "halt_on_error=1")
     monkeypatch.chdir(tmp_path)
     return path
 

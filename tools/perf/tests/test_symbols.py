@@ -242,6 +242,14 @@ def test_hidden_kernel_addresses_are_reported(kernel_names):
     assert found == [None] and "every address is zero" in found.warnings
 
 
+def test_the_last_kernel_symbol_does_not_wrap_round_the_address_space(names):
+    top = 2**64 - 0x80
+    Path("list").write_text(f"{top - 0x80:x} T _text\n{top:x} T last\n")
+    rec = Recording()
+    rec.kernel_mmap(start=top - 0x80, size=0xff)
+    assert names(rec, [top + 1], "--kallsyms", "list", mode=Mode.KERNEL) == ["last"]
+
+
 def test_module_that_moved_is_named_only_on_request(kernel_names):
     addresses = [MODULE_START + 0x7f, MODULE_START + 0x80]
     same, moved = kallsyms(Path("same")), kallsyms(Path("moved"), module=MODULE_START + 0x9000)
