@@ -25,6 +25,8 @@ struct stack_builder {
 
 	struct recent_mappings mappings[2]; /* For user mode and the kernel. */
 	VECTOR(uint32_t) frames; /* The stack being built. */
+	VECTOR(struct memo)
+		pending; /* Its next frames. Each has the slot of its memo as its frame. */
 	struct code_addresses addresses; /* In its place, if there is no profile. */
 	struct memo memos[MEMO_SIZE];
 };
@@ -49,6 +51,7 @@ void stack_builder__delete(struct stack_builder *builder)
 	unwinder__exit(&builder->unwinder);
 	hashmap__exit(&builder->cuts.counts);
 	vector__exit(&builder->frames);
+	vector__exit(&builder->pending);
 	vector__exit(&builder->addresses);
 	free(builder);
 }
@@ -80,16 +83,32 @@ static ALWAYS_INLINE void stack_builder__push_any(struct stack_builder *builder,
 	/* Without frame pointers a chain holds any number at all. They all make one frame. */
 	uint64_t offset = mapping->object ? address - is_return - mapping->bias : 0;
 	uint32_t dso_and_mode = (mapping->object + 1) * 2 + kernel;
-	struct memo *memo = &builder->memos[(uint32_t)(offset + dso_and_mode) * 0x9e3779b1 /
-					    (UINT32_MAX / MEMO_SIZE + 1)];
+	uint32_t slot =
+		(uint32_t)(offset + dso_and_mode) * 0x9e3779b1 / (UINT32_MAX / MEMO_SIZE + 1);
 
-	if (unlikely(memo->offset != offset || memo->dso_and_mode != dso_and_mode)) {
-		struct frame_key key = { offset, mapping->object, kernel ? 'k' : '.' };
+	__builtin_prefetch(&builder->memos[slot]);
+	builder->pending.items[builder->pending.len++] =
+		(struct memo){ offset, dso_and_mode, slot };
+}
 
-		*memo = (struct memo){ offset, dso_and_mode,
-				       hashmap__id(&builder->profile->frames, &key) };
+/* The memos outgrow the processor's caches, so a whole stack's are fetched before any is read. */
+static void stack_builder__settle(struct stack_builder *builder)
+{
+	vector__reserve(&builder->frames, builder->pending.len);
+	vector__for_each(&builder->pending, wanted) {
+		struct memo *memo = &builder->memos[wanted->frame];
+
+		if (unlikely(memo->offset != wanted->offset ||
+			     memo->dso_and_mode != wanted->dso_and_mode)) {
+			struct frame_key key = { wanted->offset, wanted->dso_and_mode / 2 - 1,
+						 wanted->dso_and_mode % 2 ? 'k' : '.' };
+
+			*memo = *wanted;
+			memo->frame = hashmap__id(&builder->profile->frames, &key);
+		}
+		builder->frames.items[builder->frames.len++] = memo->frame;
 	}
-	builder->frames.items[builder->frames.len++] = memo->frame;
+	builder->pending.len = 0;
 }
 
 static void stack_builder__push(struct stack_builder *builder, uint64_t address, bool kernel)
@@ -141,7 +160,7 @@ static enum stack_end stack_builder__add_chain(struct stack_builder *builder,
 	unsigned int cpumode = sample->cpumode;
 	ptrdiff_t depth = 0;
 
-	vector__reserve(&builder->frames, 2 * (size_t)parts->nr_callchain);
+	vector__reserve(&builder->pending, 2 * (size_t)parts->nr_callchain);
 	while (chain != end) {
 		if (*chain >= (uint64_t)PERF_CONTEXT_MAX) {
 			cpumode = cpumode_of_marker(*chain++);
@@ -176,7 +195,7 @@ static enum stack_end stack_builder__add_calls(struct stack_builder *builder,
 {
 	const struct sample_parts *parts = sample->parts;
 
-	vector__reserve(&builder->frames, parts->nr_branches + 1);
+	vector__reserve(&builder->pending, parts->nr_branches + 1);
 	if (sample->cpumode != PERF_RECORD_MISC_USER)
 		stack_builder__push(builder, parts->branches[0].to, false);
 	for (size_t i = 0; i < parts->nr_branches && parts->branches[i].from; i++)
@@ -190,7 +209,7 @@ static enum stack_end stack_builder__add_dump(struct stack_builder *builder,
 	struct unwinder *unwinder = &builder->unwinder;
 	enum stack_end end = unwinder__unwind(unwinder, sample, builder->mappings);
 
-	vector__reserve(&builder->frames, unwinder->addresses.len);
+	vector__reserve(&builder->pending, unwinder->addresses.len);
 	for (size_t i = sample->cpumode == PERF_RECORD_MISC_USER; i < unwinder->addresses.len; i++)
 		stack_builder__push(builder, unwinder->addresses.items[i], false);
 	return end;
@@ -262,6 +281,7 @@ struct stack stack_builder__callers(struct stack_builder *builder, const struct 
 	} else if (!cut.cause && has_calls) {
 		cut.cause = stack_builder__add_calls(builder, sample);
 	}
+	stack_builder__settle(builder);
 	if (cut.cause)
 		stack_builder__mark_cut(builder, cut);
 	return stack_builder__finish(builder);
