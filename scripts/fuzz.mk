@@ -24,8 +24,10 @@ $(SEEDS)/complete:
 	-PERFDELTA_SEEDS=$(abspath $(SEEDS)) $(MAKE) test PYTESTFLAGS=--basetemp=$(SEEDS)/tests
 	touch $@
 
+# gcov cannot write its counts within the tests that limit the size of files.
 coverage:
 	find $(O)/coverage -name '*.gcda' -delete 2>/dev/null || true
-	$(MAKE) O=$(O)/coverage CC=gcc CFLAGS='-O0 -g --coverage -fprofile-update=atomic' test
+	$(MAKE) O=$(O)/coverage CC=gcc CFLAGS='-O0 -g --coverage -fprofile-update=atomic' test \
+		PYTESTFLAGS='-m "not limits_file_size"'
 	gcovr --root=. --filter=tools/ --exclude=$(TESTS)/ --txt=$(O)/coverage/lines.txt \
 		--print-summary $(O)/coverage

@@ -99,6 +99,7 @@ def test_a_new_file_follows_the_umask():
     assert Path("out").stat().st_mode & 0o777 == 0o640
 
 
+@pytest.mark.limits_file_size
 def test_a_link_to_nothing_gets_a_whole_file_or_none():
     os.mkdir("folder")
     os.symlink("out", "folder/inner")
@@ -110,6 +111,7 @@ def test_a_link_to_nothing_gets_a_whole_file_or_none():
 
 
 @pytest.mark.parametrize("command", WITH_OUTPUT)
+@pytest.mark.limits_file_size
 def test_a_failed_write_leaves_the_file_as_it_was(command):
     Path("out").write_text("before")
     with nothing_changes():
@@ -124,6 +126,7 @@ def test_a_failed_load_leaves_the_file_as_it_was(target):
         assert run(f"diff absent --output={target}")[0] == 2
 
 
+@pytest.mark.limits_file_size
 def test_a_generated_script_is_whole_or_absent():
     with nothing_changes():
         assert run("script -g perl", preexec_fn=limit_file_size) == \

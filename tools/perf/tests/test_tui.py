@@ -155,6 +155,7 @@ def test_print_says_where(term):
     assert "parse" in Path("perf.hist.0").read_text()
 
 
+@pytest.mark.limits_file_size
 def test_a_print_that_fails_leaves_no_file(term):
     browse(term, f"(ulimit -f 0; {DIFF})")
     term.press("P").wait("perf.hist.0: File too large")
