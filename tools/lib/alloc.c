@@ -4,6 +4,10 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <sys/mman.h>
+
+/* Twice what libdw takes to read a table of lines. */
+enum { STACK_RESERVE = 512 << 10 };
 
 void out_of_memory(void)
 {
@@ -13,6 +17,23 @@ void out_of_memory(void)
 	pthread_mutex_lock(&first);
 	fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
 	exit(2);
+}
+
+static __attribute__((noinline)) void touch_stack(void)
+{
+	char depth[STACK_RESERVE];
+
+	explicit_bzero(depth, 1);
+}
+
+void reserve_stack(void)
+{
+	void *room = mmap(NULL, STACK_RESERVE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (room == MAP_FAILED)
+		out_of_memory();
+	munmap(room, STACK_RESERVE);
+	touch_stack();
 }
 
 void *xcalloc(size_t count, size_t size)

@@ -12,6 +12,8 @@
 #include "lib/macros.h"
 
 __attribute__((noreturn)) void out_of_memory(void);
+/* Grows the main thread's stack ahead of need, since one that finds no room later is a crash. */
+void reserve_stack(void);
 
 /* Passes on what a library allocated, unless that is NULL. */
 #define allocated(pointer)                        \

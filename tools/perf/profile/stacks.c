@@ -26,7 +26,7 @@ struct stack_builder {
 	struct recent_mappings mappings[2]; /* For user mode and the kernel. */
 	VECTOR(uint32_t) frames; /* The stack being built. */
 	VECTOR(struct memo)
-		pending; /* Its next frames. Each has the slot of its memo as its frame. */
+	pending; /* Its next frames. Each has the slot of its memo as its frame. */
 	struct code_addresses addresses; /* In its place, if there is no profile. */
 	struct memo memos[MEMO_SIZE];
 };

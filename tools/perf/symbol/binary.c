@@ -85,6 +85,8 @@ static bool bound_names(const struct elf_image *image, size_t index)
 
 	if (names)
 		string_table__bound(names->d_buf, names->d_size);
+	else
+		exit_if_out_of_memory(elf_errmsg(-1));
 	return names;
 }
 
@@ -92,7 +94,7 @@ static bool bound_names(const struct elf_image *image, size_t index)
 static bool binary__add_table(struct binary *binary, const struct elf_image *image, uint32_t type)
 {
 	const struct elf_section *table = elf_image__section_of_type(image, type);
-	Elf_Data *symbols = table ? elf_getdata(table->scn, NULL) : NULL;
+	Elf_Data *symbols = table ? elf_section__data(table) : NULL;
 	uint32_t unit = 0;
 	GElf_Sym sym;
 
@@ -129,7 +131,6 @@ void binary__load(struct binary *binary)
 	if (!binary__add_table(binary, named, SHT_SYMTAB))
 		binary->fault = xasprintf("the symbol table of %s is corrupt", named->path);
 	binary__add_table(binary, binary->image, SHT_DYNSYM);
-	exit_if_out_of_memory(elf_errmsg(-1));
 	symtab__finish(&binary->functions);
 	plt__load(&binary->plt, &binary->plt_names, binary->image, &binary->functions);
 

@@ -16,7 +16,7 @@ static void elf_section__replace(struct elf_section *section,
 				 const struct unpacked_section *unpacked)
 {
 	/* libdw 0.188 takes the first of these, and 0.194 the second. */
-	Elf_Data *views[] = { elf_getdata(section->scn, NULL), elf_rawdata(section->scn, NULL) };
+	Elf_Data *views[] = { elf_section__data(section), elf_section__raw_data(section) };
 
 	for (size_t i = 0; i < ARRAY_SIZE(views); i++) {
 		views[i]->d_buf = unpacked->bytes;
@@ -36,7 +36,7 @@ static void elf_section__replace(struct elf_section *section,
 static const char *elf_image__load_section(struct elf_image *image, struct elf_section *section,
 					   struct dsos *dsos, uint64_t *room)
 {
-	Elf_Data *data = elf_getdata(section->scn, NULL);
+	Elf_Data *data = elf_section__data(section);
 	const struct unpacked_section *unpacked;
 
 	if (!data)

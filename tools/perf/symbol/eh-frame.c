@@ -80,7 +80,7 @@ static void eh_frame__add(const struct eh_frame *frame, const Dwarf_FDE *fde,
 void eh_frame__load(struct symtab *extents, const struct elf_image *image)
 {
 	const struct elf_section *section = elf_image__section(image, ".eh_frame");
-	Elf_Data *data = section ? elf_rawdata(section->scn, NULL) : NULL;
+	Elf_Data *data = section ? elf_section__raw_data(section) : NULL;
 	const unsigned char *ident = (const unsigned char *)elf_getident(image->elf, NULL);
 	struct eh_frame frame;
 	Dwarf_CFI_Entry entry;

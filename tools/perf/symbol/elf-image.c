@@ -84,8 +84,10 @@ static const char *elf_image__read_headers(struct elf_image *image)
 	GElf_Ehdr header;
 	ssize_t size;
 
-	if (!gelf_getehdr(image->elf, &header))
+	if (!gelf_getehdr(image->elf, &header)) {
+		exit_if_out_of_memory(elf_errmsg(-1));
 		return "not an ELF file";
+	}
 	image->machine = header.e_machine;
 	image->entry = header.e_entry;
 	image->is_64_bit = header.e_ident[EI_CLASS] == ELFCLASS64;
@@ -233,6 +235,23 @@ size_t elf_image__read(const struct elf_image *image, uint64_t address, void *by
 	if (size)
 		memcpy(bytes, (char *)image->memory + offset, size);
 	return size;
+}
+
+static Elf_Data *unless_out_of_memory(Elf_Data *data)
+{
+	if (!data)
+		exit_if_out_of_memory(elf_errmsg(-1));
+	return data;
+}
+
+Elf_Data *elf_section__data(const struct elf_section *section)
+{
+	return unless_out_of_memory(elf_getdata(section->scn, NULL));
+}
+
+Elf_Data *elf_section__raw_data(const struct elf_section *section)
+{
+	return unless_out_of_memory(elf_rawdata(section->scn, NULL));
 }
 
 const char *elf_section__debug_topic(const struct elf_section *section)

@@ -64,5 +64,9 @@ bool elf_section__is_plt(const struct elf_section *section);
 /* Cuts every string down to MAX_NAME_LENGTH, and ends the last. libdw 0.188 takes that on trust. */
 void string_table__bound(char *table, size_t size);
 
+/* The section's contents, in our byte order or as they are in the file. NULL if it is damaged. */
+Elf_Data *elf_section__data(const struct elf_section *section);
+Elf_Data *elf_section__raw_data(const struct elf_section *section);
+
 /* For a @message of libelf's or libdw's: that memory ran out says nothing about a file. */
 void exit_if_out_of_memory(const char *message);

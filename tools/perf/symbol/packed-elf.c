@@ -117,7 +117,7 @@ int packed_elf__open(struct elf_image **image, const char *path, struct error *e
 struct elf_image *packed_elf__mini_debug_info(const struct elf_image *image)
 {
 	const struct elf_section *section = elf_image__section(image, ".gnu_debugdata");
-	const Elf_Data *data = section ? elf_rawdata(section->scn, NULL) : NULL;
+	const Elf_Data *data = section ? elf_section__raw_data(section) : NULL;
 
 	if (!data || !data->d_buf)
 		return NULL;

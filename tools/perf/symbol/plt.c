@@ -37,7 +37,7 @@ static uint64_t got_address(const struct elf_image *image)
 {
 	const struct elf_section *plt = elf_image__section(image, ".plt");
 	const struct elf_section *got = elf_image__section(image, ".got.plt");
-	const Elf_Data *code = plt ? elf_getdata(plt->scn, NULL) : NULL;
+	const Elf_Data *code = plt ? elf_section__data(plt) : NULL;
 
 	if (!got || (code && code->d_buf && code->d_size >= strlen(ENDBR32) &&
 		     !memcmp(code->d_buf, ENDBR32, strlen(ENDBR32))))
@@ -47,7 +47,7 @@ static uint64_t got_address(const struct elf_image *image)
 
 static void plt_reader__find_stubs(struct plt_reader *reader, const struct elf_section *section)
 {
-	const Elf_Data *data = elf_getdata(section->scn, NULL);
+	const Elf_Data *data = elf_section__data(section);
 	struct plt_code code = { .address = section->header.sh_addr, .got = reader->got };
 	size_t step = reader->arch->alignment;
 
@@ -107,14 +107,14 @@ static const char *plt_reader__target(const struct plt_reader *reader,
 	if (table->header.sh_link >= image->sections.len)
 		return NULL;
 	symbols = &image->sections.items[table->header.sh_link];
-	if (!gelf_getsym(elf_getdata(symbols->scn, NULL), (int)GELF_R_SYM(rela->r_info), &sym))
+	if (!gelf_getsym(elf_section__data(symbols), (int)GELF_R_SYM(rela->r_info), &sym))
 		return NULL;
 	return elf_strptr(image->elf, symbols->header.sh_link, sym.st_name);
 }
 
 static void plt_reader__name_slots(struct plt_reader *reader, const struct elf_section *table)
 {
-	Elf_Data *data = elf_getdata(table->scn, NULL);
+	Elf_Data *data = elf_section__data(table);
 	GElf_Rela rela;
 
 	for (int i = 0; read_relocation(table, data, i, &rela); i++) {

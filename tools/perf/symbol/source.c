@@ -388,8 +388,10 @@ struct source *source__new(struct elf_image *image, const struct source_opts *op
 	source = xcalloc(1, sizeof(*source));
 	source->file = file;
 	source->no_lines = opts->no_lines;
-	if (dwarf_getaranges(file->dwarf, &source->aranges, NULL))
+	if (dwarf_getaranges(file->dwarf, &source->aranges, NULL)) {
+		exit_if_out_of_memory(dwarf_errmsg(-1));
 		source->aranges = NULL;
+	}
 	return source;
 }
 

@@ -51,7 +51,7 @@ static bool decompress(const GElf_Chdr *header, const void *packed, size_t size,
 struct unpacked_section elf_section__unpack(const struct elf_image *image,
 					    const struct elf_section *section, uint64_t room)
 {
-	const Elf_Data *data = elf_getdata(section->scn, NULL);
+	const Elf_Data *data = elf_section__data(section);
 	struct cursor packed = { .data = data ? data->d_buf : NULL,
 				 .size = data ? data->d_size : 0 };
 	GElf_Chdr header = elf_section__read_header(image, section, &packed);

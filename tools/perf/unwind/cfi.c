@@ -30,6 +30,8 @@ struct cfi *cfi__new(const struct object *object, const struct binary_finder *fi
 	cfi->code = dso__open_code(cfi->dso);
 	if (cfi->code) {
 		cfi->eh_frame = dwarf_getcfi_elf(cfi->code->elf);
+		if (!cfi->eh_frame)
+			exit_if_out_of_memory(elf_errmsg(-1));
 		elf_image__close_file(cfi->code);
 	}
 	return cfi;
