@@ -15,6 +15,12 @@ struct memo {
 	uint32_t dso_and_mode, frame;
 };
 
+/* A frame of the stack being built, while its memo is on the way from memory. */
+struct pending_frame {
+	uint64_t offset;
+	uint32_t dso_and_mode, slot;
+};
+
 struct stack_builder {
 	struct profile *profile;
 	const struct machine *machine;
@@ -25,8 +31,7 @@ struct stack_builder {
 
 	struct recent_mappings mappings[2]; /* For user mode and the kernel. */
 	VECTOR(uint32_t) frames; /* The stack being built. */
-	VECTOR(struct memo)
-	pending; /* Its next frames. Each has the slot of its memo as its frame. */
+	VECTOR(struct pending_frame) pending; /* Its next frames. */
 	struct code_addresses addresses; /* In its place, if there is no profile. */
 	struct memo memos[MEMO_SIZE];
 };
@@ -88,7 +93,7 @@ static ALWAYS_INLINE void stack_builder__push_any(struct stack_builder *builder,
 
 	__builtin_prefetch(&builder->memos[slot]);
 	builder->pending.items[builder->pending.len++] =
-		(struct memo){ offset, dso_and_mode, slot };
+		(struct pending_frame){ offset, dso_and_mode, slot };
 }
 
 /* The memos outgrow the processor's caches, so a whole stack's are fetched before any is read. */
@@ -96,15 +101,15 @@ static void stack_builder__settle(struct stack_builder *builder)
 {
 	vector__reserve(&builder->frames, builder->pending.len);
 	vector__for_each(&builder->pending, wanted) {
-		struct memo *memo = &builder->memos[wanted->frame];
+		struct memo *memo = &builder->memos[wanted->slot];
 
 		if (unlikely(memo->offset != wanted->offset ||
 			     memo->dso_and_mode != wanted->dso_and_mode)) {
 			struct frame_key key = { wanted->offset, wanted->dso_and_mode / 2 - 1,
 						 wanted->dso_and_mode % 2 ? 'k' : '.' };
 
-			*memo = *wanted;
-			memo->frame = hashmap__id(&builder->profile->frames, &key);
+			*memo = (struct memo){ wanted->offset, wanted->dso_and_mode,
+					       hashmap__id(&builder->profile->frames, &key) };
 		}
 		builder->frames.items[builder->frames.len++] = memo->frame;
 	}
