@@ -8,8 +8,7 @@
 #include <zlib.h>
 
 #include "lib/alloc.h"
-
-enum { FREE_MIB = 16, LARGEST_RATIO = 256 };
+#include "lib/unpacked-size.h"
 
 bool window__is_gzipped(const struct window *window)
 {
@@ -24,13 +23,12 @@ static int window__inflate(struct window *window, size_t limit, gzFile in, FILE 
 
 	while ((got = gzread(in, window->buffer, WINDOW_SIZE)) > 0 && !ferror(out)) {
 		size += got;
-		if (size > limit ||
-		    size > ((uint64_t)FREE_MIB << 20) + (uint64_t)gzoffset(in) * LARGEST_RATIO)
+		if (size > limit || size > max_unpacked_size(gzoffset(in)))
 			return error__set(
 				err, -EFBIG,
 				"%s: it unzips to more than %zu MiB, or to over %d times its "
 				"size; if it is a real profile, gunzip it first",
-				window->path, limit >> 20, LARGEST_RATIO);
+				window->path, limit >> 20, MAX_UNPACKING_RATIO);
 		fwrite(window->buffer, 1, got, out);
 	}
 	gzerror(in, &fault);

@@ -2,14 +2,6 @@
 /* What keeps a small binary from taking much time or memory. Real ones stay far below these. */
 #pragma once
 
-#include <stdint.h>
+#include "lib/unpacked-size.h"
 
 enum { MAX_NAME_LENGTH = 64 << 10 };
-
-/* A file may unpack to this much, and then to so many times its own size. */
-enum { FREELY_UNPACKED_MIB = 16, MAX_UNPACKING_RATIO = 256 };
-
-static inline uint64_t max_unpacked_size(uint64_t file_size)
-{
-	return ((uint64_t)FREELY_UNPACKED_MIB << 20) + file_size * MAX_UNPACKING_RATIO;
-}
