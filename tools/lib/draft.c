@@ -4,22 +4,15 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <libgen.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/alloc.h"
 #include "lib/clock.h"
+#include "lib/path.h"
 
 /* Only through here can a file without a name be given one. */
 #define OWN_FILES "/proc/self/fd"
-
-char *path__folder(const char *path)
-{
-	AUTO_FREE char *copy = xstrdup(path);
-
-	return xstrdup(dirname(copy));
-}
 
 /* Makes a file of that name, or gives it to @fd unless that is -1. Returns the file, or -1. */
 static int draft__take_name(struct draft *draft, int fd)

@@ -28,6 +28,3 @@ int draft__open(struct draft *draft, const char *target, enum draft_kind kind);
 /* Puts it in place if every write succeeded. This or draft__abandon() is due after an open. */
 int draft__commit(struct draft *draft);
 void draft__abandon(struct draft *draft);
-
-/* The folder that holds @path, for the caller to free. */
-char *path__folder(const char *path);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "lib/alloc.h"
+#include "lib/path.h"
 #include "lib/same-file.h"
 
 /* What we read from a folder that is an input, apart from programs. */

@@ -2,9 +2,9 @@
 #include "session/directory.h"
 
 #include <dirent.h>
-#include <libgen.h>
 
 #include "lib/alloc.h"
+#include "lib/path.h"
 
 static bool is_regular_file(const char *path, struct stat *info)
 {
@@ -35,8 +35,7 @@ static int is_part(const struct dirent *entry)
 
 uint64_t directory__list_parts(const char *header_path, struct strlist *parts)
 {
-	AUTO_FREE char *copy = xstrdup(header_path);
-	const char *folder = dirname(copy);
+	AUTO_FREE char *folder = path__folder(header_path);
 	AUTO_FREE struct dirent **entries = NULL;
 	int count = scandir(folder, &entries, is_part, versionsort);
 	uint64_t size = 0;
