@@ -7,8 +7,9 @@
 
 enum { UNCLEAR_ROWS_SHOWN = 5 };
 
-static const struct change no_change = { NAN, NAN, NAN, NAN, NAN,
-					 NAN, NAN, NAN, NAN, VERDICT_UNCLEAR };
+static const struct change no_change = {
+	NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, VERDICT_UNCLEAR
+};
 
 /* What a contrast's costs are taken from. */
 struct source_of_costs {

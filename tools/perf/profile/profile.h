@@ -8,6 +8,7 @@
 #include "lib/pool.h"
 #include "lib/strlist.h"
 #include "machine/object.h"
+#include "profile/coverage.h"
 #include "symbol/dso.h"
 
 /* The parts that a loader fills only on request. What is not asked for is 0. */
@@ -56,6 +57,7 @@ struct profile_event {
 	uint8_t decimals; /* With 2, a period of 150 stands for 1.5. */
 	bool estimated; /* The input had no sample counts, so samples and squares are guesses. */
 	bool dummy; /* It only carries the side band, and never has samples. */
+	struct event_coverage coverage;
 };
 
 struct profile_dso {
@@ -152,6 +154,7 @@ struct profile {
 	unsigned int lacks; /* The parts that its input does not have, needed or not. */
 	uint64_t duration; /* Nanoseconds from the first sample to the last; 0 if unknown. */
 	uint64_t lost; /* Samples that the kernel had to drop. */
+	struct run_coverage coverage;
 	bool complete; /* False if the input was cut short or never finished. */
 	struct strlist warnings; /* Each names the input and says what to do. */
 };

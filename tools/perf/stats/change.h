@@ -11,6 +11,7 @@ enum verdict { VERDICT_UNCLEAR, VERDICT_MORE, VERDICT_LESS, VERDICT_NEW, VERDICT
 
 struct change {
 	double old, new; /* The cost of a run. The new one is as corrected. */
+	double measured_new; /* The same, as it was measured. */
 	double change, low, high; /* 0.25 is 25% more; the 95% interval. NAN if old is 0. */
 	double least_growth, most_growth; /* The same interval for new less old. Always there. */
 	double p; /* NAN if there are too few samples for a test. */

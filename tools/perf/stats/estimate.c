@@ -39,6 +39,7 @@ struct change change__of(const struct series *series, struct estimate estimate)
 	struct change change = {
 		.old = old,
 		.new = exp(estimate.shift) * old,
+		.measured_new = series->mean[NEW],
 		.change = expm1(estimate.shift),
 		.low = expm1(estimate.shift - estimate.reach),
 		.high = expm1(estimate.shift + estimate.reach),
@@ -74,9 +75,11 @@ struct change judge_one_sided(const struct series *series, const struct design *
 	/* With no sample seen, as many as three may be expected. */
 	double unseen =
 		fmin(3 / fmax(series->count[side], 3) * runs / (double)design->nr_runs[!side], 1);
-	struct change change = {
-		.old = series->mean[OLD], .new = series->mean[NEW], .p = NAN, .q = NAN
-	};
+	struct change change = { .old = series->mean[OLD],
+				 .new = series->mean[NEW],
+				 .measured_new = series->mean[NEW],
+				 .p = NAN,
+				 .q = NAN };
 
 	if (series->count[side] >= TESTED_ON_ONE_SIDE && series->in_every_run[side] &&
 	    (runs > 1 || cost >= BURST * total))

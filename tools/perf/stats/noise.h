@@ -16,11 +16,21 @@ enum treatment {
 	TREATMENT_SHARES, /* Each run is scaled to the baseline's total. */
 };
 
+/* How far apart the sides were recorded. All zeros if they alternated, or if that is not known. */
+struct separation {
+	bool apart; /* All runs of one side came before those of the other. */
+	bool other_host;
+	double gap; /* Seconds from the middle of one side's runs to the middle of the other's. */
+};
+
 struct noise_input {
 	size_t nr_runs[2];
 	const double *work; /* By run, the old ones first; NULL if the runs did the same work. */
 	const struct cost *totals; /* By run. */
 	enum normalize normalize;
+	struct separation separation;
+	/* Of the logarithm of new over old, from scaling runs up by what their samples missed. */
+	double scaling_variance;
 	size_t nr_rows;
 	/* Fills @costs with a row's self cost in each run. */
 	void (*row_costs)(const void *context, size_t row, struct cost *costs);
