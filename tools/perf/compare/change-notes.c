@@ -90,7 +90,7 @@ static void note_waiting(const struct note_taker *taker, const double *durations
 static char *noise__describe(const struct noise *noise, const struct change_opts *opts)
 {
 	double shift = 100 * expm1(noise->common_shift);
-	size_t nr_moods = noise->moods.nr_moods;
+	size_t nr_moods = noise->factors.nr_factors;
 
 	switch (noise->treatment) {
 	case TREATMENT_CORRECTED:

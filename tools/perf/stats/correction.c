@@ -11,17 +11,18 @@ enum { GENTLE_ROUNDS = 10, ROUNDS = 20 };
 #define DISSENT 2.0
 
 /* The variance that chance gives to the difference of a term between the sides. */
-static double moods__prior(const struct moods *moods, size_t term)
+static double latent_factors__prior(const struct latent_factors *factors, size_t term)
 {
-	const struct design *design = moods->design;
-	double squares = term ? 1 : dot(moods->speed, moods->speed, design__nr_runs(design));
+	const struct design *design = factors->design;
+	double squares = term ? 1 : dot(factors->speed, factors->speed, design__nr_runs(design));
 
-	return fmax(squares / design__freedom(design), 1e-6) * design__leverage(design);
+	return fmax(squares / design__df(design), 1e-6) * design__leverage(design);
 }
 
-double moods__chance(const struct moods *moods, size_t term, double amount)
+double latent_factors__chance(const struct latent_factors *factors, size_t term, double amount)
 {
-	return t_test(amount / sqrt(moods__prior(moods, term)), design__freedom(moods->design));
+	return t_test(amount / sqrt(latent_factors__prior(factors, term)),
+		      design__df(factors->design));
 }
 
 double correction__explained(const struct correction *correction, const struct response *response)
@@ -31,19 +32,20 @@ double correction__explained(const struct correction *correction, const struct r
 
 /* Without the doubt about the amounts themselves. */
 static double correction__row_variance(const struct correction *correction,
-				       const struct moods *moods, const struct response *response)
+				       const struct latent_factors *factors,
+				       const struct response *response)
 {
-	double leverage = design__leverage(moods->design);
+	double leverage = design__leverage(factors->design);
 
 	for (size_t k = 0; k < correction->nr_terms; k++)
-		leverage += response->doubt[k] * square(correction->amounts[k]);
+		leverage += response->term_variances[k] * square(correction->amounts[k]);
 	return response->variance * leverage;
 }
 
-double correction__variance(const struct correction *correction, const struct moods *moods,
-			    const struct response *response)
+double correction__variance(const struct correction *correction,
+			    const struct latent_factors *factors, const struct response *response)
 {
-	double variance = correction__row_variance(correction, moods, response);
+	double variance = correction__row_variance(correction, factors, response);
 
 	for (size_t k = 0; k < correction->nr_terms; k++)
 		variance += response->terms[k] * dot(correction->covariance.at[k], response->terms,
@@ -51,13 +53,13 @@ double correction__variance(const struct correction *correction, const struct mo
 	return variance;
 }
 
-bool correction__fits(const struct correction *correction, const struct moods *moods,
+bool correction__fits(const struct correction *correction, const struct latent_factors *factors,
 		      const struct series *row)
 {
-	struct response response = moods__response(moods, row);
+	struct response response = latent_factors__response(factors, row);
 
 	return square(row->shift - correction__explained(correction, &response)) <
-	       square(DISSENT) * correction__row_variance(correction, moods, &response);
+	       square(DISSENT) * correction__row_variance(correction, factors, &response);
 }
 
 /* Cauchy's weights find the way from a poor start; Tukey's then shut outliers out altogether. */
@@ -69,7 +71,7 @@ static double robust_weight(double squared_errors, bool gentle)
 }
 
 /* One round of reweighted least squares. The priors keep it solvable. */
-static void correction__refine(struct correction *correction, const struct moods *moods,
+static void correction__refine(struct correction *correction, const struct latent_factors *factors,
 			       const struct hot_rows *rows, const struct response *responses,
 			       bool gentle)
 {
@@ -78,11 +80,11 @@ static void correction__refine(struct correction *correction, const struct moods
 	struct matrix normal = { 0 };
 
 	for (size_t k = 0; k < size; k++)
-		normal.at[k][k] = 1 / moods__prior(moods, k);
+		normal.at[k][k] = 1 / latent_factors__prior(factors, k);
 	for (size_t i = 0; i < rows->len; i++) {
 		const double *terms = responses[i].terms;
 		double shift = rows->items[i].shift;
-		double variance = correction__row_variance(correction, moods, &responses[i]);
+		double variance = correction__row_variance(correction, factors, &responses[i]);
 		double error = shift - correction__explained(correction, &responses[i]);
 		double weight = robust_weight(square(error) / variance, gentle) / variance;
 
@@ -98,15 +100,16 @@ static void correction__refine(struct correction *correction, const struct moods
 	correction->covariance = normal;
 }
 
-struct correction correction__fit(const struct moods *moods, const struct hot_rows *rows,
+struct correction correction__fit(const struct latent_factors *factors, const struct hot_rows *rows,
 				  double start)
 {
-	struct correction correction = { .nr_terms = moods->nr_moods + 1, .amounts = { start } };
+	struct correction correction = { .nr_terms = factors->nr_factors + 1,
+					 .amounts = { start } };
 	AUTO_FREE struct response *responses = xcalloc(rows->len, sizeof(*responses));
 
 	for (size_t i = 0; i < rows->len; i++)
-		responses[i] = moods__response(moods, &rows->items[i]);
+		responses[i] = latent_factors__response(factors, &rows->items[i]);
 	for (int round = 0; round < ROUNDS; round++)
-		correction__refine(&correction, moods, rows, responses, round < GENTLE_ROUNDS);
+		correction__refine(&correction, factors, rows, responses, round < GENTLE_ROUNDS);
 	return correction;
 }

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * How far the machine's speed and moods differed between the sides. Most rows are taken to be
- * unchanged, so it is what they agree on: a robust regression of their shifts on their loadings.
+ * How far the machine's speed and latent factors differed between the sides. Most rows are taken to
+ * be unchanged, so it is what they agree on: a robust regression of their shifts on their loadings.
  */
 #pragma once
 
-#include "stats/moods.h"
+#include "stats/latent-factors.h"
 
 /* All zeros corrects nothing. */
 struct correction {
@@ -15,16 +15,16 @@ struct correction {
 };
 
 /* Starts from a common shift of @start, and settles on the nearest that rows agree on. */
-struct correction correction__fit(const struct moods *moods, const struct hot_rows *rows,
+struct correction correction__fit(const struct latent_factors *factors, const struct hot_rows *rows,
 				  double start);
 
 /* The part of a row's shift that it explains, and the variance of what is left. */
 double correction__explained(const struct correction *correction, const struct response *response);
-double correction__variance(const struct correction *correction, const struct moods *moods,
-			    const struct response *response);
+double correction__variance(const struct correction *correction,
+			    const struct latent_factors *factors, const struct response *response);
 /* Whether a row's shift is no more than it explains, but for chance. */
-bool correction__fits(const struct correction *correction, const struct moods *moods,
+bool correction__fits(const struct correction *correction, const struct latent_factors *factors,
 		      const struct series *row);
 
 /* The p-value of so large an @amount of a term, given how that varies within the sides. */
-double moods__chance(const struct moods *moods, size_t term, double amount);
+double latent_factors__chance(const struct latent_factors *factors, size_t term, double amount);

@@ -12,18 +12,18 @@ enum { TESTED_ON_ONE_SIDE = 20 };
 /* A row that one run alone has may be a burst, unless it is this much of that run. */
 #define BURST 0.01
 
-struct estimate estimate__by_t(double shift, double variance, double freedom)
+struct estimate estimate__by_t(double shift, double variance, double df)
 {
 	double error = sqrt(variance);
 
-	return (struct estimate){ shift, t_reach(freedom) * error, t_test(shift / error, freedom) };
+	return (struct estimate){ shift, t_critical(df) * error, t_test(shift / error, df) };
 }
 
 struct estimate estimate__by_margin(double shift, double variance, double margin)
 {
 	struct estimate beyond = estimate__by_t(fmax(fabs(shift) - margin, 0), variance, INFINITY);
 
-	return (struct estimate){ shift, margin + beyond.reach, beyond.p };
+	return (struct estimate){ shift, margin + beyond.half_width, beyond.p };
 }
 
 double series__plain_shift(const struct series *series)
@@ -41,8 +41,8 @@ struct change change__of(const struct series *series, struct estimate estimate)
 		.new = exp(estimate.shift) * old,
 		.measured_new = series->mean[NEW],
 		.change = expm1(estimate.shift),
-		.low = expm1(estimate.shift - estimate.reach),
-		.high = expm1(estimate.shift + estimate.reach),
+		.low = expm1(estimate.shift - estimate.half_width),
+		.high = expm1(estimate.shift + estimate.half_width),
 		.p = estimate.p,
 		.q = NAN,
 	};
@@ -53,16 +53,16 @@ struct change change__of(const struct series *series, struct estimate estimate)
 }
 
 /* How far a side's own mean cost may be off, as a logarithm. */
-static double series__reach_of(const struct series *series, const struct design *design, int side)
+static double series__half_width(const struct series *series, const struct design *design, int side)
 {
 	size_t runs = design->nr_runs[side];
 	const double *residuals = series->residuals + (side == NEW ? design->nr_runs[OLD] : 0);
-	double sampling = 1 / (series->count[side] + 0.5), freedom = (double)runs - 1;
+	double sampling = 1 / (series->count[side] + 0.5), df = (double)runs - 1;
 
 	if (runs < 3)
-		return estimate__by_margin(0, sampling, log(ASSUMED_NOISE)).reach;
-	return t_reach(freedom) *
-	       sqrt(fmax(dot(residuals, residuals, runs) / freedom / (double)runs, sampling));
+		return estimate__by_margin(0, sampling, log(ASSUMED_NOISE)).half_width;
+	return t_critical(df) *
+	       sqrt(fmax(dot(residuals, residuals, runs) / df / (double)runs, sampling));
 }
 
 struct change judge_one_sided(const struct series *series, const struct design *design,
@@ -71,7 +71,7 @@ struct change judge_one_sided(const struct series *series, const struct design *
 	int side = series->mean[NEW] ? NEW : OLD;
 	double runs = (double)design->nr_runs[side], cost = series->mean[side];
 	double odds = ASSUMED_LULL * runs / (double)design->nr_runs[!side];
-	double reach = series__reach_of(series, design, side);
+	double half_width = series__half_width(series, design, side);
 	/* With no sample seen, as many as three may be expected. */
 	double unseen =
 		fmin(3 / fmax(series->count[side], 3) * runs / (double)design->nr_runs[!side], 1);
@@ -86,8 +86,8 @@ struct change judge_one_sided(const struct series *series, const struct design *
 		change.p = pow(odds / (odds + 1), series->count[side]);
 	if (side == NEW) {
 		change.change = change.low = change.high = NAN;
-		change.least_growth = cost * (exp(-reach) - unseen);
-		change.most_growth = cost * exp(reach);
+		change.least_growth = cost * (exp(-half_width) - unseen);
+		change.most_growth = cost * exp(half_width);
 	} else {
 		change.change = change.low = cost ? -1 : NAN;
 		change.high = cost ? unseen - 1 : NAN;
@@ -101,14 +101,13 @@ struct change judge_one_sided(const struct series *series, const struct design *
 static struct estimate series__welch(const struct series *series, const struct design *design)
 {
 	const double *residuals = series->residuals;
-	double pooled =
-		dot(residuals, residuals, design__nr_runs(design)) / design__freedom(design);
+	double pooled = dot(residuals, residuals, design__nr_runs(design)) / design__df(design);
 	double shift = series__plain_shift(series), variance = 0, spread = 0;
 
 	if (design->nr_runs[OLD] == 1 || design->nr_runs[NEW] == 1)
 		return estimate__by_t(shift,
 				      fmax(pooled, series->sampling) * design__leverage(design),
-				      design__freedom(design));
+				      design__df(design));
 	for (int side = OLD; side <= NEW; residuals += design->nr_runs[side++]) {
 		double runs = (double)design->nr_runs[side];
 		double part =

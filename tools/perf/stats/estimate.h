@@ -10,10 +10,10 @@
 
 /* A shift of the logarithm, how far its 95% interval reaches, and its p-value. */
 struct estimate {
-	double shift, reach, p;
+	double shift, half_width, p;
 };
 
-struct estimate estimate__by_t(double shift, double variance, double freedom);
+struct estimate estimate__by_t(double shift, double variance, double df);
 /* Only what lies beyond a @margin for the noise counts, and is held against the sampling error. */
 struct estimate estimate__by_margin(double shift, double variance, double margin);
 /* An uncorrected change is that of the means, so that it agrees with the costs beside it. */

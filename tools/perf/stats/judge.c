@@ -32,13 +32,13 @@ static struct estimate noise__estimate(const struct noise *noise, const struct s
 					   series->sampling * design__leverage(&noise->design),
 					   noise__margin(noise, shift));
 
-	struct response response = moods__response(&noise->moods, series);
+	struct response response = latent_factors__response(&noise->factors, series);
 
 	if (noise->treatment == TREATMENT_CORRECTED)
 		shift = series->shift - correction__explained(&noise->correction, &response);
 	return estimate__by_t(shift,
-			      correction__variance(&noise->correction, &noise->moods, &response),
-			      response.freedom);
+			      correction__variance(&noise->correction, &noise->factors, &response),
+			      response.df);
 }
 
 struct change noise__judge(const struct noise *noise, const struct cost *costs)

@@ -14,7 +14,7 @@ enum {
 /* Short of this, rows that disagree with the rest may still be the unchanged ones. */
 #define INCONCEIVABLE 0.001
 /* Rows with this much of the say make a camp. */
-#define CAMP 0.25
+#define QUORUM 0.25
 
 static void noise__set_design(struct noise *noise, const struct noise_input *input)
 {
@@ -23,7 +23,9 @@ static void noise__set_design(struct noise *noise, const struct noise_input *inp
 
 	for (size_t run = 0; run < nr_runs; run++)
 		divisors[run] = input->work ? input->work[run] : 1;
-	noise->design = (struct design){ { input->nr_runs[OLD], input->nr_runs[NEW] }, divisors };
+	noise->design = (struct design){ .nr_runs = { input->nr_runs[OLD], input->nr_runs[NEW] },
+					 .divisors = divisors,
+					 .scaling_variance = input->scaling_variance };
 	noise->total = judge_total(&noise->design, input->totals);
 	if (input->normalize != NORMALIZE_TOTAL || !noise->total.old)
 		return;
@@ -66,7 +68,7 @@ static double hot_rows__median_shift(const struct hot_rows *rows)
 	struct weighted_list shifts = { 0 };
 
 	vector__for_each(rows, row)
-		vector__push(&shifts, { row->shift, series__say(row) });
+		vector__push(&shifts, { row->shift, series__weight(row) });
 
 	double median = weighted_list__median(&shifts);
 
@@ -80,7 +82,7 @@ static bool noise__may_be_speed(const struct noise *noise, double shift)
 	bool total_is_clear = noise->total.verdict != VERDICT_UNCLEAR;
 
 	/* Rows must not all be called unchanged under a total that is called changed. */
-	return moods__chance(&noise->moods, 0, shift) >
+	return latent_factors__chance(&noise->factors, 0, shift) >
 	       (total_is_clear ? SIGNIFICANCE : IMPLAUSIBLE);
 }
 
@@ -88,35 +90,36 @@ static bool noise__may_be_speed(const struct noise *noise, double shift)
 static bool noise__accepts(const struct noise *noise, const struct correction *correction,
 			   const struct hot_rows *rows)
 {
-	const struct moods *moods = &noise->moods;
+	const struct latent_factors *factors = &noise->factors;
 	double total = 0, fitting = 0, rivals[2] = { 0 };
 
 	if (!noise__may_be_speed(noise, correction->amounts[0]))
 		return false;
 	for (size_t k = 1; k < correction->nr_terms; k++)
-		if (moods__chance(moods, k, correction->amounts[k]) < IMPLAUSIBLE)
+		if (latent_factors__chance(factors, k, correction->amounts[k]) < IMPLAUSIBLE)
 			return false;
 
 	vector__for_each(rows, row) {
-		total += series__say(row);
-		if (correction__fits(correction, moods, row))
-			fitting += series__say(row);
-		else if (moods__chance(moods, 0, row->shift) > INCONCEIVABLE)
-			rivals[row->shift > correction->amounts[0]] += series__say(row);
+		total += series__weight(row);
+		if (correction__fits(correction, factors, row))
+			fitting += series__weight(row);
+		else if (latent_factors__chance(factors, 0, row->shift) > INCONCEIVABLE)
+			rivals[row->shift > correction->amounts[0]] += series__weight(row);
 	}
-	return fitting >= CAMP * total && fmax(rivals[0], rivals[1]) < CAMP * total;
+	return fitting >= QUORUM * total && fmax(rivals[0], rivals[1]) < QUORUM * total;
 }
 
-/* Takes out the speed and @nr_moods moods, if that is sound. */
-static bool noise__try_correction(struct noise *noise, const struct hot_rows *rows, size_t nr_moods)
+/* Takes out the speed and @nr_factors latent factors, if that is sound. */
+static bool noise__try_correction(struct noise *noise, const struct hot_rows *rows,
+				  size_t nr_factors)
 {
 	/* Where most rows changed, the others are found from no shift at all. */
 	const double starts[] = { noise->common_shift, 0 };
 
-	moods__exit(&noise->moods);
-	noise->moods = moods__find(&noise->design, rows, true, nr_moods);
+	latent_factors__exit(&noise->factors);
+	noise->factors = latent_factors__find(&noise->design, rows, true, nr_factors);
 	for (size_t i = 0; i < ARRAY_SIZE(starts); i++) {
-		struct correction correction = correction__fit(&noise->moods, rows, starts[i]);
+		struct correction correction = correction__fit(&noise->factors, rows, starts[i]);
 
 		if (noise__accepts(noise, &correction, rows)) {
 			noise->correction = correction;
@@ -128,13 +131,13 @@ static bool noise__try_correction(struct noise *noise, const struct hot_rows *ro
 
 static enum treatment noise__correct(struct noise *noise, const struct hot_rows *rows)
 {
-	/* Each mood takes a degree of freedom, and must leave another. */
-	size_t nr_moods = (size_t)(design__freedom(&noise->design) / 2) - 1;
+	/* Each latent factor takes a degree of freedom, and must leave another. */
+	size_t nr_factors = (size_t)(design__df(&noise->design) / 2) - 1;
 
-	nr_moods = min(nr_moods, rows->len / ROWS_PER_TERM);
-	nr_moods = min(nr_moods, (size_t)MAX_MOODS);
-	if (noise__try_correction(noise, rows, nr_moods) ||
-	    (nr_moods && noise__try_correction(noise, rows, 0)))
+	nr_factors = min(nr_factors, rows->len / ROWS_PER_TERM);
+	nr_factors = min(nr_factors, (size_t)MAX_FACTORS);
+	if (noise__try_correction(noise, rows, nr_factors) ||
+	    (nr_factors && noise__try_correction(noise, rows, 0)))
 		return TREATMENT_CORRECTED;
 	return noise__may_be_speed(noise, noise->common_shift) ? TREATMENT_DISPUTED :
 								 TREATMENT_KEPT;
@@ -157,8 +160,8 @@ struct noise *noise__new(const struct noise_input *input)
 		if (normalizes)
 			noise->treatment = noise__correct(noise, &rows);
 		if (noise->treatment != TREATMENT_CORRECTED) {
-			moods__exit(&noise->moods);
-			noise->moods = moods__find(&noise->design, &rows, false, 0);
+			latent_factors__exit(&noise->factors);
+			noise->factors = latent_factors__find(&noise->design, &rows, false, 0);
 		}
 	}
 	vector__exit(&rows);
@@ -169,7 +172,7 @@ void noise__delete(struct noise *noise)
 {
 	if (!noise)
 		return;
-	moods__exit(&noise->moods);
+	latent_factors__exit(&noise->factors);
 	free((void *)noise->design.divisors);
 	free(noise);
 }

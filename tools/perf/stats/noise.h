@@ -39,10 +39,12 @@ struct noise_input {
 
 struct noise {
 	struct design design;
-	struct moods moods; /* Unless the noise is unknown. */
+	struct latent_factors factors; /* Unless the noise is unknown. */
 	struct correction correction;
 	enum treatment treatment;
 	double common_shift; /* The median of the hot rows' shifts; 0 if they are few. */
+	double drift; /* What drift adds to the half-width of the total's interval, as a logarithm.
+		       */
 	struct change total; /* Never corrected. */
 };
 

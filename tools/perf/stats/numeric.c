@@ -4,14 +4,14 @@
 #define MATHLIB_STANDALONE
 #include <Rmath.h>
 
-double t_test(double t, double freedom)
+double t_test(double t, double df)
 {
-	return 2 * pt(-fabs(t), freedom, true, false);
+	return 2 * pt(-fabs(t), df, true, false);
 }
 
-double t_reach(double freedom)
+double t_critical(double df)
 {
-	return qt(0.975, freedom, true, false);
+	return qt(0.975, df, true, false);
 }
 
 double dot(const double *a, const double *b, size_t len)

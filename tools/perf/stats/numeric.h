@@ -4,10 +4,10 @@
 
 #include "lib/vector.h"
 
-/* The two-sided p-value of a t statistic. Infinite @freedom makes it a normal one. */
-double t_test(double t, double freedom);
+/* The two-sided p-value of a t statistic. Infinite @df makes it a normal one. */
+double t_test(double t, double df);
 /* How many standard errors a 95% interval reaches to each side. */
-double t_reach(double freedom);
+double t_critical(double df);
 
 static inline double square(double x)
 {

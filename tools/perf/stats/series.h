@@ -10,6 +10,10 @@ enum { OLD, NEW };
 struct design {
 	size_t nr_runs[2];
 	const double *divisors; /* By run: what its costs are divided by, such as its work. */
+	/* These are variances of the logarithm of new over old that more runs do not reduce. */
+	double drift_variance; /* Of the machine's speed, between sides that were recorded apart. */
+	double row_drift_variance; /* Of each row's own drift beside that. Totals ignore it. */
+	double scaling_variance; /* Of scaling runs up by what their samples missed. */
 };
 
 static inline size_t design__nr_runs(const struct design *design)
@@ -18,7 +22,7 @@ static inline size_t design__nr_runs(const struct design *design)
 }
 
 /* What is left to measure the noise with, once each side has its mean. */
-static inline double design__freedom(const struct design *design)
+static inline double design__df(const struct design *design)
 {
 	return (double)design__nr_runs(design) - 2;
 }
@@ -26,7 +30,7 @@ static inline double design__freedom(const struct design *design)
 /* With fewer runs, the noise cannot be measured and is assumed to be large. */
 static inline bool design__measures_noise(const struct design *design)
 {
-	return design__freedom(design) >= 2;
+	return design__df(design) >= 2;
 }
 
 /* The variance of the difference between the sides' means, for runs of variance 1. */

@@ -250,7 +250,7 @@ static void single_runs_claim_only_what_is_far_beyond_noise(void **state)
 static void sampling_error_follows_the_samples_and_not_their_periods(void **state)
 {
 	const double ones[] = { 1, 1, 1, 1, 1, 1 };
-	const struct design design = { { 3, 3 }, ones };
+	const struct design design = { .nr_runs = { 3, 3 }, .divisors = ones };
 	struct cost few[6], many[6];
 
 	for (int run = 0; run < 6; run++) {
