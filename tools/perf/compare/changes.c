@@ -186,6 +186,14 @@ void table__judge(struct table *table, struct result *result)
 	}
 }
 
+bool table__is_adjusted(const struct table *table, size_t side)
+{
+	const struct noise *noise = table->contrasts ? table->contrasts[side].noise : NULL;
+
+	return noise &&
+	       (noise->treatment == TREATMENT_CORRECTED || noise->treatment == TREATMENT_SHARES);
+}
+
 void table__free_contrasts(struct table *table, size_t nr_sides)
 {
 	for (size_t side = 1; table->contrasts && side < nr_sides; side++) {
@@ -200,7 +208,7 @@ double change__rank(const struct change *change)
 	if (!change)
 		return NAN;
 
-	double size = fabs(change->new - change->old);
+	double size = fabs(change->measured_new - change->old);
 
 	return change->verdict == VERDICT_UNCLEAR ? -1 / (size + 1e-30) : size;
 }

@@ -15,6 +15,8 @@ struct contrast {
 
 /* Gives the table its contrasts, and every row its changes. */
 void table__judge(struct table *table, struct result *result);
+/* Whether the rows' relative changes differ from what their measured costs give. */
+bool table__is_adjusted(const struct table *table, size_t side);
 void table__free_contrasts(struct table *table, size_t nr_sides);
 
 /*

@@ -91,7 +91,8 @@ def test_the_table_shows_costs_in_their_unit_and_counts_the_unclear_rows(perfdel
     result = perfdelta("diff", *inputs)
     assert result.comments[0] == "# Event 'cpu-clock', 5 runs a side"
     assert result.comments[1].startswith("# Total: 638 ms -> 820 ms, +2")
-    assert re.fullmatch(r"91.0 ms 273 ms \+200% \[\+18\d%, \+21\d%\] more app \[\.\] parse",
+    assert re.fullmatch(r"91.0 ms 273 ms \+182 ms \+200% \[\+18\d%, \+21\d%\] "
+                        r"more app \[\.\] parse",
                         " ".join(result.table()[0]))
     assert len(result.table()) == 6
     assert result.comments[-1] == "# 15 more rows with no clear change; -v lists them"

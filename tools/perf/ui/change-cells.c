@@ -22,7 +22,7 @@ static double cost__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
 
 	if (!change)
 		return NAN;
-	return fmt->index ? change->new : change->old;
+	return fmt->index ? change->measured_new : change->old;
 }
 
 static void cost__cell(const struct perf_hpp_fmt *fmt, const struct row *row, struct hpp_cell *cell)
@@ -33,6 +33,23 @@ static void cost__cell(const struct perf_hpp_fmt *fmt, const struct row *row, st
 		snprintf(cell->figure, sizeof(cell->figure), "%s",
 			 cost ? unit__amount(hists__unit(fmt->list->table->hists), cost).text :
 				"-");
+}
+
+static double difference__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
+{
+	const struct change *change = fmt__change(fmt, row);
+
+	return change ? change->measured_new - change->old : NAN;
+}
+
+static void difference__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
+			     struct hpp_cell *cell)
+{
+	double difference = difference__rank(fmt, row);
+
+	if (!isnan(difference))
+		snprintf(cell->figure, sizeof(cell->figure), "%s%s", difference > 0 ? "+" : "",
+			 unit__amount(hists__unit(fmt->list->table->hists), difference).text);
 }
 
 static void hpp_cell__set_judged(struct hpp_cell *cell, const struct change *change,
@@ -93,6 +110,7 @@ static double verdict__rank(const struct perf_hpp_fmt *fmt, const struct row *ro
 const struct hpp_kind
 	hpp_old = { "Old", 8, cost__cell, .rank = cost__rank },
 	hpp_new = { "New", 8, cost__cell, .rank = cost__rank },
+	hpp_difference = { "Difference", 10, difference__cell, .rank = difference__rank },
 	hpp_change = { "Change", 7, change__cell, .rank = relative__rank },
 	hpp_interval = { "Interval", 16, interval__cell, .rank = interval__rank },
 	hpp_verdict = { "Verdict", 7, verdict__cell, verdict__rank, .is_word = true },

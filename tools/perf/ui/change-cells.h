@@ -4,6 +4,7 @@
 
 #include "ui/hpp-kind.h"
 
-extern const struct hpp_kind hpp_old, hpp_new, hpp_change, hpp_interval, hpp_verdict;
+extern const struct hpp_kind hpp_old, hpp_new, hpp_difference, hpp_change, hpp_interval,
+	hpp_verdict;
 /* Beside a comparison of inclusive costs. */
 extern const struct hpp_kind hpp_self_old, hpp_self_new, hpp_self_verdict;

@@ -92,7 +92,7 @@ static double flame__cost(const struct flame *flame, const struct call_node *nod
 	if (flame->measure == FLAME_SHARES)
 		return flame__percent(flame, node, side);
 	if (flame->measure == FLAME_JUDGED_COSTS)
-		return side ? change->new : change->old;
+		return side ? change->measured_new : change->old;
 	return (double)row__cost(node->row, side).period /
 	       (double)flame->tree->table->hists[side].runs.len;
 }
@@ -152,7 +152,7 @@ static void flame__lay_out(struct flame *flame)
 	for (size_t i = flame->frames.len; i--;) {
 		struct flame_frame *frame = &frames[i];
 
-		/* Corrected costs need not add up to the last digit, but widths must. */
+		/* Costs that were scaled need not add up to the last digit, but widths must. */
 		frame->old = fmax(frame->old, callees[i].old);
 		frame->new = fmax(frame->new, callees[i].new);
 		frame->width += fmax(frame->old - callees[i].old, frame->new - callees[i].new);
@@ -248,14 +248,16 @@ static size_t step_of_ratio(double ratio)
 
 static size_t flame__step(const struct flame *flame, const struct call_node *node)
 {
-	double ratio = flame__cost(flame, node, flame->side) / flame__cost(flame, node, 0);
-	size_t step = step_of_ratio(ratio);
-
 	if (flame->measure != FLAME_JUDGED_COSTS)
-		return step;
-	if (row__change(node->row, flame->side)->verdict == VERDICT_UNCLEAR)
+		return step_of_ratio(flame__cost(flame, node, flame->side) /
+				     flame__cost(flame, node, 0));
+
+	const struct change *change = row__change(node->row, flame->side);
+	size_t step = step_of_ratio(change->new / change->old);
+
+	if (change->verdict == VERDICT_UNCLEAR)
 		return SHADE_SAME;
-	return step == SHADE_SAME ? step + compare(ratio, 1) : step;
+	return step == SHADE_SAME ? step + compare(change->new, change->old) : step;
 }
 
 struct phrase flame__style(const struct flame *flame, const struct flame_frame *frame)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ui/hpp.h"
 
+#include "compare/changes.h"
 #include "lib/text.h"
 #include "ui/cells.h"
 #include "ui/change-cells.h"
@@ -80,8 +81,12 @@ static void perf_hpp_list__add_side(struct perf_hpp_list *list, size_t side)
 	const struct method *method = compute__method(&result->compute);
 
 	if (method->judges) {
+		bool is_adjusted = table__is_adjusted(list->table, side);
+
 		perf_hpp_list__add(list, &hpp_new, side);
-		perf_hpp_list__add(list, &hpp_change, side);
+		perf_hpp_list__add(list, &hpp_difference, side);
+		perf_hpp_list__add_titled(list, &hpp_change, side,
+					  is_adjusted ? "Adjusted" : "Change", hpp_change.width);
 		perf_hpp_list__add(list, &hpp_interval, side);
 		perf_hpp_list__add(list, &hpp_verdict, side);
 	} else {

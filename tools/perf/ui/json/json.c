@@ -93,6 +93,8 @@ static json_t *json__with_verdict(json_t *object, const struct change *change,
 		return object;
 	json__set(object, "old", json__real(change->old / scale));
 	json__set(object, "new", json__real(change->new / scale));
+	json__set(object, "measured_new", json__real(change->measured_new / scale));
+	json__set(object, "difference", json__real((change->measured_new - change->old) / scale));
 	json__set(object, "change", json__real(change->change));
 	json__set(object, "low", json__real(change->low));
 	json__set(object, "high", json__real(change->high));
