@@ -138,19 +138,37 @@ static int window__drain(struct window *window, uint64_t limit, FILE *out, struc
 	return failure;
 }
 
+/* A file without a name in @folder. NULL on failure, with errno set. */
+static FILE *open_nameless_file(const char *folder)
+{
+	AUTO_FREE char *path = xasprintf("%s/perfdelta-XXXXXX", folder);
+	int fd = mkostemp(path, O_CLOEXEC);
+	FILE *file = fd < 0 || unlink(path) ? NULL : fdopen(fd, "w+");
+
+	if (!file && fd >= 0)
+		close(fd);
+	return file;
+}
+
 int window__make_seekable(struct window *window, uint64_t limit, struct error *err)
 {
 	if (window__is_seekable(window))
 		return 0;
 
-	FILE *copy = tmpfile();
+	const char *tmpdir = getenv("TMPDIR"), *folder = tmpdir && *tmpdir ? tmpdir : P_tmpdir;
+	FILE *copy = open_nameless_file(folder);
 
 	if (!copy)
-		return error__set(err, -EIO, "%s: cannot make a temporary copy: %m", window->path);
+		return error__set(err, -EIO, "%s: cannot make a temporary copy in %s: %m",
+				  window->path, folder);
 
 	int failure = window__drain(window, limit, copy, err);
 
 	fclose(copy);
 	window->base = window->pos = window->len = 0;
-	return failure ?: fstat(window->fd, &window->stat) ? error__system(err, window->path) : 0;
+	if (!failure && fstat(window->fd, &window->stat))
+		return error__system(err, window->path);
+	/* When the copy was made says nothing of when its contents were. */
+	window->stat.st_mtim = (struct timespec){ 0 };
+	return failure;
 }

@@ -35,8 +35,8 @@ static inline bool window__is_seekable(const struct window *window)
 }
 
 /*
- * Drains a pipe, of which nothing may have been consumed, into a nameless temporary file. Refuses
- * one that holds more than @limit bytes.
+ * Drains a pipe, of which nothing may have been consumed, into a nameless file under TMPDIR.
+ * Refuses one that holds more than @limit bytes.
  */
 int window__make_seekable(struct window *window, uint64_t limit, struct error *err);
 

@@ -62,6 +62,7 @@ static int analysis__load_inputs(const struct analysis *analysis, const struct l
 	struct load_opts opts = analysis->input.load;
 
 	opts.needs = needs;
+	opts.without_guests = analysis->compare.names.match == MATCH_EXACT;
 	opts.both_sides = analysis->baseline_is_implied && count == 1 && !profiles->len;
 	opts.alone = opts.both_sides || analysis->input.paths.len == 1;
 	opts.fields = analysis->compare.sort.fields;

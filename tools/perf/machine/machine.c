@@ -13,6 +13,7 @@ void machine__init(struct machine *machine)
 void machine__exit(struct machine *machine)
 {
 	space__exit(&machine->kernel);
+	arena__exit(&machine->kernel_arena);
 	objects__exit(&machine->objects);
 	threads__exit(&machine->threads);
 }
@@ -64,7 +65,7 @@ static void machine__map_kernel(struct machine *machine, const struct side_band 
 	} else {
 		return;
 	}
-	space__map(&machine->kernel, &mapping, &machine->threads.arena);
+	space__map(&machine->kernel, &mapping, &machine->kernel_arena);
 }
 
 static void machine__map_ksymbol(struct machine *machine, const struct side_band *event)
@@ -79,7 +80,7 @@ static void machine__map_ksymbol(struct machine *machine, const struct side_band
 		mapping.object = objects__of_ksymbol(&machine->objects, event);
 		mapping.bias = mapping.start;
 	}
-	space__map(&machine->kernel, &mapping, &machine->threads.arena);
+	space__map(&machine->kernel, &mapping, &machine->kernel_arena);
 }
 
 static void machine__fork(struct machine *machine, const struct side_band *event)

@@ -9,6 +9,7 @@ struct machine {
 	struct threads threads;
 	struct objects objects;
 	struct space kernel;
+	struct arena kernel_arena; /* Its history. The threads, and their arena, may go first. */
 	uint32_t kernel_object; /* 0 until it is mapped. */
 };
 

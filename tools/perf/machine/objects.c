@@ -141,6 +141,11 @@ uint32_t objects__of_ksymbol(struct objects *objects, const struct side_band *ev
 						       .name = event->name });
 }
 
+uint32_t objects__of_guests(struct objects *objects)
+{
+	return objects__of_ksymbol(objects, &(struct side_band){ .name = "[guest]" });
+}
+
 /* The table lists the kernel under the name of the file that perf found for it, if any. */
 static const struct recorded_file *build_ids__find_kernel(const struct build_ids *ids)
 {

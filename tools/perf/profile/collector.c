@@ -74,6 +74,12 @@ static void collector__move(struct collector *collector, const struct context *c
 	} else if (sample->cpumode == PERF_RECORD_MISC_KERNEL) {
 		place->mapping = space__find(&collector->machine.kernel, sample->ip, sample->time);
 		key.level = 'k';
+	} else if (sample__is_of_guest(sample)) {
+		/* We cannot name a guest's addresses, so each becomes offset 0. */
+		place->mapping.start = place->mapping.bias = sample->ip;
+		place->mapping.end = sample->ip + 1;
+		place->mapping.object = objects__of_guests(&collector->machine.objects);
+		key.level = 'k';
 	}
 	key.dso = place->mapping.object;
 	place->site = hashmap__id(&collector->tallies.sites, &key);
@@ -130,6 +136,19 @@ static void collector__add_branches(struct collector *collector, const struct co
 	profile__add_branches(collector->profile, collector->needs, &source);
 }
 
+static void collector__drop(struct collector *collector, const struct sample *sample)
+{
+	uint32_t evsel = sample->evsel;
+	struct dropped_cost *dropped = hashmap__findnew(&collector->dropped, &evsel);
+	struct cost cost = { .samples = 1, .period = sample->period };
+
+	cost__add(&dropped->all, &cost);
+	if (sample_filter__admits_place(collector->filter, &collector->times, sample->time,
+					sample->cpu))
+		cost__add(&dropped->in_stretch, &cost);
+	collector->last_dropped_time = max(collector->last_dropped_time, sample->time);
+}
+
 static void collector__samples(void *self, const struct sample *samples, size_t count)
 {
 	struct collector *collector = self;
@@ -149,10 +168,12 @@ static void collector__samples(void *self, const struct sample *samples, size_t 
 			collector__add_late_chain(collector, sample);
 			continue;
 		}
-		if (unlikely(sample__is_of_guest(sample) ||
+		if (unlikely((sample__is_of_guest(sample) && collector->without_guests) ||
 			     (filtered &&
-			      !sample_filter__admits(filter, &collector->times, sample))))
+			      !sample_filter__admits(filter, &collector->times, sample)))) {
+			collector__drop(collector, sample);
 			continue;
+		}
 
 		const struct place *place = collector__locate(collector, &context, sample);
 		struct tally_key key = {
@@ -163,7 +184,7 @@ static void collector__samples(void *self, const struct sample *samples, size_t 
 		total += (double)sample->period;
 		first = min(first, sample->time);
 		last = max(last, sample->time);
-		if (unlikely(collector->needs & NEED_BRANCHES))
+		if (unlikely(collector->needs & NEED_BRANCHES) && !sample__is_of_guest(sample))
 			collector__add_branches(collector, &context, sample);
 		if (collector->stacks)
 			collector__add_with_stack(collector, sample, context.view.thread->space,
@@ -195,6 +216,7 @@ void collector__exit(struct collector *collector)
 	machine__exit(&collector->machine);
 	vector__exit(&collector->times);
 	hashmap__exit(&collector->labels);
+	hashmap__exit(&collector->dropped);
 	late_chains__exit(&collector->late);
 	tallies__exit(&collector->tallies);
 }

@@ -21,6 +21,13 @@ struct label_entry {
 	uint64_t first_seen;
 };
 
+/* The samples of one event that were not kept. */
+struct dropped_cost {
+	uint32_t key; /* The event's index. */
+	struct cost all;
+	struct cost in_stretch; /* Those that --time and --cpu alone would have kept. */
+};
+
 struct collector {
 	struct perf_tool tool; /* Give this to the session. */
 	struct machine machine;
@@ -28,6 +35,7 @@ struct collector {
 	const struct evlist *evlist; /* Borrowed. */
 	unsigned int needs;
 	const struct sample_filter *filter;
+	bool without_guests;
 	struct ranges times; /* The filter's, with its slices worked out. */
 	struct field_reader *fields; /* Borrowed. NULL if none are asked for. */
 	HASHMAP(struct label_entry) labels;
@@ -37,6 +45,8 @@ struct collector {
 	uint64_t nr_samples; /* Before any filter. */
 	double total; /* Of the periods that were kept: roughly, but without wrapping round. */
 	uint64_t first_time, last_time;
+	HASHMAP(struct dropped_cost) dropped;
+	uint64_t last_dropped_time;
 };
 
 /* Borrows @profile and @filter. The collector must not move afterwards. */

@@ -3,6 +3,7 @@
 
 #include "lib/clock.h"
 #include "profile/collector.h"
+#include "profile/missed.h"
 #include "profile/session-filter.h"
 #include "profile/symbolize.h"
 #include "session/event-name.h"
@@ -81,6 +82,7 @@ static void reading__complete(const struct reading *reading, struct profile *pro
 
 	profile__add_events(profile, header);
 	profile__add_health(profile, reading->session, reading->collector);
+	profile__add_coverage(profile, reading->session, reading->collector);
 	objects__identify(objects, &header->build_ids);
 	profile__symbolize(profile, &symbolizer);
 	profile__name_cut_frame(profile);
@@ -171,6 +173,7 @@ int profile__from_perf(struct profile *profile, struct window *window, struct lo
 	struct reading reading = { job, session, &collector };
 	int status = sample_filter__find_times(filter, session, &collector.times, err) ?: 1;
 
+	collector.without_guests = job->opts->without_guests;
 	collector.evlist = &header->evlist;
 	if (job->opts->fields.len)
 		collector.fields = fields;

@@ -26,6 +26,7 @@ struct load_opts {
 	enum counts counts;
 	bool alone; /* The user gave no other input, so two numbers on each line are two sides. */
 	bool both_sides; /* Such an input gives two profiles, and not just the second. */
+	bool without_guests; /* Drop the samples of virtual machines, as perf does. */
 	bool force; /* Read files that belong to someone else. */
 	unsigned int nr_threads; /* 0 for one per processor. */
 	FILE *dump; /* If set, gets a line for each record, one input after another. */

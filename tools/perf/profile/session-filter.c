@@ -59,8 +59,10 @@ int sample_filter__check(const struct sample_filter *filter, const struct evlist
 void warn_that_none_is_kept(const char *path, uint64_t nr_samples, struct strlist *warnings)
 {
 	if (nr_samples)
-		strlist__printf(warnings,
-				"%s: none of its %" PRIu64 " samples is kept. Check --time, --cpu, "
-				"--pid and --tid; the samples of guests are always left out",
-				path, nr_samples);
+		strlist__printf(
+			warnings,
+			"%s: none of its %" PRIu64 " samples is kept. Check --time, --cpu, "
+			"--pid and --tid; script and --match=exact also leave out the samples of "
+			"guests",
+			path, nr_samples);
 }

@@ -17,16 +17,22 @@ int sample_filter__check(const struct sample_filter *filter, const struct evlist
 /* Unless there were no samples to keep. */
 void warn_that_none_is_kept(const char *path, uint64_t nr_samples, struct strlist *warnings);
 
+/* Whether --time and --cpu keep what happened then and there. */
+static inline bool sample_filter__admits_place(const struct sample_filter *filter,
+					       const struct ranges *times, uint64_t time,
+					       int32_t cpu)
+{
+	return ranges__admit(times, time) && ranges__admit(&filter->cpus, (uint32_t)cpu);
+}
+
 static inline bool sample_filter__admits(const struct sample_filter *filter,
 					 const struct ranges *times, const struct sample *sample)
 {
-	return ranges__admit(times, sample->time) &&
-	       ranges__admit(&filter->cpus, (uint32_t)sample->cpu) &&
+	return sample_filter__admits_place(filter, times, sample->time, sample->cpu) &&
 	       ranges__admit(&filter->pids, (uint32_t)sample->pid) &&
 	       ranges__admit(&filter->tids, (uint32_t)sample->tid);
 }
 
-/* These are always left out. */
 static inline bool sample__is_of_guest(const struct sample *sample)
 {
 	return sample->cpumode == PERF_RECORD_MISC_GUEST_KERNEL ||

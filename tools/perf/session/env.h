@@ -10,4 +10,6 @@ struct perf_env {
 	char *hostname, *os_release, *arch;
 	struct timespec written; /* When the file was last written; 0 for a pipe. */
 	uint64_t first_sample_time, last_sample_time; /* Both 0 if the header does not say. */
+	/* One moment, in nanoseconds since 1970 and on the samples' clock. Only -k records it. */
+	uint64_t reference_date, reference_time;
 };

@@ -144,7 +144,7 @@ const char *evsel__unit(const struct evsel *evsel)
 {
 	const struct event_attr *attr = &evsel->attr;
 
-	if (attr->type == PERF_TYPE_SOFTWARE && attr->config <= PERF_COUNT_SW_TASK_CLOCK)
+	if (evsel__is_clock(evsel))
 		return "nanoseconds";
 	if (attr->type != PERF_TYPE_HARDWARE)
 		return "events";
@@ -160,6 +160,12 @@ const char *evsel__unit(const struct evsel *evsel)
 	default:
 		return "events";
 	}
+}
+
+bool evsel__is_clock(const struct evsel *evsel)
+{
+	return evsel->attr.type == PERF_TYPE_SOFTWARE &&
+	       evsel->attr.config <= PERF_COUNT_SW_TASK_CLOCK;
 }
 
 bool evsel__is_dummy(const struct evsel *evsel)

@@ -15,4 +15,5 @@ char *evsel__counts(const struct evsel *evsel, const struct perf_header *header)
  * freed. */
 char *evsel__core_kind(const struct evsel *evsel, const struct perf_header *header);
 const char *evsel__unit(const struct evsel *evsel);
+bool evsel__is_clock(const struct evsel *evsel); /* cpu-clock or task-clock. */
 bool evsel__is_dummy(const struct evsel *evsel);

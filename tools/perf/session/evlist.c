@@ -83,6 +83,16 @@ uint64_t evlist__record_time(const struct evlist *evlist, const struct record *r
 	return time == UINT64_MAX ? 0 : time;
 }
 
+int32_t evlist__record_cpu(const struct evlist *evlist, const struct record *record)
+{
+	int distance = evlist__trailer_evsel(evlist, record)->trailer.cpu;
+	int size = record->size - RECORD_HEADER_SIZE;
+
+	if (distance == FIELD_ABSENT || distance > size)
+		return -1;
+	return (int32_t)load_u32(record->body + size - distance, record->swap);
+}
+
 bool evlist__is_timed(const struct evlist *evlist)
 {
 	return evlist->evsels.len && evlist->evsels.items[0].trailer.time != FIELD_ABSENT;

@@ -49,5 +49,7 @@ static ALWAYS_INLINE const struct evsel *evlist__sample_evsel(const struct evlis
 const struct evsel *evlist__trailer_evsel(const struct evlist *evlist, const struct record *record);
 /* The time in the trailer of such a record; 0 if it has none. */
 uint64_t evlist__record_time(const struct evlist *evlist, const struct record *record);
+/* The processor in the trailer of such a record; -1 if it has none. */
+int32_t evlist__record_cpu(const struct evlist *evlist, const struct record *record);
 /* Whether the side band has times. If not, records hold in the order of the file. */
 bool evlist__is_timed(const struct evlist *evlist);

@@ -69,16 +69,17 @@ static void trailer_layout__init(struct trailer_layout *trailer, const struct ev
 {
 	unsigned int *size = &trailer->size;
 
-	*trailer = (struct trailer_layout){ .id = FIELD_ABSENT,
-					    .tid = FIELD_ABSENT,
-					    .time = FIELD_ABSENT };
+	*trailer = (struct trailer_layout){
+		.id = FIELD_ABSENT, .tid = FIELD_ABSENT, .time = FIELD_ABSENT, .cpu = FIELD_ABSENT
+	};
 	if (!(attr->flags & ATTR_SAMPLE_ID_ALL))
 		return;
 
 	/* From the last field to the first. */
 	if (place(attr, PERF_SAMPLE_IDENTIFIER, size) != FIELD_ABSENT)
 		trailer->id = (int)*size;
-	place(attr, PERF_SAMPLE_CPU, size);
+	if (place(attr, PERF_SAMPLE_CPU, size) != FIELD_ABSENT)
+		trailer->cpu = (int)*size;
 	place(attr, PERF_SAMPLE_STREAM_ID, size);
 	if (place(attr, PERF_SAMPLE_ID, size) != FIELD_ABSENT && trailer->id == FIELD_ABSENT)
 		trailer->id = (int)*size;
@@ -90,7 +91,7 @@ static void trailer_layout__init(struct trailer_layout *trailer, const struct ev
 
 void evsel__init(struct evsel *evsel, const struct event_attr *attr, uint32_t index)
 {
-	*evsel = (struct evsel){ .attr = *attr, .index = index };
+	*evsel = (struct evsel){ .attr = *attr, .index = index, .leader = index };
 	sample_layout__init(&evsel->layout, attr);
 	trailer_layout__init(&evsel->trailer, attr);
 }

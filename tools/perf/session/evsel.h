@@ -11,12 +11,14 @@ enum attr_flag {
 	ATTR_EXCLUDE_USER = 1 << 4,
 	ATTR_EXCLUDE_KERNEL = 1 << 5,
 	ATTR_EXCLUDE_HV = 1 << 6,
+	ATTR_FREQ = 1 << 10,
 	ATTR_PRECISE_LOW = 1 << 15,
 	ATTR_PRECISE = 3 << 15,
 	ATTR_SAMPLE_ID_ALL = 1 << 18,
 	ATTR_EXCLUDE_HOST = 1 << 19,
 	ATTR_EXCLUDE_GUEST = 1 << 20,
 	ATTR_EXCLUDE_CALLCHAIN_USER = 1 << 22,
+	ATTR_WRITE_BACKWARD = 1 << 27,
 };
 
 /* Newer than some of the kernel headers that we build with. */
@@ -45,7 +47,7 @@ struct sample_layout {
 
 /* Distances back from the end of any other record of the kernel's, or FIELD_ABSENT. */
 struct trailer_layout {
-	int id, tid, time;
+	int id, tid, time, cpu;
 	unsigned int size;
 };
 
@@ -54,12 +56,20 @@ struct evsel {
 	struct sample_layout layout;
 	struct trailer_layout trailer;
 	uint32_t index; /* In its evlist. */
+	uint32_t leader; /* The index of its group's leader, or else its own. */
 	char *name; /* NULL unless the recording stores one; see evsel__name(). */
 };
 
 static inline bool is_big_endian(bool swap)
 {
 	return swap != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
+}
+
+/* Its samples get their periods from readings of counters, as with `-e '{a,b}:S'`. */
+static inline bool evsel__reads_counters(const struct evsel *evsel)
+{
+	return evsel->attr.sample_type & PERF_SAMPLE_READ &&
+	       evsel->attr.read_format & PERF_FORMAT_ID;
 }
 
 /* @bytes holds one perf_event_attr of any size and nothing else. */

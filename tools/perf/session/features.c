@@ -38,6 +38,13 @@ static void parse_sample_time(struct perf_header *header, struct cursor *c)
 	header->env.last_sample_time = cursor__u64(c);
 }
 
+static void parse_clock_data(struct perf_header *header, struct cursor *c)
+{
+	cursor__u64(c); /* The version, and which clock the samples use. */
+	header->env.reference_date = cursor__u64(c);
+	header->env.reference_time = cursor__u64(c);
+}
+
 bool build_ids__add(struct build_ids *ids, const struct record *entry)
 {
 	enum { MISC_HAS_SIZE = 1 << 15, ID_FIELD_SIZE = 24 };
@@ -106,6 +113,23 @@ static void parse_pmu_mappings(struct perf_header *header, struct cursor *c)
 	}
 }
 
+/* A group's members follow its leader in the list of events, and no event is in two groups. */
+static void parse_groups(struct perf_header *header, struct cursor *c)
+{
+	struct evlist *evlist = &header->evlist;
+	uint32_t next = 0;
+
+	for (uint32_t left = cursor__u32(c); left && !c->overrun; left--) {
+		cursor__bytes(c, cursor__u32(c)); /* Its name. */
+
+		uint32_t leader = cursor__u32(c);
+		uint64_t end = min((uint64_t)leader + cursor__u32(c), (uint64_t)evlist->evsels.len);
+
+		for (next = max(next, leader); next < end; next++)
+			evlist->evsels.items[next].leader = leader;
+	}
+}
+
 static void parse_tracing_data(struct perf_header *header, struct cursor *c)
 {
 	/* Most uses of a recording do without the formats, so damage there only earns a warning. */
@@ -124,7 +148,9 @@ static const struct {
 	[FEATURE_ARCH] = { "architecture", parse_arch },
 	[FEATURE_EVENT_DESC] = { "list of event names", parse_event_names },
 	[FEATURE_PMU_MAPPINGS] = { "list of PMUs", parse_pmu_mappings },
+	[FEATURE_GROUP_DESC] = { "list of groups", parse_groups },
 	[FEATURE_SAMPLE_TIME] = { "range of sample times", parse_sample_time },
+	[FEATURE_CLOCK_DATA] = { "time of day", parse_clock_data },
 };
 
 bool feature__is_used(uint64_t feature)

@@ -96,24 +96,17 @@ size_t sample_decoder__decode_run(const struct sample_decoder *decoder, const st
 	return sample - first;
 }
 
-static void skip_times(struct cursor *c, uint64_t read_format)
+/*
+ * Whether a leader's reading stands for samples that were overwritten as well as for its own: it
+ * is the oldest that the buffer still has, and far more than one @period.
+ */
+static bool follows_overwritten(const struct evsel *leader, const struct counter *counter,
+				uint64_t value, uint64_t period)
 {
-	if (read_format & PERF_FORMAT_TOTAL_TIME_ENABLED)
-		cursor__u64(c);
-	if (read_format & PERF_FORMAT_TOTAL_TIME_RUNNING)
-		cursor__u64(c);
-}
+	enum { MAX_PERIODS = 4 };
 
-/* How far the counter has risen since its last reading. */
-static uint64_t sample_decoder__rise(struct sample_decoder *decoder, struct counter_key key,
-				     uint64_t value)
-{
-	struct counter *counter = hashmap__findnew(&decoder->counters, &key);
-	/* A counter that went down is a new one under an old name: a reused tid. */
-	uint64_t rise = value >= counter->value ? value - counter->value : value;
-
-	counter->value = value;
-	return rise;
+	return leader->attr.flags & ATTR_WRITE_BACKWARD && !counter->value &&
+	       value / MAX_PERIODS > period;
 }
 
 /* Adds a copy of @sample for each counter that @record reads and that has risen. */
@@ -122,40 +115,52 @@ static int sample_decoder__split(struct sample_decoder *decoder, const struct ev
 				 struct samples *samples, struct error *err)
 {
 	const struct evsel *leader = &evlist->evsels.items[sample.evsel];
-	uint64_t format = leader->attr.read_format;
-	bool group = format & PERF_FORMAT_GROUP;
 	struct cursor c = record__cursor(record);
+	bool is_overwritten = false;
 
 	cursor__bytes(&c, leader->layout.fixed_size);
 
-	uint64_t left = group ? cursor__u64(&c) : 1;
+	struct readings readings = readings__start(c, leader->attr.read_format);
 
-	if (group)
-		skip_times(&c, format);
-	for (; left && !c.overrun; left--) {
-		uint64_t value = cursor__u64(&c);
+	while (readings__next(&readings)) {
+		const struct evsel *member = evlist__find_id(evlist, readings.id);
+		uint64_t value = readings.value;
 
-		if (!group)
-			skip_times(&c, format);
-
-		struct counter_key key = {
-			.id = cursor__u64(&c),
-			.tid = leader->attr.flags & ATTR_INHERIT ? sample.tid : 0,
-		};
-		const struct evsel *member = evlist__find_id(evlist, key.id);
-
-		if (format & READ_FORMAT_LOST)
-			cursor__u64(&c);
 		if (!member) {
 			decoder->nr_unknown++;
 			continue;
 		}
+
+		struct counter *counter =
+			counters__visit(&decoder->counters, &readings, member, sample.tid);
+
+		if (member == leader)
+			is_overwritten = follows_overwritten(leader, counter, value, sample.period);
 		sample.evsel = member->index;
-		sample.period = sample_decoder__rise(decoder, key, value);
-		if (sample.period)
+		/* A counter that went down is a new one under an old name: a reused tid. */
+		sample.period = value >= counter->value ? value - counter->value : value;
+		counter->value = value;
+		if (is_overwritten)
+			counter->overwritten += (double)sample.period;
+		else if (sample.period)
 			vector__push(samples, sample);
 	}
-	return c.overrun ? record__too_short(record, err) : 0;
+	return readings.cursor.overrun ? record__too_short(record, err) : 0;
+}
+
+static int sample_decoder__add(struct sample_decoder *decoder, const struct evlist *evlist,
+			       const struct evsel *evsel, const struct record *record,
+			       struct samples *samples, struct error *err)
+{
+	struct sample sample;
+
+	if (!sample__fill_all(&sample, evsel, record, decoder->wanted_parts, samples))
+		return record__too_short(record, err);
+	samples->newest = max(samples->newest, sample.time);
+	if (evsel__reads_counters(evsel))
+		return sample_decoder__split(decoder, evlist, record, sample, samples, err);
+	vector__push(samples, sample);
+	return 0;
 }
 
 int sample_decoder__decode(struct sample_decoder *decoder, const struct evlist *evlist,
@@ -171,14 +176,30 @@ int sample_decoder__decode(struct sample_decoder *decoder, const struct evlist *
 		decoder->nr_unknown++;
 		return 0;
 	}
-	if (!sample__fill_all(&sample, evsel, record, decoder->wanted_parts, samples))
-		return record__too_short(record, err);
-	samples->newest = max(samples->newest, sample.time);
-	/* Readings without ids belong to nobody, and the sample stands as it is. */
-	if (evsel->attr.sample_type & PERF_SAMPLE_READ && evsel->attr.read_format & PERF_FORMAT_ID)
-		return sample_decoder__split(decoder, evlist, record, sample, samples, err);
-	vector__push(samples, sample);
-	return 0;
+	if (evsel->attr.flags & ATTR_WRITE_BACKWARD && evsel__reads_counters(evsel) &&
+	    sample__decode(&sample, evsel, record)) {
+		backward_records__add(&decoder->held, record, sample.time);
+		return 0;
+	}
+	return sample_decoder__add(decoder, evlist, evsel, record, samples, err);
+}
+
+int sample_decoder__release(struct sample_decoder *decoder, const struct evlist *evlist,
+			    const char *path, struct samples *samples, struct error *err)
+{
+	int failure = 0;
+
+	backward_records__sort(&decoder->held);
+	for (size_t i = 0; !failure && i < decoder->held.len; i++) {
+		struct record *record = &decoder->held.items[i].record;
+		const struct evsel *evsel = evlist__sample_evsel(evlist, record);
+
+		record->path = path;
+		if (evsel)
+			failure = sample_decoder__add(decoder, evlist, evsel, record, samples, err);
+	}
+	backward_records__exit(&decoder->held);
+	return failure;
 }
 
 int sample_decoder__decode_late_chain(const struct sample_decoder *decoder,
@@ -214,4 +235,5 @@ int sample_decoder__decode_late_chain(const struct sample_decoder *decoder,
 void sample_decoder__exit(struct sample_decoder *decoder)
 {
 	hashmap__exit(&decoder->counters);
+	backward_records__exit(&decoder->held);
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 #pragma once
 
-#include "lib/hashmap.h"
-#include "session/evlist.h"
+#include "session/backward.h"
+#include "session/counters.h"
 #include "session/sample-parts.h"
 
 /* A field that was not recorded is -1 for pid, tid and cpu, and else 0. */
@@ -30,18 +30,11 @@ static inline size_t samples__bytes(const struct samples *samples)
 void samples__clear(struct samples *samples);
 void samples__exit(struct samples *samples);
 
-struct counter {
-	struct counter_key {
-		uint64_t id;
-		int64_t tid; /* An inherited counter is read for each thread on its own. */
-	} key;
-	uint64_t value;
-};
-
 /* All zeros is a decoder that has seen no sample. */
 struct sample_decoder {
 	uint64_t wanted_parts; /* PERF_SAMPLE_RAW and so on. */
-	HASHMAP(struct counter) counters; /* As they were last read. */
+	struct counters counters;
+	struct backward_records held;
 	uint64_t nr_unknown; /* Samples that were dropped, since their id is of no event. */
 };
 
@@ -57,6 +50,9 @@ int sample_decoder__decode(struct sample_decoder *decoder, const struct evlist *
  */
 size_t sample_decoder__decode_run(const struct sample_decoder *decoder, const struct evlist *evlist,
 				  struct cursor *view, struct samples *samples);
+/* Adds the samples that were held since they came newest first. @path is for errors. */
+int sample_decoder__release(struct sample_decoder *decoder, const struct evlist *evlist,
+			    const char *path, struct samples *samples, struct error *err);
 /* Adds a CALLCHAIN_DEFERRED record to @samples, if call chains are wanted. */
 int sample_decoder__decode_late_chain(const struct sample_decoder *decoder,
 				      const struct evlist *evlist, const struct record *record,

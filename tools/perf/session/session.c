@@ -37,7 +37,8 @@ struct session {
 	struct order order;
 	uint64_t nr_records;
 	bool side_band_done; /* All of it has been passed on, so samples need not wait. */
-	uint64_t lost_in_buffers, lost_samples, nr_implausible;
+	uint64_t nr_implausible;
+	struct session_gaps gaps;
 };
 
 static int session__open(struct session *session, struct window *input, struct error *err)
@@ -75,6 +76,9 @@ void session__delete(struct session *session)
 	if (!session)
 		return;
 	order__exit(&session->order);
+	losses__exit(&session->gaps.losses);
+	throttles__exit(&session->gaps.throttles);
+	cadence__exit(&session->gaps.cadence);
 	sample_decoder__exit(&session->decoder);
 	reader__exit(&session->reader);
 	strlist__exit(&session->parts);
@@ -87,6 +91,16 @@ void session__delete(struct session *session)
 const struct perf_header *session__header(const struct session *session)
 {
 	return &session->header;
+}
+
+const struct session_gaps *session__gaps(const struct session *session)
+{
+	return &session->gaps;
+}
+
+const struct counters *session__counters(const struct session *session)
+{
+	return &session->decoder.counters;
 }
 
 uint64_t session__bytes_done(const struct session *session)
@@ -126,9 +140,10 @@ static int session__check_growth(const struct session *session, const struct rea
 				 uint64_t nr_records, struct error *err)
 {
 	uint64_t size = reader__bytes_done(reader);
+	size_t memory = order__waiting_bytes(&session->order) + session->decoder.held.bytes;
 
 	if (nr_records <= FREE_RECORDS + RECORDS_PER_BYTE * size &&
-	    order__waiting_bytes(&session->order) <= FREE_MEMORY + MEMORY_PER_BYTE * size)
+	    memory <= FREE_MEMORY + MEMORY_PER_BYTE * size)
 		return 0;
 	return error__at(err, -EFBIG, reader->window.path, window__offset(&reader->window),
 			 "it unpacks to far more than a real recording of its size does; "
@@ -173,29 +188,72 @@ static int session__add_side_band(struct session *session, const struct record *
 	return 0;
 }
 
+/* Shows the cadence the samples of this round from the one at @first on. */
+static void session__note_samples(struct session *session, size_t first)
+{
+	const struct samples *samples = &session->order.this_round;
+
+	if (first < samples->len)
+		cadence__add(&session->gaps.cadence, samples->items + first, samples->len - first);
+}
+
+static int session__add_sample(struct session *session, const struct record *record,
+			       struct error *err)
+{
+	struct samples *samples = &session->order.this_round;
+	size_t first = samples->len;
+	int failure = sample_decoder__decode(&session->decoder, &session->header.evlist, record,
+					     samples, err);
+
+	session__note_samples(session, first);
+	return failure;
+}
+
+static int session__release_held(struct session *session, struct error *err)
+{
+	struct samples *samples = &session->order.this_round;
+	size_t first = samples->len;
+	int failure = sample_decoder__release(&session->decoder, &session->header.evlist,
+					      session->path, samples, err);
+
+	session__note_samples(session, first);
+	return failure;
+}
+
+static int session__end_round(struct session *session, struct error *err)
+{
+	int failure = session__release_held(session, err);
+
+	/* One file's rounds say nothing of the files beside it. */
+	if (!session->header.directory)
+		order__end_round(&session->order);
+	return failure;
+}
+
 static int session__add_record(struct session *session, const struct record *record,
 			       struct error *err)
 {
-	enum { MISC_DROPPED_BY_FILTER = 1 << 15 };
-	struct cursor c = record__cursor(record);
+	const struct evlist *evlist = &session->header.evlist;
+	struct session_gaps *gaps = &session->gaps;
+
+	if (record->type == PERF_RECORD_SAMPLE)
+		return session__add_sample(session, record, err);
+	if (record->type < RECORD_FIRST_USER_TYPE)
+		losses__add(&gaps->losses, evlist, record);
 
 	switch (record->type) {
-	case PERF_RECORD_LOST:
-		cursor__u64(&c); /* The event's id. */
-		session->lost_in_buffers += cursor__u64(&c);
+	case PERF_RECORD_THROTTLE:
+	case PERF_RECORD_UNTHROTTLE:
+		throttles__add(&gaps->throttles, evlist, record, &gaps->cadence);
 		return 0;
-	case PERF_RECORD_LOST_SAMPLES:
-		if (!(record->misc & MISC_DROPPED_BY_FILTER))
-			session->lost_samples += cursor__u64(&c);
+	case PERF_RECORD_READ:
+		counters__add_record(&session->decoder.counters, evlist, record);
 		return 0;
 	case RECORD_CALLCHAIN_DEFERRED:
-		return sample_decoder__decode_late_chain(&session->decoder, &session->header.evlist,
-							 record, &session->order.this_round, err);
+		return sample_decoder__decode_late_chain(&session->decoder, evlist, record,
+							 &session->order.this_round, err);
 	case RECORD_FINISHED_ROUND:
-		/* One file's rounds say nothing of the files beside it. */
-		if (!session->header.directory)
-			order__end_round(&session->order);
-		return 0;
+		return session__end_round(session, err);
 	default:
 		session->nr_implausible += record->type >= PLAUSIBLE_TYPES;
 		if (record->type >= RECORD_FIRST_USER_TYPE)
@@ -213,9 +271,11 @@ static int session__read_records(struct session *session, struct error *err)
 
 	if (!session->opts.dump) {
 		struct cursor view = reader__view(&session->reader);
+		size_t first = samples->len;
 
 		session->nr_records +=
 			sample_decoder__decode_run(&session->decoder, evlist, &view, samples);
+		session__note_samples(session, first);
 		reader__consume(&session->reader, view.pos);
 		/* Reading on may block, which the caller must be able to foresee. */
 		if (view.pos && view.pos == view.size)
@@ -225,13 +285,10 @@ static int session__read_records(struct session *session, struct error *err)
 	int status = reader__next(&session->reader, &record, err);
 
 	if (status <= 0)
-		return status;
+		return status ?: session__release_held(session, err);
 	session->nr_records++;
 	if (session->opts.dump)
 		record__dump(&record, evlist, session->opts.dump);
-	if (record.type == PERF_RECORD_SAMPLE)
-		return sample_decoder__decode(&session->decoder, evlist, &record, samples, err) ?:
-												  1;
 	return session__add_record(session, &record, err) ?: 1;
 }
 
@@ -315,13 +372,7 @@ bool session__is_complete(const struct session *session)
 
 uint64_t session__nr_lost(const struct session *session)
 {
-	const struct evsel *first = session->header.evlist.evsels.items;
-
-	/* If it can read the kernel's count, perf reports at the end again what the buffers lost.
-	 */
-	if (first->attr.read_format & READ_FORMAT_LOST)
-		return max(session->lost_in_buffers, session->lost_samples);
-	return session->lost_in_buffers + session->lost_samples;
+	return losses__total(&session->gaps.losses, &session->header.evlist);
 }
 
 void session__add_warnings(const struct session *session, uint64_t nr_samples,

@@ -6,9 +6,18 @@
 
 #include "lib/strlist.h"
 #include "session/header.h"
+#include "session/losses.h"
+#include "session/throttles.h"
 #include "session/tool.h"
 
 struct session;
+
+/* What the records so far say about the samples that are not there. */
+struct session_gaps {
+	struct losses losses;
+	struct throttles throttles;
+	struct cadence cadence;
+};
 
 struct session_opts {
 	const struct perf_tool *tool;
@@ -42,6 +51,9 @@ uint64_t session__bytes_done(const struct session *session);
 /* The times of the first and last sample. The input must be seekable, as it may be read twice. */
 int session__sample_times(struct session *session, uint64_t *first, uint64_t *last,
 			  struct error *err);
+
+const struct session_gaps *session__gaps(const struct session *session);
+const struct counters *session__counters(const struct session *session);
 
 /* These are for after the last step. */
 bool session__is_complete(const struct session *session);

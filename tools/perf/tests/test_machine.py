@@ -151,7 +151,7 @@ def test_sample_is_looked_up_only_in_the_maps_of_its_mode(rec, samples_by):
     for mode in Mode:
         rec.sample(START, mode=mode)
         rec.sample(KERNEL_START, mode=mode)
-    assert samples_by("dso") == {"app": 1, "[kernel.kallsyms]": 1, "[unknown]": 6}
+    assert samples_by("dso") == {"app": 1, "[kernel.kallsyms]": 1, "[unknown]": 6, "[guest]": 4}
 
 
 @pytest.mark.parametrize("mmap", [Recording.mmap, Recording.mmap2])
