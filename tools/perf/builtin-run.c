@@ -41,6 +41,35 @@ static int add_record_args(void *field, const struct option_use *use, struct err
 	return 0;
 }
 
+static const char *const stack_methods[] = { "fp", "dwarf", "lbr" };
+
+/* perf record and perf report each have a --call-graph. We do both jobs, so we take both kinds. */
+static int set_call_graph(void *field, const struct option_use *use, struct error *err)
+{
+	struct run *run = field;
+	AUTO_FREE char *first = xstrndup(use->value, strcspn(use->value, ","));
+
+	for (size_t i = 0; i < ARRAY_SIZE(stack_methods); i++) {
+		if (!strcmp(first, stack_methods[i])) {
+			strlist__printf(&run->experiment.perf_args, "--call-graph=%s", use->value);
+			return 0;
+		}
+	}
+
+	int failure = tree_opts__parse(&run->analysis.compare.trees, use->value, err);
+
+	if (failure)
+		error__append(err, "; or say how to record stacks, with fp, dwarf or lbr");
+	return failure;
+}
+
+static void list_call_graph_words(struct strlist *words)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(stack_methods); i++)
+		strlist__add(words, stack_methods[i]);
+	tree_words__list(words);
+}
+
 static const struct option_def options[] = {
 	OPT_NUMBER(0, "runs", "N", struct run, experiment.nr_runs,
 		   "recordings a side (default: 5)"),
@@ -49,6 +78,9 @@ static const struct option_def options[] = {
 	OPT_CALLBACK('e', "event", "EVENT", add_event,
 		     "what perf samples (default: its own choice)"),
 	OPT_FLAG('g', NULL, struct run, call_graph, "record call stacks"),
+	OPT_CALLBACK(0, "call-graph", "HOW", set_call_graph,
+		     "record stacks by fp, dwarf[,SIZE] or lbr; or show a tree, as in callers,0.5",
+		     .implied = "", .list_words = list_call_graph_words),
 	OPT_CALLBACK(0, "record-args", "ARGS", add_record_args, "more arguments for perf record"),
 	OPT_LIST(0, "prepare", "COMMAND", struct run, prepare,
 		 "run this before each run; twice: one a side"),
@@ -133,7 +165,6 @@ static int cmd_run(struct invocation *invocation, struct error *err)
 	if (ret)
 		return ret;
 	run.analysis.input.fds = experiment.fds;
-	run.analysis.compare.change.wall_seconds = experiment.seconds;
 	return analysis__finish(&run.analysis, err);
 }
 

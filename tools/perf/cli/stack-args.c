@@ -41,9 +41,6 @@ DEFINE_OPTION_SETTER(set_percent_limit, compare_opts__parse_percent_limit)
 
 static const struct option_def options[] = {
 	OPT_CALLBACK(0, "children", NULL, set_children, "add the cost of all that a row calls"),
-	OPT_CALLBACK(0, "call-graph", "TREE", set_trees,
-		     "show a call tree under each row, down to a percentage, as in callers,0.5",
-		     .implied = "", .list_words = tree_words__list),
 	OPT_NUMBER(0, "max-stack", "N", struct compare_opts, filters.stacks.max_stack,
 		   "use only the innermost N frames of a stack"),
 	OPT_CALLBACK(0, "percent-limit", "PERCENT", set_percent_limit,
@@ -57,8 +54,9 @@ static const struct option_def options[] = {
 };
 
 static const struct option_def tree_flag[] = {
-	OPT_CALLBACK('g', NULL, "TREE", set_trees, "short for --call-graph", .implied = "",
-		     .list_words = tree_words__list),
+	OPT_CALLBACK('g', "call-graph", "TREE", set_trees,
+		     "show a call tree under each row, down to a percentage, as in callers,0.5",
+		     .implied = "", .list_words = tree_words__list),
 };
 
 const struct option_group tree_flag_options = OPTION_GROUP("Call stacks", tree_flag);

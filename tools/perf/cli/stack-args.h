@@ -6,7 +6,7 @@
 #include "lib/options.h"
 
 /* Fills a struct compare_opts. */
-extern const struct option_group tree_flag_options; /* -g, which run has another use for. */
+extern const struct option_group tree_flag_options; /* -g and --call-graph; run has its own. */
 extern const struct option_group stack_options;
 
 /* --parent's setter, for a command in which perf has a letter for it. */

@@ -9,6 +9,7 @@
 #include "session/event-name.h"
 #include "session/limits.h"
 #include "session/session.h"
+#include "session/times-trailer.h"
 
 static void profile__add_events(struct profile *profile, const struct perf_header *header)
 {
@@ -151,10 +152,13 @@ int profile__from_perf(struct profile *profile, struct window *window, struct lo
 {
 	const struct sample_filter *filter = &job->input->filter;
 	CLEANUP(collector__exit) struct collector collector;
+	struct times_trailer times;
 
 	collector__init(&collector, profile, job->opts->needs, filter);
-	if (sample_filter__prepare_input(filter, window, err))
+	if (sample_filter__prepare_input(filter, window, err) ||
+	    times_trailer__read(&times, window, err))
 		return -EIO;
+	profile->coverage.times = (struct command_times){ times.wall, times.user, times.system };
 
 	struct session_opts opts = {
 		.tool = &collector.tool,

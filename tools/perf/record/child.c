@@ -6,73 +6,14 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <sys/prctl.h>
-#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "lib/alloc.h"
 
-int lift_fd(int fd)
-{
-	int lifted = fd < 0 ? fd : fcntl(fd, F_DUPFD_CLOEXEC, NR_CHILD_FDS);
+#define CHILDREN_PATH "/proc/thread-self/children"
 
-	if (fd >= 0)
-		close(fd);
-	return lifted;
-}
-
-int supervisor__init(struct supervisor *supervisor, struct error *err)
-{
-	static const int ending[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE };
-	sigset_t held;
-
-	sigemptyset(&held);
-	sigaddset(&held, SIGCHLD);
-	for (size_t i = 0; i < ARRAY_SIZE(ending); i++) {
-		struct sigaction action;
-
-		/* Under nohup, a hang-up is none of our business. */
-		if (!sigaction(ending[i], NULL, &action) && action.sa_handler != SIG_IGN)
-			sigaddset(&held, ending[i]);
-	}
-	signal(SIGCHLD, SIG_DFL);
-	*supervisor = (struct supervisor){ .signals = signalfd(-1, &held, SFD_CLOEXEC) };
-	sigprocmask(SIG_BLOCK, &held, &supervisor->old_mask);
-	if (supervisor->signals < 0 || prctl(PR_SET_CHILD_SUBREAPER, 1))
-		return error__system(err, "cannot watch over child processes");
-	return 0;
-}
-
-/* Each one's children pass to us as it dies, even those that have left its process group. */
-static void kill_descendants(void)
-{
-	AUTO_FREE char *path = xasprintf("/proc/self/task/%d/children", getpid());
-	AUTO_FREE char *word = NULL;
-	size_t size = 0;
-
-	for (FILE *children; (children = fopen(path, "re"));) {
-		while (getdelim(&word, &size, ' ', children) > 1)
-			kill((pid_t)strtol(word, NULL, 10), SIGKILL);
-		fclose(children);
-		if (wait(NULL) < 0)
-			return;
-	}
-}
-
-void supervisor__exit(struct supervisor *supervisor)
-{
-	if (supervisor->caught) {
-		kill_descendants();
-		raise(supervisor->caught);
-	}
-	if (supervisor->signals >= 0)
-		close(supervisor->signals);
-	prctl(PR_SET_CHILD_SUBREAPER, 0);
-	sigprocmask(SIG_SETMASK, &supervisor->old_mask, NULL);
-}
-
-pid_t supervisor__spawn(const struct supervisor *supervisor, char *const *argv,
-			const int fds[NR_CHILD_FDS])
+pid_t spawn_child(const char *const *argv, const int fds[NR_CHILD_FDS], const sigset_t *mask)
 {
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
@@ -88,48 +29,123 @@ pid_t supervisor__spawn(const struct supervisor *supervisor, char *const *argv,
 	sigemptyset(&defaults);
 	sigaddset(&defaults, SIGXFSZ);
 	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setsigmask(&attributes, &supervisor->old_mask);
+	posix_spawnattr_setsigmask(&attributes, mask);
 	posix_spawnattr_setsigdefault(&attributes, &defaults);
-	/* In a group of its own, so that Ctrl-C comes to us alone and is taken for no failure. */
 	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
 						      POSIX_SPAWN_SETSIGDEF);
 
-	int failure = posix_spawnp(&child, argv[0], &actions, &attributes, argv, environ);
+	int failure =
+		posix_spawnp(&child, argv[0], &actions, &attributes, (char *const *)argv, environ);
 
 	posix_spawnattr_destroy(&attributes);
 	posix_spawn_file_actions_destroy(&actions);
 	return failure ? -failure : child;
 }
 
-/* Lets the group tidy up, as it would after Ctrl-C, but not for long. */
-static void interrupt_group(pid_t leader)
+int lift_fd(int fd)
 {
-	enum { GRACE_STEPS = 50, STEP_MS = 10 };
+	int lifted = fd < 0 ? fd : fcntl(fd, F_DUPFD_CLOEXEC, NR_CHILD_FDS);
 
-	kill(-leader, SIGINT);
-	for (int step = 0; step < GRACE_STEPS && !waitpid(leader, NULL, WNOHANG); step++)
-		poll(NULL, 0, STEP_MS);
-	kill(-leader, SIGKILL);
+	if (fd >= 0)
+		close(fd);
+	return lifted;
 }
 
-int supervisor__wait(struct supervisor *supervisor, pid_t child, int fd, int *status)
+int open_scratch_file(struct error *err)
 {
-	struct pollfd watched[] = { { supervisor->signals, POLLIN, 0 }, { fd, POLLIN, 0 } };
-	struct signalfd_siginfo info;
+	const char *folder = getenv("TMPDIR");
+	AUTO_FREE char *path =
+		xasprintf("%s/perfdelta-XXXXXX", folder && *folder ? folder : P_tmpdir);
+	int fd = lift_fd(mkostemp(path, O_CLOEXEC));
 
-	for (;;) {
-		if (poll(watched, ARRAY_SIZE(watched), -1) < 0)
-			continue;
-		if (watched[1].revents)
-			return 1;
-		if (read(supervisor->signals, &info, sizeof(info)) != sizeof(info))
-			continue;
-		if (info.ssi_signo != SIGCHLD) {
-			supervisor->caught = (int)info.ssi_signo;
-			interrupt_group(child);
-			return -EINTR;
-		}
-		if (waitpid(child, status, WNOHANG) == child)
-			return 0;
-	}
+	return fd < 0 || unlink(path) ? error__system(err, path) : fd;
+}
+
+void close_fd(int *fd)
+{
+	if (*fd > 0)
+		close(*fd);
+	*fd = 0;
+}
+
+void error__quote(struct error *err, int fd, bool from_end)
+{
+	enum { QUOTED_BYTES = 600 };
+	off_t size = lseek(fd, 0, SEEK_END);
+	char text[QUOTED_BYTES + 1] = "", *rest;
+	bool is_long = size > QUOTED_BYTES;
+
+	if (size <= 0 ||
+	    pread(fd, text, QUOTED_BYTES, from_end && is_long ? size - QUOTED_BYTES : 0) <= 0)
+		return;
+	error__append(err, ". It said:%s", from_end && is_long ? " ..." : "");
+	for (char *word = strtok_r(text, " \t\r\n", &rest); word;
+	     word = strtok_r(NULL, " \t\r\n", &rest))
+		error__append(err, " %s", word);
+}
+
+int adopt_orphans(struct error *err)
+{
+	if (access(CHILDREN_PATH, R_OK))
+		return error__system(err, "cannot watch over child processes: " CHILDREN_PATH);
+	if (prctl(PR_SET_CHILD_SUBREAPER, 1))
+		return error__system(err, "cannot watch over child processes");
+	return 0;
+}
+
+/* The next pid in the kernel's list, or 0 at its end. Accepts NULL. */
+static pid_t next_child(FILE *children)
+{
+	char word[16];
+
+	return children && fscanf(children, "%15s", word) == 1 ? (pid_t)strtol(word, NULL, 10) : 0;
+}
+
+pid_t find_child(pid_t except)
+{
+	FILE *children = fopen(CHILDREN_PATH, "re");
+	pid_t child = next_child(children);
+
+	if (child == except)
+		child = next_child(children);
+	if (children)
+		fclose(children);
+	return child;
+}
+
+/* Signals each child, with its group if it leads one. False if none could be signalled. */
+static bool signal_children(int number)
+{
+	FILE *children = fopen(CHILDREN_PATH, "re");
+	bool reached = false;
+
+	for (pid_t child; (child = next_child(children));)
+		reached |= !kill(-child, number) || !kill(child, number);
+	if (children)
+		fclose(children);
+	return reached;
+}
+
+/* Waits for the children that have ended. False once there is no other. */
+static bool reap_children(void)
+{
+	pid_t child;
+
+	do
+		child = waitpid(-1, NULL, WNOHANG);
+	while (child > 0);
+	return !child;
+}
+
+void end_descendants(void)
+{
+	enum { GRACE_MS = 500, STEP_MS = 5 };
+
+	signal_children(SIGINT);
+	signal_children(SIGCONT);
+	for (int waited = 0; waited < GRACE_MS && reap_children(); waited += STEP_MS)
+		poll(NULL, 0, STEP_MS);
+	/* Each one's children pass to us as it dies. */
+	while (reap_children() && signal_children(SIGKILL))
+		poll(NULL, 0, STEP_MS);
 }

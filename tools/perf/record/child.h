@@ -1,33 +1,32 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Runs child processes so that an interrupt leaves none of them behind. */
+/* The child processes of the calling process, which must have only one thread. */
 #pragma once
 
 #include <signal.h>
 
 #include "lib/error.h"
 
-/* While one exists, the signals that end us are held, and orphans become our children. */
-struct supervisor {
-	sigset_t old_mask;
-	int signals; /* A signalfd. */
-	int caught; /* The signal that interrupted us, or 0. */
-};
-
-int supervisor__init(struct supervisor *supervisor, struct error *err);
-/* If a signal was caught, ends every descendant, and then us by that signal. */
-void supervisor__exit(struct supervisor *supervisor);
-
 /* The child gets each of ours, which must be above 9, under the number that is its index. */
 enum { NR_CHILD_FDS = 10 };
 
-/* Looks for @argv[0] on PATH, and leaves out a 0 in @fds. Returns a pid or a negative errno. */
-pid_t supervisor__spawn(const struct supervisor *supervisor, char *const *argv,
-			const int fds[NR_CHILD_FDS]);
 /*
- * Waits until @fd can be read, which returns 1, or @child has ended, which returns 0 and sets
- * @status as wait() does. Returns -EINTR when a signal is caught. @fd may be -1.
+ * Starts a child in a process group of its own, with @mask as its signal mask. Looks for @argv[0]
+ * on PATH, and leaves out a 0 in @fds. Returns a pid or a negative errno.
  */
-int supervisor__wait(struct supervisor *supervisor, pid_t child, int fd, int *status);
+pid_t spawn_child(const char *const *argv, const int fds[NR_CHILD_FDS], const sigset_t *mask);
 
-/* Replaces @fd by one that is fit for supervisor__spawn(). Passes on a negative one. */
+/* Replaces @fd by one that is fit for spawn_child(). Passes on a negative one. */
 int lift_fd(int fd);
+/* A file with no name, so that nothing is left however we end. Fit for spawn_child(). */
+int open_scratch_file(struct error *err);
+/* Closes @fd unless it is 0 or negative, and sets it to 0. */
+void close_fd(int *fd);
+/* Appends the start or the end of what a child wrote to @fd, on one line. */
+void error__quote(struct error *err, int fd, bool from_end);
+
+/* Makes the orphans among our descendants our children, even those that have called setsid(). */
+int adopt_orphans(struct error *err);
+/* A child other than @except that has not been waited for, or 0. */
+pid_t find_child(pid_t except);
+/* Lets all descendants tidy up, as they would after Ctrl-C, and kills those that take too long. */
+void end_descendants(void);

@@ -6,13 +6,16 @@
 #include <unistd.h>
 
 #include "lib/alloc.h"
+#include "record/recorder.h"
 #include "record/shell.h"
+#include "record/syntax.h"
 
 static const char *const side_names[] = { "old", "new" };
 
 struct lab {
 	const struct experiment_opts *opts;
 	struct supervisor supervisor;
+	struct strlist perf_args; /* The user's, and what the trial showed to be needed. */
 	unsigned int done;
 };
 
@@ -47,24 +50,24 @@ static int experiment_opts__check_keep(const struct experiment_opts *opts, struc
 }
 
 /* With @recording 0, the command only warms up. */
-static int lab__run(struct lab *lab, int side, int recording, double *seconds, struct error *err)
+static int lab__run(struct lab *lab, int side, int recording, struct error *err)
 {
 	const struct experiment_opts *opts = lab->opts;
 	AUTO_FREE char *role = xasprintf("the %s command", side_names[side]);
 	AUTO_FREE char *what = xasprintf("%s %s", recording ? "Recording" : "Warming up", role);
 	struct shell_job preparation = { opts->prepare[side], "the --prepare command",
-					 .show_output = opts->show_output };
+					 .show_output = opts->show_output, .may_leave_processes = true };
 	struct shell_job job = { opts->commands[side], role, opts->show_output,
-				 recording ? &opts->perf_args : NULL, recording };
+				 recording ? &lab->perf_args : NULL, .recording = recording };
 
 	if (opts->progress)
 		opts->progress(what, lab->done++, 2 * (opts->nr_warmups + opts->nr_runs));
 
 	int failure = preparation.command ?
-			      shell_job__run(&preparation, &lab->supervisor, seconds, err) :
+			      shell_job__run(&preparation, &lab->supervisor, err) :
 			      0;
 
-	return failure ?: shell_job__run(&job, &lab->supervisor, seconds, err);
+	return failure ?: shell_job__run(&job, &lab->supervisor, err);
 }
 
 static int lab__record(struct lab *lab, struct experiment *experiment, unsigned int index,
@@ -79,26 +82,49 @@ static int lab__record(struct lab *lab, struct experiment *experiment, unsigned 
 	experiment->fds[index] = fd;
 
 	int failure =
-		lab__run(lab, index >= lab->opts->nr_runs, fd, &experiment->seconds[index], err);
+		lab__run(lab, index >= lab->opts->nr_runs, fd, err);
 
 	if (failure && path)
 		unlink(path);
 	return failure;
 }
 
+static int lab__record_nothing(struct lab *lab, bool *follows_children, struct error *err)
+{
+	CLEANUP(close_fd) int recording = open_scratch_file(err);
+	struct shell_job job = { ":", "a trial", .perf_args = &lab->perf_args, .recording = recording };
+
+	if (recording < 0)
+		return recording;
+
+	int failure = shell_job__run(&job, &lab->supervisor, err);
+
+	*follows_children = failure || recording_follows_children(&lab->perf_args, recording);
+	return failure;
+}
+
 /* So that a perf that will not work says so before a long warm-up, not after it. */
 static int lab__try_perf(struct lab *lab, struct error *err)
 {
-	struct shell_job job = { ":", "a trial", .perf_args = &lab->opts->perf_args,
-				 .recording = open_scratch_file(err) };
-	double seconds;
+	bool follows_children = true;
 
-	if (job.recording < 0)
-		return job.recording;
+	vector__for_each(&lab->opts->perf_args, arg)
+		strlist__add(&lab->perf_args, *arg);
 
-	int failure = shell_job__run(&job, &lab->supervisor, &seconds, err);
+	int failure = lab__record_nothing(lab, &follows_children, err);
 
-	close(job.recording);
+	/* Denied the kernel's samples, perf still asks for its frames, which some kernels refuse. */
+	if (failure == -EPERM) {
+		strlist__add(&lab->perf_args, "--user-callchains");
+		failure = lab__record_nothing(lab, &follows_children, err);
+	}
+	for (int side = 0; !follows_children && side < 2; side++)
+		if (!command_replaces_shell(lab->opts->commands[side]))
+			return error__set(err, -EINVAL,
+				"with :S, --per-thread or --no-inherit, perf follows no child process, so it "
+				"would measure only the shell that runs '%s'. Give one program, or end the "
+				"command with exec, as in 'cd dir && exec ./app'",
+				lab->opts->commands[side]);
 	return failure;
 }
 
@@ -109,19 +135,18 @@ int experiment__run(struct experiment *experiment, const struct experiment_opts 
 	int failure = supervisor__init(&lab.supervisor, err)	     ?:
 			      experiment_opts__check_keep(opts, err) ?:
 								       lab__try_perf(&lab, err);
-	double seconds;
 
 	experiment->nr_runs = 2 * opts->nr_runs;
 	experiment->fds = xcalloc(experiment->nr_runs, sizeof(*experiment->fds));
-	experiment->seconds = xcalloc(experiment->nr_runs, sizeof(*experiment->seconds));
 	for (unsigned int i = 0; !failure && i < 2 * opts->nr_warmups; i++)
-		failure = lab__run(&lab, (int)(i % 2), 0, &seconds, err);
+		failure = lab__run(&lab, (int)(i % 2), 0, err);
 	/* Old, new, new, old: a steady drift falls on both alike, and each is first as often. */
 	for (unsigned int i = 0; !failure && i < experiment->nr_runs; i++)
 		failure =
 			lab__record(&lab, experiment, (i + 1) / 2 % 2 * opts->nr_runs + i / 2, err);
 	if (opts->progress)
 		opts->progress(NULL, 0, 0);
+	strlist__exit(&lab.perf_args);
 	supervisor__exit(&lab.supervisor);
 	return failure;
 }
@@ -129,8 +154,6 @@ int experiment__run(struct experiment *experiment, const struct experiment_opts 
 void experiment__exit(struct experiment *experiment)
 {
 	for (unsigned int i = 0; i < experiment->nr_runs; i++)
-		if (experiment->fds[i])
-			close(experiment->fds[i]);
+		close_fd(&experiment->fds[i]);
 	free(experiment->fds);
-	free(experiment->seconds);
 }

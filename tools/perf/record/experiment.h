@@ -23,8 +23,7 @@ char *experiment_opts__run_name(const struct experiment_opts *opts, unsigned int
 
 /* All zeros is empty. */
 struct experiment {
-	int *fds; /* By run: its recording. */
-	double *seconds; /* By run: its wall time. */
+	int *fds; /* By run: its recording, which ends with the command's times. */
 	unsigned int nr_runs;
 };
 

@@ -2,191 +2,231 @@
 #include "record/shell.h"
 
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "lib/clock.h"
 #include "lib/lines.h"
-#include "lib/vector.h"
+#include "record/recorder.h"
+#include "record/syntax.h"
+#include "session/times-trailer.h"
 
-enum { RECORDING_FD = 7, OUTPUT_FD = 8, CLOCK_FD = 9, QUOTED_BYTES = 600 };
+enum { EXEC_FD = 9, LEFTOVER_SECONDS = 10 };
 
 /*
- * What perf runs. It writes a line as the command starts and one with its status as it ends, which
- * both times it and tells its failure from perf's.
+ * The shell stops itself, so that perf can attach before the command starts. While the command
+ * runs, the shell keeps descriptor 9 in a copy that is closed on exec.
  */
-static const char wrapper[] = "echo >&9; (eval \"$1\") >&8 2>&8 7>&- 8>&- 9>&-; echo $? >&9";
+static const char script[] = "kill -STOP $$; eval \"$1\" 9>&-";
 
 struct attempt {
-	int output, perf_output, clock[2];
-	bool started, ended;
-	int status, perf_status;
-	double seconds;
+	const struct shell_job *job;
+	const struct keeper *keeper;
+	int output;
+	pid_t pid; /* Of the shell, or of the program that has taken its place. */
+	struct child_event last; /* The latest news of that process. */
+	struct recorder recorder;
+	struct times_trailer times;
 };
-
-int open_scratch_file(struct error *err)
-{
-	const char *folder = getenv("TMPDIR");
-	AUTO_FREE char *path =
-		xasprintf("%s/perfdelta-XXXXXX", folder && *folder ? folder : P_tmpdir);
-	int fd = lift_fd(mkostemp(path, O_CLOEXEC));
-
-	return fd < 0 || unlink(path) ? error__system(err, path) : fd;
-}
-
-static int attempt__open(struct attempt *attempt, bool show_output, struct error *err)
-{
-	if (pipe2(attempt->clock, O_CLOEXEC))
-		return error__system(err, "cannot make a pipe");
-	attempt->clock[1] = lift_fd(attempt->clock[1]);
-	attempt->output = show_output ? lift_fd(dup(STDERR_FILENO)) : open_scratch_file(err);
-	if (attempt->clock[1] < 0 || (show_output && attempt->output < 0))
-		return error__system(err, "cannot open another file");
-	attempt->perf_output = open_scratch_file(err);
-	return attempt->output < 0 || attempt->perf_output < 0 ? -EIO : 0;
-}
 
 static void attempt__exit(struct attempt *attempt)
 {
-	const int fds[] = { attempt->output, attempt->perf_output, attempt->clock[0],
-			    attempt->clock[1] };
-
-	for (size_t i = 0; i < ARRAY_SIZE(fds); i++)
-		if (fds[i] > 0)
-			close(fds[i]);
+	close_fd(&attempt->output);
+	recorder__exit(&attempt->recorder);
 }
 
-static pid_t shell_job__spawn(const struct shell_job *job, const struct supervisor *supervisor,
-			      const struct attempt *attempt)
+static int attempt__await_shell(struct attempt *attempt, struct error *err)
 {
-	/* Watching for BPF programs makes perf take a second longer to end. */
-	static const char *const perf[] = { "perf", "record", "--no-bpf-event", "-o", "/dev/fd/7" };
-	const char *const shell[] = { "/bin/sh", "-c", wrapper, "sh", job->command, NULL };
-	const int fds[NR_CHILD_FDS] = {
-		[STDOUT_FILENO] = attempt->perf_output, [STDERR_FILENO] = attempt->perf_output,
-		[RECORDING_FD] = job->recording,	[OUTPUT_FD] = attempt->output,
-		[CLOCK_FD] = attempt->clock[1],
-	};
-	VECTOR(const char *) argv = { 0 };
-
-	if (job->perf_args) {
-		vector__append(&argv, perf, ARRAY_SIZE(perf));
-		vector__append(&argv, job->perf_args->items, job->perf_args->len);
-		vector__push(&argv, "--");
-	}
-	vector__append(&argv, shell, ARRAY_SIZE(shell));
-
-	pid_t child = supervisor__spawn(supervisor, (char *const *)argv.items, fds);
-
-	vector__exit(&argv);
-	return child;
+	do {
+		if (keeper__wait(attempt->keeper, -1, 0, &attempt->last))
+			return error__set(err, -EINTR, "interrupted");
+	} while (attempt->last.pid != attempt->pid);
+	return 0;
 }
 
-/* We hold the pipe's other end too, so it never ends: only the child does. */
-static int attempt__follow(struct attempt *attempt, struct supervisor *supervisor, pid_t child)
+static int attempt__refuse_status(const struct attempt *attempt, struct error *err)
 {
-	uint64_t start = 0;
-	int ret;
-	char byte;
+	const struct shell_job *job = attempt->job;
+	int status = attempt->last.status;
 
-	while ((ret = supervisor__wait(supervisor, child, attempt->clock[0],
-				       &attempt->perf_status)) > 0 &&
-	       read(attempt->clock[0], &byte, 1) == 1) {
-		if (!attempt->started) {
-			attempt->started = true;
-			start = clock__nanoseconds();
-		} else if (byte == '\n') {
-			attempt->ended = true;
-			attempt->seconds = (double)(clock__nanoseconds() - start) / 1e9;
-		} else {
-			attempt->status = 10 * attempt->status + (byte - '0');
-		}
-	}
-	return ret;
-}
-
-/* Appends the start or the end of what was written to @fd, on one line. */
-static void error__quote(struct error *err, int fd, bool from_end)
-{
-	off_t size = lseek(fd, 0, SEEK_END);
-	char text[QUOTED_BYTES + 1] = "", *rest;
-	bool is_long = size > QUOTED_BYTES;
-
-	if (size <= 0 ||
-	    pread(fd, text, QUOTED_BYTES, from_end && is_long ? size - QUOTED_BYTES : 0) <= 0)
-		return;
-	error__append(err, ". It said:%s", from_end && is_long ? " ..." : "");
-	for (char *word = strtok_r(text, " \t\r\n", &rest); word;
-	     word = strtok_r(NULL, " \t\r\n", &rest))
-		error__append(err, " %s", word);
-}
-
-static bool perf_was_forbidden(int output)
-{
-	char text[4096] = "";
-
-	return pread(output, text, sizeof(text) - 1, 0) > 0 && strstr(text, "perf_event_paranoid");
-}
-
-static int refuse_forbidden(struct error *err)
-{
-	CLEANUP(lines__exit) struct lines lines = { 0 };
-	const char *level = lines__open(&lines, "/proc/sys/kernel/perf_event_paranoid", err) ?
-				    NULL :
-				    lines__next(&lines);
-
-	return error__set(
-		err, -EPERM,
-		"the kernel does not let perf record this (perf_event_paranoid is %s). Allow it with "
-		"'sudo sysctl kernel.perf_event_paranoid=1'; in a container, add CAP_PERFMON",
-		level ?: "unknown");
-}
-
-static int shell_job__judge(const struct shell_job *job, const struct attempt *attempt,
-			    struct error *err)
-{
-	if (attempt->ended && attempt->status) {
-		error__printf(err,
-			      "%s, '%s', failed with status %d; mend it, or end it with '|| true'",
-			      job->role, job->command, attempt->status);
-		if (!job->show_output)
-			error__quote(err, attempt->output, true);
-		return -ECHILD;
-	}
-	if (attempt->ended && !attempt->perf_status)
-		return 0;
-	if (!job->perf_args)
-		return error__set(err, -ECHILD, "the shell that ran %s, '%s', was killed",
-				  job->role, job->command);
-	if (perf_was_forbidden(attempt->perf_output))
-		return refuse_forbidden(err);
-	error__printf(err,
-		      "perf record failed; check -e and --record-args, and that TMPDIR has room");
-	error__quote(err, attempt->perf_output, attempt->started);
+	error__printf(err, "%s, '%s', ", job->role, job->command);
+	if (WIFSIGNALED(status))
+		error__append(err, "was killed by signal %d (%s)", WTERMSIG(status),
+			      strsignal(WTERMSIG(status)));
+	else
+		error__append(err, "failed with status %d", WEXITSTATUS(status));
+	error__append(err, "; mend it, or end it with '|| true'");
+	if (!job->show_output)
+		error__quote(err, attempt->output, true);
 	return -ECHILD;
 }
 
-int shell_job__run(const struct shell_job *job, struct supervisor *supervisor, double *seconds,
-		   struct error *err)
+/* Leaves a shell stopped just before @command. @exec_fd may be 0. */
+static int attempt__hold_shell(struct attempt *attempt, const char *command, int exec_fd,
+			       struct error *err)
 {
-	CLEANUP(attempt__exit) struct attempt attempt = { 0 };
-	int failure = attempt__open(&attempt, job->show_output, err);
+	const char *const argv[] = { "/bin/sh", "-c", script, "sh", command, NULL };
+	const int fds[NR_CHILD_FDS] = {
+		[STDOUT_FILENO] = attempt->output,
+		[STDERR_FILENO] = attempt->output,
+		[EXEC_FD] = exec_fd,
+	};
+
+	attempt->pid = spawn_child(argv, fds, &attempt->keeper->child_mask);
+	if (attempt->pid < 0)
+		return error__set(err, -ECHILD, "cannot start /bin/sh: %s",
+				  strerror(-attempt->pid));
+	if (attempt__await_shell(attempt, err))
+		return -EINTR;
+	return WIFSTOPPED(attempt->last.status) ? 0 : attempt__refuse_status(attempt, err);
+}
+
+/*
+ * Lets the shell expand, redirect and exec, and leaves the program stopped before its first
+ * instruction. The exec closes the last writing end of a pipe, and we have the kernel announce that
+ * with SIGSTOP in place of SIGIO. Unlike ptrace, this works under a debugger and in any container.
+ */
+static int attempt__hold_program(struct attempt *attempt, const char *command, struct error *err)
+{
+	int ends[2];
+
+	if (pipe2(ends, O_CLOEXEC))
+		return error__system(err, "cannot make a pipe");
+
+	CLEANUP(close_fd) int reader = lift_fd(ends[0]);
+	CLEANUP(close_fd) int writer = lift_fd(ends[1]);
+
+	if (reader < 0 || writer < 0)
+		return error__system(err, "cannot open another file");
+
+	int failure = attempt__hold_shell(attempt, command, writer, err);
 
 	if (failure)
 		return failure;
+	close_fd(&writer);
+	if (fcntl(reader, F_SETOWN, attempt->pid) || fcntl(reader, F_SETSIG, SIGSTOP) ||
+	    fcntl(reader, F_SETFL, O_ASYNC))
+		return error__system(err, "cannot watch a pipe");
+	kill(attempt->pid, SIGCONT);
+	return attempt__await_shell(attempt, err);
+}
 
-	pid_t child = shell_job__spawn(job, supervisor, &attempt);
+/* The kernel shows a process's executable to those who may also sample the process. */
+static bool may_attach(pid_t pid)
+{
+	AUTO_FREE char *path = xasprintf("/proc/%d/exe", pid);
+	char byte;
 
-	if (child == -ENOENT && job->perf_args)
-		return error__set(
-			err, child,
-			"perf is not on PATH; install it (Debian: linux-perf; Ubuntu: linux-tools-generic; Fedora: perf)");
-	if (child < 0)
-		return error__set(err, child, "cannot start %s: %s",
-				  job->perf_args ? "perf" : "/bin/sh", strerror(-child));
-	if (attempt__follow(&attempt, supervisor, child))
-		return error__set(err, -EINTR, "interrupted");
-	*seconds = attempt.seconds;
-	return shell_job__judge(job, &attempt, err);
+	return readlink(path, &byte, 1) > 0;
+}
+
+/* Leaves the command stopped at its start, with no shell around it unless it needs one. */
+static int attempt__hold(struct attempt *attempt, struct error *err)
+{
+	AUTO_FREE char *program = command_with_exec(attempt->job->command);
+
+	if (program) {
+		int failure = attempt__hold_program(attempt, program, err);
+
+		if (failure)
+			return failure;
+		if (WIFSTOPPED(attempt->last.status)) {
+			if (may_attach(attempt->pid))
+				return 0;
+			/* It is set-user-ID, as sudo is. perf can still attach to a shell. */
+			kill(attempt->pid, SIGKILL);
+			waitpid(attempt->pid, NULL, 0);
+		} else if (attempt->last.status) {
+			return attempt__refuse_status(attempt, err);
+		}
+	}
+	return attempt__hold_shell(attempt, attempt->job->command, 0, err);
+}
+
+static int attempt__refuse_leftover(const struct attempt *attempt, struct error *err)
+{
+	AUTO_FREE char *path = xasprintf("/proc/%d/comm", find_child(attempt->recorder.pid));
+	CLEANUP(lines__exit) struct lines lines = { 0 };
+	const char *name = lines__open(&lines, path, err) ? NULL : lines__next(&lines);
+
+	return error__set(
+		err, -ETIMEDOUT,
+		"%s, '%s', left '%s' running for more than %d seconds. If that is a server, start it "
+		"with --prepare; if it is part of the work, make the command wait for it",
+		attempt->job->role, attempt->job->command, name ?: "a process", LEFTOVER_SECONDS);
+}
+
+static uint64_t nanoseconds(struct timeval time)
+{
+	return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_usec * 1000;
+}
+
+/* Lets the command go, and adds up the times of its processes as they end. */
+static int attempt__follow(struct attempt *attempt, struct error *err)
+{
+	struct rusage before = attempt->last.usage;
+	uint64_t user = 0, system = 0, deadline = 0, start = clock__nanoseconds();
+	struct child_event event;
+
+	kill(attempt->pid, SIGCONT);
+	do {
+		int failure = keeper__wait(attempt->keeper, -1, deadline, &event);
+
+		if (failure == -ETIMEDOUT)
+			return attempt__refuse_leftover(attempt, err);
+		if (failure)
+			return error__set(err, failure, "interrupted");
+		if (WIFSTOPPED(event.status))
+			continue;
+		if (event.pid == attempt->recorder.pid)
+			return recorder__explain(&attempt->recorder, true, err);
+		attempt->times.wall = clock__nanoseconds() - start;
+		user += nanoseconds(event.usage.ru_utime);
+		system += nanoseconds(event.usage.ru_stime);
+		if (deadline || event.pid != attempt->pid)
+			continue;
+		attempt->last = event;
+		if (event.status)
+			return attempt__refuse_status(attempt, err);
+		if (attempt->job->may_leave_processes)
+			break;
+		deadline = clock__milliseconds() + 1000UL * LEFTOVER_SECONDS;
+	} while (find_child(attempt->recorder.pid));
+	attempt->times.user = user - min(user, nanoseconds(before.ru_utime));
+	attempt->times.system = system - min(system, nanoseconds(before.ru_stime));
+	return 0;
+}
+
+static int attempt__record(struct attempt *attempt, struct error *err)
+{
+	const struct shell_job *job = attempt->job;
+	int failure = recorder__start(&attempt->recorder, attempt->keeper, job->perf_args,
+				      attempt->pid, job->recording, err);
+
+	failure = failure ?: attempt__follow(attempt, err);
+	failure = failure ?: recorder__finish(&attempt->recorder, attempt->keeper, err);
+	if (!failure && times_trailer__append(&attempt->times, job->recording))
+		return error__system(err, "cannot add the command's times to its recording");
+	return failure;
+}
+
+static int run_job(const struct keeper *keeper, const void *context, struct error *err)
+{
+	const struct shell_job *job = context;
+	CLEANUP(attempt__exit) struct attempt attempt = { .job = job, .keeper = keeper };
+
+	attempt.output = job->show_output ? lift_fd(dup(STDERR_FILENO)) : open_scratch_file(err);
+	if (attempt.output < 0)
+		return job->show_output ? error__system(err, "cannot open another file") : -EIO;
+
+	int failure = attempt__hold(&attempt, err);
+
+	if (failure)
+		return failure;
+	return job->perf_args ? attempt__record(&attempt, err) : attempt__follow(&attempt, err);
+}
+
+int shell_job__run(const struct shell_job *job, struct supervisor *supervisor, struct error *err)
+{
+	return supervisor__run(supervisor, run_job, job, err);
 }

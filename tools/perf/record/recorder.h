@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The system's perf record, attached to a process. perf is not that process's parent, so its own
+ * time is counted apart, and it goes on sampling descendants after the process has ended.
+ */
+#pragma once
+
+#include "lib/strlist.h"
+#include "record/keeper.h"
+
+/* All zeros is one that has not started. */
+struct recorder {
+	pid_t pid;
+	int output; /* What perf prints. */
+	int control; /* perf records until this is closed. */
+};
+
+/* Returns once perf is sampling @target into @recording. -EPERM if the kernel forbids it. */
+int recorder__start(struct recorder *recorder, const struct keeper *keeper,
+		    const struct strlist *args, pid_t target, int recording, struct error *err);
+/* Returns once the recording is complete. */
+int recorder__finish(struct recorder *recorder, const struct keeper *keeper, struct error *err);
+/* Words the error for a perf that has ended too soon or has failed. */
+int recorder__explain(const struct recorder *recorder, bool had_started, struct error *err);
+void recorder__exit(struct recorder *recorder);
+
+/* Whether every event of a finished recording follows new threads and child processes. */
+bool recording_follows_children(const struct strlist *args, int recording);
