@@ -7,6 +7,7 @@
 #include "cli/output-file.h"
 #include "profile/merge.h"
 #include "profile/pprof/write.h"
+#include "session/limits.h"
 
 /* How many inputs are in memory at once, unless --jobs says otherwise. */
 enum { BATCH_SIZE = 8 };
@@ -17,6 +18,7 @@ struct conversion {
 	struct analysis analysis; /* First, for ANALYSIS_PART(). */
 	const char *output;
 	enum format format;
+	unsigned int nr_runs; /* 0 to count them. */
 };
 
 static const char *const format_words[] = { "auto", "pprof", "folded", NULL };
@@ -26,6 +28,8 @@ static const struct option_def options[] = {
 		   "where to write; - is standard output"),
 	OPT_CHOICE(0, "format", "FORMAT", struct conversion, format, format_words,
 		   "what to write, if FILE does not tell"),
+	OPT_NUMBER(0, "runs", "N", struct conversion, nr_runs,
+		   "the inputs are N runs in all (default: count them)"),
 	OPT_FLAG(0, "inline", struct conversion, analysis.compare.names.inlines,
 		 "give inlined functions frames in folded stacks"),
 	OPT_FLAG('q', "quiet", struct conversion, analysis.output.ui.quiet, "print no warnings"),
@@ -101,8 +105,9 @@ static int conversion__sum(const struct conversion *conversion, struct profile *
 			   struct error *err)
 {
 	const struct analysis *analysis = &conversion->analysis;
-	size_t count = analysis->input.paths.len,
-	       step = analysis->input.load.nr_threads ?: BATCH_SIZE;
+	size_t count = analysis->input.paths.len;
+	size_t step = min(analysis->input.load.nr_threads ?: BATCH_SIZE,
+			  (unsigned int)MAX_COMPARED_INPUTS);
 	SCOPED(merger) merger = merger__new(sum);
 	int ret = 0;
 
@@ -116,6 +121,8 @@ static int conversion__sum(const struct conversion *conversion, struct profile *
 			ret = merger__add(merger, batch.items[i], err);
 		}
 	}
+	if (!ret)
+		merger__finish(merger);
 	return ret;
 }
 
@@ -149,6 +156,8 @@ static int conversion__run(const struct conversion *conversion, struct error *er
 				      *vector__push(&one, profile__new(conversion->output)), err);
 	if (ret)
 		return ret;
+	if (conversion->nr_runs)
+		one.items[0]->coverage.nr_summed = conversion->nr_runs;
 	if (conversion->format == FORMAT_FOLDED)
 		return analysis__compare(analysis, &one, err);
 	analysis__warn(analysis, &one.items[0]->warnings);
@@ -162,7 +171,8 @@ static void conversion__exit(struct conversion *conversion)
 
 static int cmd_convert(struct invocation *invocation, struct error *err)
 {
-	CLEANUP(conversion__exit) struct conversion conversion = { 0 };
+	CLEANUP(conversion__exit)
+	struct conversion conversion = { .analysis.input.are_summed = true };
 	int ret = invocation__parse(invocation, &conversion, &conversion.analysis.input.paths, err);
 
 	ret = ret ?: conversion__resolve(&conversion, err);

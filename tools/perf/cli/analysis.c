@@ -7,7 +7,6 @@
 #include "cli/message.h"
 #include "cli/output-file.h"
 #include "profile/format.h"
-#include "session/limits.h"
 #include "ui/pager.h"
 #include "ui/progress.h"
 
@@ -203,11 +202,6 @@ int analysis__load_all(const struct analysis *analysis, struct profiles *profile
 	struct profile *given;
 	int ret;
 
-	if (paths->len > MAX_COMPARED_INPUTS)
-		return error__set(err, -E2BIG,
-				  "%zu inputs are more than the %d that can be compared; "
-				  "'perfdelta convert' sums any number into one",
-				  paths->len, MAX_COMPARED_INPUTS);
 	if (!analysis->baseline_is_implied || is_recording(paths->items[1]))
 		return analysis__load(analysis, 0, paths->len, needs, profiles, err);
 

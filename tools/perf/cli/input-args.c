@@ -3,6 +3,8 @@
 
 #include <unistd.h>
 
+#include "session/limits.h"
+
 static const char *const count_words[] = { "auto", "1", "2", NULL };
 
 static const struct option_def options[] = {
@@ -67,6 +69,11 @@ int input_args__check(const struct input_args *args, struct error *err)
 {
 	size_t nr_stdin = 0, previous = 0;
 
+	if (args->paths.len > MAX_COMPARED_INPUTS && !args->are_summed)
+		return error__set(err, -E2BIG,
+				  "%zu inputs are more than the %d that can be compared; "
+				  "'perfdelta convert' sums any number into one",
+				  args->paths.len, MAX_COMPARED_INPUTS);
 	vector__for_each(&args->side_starts, start) {
 		if (*start == previous || *start >= args->paths.len)
 			return error__set(err, -EINVAL,

@@ -13,6 +13,7 @@ struct input_args {
 	const int *fds; /* If set, the open files that the paths stand for. */
 	VECTOR(size_t) side_starts; /* The first input after each --vs. */
 	struct load_opts load;
+	bool are_summed; /* They are loaded a few at a time, so there may be any number. */
 	bool dump;
 	const char *time;
 	struct strlist cpus, pids, tids;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "hist/events.h"
 
+#include "profile/cpu-time.h"
+
 int event_opts__add_pair(struct event_opts *opts, const char *text, struct error *err)
 {
 	bool in_terms = false;
@@ -142,20 +144,30 @@ static void pair_as_told(struct candidates *old, struct candidates *new,
 	}
 }
 
-enum likeness { SAME_NAME, SAME_EXCLUSIONS, SAME_COUNT, NR_LIKENESSES };
+/* What two events must share, beside what they count. */
+static const struct likeness {
+	bool name, exclusions;
+	bool either_clock; /* cpu-clock and task-clock count the same. */
+} likenesses[] = {
+	{ .name = true, .exclusions = true },	      { .exclusions = true },	{ 0 },
+	{ .either_clock = true, .exclusions = true }, { .either_clock = true },
+};
 
 static uint32_t event_class(struct pool *classes, const struct profile *profile, size_t index,
-			    enum likeness likeness)
+			    struct likeness likeness)
 {
 	const struct profile_event *event = &profile->events.items[index];
+	const char *counts = profile__string(profile, event->counts);
 
-	return pool__printf(classes, "%s\n%d\n%s", profile__string(profile, event->counts),
-			    likeness <= SAME_EXCLUSIONS ? event->excludes : 0,
-			    likeness <= SAME_NAME ? event_name(profile, index) : "");
+	if (likeness.either_clock && other_cpu_clock(counts))
+		counts = "cpu-clock";
+	return pool__printf(classes, "%s\n%d\n%s", counts,
+			    likeness.exclusions ? event->excludes : 0,
+			    likeness.name ? event_name(profile, index) : "");
 }
 
 /* Queues the baseline's free events by class, and hands them out in order. */
-static void pair_alike(struct candidates *old, struct candidates *new, enum likeness likeness)
+static void pair_alike(struct candidates *old, struct candidates *new, struct likeness likeness)
 {
 	size_t nr_old = old->profile->events.len, nr_new = new->profile->events.len;
 	CLEANUP(pool__exit) struct pool classes = { 0 };
@@ -242,8 +254,8 @@ uint32_t *events__pair(const struct profile *baseline, const struct profile *oth
 	CLEANUP(candidates__exit) struct candidates new = candidates__of(other, opts);
 
 	pair_as_told(&old, &new, opts);
-	for (enum likeness likeness = 0; likeness < NR_LIKENESSES; likeness++)
-		pair_alike(&old, &new, likeness);
+	for (size_t i = 0; i < ARRAY_SIZE(likenesses); i++)
+		pair_alike(&old, &new, likenesses[i]);
 	pair_unknown(&old, &new);
 	pair_unknown(&new, &old);
 	warn_left_over(&old, other, warnings);

@@ -28,8 +28,8 @@ char *event__name_without_core(const struct profile *profile, const struct profi
 /*
  * For each event of @other, the index of the one that leads its partner's group in @baseline; the
  * caller frees the array. The user's pairs go first. Other events pair by what they count: equal
- * names first, then in order. A dummy has no partner. Warns of events that are left over, and of
- * pairs that differ in what they exclude.
+ * names first, then in order, and last cpu-clock with task-clock. A dummy has no partner. Warns of
+ * events that are left over, and of pairs that differ in what they exclude.
  */
 uint32_t *events__pair(const struct profile *baseline, const struct profile *other,
 		       const struct event_opts *opts, struct strlist *warnings);

@@ -8,6 +8,7 @@
 #include "lib/lines.h"
 #include "profile/builder.h"
 #include "profile/estimate.h"
+#include "profile/folded-note.h"
 #include "profile/folded-text.h"
 #include "profile/scale.h"
 
@@ -18,6 +19,7 @@ struct survey {
 		nr_pairs; /* Those with a stack, and those of them that end in two numbers. */
 	long double totals[NR_COLUMNS];
 	unsigned int decimals[NR_COLUMNS];
+	struct folded_note notes[NR_COLUMNS];
 };
 
 struct folded_reader {
@@ -41,14 +43,9 @@ static void folded_reader__exit(struct folded_reader *reader)
 }
 
 /* A # starts a comment, but a frame such as #<Class>.new may start a stack. */
-static char *folded_reader__next(struct folded_reader *reader)
+static bool is_comment(const char *line)
 {
-	char *line;
-
-	while ((line = lines__next(&reader->lines)))
-		if (*line != '#' || (line[1] != ' ' && folded__ends_in_count(line)))
-			break;
-	return line;
+	return *line == '#' && (line[1] == ' ' || !folded__ends_in_count(line));
 }
 
 static void survey__add(struct survey *survey, enum column column, long double count)
@@ -87,7 +84,13 @@ static int folded_reader__survey(struct folded_reader *reader, struct error *err
 	char *line;
 
 	lines__rewind(&reader->lines);
-	while ((line = folded_reader__next(reader))) {
+	while ((line = lines__next(&reader->lines))) {
+		if (!folded_notes__add_line(survey->notes, line))
+			return error__set(err, -EBADMSG,
+					  "%s: line %zu is not like '# perfdelta runs=5 lost=40 0'",
+					  reader->lines.path, reader->lines.number);
+		if (is_comment(line))
+			continue;
 		if (!folded__take_count(line, &count))
 			return folded_reader__refuse(reader, err);
 		survey->nr_lines++;
@@ -159,6 +162,18 @@ static int builder__push_frames(struct builder *builder, char *line, const struc
 	return 0;
 }
 
+static void profile__take_note(struct profile *profile, const struct folded_note *note,
+			       double total)
+{
+	profile->coverage.nr_summed = (uint32_t)note->facts[FOLDED_RUNS];
+	profile->events.items[0].coverage = (struct event_coverage){
+		.sampled = total,
+		.lost = note->facts[FOLDED_LOST],
+		.throttled = note->facts[FOLDED_THROTTLED],
+		.multiplexed = note->facts[FOLDED_MULTIPLEXED],
+	};
+}
+
 static int folded_reader__read(struct folded_reader *reader, enum column column,
 			       struct profile *profile, struct error *err)
 {
@@ -179,8 +194,11 @@ static int folded_reader__read(struct folded_reader *reader, enum column column,
 	vector__push(&profile->events, { .name = builder__string(&builder, "samples"),
 					 .unit = builder__string(&builder, PLAIN_COUNTS),
 					 .decimals = decimals });
+	profile__take_note(profile, &reader->survey.notes[column], (double)total);
 	lines__rewind(&reader->lines);
-	while ((line = folded_reader__next(reader))) {
+	while ((line = lines__next(&reader->lines))) {
+		if (is_comment(line))
+			continue;
 		if (!folded__take_count(line, &counts[LAST]) ||
 		    (reader->paired && !folded__take_count(line, &counts[FIRST])) ||
 		    counts[column] > total)

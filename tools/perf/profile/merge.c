@@ -2,7 +2,11 @@
 #include "profile/merge.h"
 
 #include "profile/builder.h"
+#include "profile/cpu-time.h"
+#include "profile/merge-coverage.h"
 #include "profile/scale.h"
+
+#define NO_EVENT UINT32_MAX
 
 struct merged_event {
 	struct merged_event_key {
@@ -11,6 +15,7 @@ struct merged_event {
 	} key;
 	size_t last_part;
 	uint64_t total;
+	uint64_t nr_runs; /* That had it. */
 };
 
 struct merged_dso {
@@ -32,6 +37,8 @@ struct merged_function {
 struct merger {
 	struct builder builder;
 	size_t nr_parts;
+	uint64_t nr_runs;
+	bool has_uncounted_part;
 	HASHMAP(struct merged_event) events;
 	HASHMAP(struct merged_dso) dsos;
 	HASHMAP(struct merged_function) functions;
@@ -81,36 +88,102 @@ void merger__delete(struct merger *merger)
 	free(merger);
 }
 
+static struct merged_event_key transfer__event_key(const struct transfer *transfer,
+						   const struct profile_event *own)
+{
+	return (struct merged_event_key){
+		.counts = transfer__string(transfer, own->counts),
+		.unit = transfer__string(transfer, own->unit),
+		.core_kind = transfer__string(transfer, own->core_kind),
+		.excludes = own->excludes,
+	};
+}
+
+/* Takes an event of the sum that this part has not taken yet. If none is left, @key is unused. */
+static uint32_t merger__claim_event(struct merger *merger, struct merged_event_key *key)
+{
+	for (struct merged_event *merged; (merged = hashmap__find(&merger->events, key));
+	     key->turn++) {
+		if (merged->last_part != merger->nr_parts) {
+			merged->last_part = merger->nr_parts;
+			return merged - merger->events.items;
+		}
+	}
+	return NO_EVENT;
+}
+
+static uint32_t merger__claim_other_clock(struct merger *merger, const struct transfer *transfer,
+					  const struct profile_event *own)
+{
+	const char *other = other_cpu_clock(profile__string(transfer->part, own->counts));
+	struct merged_event_key key = transfer__event_key(transfer, own);
+
+	if (!other || own->dummy)
+		return NO_EVENT;
+	key.counts = builder__string(&merger->builder, other);
+	return merger__claim_event(merger, &key);
+}
+
+static uint32_t merger__new_event(struct merger *merger, const struct transfer *transfer,
+				  const struct profile_event *own)
+{
+	struct merged_event_key key = transfer__event_key(transfer, own);
+	struct profile_event event = *own;
+
+	merger__claim_event(merger, &key);
+	hashmap__findnew(&merger->events, &key)->last_part = merger->nr_parts;
+	event.name = transfer__string(transfer, own->name);
+	event.counts = key.counts;
+	event.unit = key.unit;
+	event.core_kind = key.core_kind;
+	event.coverage = (struct event_coverage){ .period_factor = own->coverage.period_factor };
+	vector__push(&merger->builder.profile->events, event);
+	return merger->events.len - 1;
+}
+
 /* Returns whether any is an event that the sum had. */
 static bool merger__add_events(struct merger *merger, struct transfer *transfer)
 {
-	struct profile *sum = merger->builder.profile;
+	const struct profile *part = transfer->part;
 	bool shared = false;
 
-	vector__for_each(&transfer->part->events, own) {
-		struct profile_event event = *own;
-		struct merged_event_key key = {
-			.counts = event.counts = transfer__string(transfer, own->counts),
-			.unit = event.unit = transfer__string(transfer, own->unit),
-			.core_kind = event.core_kind = transfer__string(transfer, own->core_kind),
-			.excludes = own->excludes,
-		};
-		struct merged_event *merged;
-		size_t index;
+	/* Equal events go first, so a part that has both clocks keeps them apart. */
+	for (size_t i = 0; i < part->events.len; i++) {
+		struct merged_event_key key = transfer__event_key(transfer, &part->events.items[i]);
 
-		while ((merged = hashmap__findnew(&merger->events, &key))->last_part ==
-		       merger->nr_parts)
-			key.turn++;
-		shared |= merged->last_part && !own->dummy;
-		merged->last_part = merger->nr_parts;
-		index = transfer->events[own - transfer->part->events.items] =
-			merged - merger->events.items;
-		event.name = transfer__string(transfer, own->name);
-		if (index == sum->events.len)
-			vector__push(&sum->events, event);
-		sum->events.items[index].estimated |= own->estimated;
+		transfer->events[i] = merger__claim_event(merger, &key);
+	}
+	for (size_t i = 0; i < part->events.len; i++) {
+		const struct profile_event *own = &part->events.items[i];
+		uint32_t *index = &transfer->events[i];
+
+		if (*index == NO_EVENT)
+			*index = merger__claim_other_clock(merger, transfer, own);
+		if (*index == NO_EVENT)
+			*index = merger__new_event(merger, transfer, own);
+		else
+			shared |= !own->dummy;
+		merger->builder.profile->events.items[*index].estimated |= own->estimated;
 	}
 	return shared;
+}
+
+/* Periods that are off by different factors can only be added once both are true. */
+static void merger__align_factors(struct merger *merger, struct profile *part,
+				  const uint32_t *events)
+{
+	struct profile *sum = merger->builder.profile;
+
+	for (uint32_t i = 0; i < part->events.len; i++) {
+		const struct profile_event *event = &sum->events.items[events[i]];
+		uint64_t *total = &merger->events.items[events[i]].total;
+
+		if (event->coverage.period_factor == part->events.items[i].coverage.period_factor)
+			continue;
+		*total = profile_event__true_period(event, *total);
+		profile__correct_periods(sum, events[i]);
+		profile__correct_periods(part, i);
+	}
 }
 
 static void merger__align_scales(struct merger *merger, struct profile *part,
@@ -247,6 +320,32 @@ static int merger__add_samples(struct merger *merger, const struct transfer *tra
 	return 0;
 }
 
+static void merger__add_coverage(struct merger *merger, const struct transfer *transfer)
+{
+	const struct profile *part = transfer->part;
+	struct profile *sum = merger->builder.profile;
+	AUTO_FREE double *periods = xcalloc(part->events.len, sizeof(*periods));
+	struct run_coverage run = part->coverage;
+
+	vector__for_each(&part->samples, sample)
+		periods[sample->key.event] += (double)sample->cost.period;
+	for (size_t i = 0; i < part->events.len; i++) {
+		const struct profile_event *own = &part->events.items[i];
+		struct event_coverage coverage = event_coverage__of_periods(
+			own->coverage, periods[i] / (double)power_of_ten(own->decimals));
+
+		event_coverage__add(&sum->events.items[transfer->events[i]].coverage, &coverage);
+		merger->events.items[transfer->events[i]].nr_runs += run_coverage__nr_runs(&run);
+	}
+	run.host = transfer__string(transfer, run.host);
+	if (merger->nr_parts == 1)
+		sum->coverage = run;
+	else
+		run_coverage__add(&sum->coverage, &run);
+	merger->nr_runs += run_coverage__nr_runs(&run);
+	merger->has_uncounted_part |= profile__is_uncounted_sum(part);
+}
+
 int merger__add(struct merger *merger, struct profile *part, struct error *err)
 {
 	struct profile *sum = merger->builder.profile;
@@ -268,7 +367,12 @@ int merger__add(struct merger *merger, struct profile *part, struct error *err)
 			"%s: it has no event, in the same unit, of the inputs before it, so "
 			"there is nothing to sum; convert it by itself",
 			part->path);
+	if (merger->nr_runs + run_coverage__nr_runs(&part->coverage) > UINT32_MAX)
+		return error__set(err, -ERANGE, "%s: with it, the runs add up to 2^32 or more",
+				  part->path);
+	merger__align_factors(merger, part, transfer.events);
 	merger__align_scales(merger, part, transfer.events);
+	merger__add_coverage(merger, &transfer);
 	for (size_t i = 0; i < part->dsos.len; i++)
 		transfer.dsos[i] = merger__add_dso(merger, &transfer, &part->dsos.items[i]);
 	merger__add_functions(merger, &transfer);
@@ -285,4 +389,15 @@ int merger__add(struct merger *merger, struct profile *part, struct error *err)
 	sum->complete &= part->complete;
 	sum->lacks = (sum->lacks & part->lacks) | NEED_THREAD | NEED_CPU;
 	return merger__add_samples(merger, &transfer, err);
+}
+
+void merger__finish(struct merger *merger)
+{
+	struct profile *sum = merger->builder.profile;
+
+	for (size_t i = 0; i < sum->events.len; i++)
+		event_coverage__extend(&sum->events.items[i].coverage,
+				       (double)merger->events.items[i].nr_runs,
+				       (double)merger->nr_runs);
+	sum->coverage.nr_summed = merger->has_uncounted_part ? 0 : merger->nr_runs;
 }

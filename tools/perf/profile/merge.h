@@ -17,3 +17,15 @@ DEFINE_SCOPED(merger)
  * and processors are left out, since their numbers mean nothing across runs.
  */
 int merger__add(struct merger *merger, struct profile *part, struct error *err);
+/* Completes the sum's coverage, after the last part. */
+void merger__finish(struct merger *merger);
+
+/*
+ * Whether it is a sum of recordings from before sums kept their number of runs, so that the cost of
+ * a run is not known. Nothing else knows what its events excluded and yet has no threads.
+ */
+static inline bool profile__is_uncounted_sum(const struct profile *profile)
+{
+	return profile->is_named && !profile->coverage.nr_summed &&
+	       (profile->lacks & (NEED_THREAD | LACKS_EXCLUSIONS)) == NEED_THREAD;
+}

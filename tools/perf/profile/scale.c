@@ -28,6 +28,29 @@ void profile__rescale(struct profile *profile, uint32_t index, unsigned int deci
 	}
 }
 
+uint64_t profile_event__true_period(const struct profile_event *event, uint64_t period)
+{
+	long double factor = event->coverage.period_factor;
+
+	return factor ? (uint64_t)fminl(roundl(period * factor), MAX_TOTAL) : period;
+}
+
+void profile__correct_periods(struct profile *profile, uint32_t index)
+{
+	struct profile_event *event = &profile->events.items[index];
+	double factor = event->coverage.period_factor;
+
+	if (!factor)
+		return;
+	vector__for_each(&profile->samples, sample) {
+		if (sample->key.event != index)
+			continue;
+		sample->cost.period = profile_event__true_period(event, sample->cost.period);
+		sample->cost.squares *= factor * factor;
+	}
+	event->coverage.period_factor = 0;
+}
+
 /* Adds the periods of @unit to @total, and raises @decimals to theirs. */
 static void profile__measure(const struct profile *profile, const char *unit, long double *total,
 			     unsigned int *decimals)

@@ -20,6 +20,10 @@ static inline uint64_t power_of_ten(unsigned int exponent)
 unsigned int decimals_that_fit(long double total, unsigned int wanted);
 /* Gives an event other decimals. Fewer round its periods. */
 void profile__rescale(struct profile *profile, uint32_t index, unsigned int decimals);
+/* What a recorded @period of @event truly stands for, up to MAX_TOTAL. */
+uint64_t profile_event__true_period(const struct profile_event *event, uint64_t period);
+/* Multiplies an event's periods by its period_factor, which it then no longer needs. */
+void profile__correct_periods(struct profile *profile, uint32_t index);
 /* Gives all events of one unit the same decimals, so that their periods can be compared. */
 void profiles__align_scales(const struct profiles *profiles);
 

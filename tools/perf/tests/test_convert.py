@@ -95,7 +95,7 @@ def test_fractions_add_up_and_pass_through_pprof(perfdelta):
     Path("a").write_text("m;f 2\n")
     Path("b").write_text("m;f 0.25\n")
     perfdelta("convert", "a", "b", "a", "-o", "sum.pb.gz")
-    assert perfdelta("report", "sum.pb.gz", "--format=folded").stdout == "m;f 4.25\n"
+    assert perfdelta("report", "sum.pb.gz", "--format=folded").stdout.endswith("\nm;f 4.25\n")
 
 
 @pytest.mark.parametrize("args, cause", [

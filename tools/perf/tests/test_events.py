@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from perfabi import Feature, Flag, Record, Sample, Type
-from perfdata import BASIC, Event, Recording, padded
+from perfdata import BASIC, PERIOD, Event, Recording, padded
+from pprofdata import pprof
 from runner import SHARED
 
 EXCLUDE_KERNEL = 1 << 5
@@ -62,10 +63,39 @@ def test_the_suggested_pairing_compares_shares_only_if_the_units_differ(perfdelt
 
 
 def test_paired_events_of_one_unit_keep_their_ratio(perfdelta):
-    old = write("old", (Event("task-clock", config=1), {"f": 1}))
-    new = write("new", (Event(), {"f": 2}))
-    result = perfdelta.diff(old, new, "--pair-events", "task-clock=cpu-clock")
+    old = write("old", (Event("minor-faults", config=5), {"f": 1}))
+    new = write("new", (Event("page-faults", config=2), {"f": 2}))
+    result = perfdelta.diff(old, new, "--pair-events", "minor-faults=page-faults")
     assert result.rows()["f"]["comparisons"][0]["ratio"] == 2
+
+
+def task_clock():
+    return Event("task-clock", config=1)
+
+
+def test_task_clock_pairs_with_cpu_clock_and_with_pprofs_cpu(perfdelta):
+    perfdelta("convert", write("task", (task_clock(), {"f": 1})), "-o", "task.pb.gz")
+    for old in "task", "task.pb.gz":
+        for new in write("cpu", (Event(), {"f": 2})), pprof({"f": [2, 2 * PERIOD]}):
+            result = perfdelta.diff(old, new)
+            assert (result.samples(0), result.samples(1), result.stderr) == ({"f": 1}, {"f": 2}, "")
+
+
+def test_a_recording_with_both_clocks_keeps_them_apart(perfdelta):
+    both = write("both", (Event(), {"f": 1}), (task_clock(), {"f": 2}))
+    swapped = write("swapped", (task_clock(), {"f": 20}), (Event(), {"f": 10}))
+    task = write("task", (task_clock(), {"f": 200}))
+    assert [perfdelta.diff(both, swapped).samples(1, i) for i in (0, 1)] == [{"f": 10}, {"f": 20}]
+    assert perfdelta.diff(task, both).samples(1) == {"f": 2}
+    perfdelta("convert", task, both, swapped, "-o", "sum.pb.gz")
+    assert [perfdelta.report("sum.pb.gz").samples(0, i) for i in (0, 1)] == [{"f": 222}, {"f": 11}]
+
+
+def test_either_clock_is_summed_with_the_other(perfdelta):
+    inputs = write("task", (task_clock(), {"f": 1})), write("cpu", (Event(), {"f": 2}))
+    perfdelta("convert", *inputs, pprof({"f": [4, 4 * PERIOD]}), "-o", "sum.pb.gz")
+    result = perfdelta.report("sum.pb.gz")
+    assert (len(result.json["events"]), result.samples()) == (1, {"f": 7})
 
 
 @pytest.mark.parametrize("pair, complaint", [

@@ -45,8 +45,17 @@ def test_an_input_is_read_up_to_a_limit_and_refused_past_it(confined, limit, mak
     assert str(path) in refusal and f" {limit} " in refusal
 
 
-def test_too_many_inputs_are_refused_before_any_is_opened(confined):
-    assert "convert" in confined("diff", *["missing"] * (INPUTS + 1), status=2).stderr
+@pytest.mark.parametrize("command", [
+    "diff first", "diff first --vs", "diff --tui -", "diff --gtk -", "annotate f first --vs"])
+def test_too_many_inputs_are_refused_before_any_is_opened(confined, command):
+    refusal = confined(*command.split(), *["missing"] * INPUTS, status=2).stderr
+    assert f"more than the {INPUTS}" in refusal and "convert" in refusal
+
+
+def test_convert_sums_more_inputs_than_can_be_compared(perfdelta):
+    inputs = [folded("f 1\n")] * (INPUTS + 1)
+    result = perfdelta("convert", *inputs, "--jobs=4", "--format=folded", "-o", "-")
+    assert result.stdout.endswith(f"f {INPUTS + 1}\n")
 
 
 def test_the_most_inputs_are_compared_with_few_descriptors(perfdelta):

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from perfdata import PERIOD, write_profile
-from pprofdata import CPU, message, pprof
+from pprofdata import CPU, message, pprof, stored
 from runner import SHARED, TIMEOUT
 
 
@@ -85,6 +85,13 @@ def test_pprof_opens_a_converted_recording(perfdelta):
     perfdelta("convert", write_profile("in", {"_ZN2ns1fEi": 3, "g": 1}), "-o", "out.pb.gz")
     event = perfdelta.report("in").json["events"][0]
     assert go_top("out.pb.gz", event) == (4 * PERIOD, {"ns::f": 3 * PERIOD, "g": PERIOD})
+
+
+def test_pprof_gets_real_time_where_we_keep_the_recorded_periods(perfdelta):
+    perfdelta("convert", stored("in", 3, 1000, sampled=30000, period_factor=10), "-o", "out.pb.gz")
+    result = perfdelta.report("out.pb.gz")
+    assert result.periods() == {"f": 3000}
+    assert go_top("out.pb.gz", result.json["events"][0]) == (30000, {"f": 30000})
 
 
 @pytest.mark.parametrize("name", [

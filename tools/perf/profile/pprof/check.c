@@ -50,6 +50,18 @@ static int check_values(const Pprof__Profile *message, const char *path, struct 
 	return 0;
 }
 
+static int check_recorded_periods(const Pprof__Profile *message, const char *path,
+				  struct error *err)
+{
+	int64_t total = 0;
+
+	for (size_t i = 0; message->run && i < message->n_samples; i++)
+		if (__builtin_add_overflow(total, message->samples[i]->recorded_period, &total))
+			return error__set(err, -ERANGE, "%s: its periods add up to more than 2^63",
+					  path);
+	return 0;
+}
+
 int pprof__check(const Pprof__Profile *message, const char *path, struct error *err)
 {
 	if (message->run && message->run->version > PPROF_VERSION)
@@ -57,5 +69,7 @@ int pprof__check(const Pprof__Profile *message, const char *path, struct error *
 			err, -ENOTSUP,
 			"%s: a newer perfdelta wrote it, in version %u of the format; upgrade",
 			path, message->run->version);
-	return check_sizes(message, path, err) ?: check_values(message, path, err);
+	return check_sizes(message, path, err)		?:
+		       check_values(message, path, err) ?:
+							  check_recorded_periods(message, path, err);
 }

@@ -15,6 +15,7 @@ static void pprof_reader__read_own_event(struct pprof_reader *reader, const Ppro
 		.decimals = own->decimals,
 		.estimated = own->estimated,
 		.dummy = own->dummy,
+		.coverage = pprof_reader__stored_coverage(reader, own),
 	};
 	size_t nr_columns = reader->message->n_columns;
 
@@ -106,6 +107,7 @@ struct cost pprof_reader__cost(const struct pprof_reader *reader, const Pprof__S
 			       const struct pprof_source *source)
 {
 	uint64_t period = source->period_column ? sample->values[source->period_column - 1] : 0;
+	double factor = reader->profile->events.items[source->event].coverage.period_factor;
 	uint64_t count = 0;
 	struct cost cost;
 
@@ -116,8 +118,10 @@ struct cost pprof_reader__cost(const struct pprof_reader *reader, const Pprof__S
 					       reader->message->period));
 	else if (period && reader->run)
 		count = sample->count;
+	if (factor && period)
+		period = sample->recorded_period;
 	cost = cost__spread(count ?: period > 0, period);
 	if (period && reader->run && sample->squares > 0)
-		cost.squares = sample->squares;
+		cost.squares = factor ? sample->squares / factor / factor : sample->squares;
 	return cost;
 }

@@ -2,8 +2,10 @@
 #include "profile/pprof/read.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "profile/estimate.h"
+#include "profile/merge.h"
 #include "profile/pprof/check.h"
 #include "profile/pprof/reader.h"
 #include "session/limits.h"
@@ -166,6 +168,18 @@ static struct sample_key pprof_reader__stack(struct pprof_reader *reader,
 	return builder__take_stack(builder);
 }
 
+static bool pprof_reader__periods_agree(const struct pprof_reader *reader,
+					const Pprof__Sample *sample,
+					const struct pprof_source *source)
+{
+	double factor = reader->profile->events.items[source->event].coverage.period_factor;
+	double value =
+		source->period_column ? (double)sample->values[source->period_column - 1] : 0;
+
+	return !factor || !value ||
+	       fabs((double)sample->recorded_period * factor - value) <= 1 + value * 1e-9;
+}
+
 static void pprof_reader__read_sample(struct pprof_reader *reader, const Pprof__Sample *sample)
 {
 	struct sample_key key;
@@ -178,6 +192,8 @@ static void pprof_reader__read_sample(struct pprof_reader *reader, const Pprof__
 	vector__for_each(&reader->sources, source) {
 		struct cost cost = pprof_reader__cost(reader, sample, source);
 
+		if (!pprof_reader__periods_agree(reader, sample, source))
+			pprof_reader__fail(reader, "a value does not fit its recorded period");
 		key.event = source->event;
 		if (cost.samples)
 			builder__add(&reader->builder, &key, &cost);
@@ -205,6 +221,12 @@ static void pprof_reader__read_run(struct pprof_reader *reader)
 				"%s: %" PRIu64 " samples were lost while recording. Record with a "
 				"larger buffer (-m) or a lower frequency (-F)",
 				profile->path, run->lost);
+	if (profile__is_uncounted_sum(profile))
+		strlist__printf(
+			&profile->warnings,
+			"%s: it is a sum that does not say of how many runs, so the cost of "
+			"one run is not known. Add that with 'perfdelta convert --runs N'",
+			profile->path);
 }
 
 static void pprof_reader__survey_foreign(struct pprof_reader *reader)
@@ -231,6 +253,9 @@ static void pprof_reader__read(struct pprof_reader *reader)
 	reader->profile->is_named = true;
 	reader->profile->duration = max(message->duration, (int64_t)0);
 	pprof_reader__read_events(reader);
+	if (reader->fault)
+		return;
+	pprof_reader__read_coverage(reader);
 	pprof_reader__read_code(reader);
 	if (reader->run)
 		pprof_reader__read_run(reader);

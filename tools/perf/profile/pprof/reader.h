@@ -64,6 +64,12 @@ void pprof_reader__read_events(struct pprof_reader *reader);
 struct cost pprof_reader__cost(const struct pprof_reader *reader, const Pprof__Sample *sample,
 			       const struct pprof_source *source);
 
+/* coverage.c */
+struct event_coverage pprof_reader__stored_coverage(struct pprof_reader *reader,
+						    const Pprof__Event *own);
+/* Fills the run's, and what the events were not stored with. It needs the sources. */
+void pprof_reader__read_coverage(struct pprof_reader *reader);
+
 /* code.c: lists the locations and functions, and fills the profile's dsos. */
 void pprof_reader__read_code(struct pprof_reader *reader);
 /* The frame of a location. Like a recording's, it is only added when a sample needs it. */

@@ -11,6 +11,7 @@
 #include "lib/text.h"
 #include "profile/builder.h"
 #include "profile/pprof/words.h"
+#include "profile/scale.h"
 #include "symbol/demangle.h"
 
 enum { MAX_LABELS = 4 };
@@ -87,6 +88,16 @@ static void pprof_writer__add_columns(struct pprof_writer *writer, Pprof__Event 
 	event->period_column = pprof_writer__column(writer, event->name, written_unit);
 }
 
+static void describe_event_coverage(Pprof__Event *event, const struct event_coverage *coverage)
+{
+	event->sampled = coverage->sampled;
+	event->lost = coverage->lost;
+	event->throttled = coverage->throttled;
+	event->multiplexed = coverage->multiplexed;
+	event->period_factor = coverage->period_factor;
+	event->rate = coverage->rate;
+}
+
 static void pprof_writer__describe_events(struct pprof_writer *writer)
 {
 	const struct profile *profile = writer->profile;
@@ -108,9 +119,45 @@ static void pprof_writer__describe_events(struct pprof_writer *writer)
 		event->dummy = own->dummy;
 		event->estimated = own->estimated;
 		event->decimals = own->decimals;
+		describe_event_coverage(event, &own->coverage);
 		/* Every sample has a value in every column, but a file needs at least one. */
 		if (sampled[i] || (!i && !profile->samples.len))
 			pprof_writer__add_columns(writer, event);
+	}
+}
+
+static void pprof_writer__describe_coverage(struct pprof_writer *writer, Pprof__Run *run)
+{
+	const struct run_coverage *coverage = &writer->profile->coverage;
+
+	run->host = pprof_writer__text(writer, coverage->host);
+	run->nr_summed = coverage->nr_summed;
+	run->first_time = coverage->first_time;
+	run->last_time = coverage->last_time;
+	run->wall_time = coverage->times.wall;
+	run->user_time = coverage->times.user;
+	run->system_time = coverage->times.system;
+}
+
+/* Other tools skip our fields, but show these. */
+static void pprof_writer__write_comments(struct pprof_writer *writer)
+{
+	const struct profile *profile = writer->profile;
+
+	if (profile->coverage.nr_summed > 1)
+		pprof_writer__append(writer, comments,
+				     (int64_t)pool__printf(&writer->strings, "The sum of %u runs.",
+							   profile->coverage.nr_summed));
+	vector__for_each(&profile->events, event) {
+		double missed = event_coverage__missed(&event->coverage);
+
+		if (missed > 0)
+			pprof_writer__append(
+				writer, comments,
+				(int64_t)pool__printf(
+					&writer->strings, "The samples missed %.3g%% of %s.",
+					100 * missed / (event->coverage.sampled + missed),
+					profile__string(profile, event->name)));
 	}
 }
 
@@ -151,7 +198,9 @@ static void pprof_writer__write_run(struct pprof_writer *writer)
 	run.lacks = lacks;
 	run.lost = profile->lost;
 	run.incomplete = !profile->complete;
+	pprof_writer__describe_coverage(writer, &run);
 	part.run = &run;
+	part.date = (int64_t)profile->coverage.date;
 	part.duration = (int64_t)profile->duration;
 	pprof_writer__emit(writer, &part);
 	vector__exit(&thread_list);
@@ -286,6 +335,7 @@ static void pprof_writer__write_sample(struct pprof_writer *writer,
 {
 	const struct labels *own_labels = &writer->profile->labels.items[own->key.labels];
 	const Pprof__Event *event = &writer->events[own->key.event];
+	double factor = event->period_factor ?: 1;
 	struct stack callers = profile__stack(writer->profile, own->key.callers);
 	AUTO_FREE int64_t *values = xcalloc(writer->nr_columns, sizeof(*values));
 	AUTO_FREE uint64_t *ids = xcalloc(callers.len + 1, sizeof(*ids));
@@ -295,13 +345,16 @@ static void pprof_writer__write_sample(struct pprof_writer *writer,
 	ids[0] = own->key.frame + 1;
 	for (size_t i = 0; i < callers.len; i++)
 		ids[i + 1] = callers.frames[i] + 1;
-	values[event->period_column - 1] = (int64_t)own->cost.period;
+	values[event->period_column - 1] = (int64_t)profile_event__true_period(
+		&writer->profile->events.items[own->key.event], own->cost.period);
+	if (event->period_factor)
+		sample.recorded_period = own->cost.period;
 	if (event->count_column)
 		values[event->count_column - 1] = (int64_t)own->cost.samples;
 	else
 		sample.count = own->cost.samples;
 	if (own->cost.squares != cost__spread(own->cost.samples, own->cost.period).squares)
-		sample.squares = own->cost.squares;
+		sample.squares = own->cost.squares * factor * factor;
 	sample.location_ids = ids;
 	sample.n_location_ids = callers.len + 1;
 	sample.values = values;
@@ -338,6 +391,7 @@ int profile__write_pprof(const struct profile *profile, int fd, const char *name
 		return error__system(err, name);
 	pprof_writer__describe_events(&writer);
 	pprof_writer__write_run(&writer);
+	pprof_writer__write_comments(&writer);
 	pprof_writer__write_mappings(&writer);
 	vector__for_each(&profile->frames, frame)
 		pprof_writer__write_location(&writer, frame);

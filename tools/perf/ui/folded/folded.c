@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "hist/locator.h"
+#include "profile/folded-note.h"
 #include "profile/folded-text.h"
 #include "profile/scale.h"
 
@@ -23,6 +24,8 @@ struct folding {
 	struct pool stacks; /* Of texts, the outermost first. */
 	HASHMAP(struct folded_line) lines;
 	VECTOR(uint32_t) stack;
+	bool shares_only; /* The sides differ in their units. */
+	struct folded_note notes[MAX_SIDES];
 };
 
 static bool table__has_samples(const struct table *table, size_t nr_sides)
@@ -77,8 +80,27 @@ static void folding__push(struct folding *folding, uint32_t id)
 	vector__push(&folding->stack, folding->spelled[id]);
 }
 
+/* Notes what was missed beside the samples that have @period, and returns what they truly cost. */
+static uint64_t folding__account(struct folding *folding, const struct profile_event *event,
+				 uint64_t period, size_t side)
+{
+	const struct event_coverage *coverage = &event->coverage;
+	double *facts = folding->notes[side].facts, share = 0;
+
+	if (folding->shares_only)
+		return period;
+	period = profile_event__true_period(event, period);
+	if (coverage->sampled)
+		share = (double)period / (double)power_of_ten(event->decimals) / coverage->sampled;
+	facts[FOLDED_LOST] += share * coverage->lost;
+	facts[FOLDED_THROTTLED] += share * coverage->throttled;
+	facts[FOLDED_MULTIPLEXED] += share * coverage->multiplexed;
+	return period;
+}
+
 static void folding__add_sample(struct folding *folding, struct stack_reader *reader,
-				const struct profile_sample *sample, size_t side)
+				const struct profile_sample *sample,
+				const struct result_input *input)
 {
 	const struct filter *filter = &folding->result->filter;
 	const struct profile_names *ids = reader->names;
@@ -98,7 +120,9 @@ static void folding__add_sample(struct folding *folding, struct stack_reader *re
 		       folding->stack.len * sizeof(uint32_t));
 	line = hashmap__findnew(&folding->lines, &id);
 	line->leaf = pool__string(&folding->texts, *vector__last(&folding->stack));
-	line->periods[side] += sample->cost.period;
+	line->periods[input->side] +=
+		folding__account(folding, &input->profile->events.items[sample->key.event],
+				 sample->cost.period, input->side);
 }
 
 static void folding__add_input(struct folding *folding, size_t index)
@@ -108,10 +132,16 @@ static void folding__add_input(struct folding *folding, size_t index)
 	CLEANUP(stack_reader__exit)
 	struct stack_reader reader =
 		stack_reader__init(&result->names->profiles.items[index], &result->filter);
+	bool has_event = false;
 
 	vector__for_each(&input->profile->samples, sample)
 		if (input->hists[sample->key.event] == &folding->table->hists[input->side])
-			folding__add_sample(folding, &reader, sample, input->side);
+			folding__add_sample(folding, &reader, sample, input);
+	for (size_t i = 0; i < input->profile->events.len; i++)
+		has_event |= input->hists[i] == &folding->table->hists[input->side];
+	if (has_event)
+		folding->notes[input->side].facts[FOLDED_RUNS] +=
+			run_coverage__nr_runs(&input->profile->coverage);
 }
 
 static struct stack folding__stack(const struct folding *folding, const struct folded_line *line)
@@ -182,9 +212,12 @@ void folded__print(struct result *result, const struct ui_opts *opts, FILE *out)
 
 	if (!folding.table)
 		return;
+	folding.shares_only = !table__has_same_unit(folding.table, result->nr_sides - 1);
 	for (size_t i = 0; i < result->inputs.len; i++)
 		folding__add_input(&folding, i);
 	vector__sort(&folding.lines, folded_line__cmp, &folding);
+	if (folding.lines.len && !folding.shares_only)
+		folded_notes__print(folding.notes, result->nr_sides, out);
 	folding__print(&folding, out);
 	pool__exit(&folding.texts);
 	pool__exit(&folding.stacks);
