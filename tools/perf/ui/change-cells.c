@@ -25,14 +25,33 @@ static double cost__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
 	return fmt->index ? change->measured_new : change->old;
 }
 
+/* With one unit, a whole number unless that would have fewer than three digits. */
+static struct phrase fmt__amount(const struct perf_hpp_fmt *fmt, double cost)
+{
+	struct unit unit = hists__unit(fmt->list->table->hists);
+	double value = cost / pow(10, unit.decimals);
+	int decimals = value == round(value) ? 0 : 2 - (int)floor(log10(fabs(value)));
+	struct phrase phrase;
+
+	if (!fmt->list->opts->one_unit)
+		return unit__amount(unit, cost);
+	snprintf(phrase.text, sizeof(phrase.text), "%.*f", max(decimals, 0), value);
+	return phrase;
+}
+
+/* People read a huge change as a factor, such as 2e+03x, but that is another unit. */
+static bool fmt__needs_percent(const struct perf_hpp_fmt *fmt, const char *text)
+{
+	return fmt->list->opts->one_unit && strchr(text, 'x');
+}
+
 static void cost__cell(const struct perf_hpp_fmt *fmt, const struct row *row, struct hpp_cell *cell)
 {
 	double cost = cost__rank(fmt, row);
 
 	if (!isnan(cost))
 		snprintf(cell->figure, sizeof(cell->figure), "%s",
-			 cost ? unit__amount(hists__unit(fmt->list->table->hists), cost).text :
-				"-");
+			 cost || fmt->list->opts->one_unit ? fmt__amount(fmt, cost).text : "-");
 }
 
 static double difference__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
@@ -49,7 +68,7 @@ static void difference__cell(const struct perf_hpp_fmt *fmt, const struct row *r
 
 	if (!isnan(difference))
 		snprintf(cell->figure, sizeof(cell->figure), "%s%s", difference > 0 ? "+" : "",
-			 unit__amount(hists__unit(fmt->list->table->hists), difference).text);
+			 fmt__amount(fmt, difference).text);
 }
 
 static void hpp_cell__set_judged(struct hpp_cell *cell, const struct change *change,
@@ -65,8 +84,11 @@ static void change__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
 {
 	const struct change *change = fmt__change(fmt, row);
 
-	if (change)
-		hpp_cell__set_judged(cell, change, change__percent(change).text);
+	if (!change)
+		return;
+	hpp_cell__set_judged(cell, change, change__percent(change).text);
+	if (fmt__needs_percent(fmt, cell->figure))
+		snprintf(cell->figure, sizeof(cell->figure), "%+.0f%%", 100 * change->change);
 }
 
 static double relative__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
@@ -81,8 +103,12 @@ static void interval__cell(const struct perf_hpp_fmt *fmt, const struct row *row
 {
 	const struct change *change = fmt__change(fmt, row);
 
-	if (change)
-		snprintf(cell->figure, sizeof(cell->figure), "%s", change__interval(change).text);
+	if (!change)
+		return;
+	snprintf(cell->figure, sizeof(cell->figure), "%s", change__interval(change).text);
+	if (fmt__needs_percent(fmt, cell->figure))
+		snprintf(cell->figure, sizeof(cell->figure), "[%+.0f%%, %+.6g%%]",
+			 100 * change->low, 100 * change->high);
 }
 
 static double interval__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
@@ -108,13 +134,13 @@ static double verdict__rank(const struct perf_hpp_fmt *fmt, const struct row *ro
 
 /* clang-format off */
 const struct hpp_kind
-	hpp_old = { "Old", 8, cost__cell, .rank = cost__rank },
-	hpp_new = { "New", 8, cost__cell, .rank = cost__rank },
-	hpp_difference = { "Difference", 10, difference__cell, .rank = difference__rank },
+	hpp_old = { "Old", 8, cost__cell, cost__rank, .is_cost = true },
+	hpp_new = { "New", 8, cost__cell, cost__rank, .is_cost = true },
+	hpp_difference = { "Difference", 10, difference__cell, difference__rank, .is_cost = true },
 	hpp_change = { "Change", 7, change__cell, .rank = relative__rank },
 	hpp_interval = { "Interval", 16, interval__cell, .rank = interval__rank },
 	hpp_verdict = { "Verdict", 7, verdict__cell, verdict__rank, .is_word = true },
-	hpp_self_old = { "Self old", 8, cost__cell, cost__rank, .of_self = true },
-	hpp_self_new = { "Self new", 8, cost__cell, cost__rank, .of_self = true },
+	hpp_self_old = { "Self old", 8, cost__cell, cost__rank, .of_self = true, .is_cost = true },
+	hpp_self_new = { "Self new", 8, cost__cell, cost__rank, .of_self = true, .is_cost = true },
 	hpp_self_verdict = { "Self", 7, verdict__cell, verdict__rank, .of_self = true, .is_word = true };
 /* clang-format on */

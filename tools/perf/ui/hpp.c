@@ -47,6 +47,9 @@ static void perf_hpp_list__add_titled(struct perf_hpp_list *list, const struct h
 		snprintf(fmt.header, sizeof(fmt.header), "%s/%zu", header, side);
 	else
 		snprintf(fmt.header, sizeof(fmt.header), "%s", header);
+	if (kind->is_cost && list->opts->one_unit)
+		snprintf(strchr(fmt.header, '\0'), sizeof(fmt.header) - strlen(fmt.header),
+			 " (%.20s)", list->table->hists->unit);
 	fmt.width = max(perf_hpp_list__chosen_width(list, list->columns.len) ?: width,
 			strlen(fmt.header));
 	vector__push(&list->columns, fmt);

@@ -13,6 +13,7 @@ struct hpp_opts {
 	bool period; /* diff -p, report --show-total-period */
 	bool formula; /* -F */
 	bool full_paths; /* -P */
+	bool one_unit; /* -t: costs are bare numbers, and the heading names their unit. */
 	uint16_t widths[MAX_CHOSEN_WIDTHS]; /* -w; 0 fits the column to its cells. */
 };
 

@@ -39,3 +39,12 @@ void stdio__print_field(const char *text, const char *separator, FILE *out)
 	}
 	text__fputs(field ?: text, out);
 }
+
+void stdio__print_name_field(const char *name, const char *separator, FILE *out)
+{
+	/* A spreadsheet may trim blanks. A tab or CR is escaped, as every control character is. */
+	char first = name[strspn(name, " ")];
+	AUTO_FREE char *marked = first && strchr("=+-@\"'", first) ? xasprintf("'%s", name) : NULL;
+
+	stdio__print_field(marked ?: name, separator, out);
+}

@@ -96,7 +96,7 @@ static void stream_printer__fields(const struct stream_printer *printer,
 			streams__describe_step(printer->streams, stream, i, printer->result->names);
 
 		fputs(separator, printer->out);
-		stdio__print_field(step, separator, printer->out);
+		stdio__print_name_field(step, separator, printer->out);
 	}
 	fputc('\n', printer->out);
 }

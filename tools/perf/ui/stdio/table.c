@@ -63,7 +63,8 @@ PRINTF_LIKE(2, 3) static void printer__comment(struct printer *printer, const ch
 	printer__end_line(printer);
 }
 
-static void printer__separated_cell(struct printer *printer, const struct hpp_cell *cell)
+static void printer__separated_cell(struct printer *printer, const struct perf_hpp_fmt *fmt,
+				    const struct hpp_cell *cell)
 {
 	AUTO_FREE char *text = hpp_cell__text(cell);
 
@@ -71,7 +72,10 @@ static void printer__separated_cell(struct printer *printer, const struct hpp_ce
 		*strchrnul(text, '%') = '\0';
 	if (printer->line_has_cell)
 		fputs_unlocked(printer->opts->separator, printer->out);
-	printer__text(printer, text);
+	if (fmt->is_key)
+		stdio__print_name_field(text, printer->opts->separator, printer->out);
+	else
+		printer__text(printer, text);
 }
 
 /* One enormous name must not make every line as long. */
@@ -126,7 +130,7 @@ static void printer__cell(struct printer *printer, const struct perf_hpp_fmt *fm
 	if (fmt->elided)
 		return;
 	if (printer->opts->separator)
-		printer__separated_cell(printer, cell);
+		printer__separated_cell(printer, fmt, cell);
 	else if (fmt->is_key)
 		printer__key(printer, fmt, cell);
 	else
@@ -287,13 +291,22 @@ static void printer__table(struct printer *printer, const struct perf_hpp_list *
 	printer__footer(printer, list->table);
 }
 
+static struct hpp_opts ui_opts__columns(const struct ui_opts *opts)
+{
+	struct hpp_opts columns = opts->columns;
+
+	columns.one_unit = opts->separator;
+	return columns;
+}
+
 void stdio__print_listing(const struct listing *listing, const char *title,
 			  const struct ui_opts *opts, FILE *out)
 {
 	CLEANUP(printer__exit) struct printer printer = { .opts = opts, .out = out };
+	struct hpp_opts columns = ui_opts__columns(opts);
 	/* Its own, since the listing's may have been narrowed to fit a screen. */
-	SCOPED(perf_hpp_list) list = perf_hpp_list__new(listing->columns->result,
-							listing->columns->table, &opts->columns);
+	SCOPED(perf_hpp_list) list =
+		perf_hpp_list__new(listing->columns->result, listing->columns->table, &columns);
 
 	if (!opts->quiet) {
 		printer__comment(&printer, "# %s", title);
@@ -311,6 +324,7 @@ void stdio__print_listing(const struct listing *listing, const char *title,
 void stdio__print(struct result *result, const struct ui_opts *opts, FILE *out)
 {
 	CLEANUP(printer__exit) struct printer printer = { .opts = opts, .out = out };
+	struct hpp_opts columns = ui_opts__columns(opts);
 
 	vector__for_each(&result->tables, table) {
 		SCOPED(perf_hpp_list) list = NULL;
@@ -319,7 +333,7 @@ void stdio__print(struct result *result, const struct ui_opts *opts, FILE *out)
 			continue;
 		if (printer.nr_tables)
 			printer__end_line(&printer);
-		list = perf_hpp_list__new(result, table, &opts->columns);
+		list = perf_hpp_list__new(result, table, &columns);
 		if (opts->width)
 			perf_hpp_list__fit(list, opts->width, GAP);
 		printer__table(&printer, list);
