@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cli/analysis.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/browse.h"
@@ -34,14 +35,51 @@ static int analysis__check_output(const struct analysis *analysis, struct error 
 	return ret ?: output_file__check(path, err);
 }
 
+struct input_file {
+	struct inode_id {
+		uint64_t device, inode;
+	} key;
+	size_t input; /* The first that names it, plus one. */
+};
+
+/* A glob such as *.data easily takes the new runs for old ones too, which hides any change. */
+static int input_args__check_sides_differ(const struct input_args *args, struct error *err)
+{
+	HASHMAP(struct input_file) files = { 0 };
+	int ret = 0;
+
+	for (size_t i = 0; !ret && !args->fds && i < args->paths.len; i++) {
+		struct stat status;
+
+		if (stat(args->paths.items[i], &status))
+			continue;
+
+		struct inode_id id = { status.st_dev, status.st_ino };
+		struct input_file *file = hashmap__findnew(&files, &id);
+
+		file->input = file->input ?: i + 1;
+		if (input_args__side(args, file->input - 1) != input_args__side(args, i))
+			ret = error__set(err, -EINVAL,
+					 "%s is on both sides, so the gate cannot compare them",
+					 args->paths.items[i]);
+	}
+	hashmap__exit(&files);
+	return ret;
+}
+
 int analysis__prepare(struct analysis *analysis, struct error *err)
 {
 	struct compare_opts *compare = &analysis->compare;
-	int ret = input_args__check(&analysis->input, err);
+	const struct input_args *input = &analysis->input;
+	int ret = input_args__check(input, err);
 
 	if (analysis->input.side_starts.len || compare->change.has_gate ||
 	    change_opts__need_method(&compare->change))
 		compare_opts__prefer_change(compare);
+	if (!ret && compare->change.has_gate)
+		ret = input_args__check_sides_differ(input, err);
+	compare->change.inputs_are_filtered =
+		input->time || input->cpus.len || input->pids.len || input->tids.len;
 	compare->nr_threads = analysis->input.load.nr_threads;
 	compare->change.brief = ui_opts__is_brief(&analysis->output.ui);
 	analysis->symbol_path = symbol_path__new(&analysis->symbols.symbol_path);
@@ -146,11 +184,11 @@ static int analysis__show(const struct analysis *analysis, struct result *result
 int gate__exit_status(const struct gate *gate, bool explains)
 {
 	static const int statuses[] = {
-		[GATE_PASSED] = 0, [GATE_FAILED] = 1, [GATE_UNDECIDED] = 3
+		[GATE_PASSED] = 0, [GATE_FAILED] = 1, [GATE_REFUSED] = 2, [GATE_UNDECIDED] = 3
 	};
 	AUTO_FREE char *lead = xasprintf("gate %s: ", gate__outcome_name(gate));
 
-	if (gate->outcome != GATE_PASSED && explains)
+	if (gate->outcome == GATE_REFUSED || (gate->outcome != GATE_PASSED && explains))
 		print_diagnostic(lead, gate->reason);
 	return statuses[gate->outcome];
 }

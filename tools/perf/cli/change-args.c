@@ -5,6 +5,7 @@
 
 DEFINE_OPTION_SETTER(set_work, change_opts__parse_work)
 DEFINE_OPTION_SETTER(set_gate, change_opts__parse_gate)
+DEFINE_OPTION_SETTER(set_fail_on, change_opts__parse_fail_on)
 
 static const char *const normalize_words[] = {
 	[NORMALIZE_AUTO] = "auto",
@@ -21,6 +22,8 @@ static const struct option_def options[] = {
 		   "what --work counts, such as request"),
 	OPT_CALLBACK(0, "fail-above", "PERCENT", set_gate,
 		     "exit 1 on growth above this share of the total"),
+	OPT_CALLBACK(0, "fail-on", "LIST", set_fail_on,
+		     "what the gate judges (default: total,rows,wall)"),
 };
 
 const struct option_group change_options = OPTION_GROUP("Changes", options);

@@ -95,3 +95,21 @@ struct phrase change__interval(const struct change *change)
 			 change__format(change, change->high).text);
 	return phrase;
 }
+
+struct phrase seconds__span(double seconds)
+{
+	static const struct {
+		double seconds;
+		const char *name;
+	} units[] = { { 86400, "days" }, { 3600, "hours" }, { 60, "minutes" }, { 1, "seconds" } };
+	struct phrase phrase = { "a moment" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
+		if (seconds < 2 * units[i].seconds)
+			continue;
+		snprintf(phrase.text, sizeof(phrase.text), "%.0f %s", seconds / units[i].seconds,
+			 units[i].name);
+		break;
+	}
+	return phrase;
+}

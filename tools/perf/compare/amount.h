@@ -28,3 +28,5 @@ char *unit__transition(struct unit unit, const struct change *change, const char
 /* +200% and [+184%, +217%]. Empty where there is none. */
 struct phrase change__percent(const struct change *change);
 struct phrase change__interval(const struct change *change);
+/* 40 seconds, 5 minutes, 3 days. */
+struct phrase seconds__span(double seconds);

@@ -4,7 +4,7 @@
 #include "compare/blocks.h"
 #include "compare/changes.h"
 #include "compare/core-kinds.h"
-#include "compare/gate.h"
+#include "compare/gate-reason.h"
 #include "compare/notes.h"
 #include "compare/pairing.h"
 #include "compare/streams.h"
@@ -46,6 +46,39 @@ static void result__pair_events(struct result *result, size_t input)
 	result__add_blocks(result, input, tables);
 	result__add_streams(result, input, tables);
 	result->inputs.items[input].hists = by_event;
+}
+
+struct levels {
+	struct hists *key; /* A table's. */
+	uint8_t excluded, sampled; /* By any of its runs. */
+};
+
+/* Has -c change sum only the levels that every input sampled. Other methods keep perf's figures. */
+static void result__compare_exclusions(struct result *result)
+{
+	HASHMAP(struct levels) by_table = { 0 };
+
+	vector__for_each(&result->inputs, input) {
+		for (size_t i = 0; i < input->profile->events.len; i++) {
+			struct hists *key = input->hists[i] ? input->hists[i] - input->side : NULL;
+			struct levels *levels = hashmap__findnew(&by_table, &key);
+
+			levels->excluded |= input->profile->events.items[i].excludes;
+			if (!(input->profile->lacks & LACKS_LEVELS))
+				levels->sampled |= ~input->profile->events.items[i].excludes;
+		}
+	}
+	vector__for_each(&result->tables, table) {
+		const struct levels *levels = hashmap__findnew(&by_table, &table->hists);
+
+		table->excludes = levels->excluded;
+		table->exclusions_differ = levels->excluded & levels->sampled;
+		if (!table->exclusions_differ || !compute__method(&result->compute)->judges)
+			continue;
+		for (size_t side = 0; side < result->nr_sides; side++)
+			table->hists[side].ignored_levels = table->excludes;
+	}
+	hashmap__exit(&by_table);
 }
 
 /* The sides share nothing that is written to. */
@@ -267,6 +300,7 @@ static bool result__sum(struct result *result)
 	result__add_tables(result, result->inputs.items[0].profile);
 	for (size_t i = 0; i < result->inputs.len; i++)
 		result__pair_events(result, i);
+	result__compare_exclusions(result);
 	parallel_for(result->nr_sides, opts->nr_threads, result__sum_side, result);
 	return result__drop_unpaired_events(result) || result->nr_sides == 1;
 }
@@ -281,7 +315,7 @@ static void result__compare(struct result *result)
 			table__judge(table, result);
 	}
 	if (opts->change.has_gate)
-		result->gate = gate__decide(result);
+		result->gate = result__gate(result);
 	vector__for_each(&result->tables, table)
 		result__finish_table(result, table);
 	result__list_pairs(result);

@@ -67,10 +67,16 @@ static struct row *call_tree__new_row(struct call_tree *tree, const struct call_
 		if (!contrast->noise)
 			continue;
 
-		const struct change changes[] = {
-			contrast__judge_part(contrast, &runs->self, sizeof(*runs)),
-			contrast__judge_part(contrast, &runs->children, sizeof(*runs))
-		};
+		size_t nr_runs = contrast->runs.len;
+		AUTO_FREE struct cost *costs = xcalloc(2 * nr_runs, sizeof(*costs));
+
+		for (size_t i = 0; i < nr_runs; i++) {
+			costs[i] = runs[contrast->runs.items[i].input].self;
+			costs[nr_runs + i] = runs[contrast->runs.items[i].input].children;
+		}
+
+		const struct change changes[] = { contrast__judge_part(contrast, costs),
+						  contrast__judge_part(contrast, costs + nr_runs) };
 
 		row->sides[side].changes = arena__copy(&tree->arena, changes, sizeof(changes));
 	}

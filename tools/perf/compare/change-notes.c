@@ -5,9 +5,7 @@
 
 #include "compare/amount.h"
 #include "compare/changes.h"
-
-/* Start-up and the sampling itself can make up a smaller difference in how busy the CPU was. */
-#define NOTABLE_BUSY_RATIO 1.15
+#include "compare/coverage-notes.h"
 
 struct note_taker {
 	struct table *table;
@@ -29,112 +27,56 @@ static void note_change(const struct note_taker *taker, const char *title, struc
 
 static void note_totals(const struct note_taker *taker)
 {
-	const struct result *result = taker->result;
-	const struct change_opts *opts = &result->opts->change;
+	const struct change_opts *opts = &taker->result->opts->change;
+	const struct contrast *contrast = taker->contrast;
 	const char *per = opts->work.len ? opts->work_unit ?: "unit" : NULL;
-	AUTO_FREE double *work = result__work(result);
+	const struct unit unit = hists__unit(taker->table->hists), time = { "nanoseconds", 0 };
 
-	for (int admitted = 0; admitted <= result__is_filtered(result); admitted++) {
-		struct change total =
-			contrast__judge_total(taker->contrast, taker->table, admitted, work);
-
-		note_change(taker, admitted ? "Filtered" : "Total",
-			    hists__unit(taker->table->hists), &total, per);
+	if (table__has_same_unit(taker->table, contrast->side)) {
+		note_change(taker, "Total", unit, &contrast->total, per);
+		if (result__is_filtered(taker->result))
+			note_change(taker, "Filtered", unit, &contrast->admitted, per);
+	}
+	if (contrast->timing.is_known) {
+		note_change(taker, "Wall time", time, &contrast->timing.wall, per);
+		note_change(taker, "User time", time, &contrast->timing.user, per);
+		note_change(taker, "System time", time, &contrast->timing.system, per);
 	}
 }
 
-/* In nanoseconds, by input; NULL if that of any run is unknown. The caller frees it. */
-static double *run_durations(const struct note_taker *taker)
+/* NULL if there is nothing to tell. The caller frees it. */
+static char *noise__describe(const struct noise *noise)
 {
-	const struct result *result = taker->result;
-	const double *wall = result->opts->change.wall_seconds;
-	AUTO_FREE double *durations = xcalloc(result->inputs.len, sizeof(*durations));
+	double speed = 100 * expm1(noise->correction.amounts[0]);
 
-	vector__for_each(&taker->contrast->inputs, input) {
-		durations[*input] = wall ? wall[*input] * 1e9 :
-					   (double)result->inputs.items[*input].profile->duration;
-		if (durations[*input] < 1)
-			return NULL;
-	}
-	return steal(durations);
-}
-
-static void note_waiting(const struct note_taker *taker, const double *durations)
-{
-	struct unit unit = hists__unit(taker->table->hists);
-	bool is_time = !strcmp(unit.name, "nanoseconds");
-
-	if (!is_time && strcmp(unit.name, "cycles") != 0)
-		return;
-
-	struct change busy = contrast__judge_total(taker->contrast, taker->table, false, durations);
-	/* With single runs there is no verdict to go by, but a share of time hardly drifts. */
-	bool is_clear = busy.verdict != VERDICT_UNCLEAR ||
-			!design__measures_noise(&taker->contrast->noise->design);
-	double scale = pow(10, unit.decimals), old = busy.old / scale, new = busy.new / scale;
-
-	if (!is_clear || !old || !new || fabs(log(new / old)) < log(NOTABLE_BUSY_RATIO))
-		return;
-
-	AUTO_FREE char *shares =
-		is_time ? xasprintf("%.0f%% -> %.0f%% of the duration", 100 * old, 100 * new) :
-			  xasprintf("%.2f -> %.2f cycles per ns of the duration", old, new);
-
-	strlist__printf(
-		&taker->table->notes,
-		"CPU busy%s: %s. The difference may be waiting, which these samples cannot show",
-		taker->suffix, shares);
-}
-
-/* The caller frees it. */
-static char *noise__describe(const struct noise *noise, const struct change_opts *opts)
-{
-	double shift = 100 * expm1(noise->common_shift);
-	size_t nr_moods = noise->factors.nr_factors;
-
-	switch (noise->treatment) {
-	case TREATMENT_CORRECTED:
+	if (noise->treatment == TREATMENT_CORRECTED && fabs(speed) >= 0.5)
 		return xasprintf(
-			"a common shift of %+.0f%%%s, as seen between runs; New has %s taken out",
-			100 * expm1(noise->correction.amounts[0]),
-			!nr_moods     ? "" :
-			nr_moods == 1 ? " and an uneven drift" :
-					" and two uneven drifts",
-			nr_moods ? "them" : "it");
-	case TREATMENT_KEPT:
+			"The machine ran about %.0f%% %s during the new runs. The Adjusted column leaves that out",
+			fabs(speed), speed > 0 ? "slower" : "faster");
+	if (noise->treatment == TREATMENT_CORRECTED)
+		return xstrdup(
+			"The machine's average speed differed by less than 1% between the sides. The Adjusted column leaves out what it did to each row");
+	if (noise->treatment == TREATMENT_SHARES)
+		return xstrdup("The Adjusted column compares each row's share of its run's total");
+	if (noise->treatment == TREATMENT_KEPT)
 		return xasprintf(
-			"nothing; most rows moved by about %+.0f%%, a common shift clearly beyond the noise",
-			shift);
-	case TREATMENT_DISPUTED:
-		return xstrdup("nothing; too many rows disagree on what the machine did");
-	case TREATMENT_SHARES:
-		return xstrdup("each run's total; New is its share of the old total");
-	case TREATMENT_NONE:
-		break;
-	}
-	if (opts->normalize == NORMALIZE_NONE)
-		return xstrdup("nothing, as asked");
-	return xasprintf("nothing; too few %s to tell what the machine did",
-			 design__measures_noise(&noise->design) ? "hot rows" : "runs");
+			"Most rows moved by about %+.0f%%, which is clearly more than the machine varies",
+			100 * expm1(noise->common_shift));
+	return NULL;
 }
 
 static void note_contrast(const struct note_taker *taker)
 {
-	const struct change_opts *opts = &taker->result->opts->change;
 	const struct noise *noise = taker->contrast->noise;
-	AUTO_FREE double *durations = run_durations(taker);
-	AUTO_FREE char *treatment = noise__describe(noise, opts);
+	AUTO_FREE char *treatment = noise__describe(noise);
 
-	if (table__has_same_unit(taker->table, taker->contrast->side))
-		note_totals(taker);
-	if (durations && opts->wall_seconds) {
-		struct change wall = contrast__judge_measure(taker->contrast, durations);
-
-		note_change(taker, "Wall time", (struct unit){ "nanoseconds", 0 }, &wall, NULL);
-	}
-	if (durations && table__has_same_unit(taker->table, taker->contrast->side))
-		note_waiting(taker, durations);
-	strlist__printf(&taker->table->notes, "Corrected for%s: %s", taker->suffix, treatment);
+	note_totals(taker);
+	contrast__note_coverage(taker->contrast, taker->table, taker->suffix);
+	if (treatment && *taker->suffix)
+		strlist__printf(&taker->table->notes, "%s (side %zu)", treatment,
+				taker->contrast->side);
+	else if (treatment)
+		strlist__add(&taker->table->notes, treatment);
 	if (!design__measures_noise(&noise->design))
 		strlist__printf(
 			&taker->table->notes,

@@ -35,9 +35,32 @@ int change_opts__parse_gate(struct change_opts *opts, const char *text, struct e
 	return 0;
 }
 
+int change_opts__parse_fail_on(struct change_opts *opts, const char *text, struct error *err)
+{
+	static const char *const words[] = { "total", "rows", "wall" };
+	AUTO_FREE char *copy = xstrdup(text);
+	char *rest, *word = strtok_r(copy, ", \t", &rest);
+
+	for (opts->fail_on = 0; word; word = strtok_r(NULL, ", \t", &rest)) {
+		size_t i = 0;
+
+		while (i < ARRAY_SIZE(words) && strcasecmp(word, words[i]) != 0)
+			i++;
+		if (i == ARRAY_SIZE(words))
+			break;
+		opts->fail_on |= 1U << i;
+	}
+	if (word || !opts->fail_on)
+		return error__set(err, -EINVAL, "'%s' is not a list of total, rows and wall", text);
+	return 0;
+}
+
 int change_opts__check(const struct change_opts *opts, size_t nr_inputs, size_t nr_sides,
 		       struct error *err)
 {
+	if (opts->fail_on && !opts->has_gate)
+		return error__set(err, -EINVAL,
+				  "--fail-on chooses what --fail-above judges, so give that too");
 	if (opts->work_unit && !opts->work.len)
 		return error__set(err, -EINVAL,
 				  "--unit names the unit of --work, so give that too");

@@ -11,37 +11,28 @@ static const struct change no_change = {
 	NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, VERDICT_UNCLEAR
 };
 
-/* What a contrast's costs are taken from. */
-struct source_of_costs {
-	const struct table *table;
-	size_t side;
-	bool inclusive;
-};
+/* The kernel divides CPU time into user and system time by where its timer ticks fall. */
+#define TICK_NANOSECONDS 4e6
 
-static void row_costs(const void *context, size_t index, struct cost *costs)
+void contrast__row_costs(const struct contrast *contrast, const struct table *table,
+			 const struct row *row, bool inclusive, struct cost *costs)
 {
-	const struct source_of_costs *source = context;
-	const struct table *table = source->table;
-	const size_t sides[] = { 0, source->side };
+	const size_t sides[] = { 0, contrast->side };
 
 	for (size_t i = 0; i < ARRAY_SIZE(sides); i++)
 		for (size_t run = 0; run < table->hists[sides[i]].runs.len; run++)
-			*costs++ = table__run_cost(table, table->rows.items[index], sides[i], run,
-						   source->inclusive);
+			*costs++ = table__run_cost(table, row, sides[i], run, inclusive);
 }
 
-double *result__work(const struct result *result)
+static double result__work(const struct result *result, size_t input)
 {
 	const struct change_opts *opts = &result->opts->change;
-	double *work = xcalloc(result->inputs.len, sizeof(*work));
 
-	for (size_t i = 0; i < result->inputs.len; i++) {
-		size_t place =
-			opts->work.len == result->inputs.len ? i : result->inputs.items[i].side;
-
-		work[i] = opts->work.len ? opts->work.items[place] : 1;
-	}
-	return work;
+	if (!opts->work.len)
+		return 1;
+	return opts->work
+		.items[opts->work.len == result->inputs.len ? input :
+							      result->inputs.items[input].side];
 }
 
 /* An input that lacks the event has no run. The others have theirs in order. */
@@ -53,113 +44,172 @@ static void contrast__add_runs(struct contrast *contrast, const struct result *r
 	vector__for_each(&hists->runs, run) {
 		while (result->inputs.items[input].profile != run->profile)
 			input++;
-		vector__push(&contrast->inputs, input);
+		vector__push(&contrast->runs, { run, input, result__work(result, input) });
 	}
 }
 
-/* The caller frees these two. */
-static double *contrast__by_run(const struct contrast *contrast, const double *by_input)
+/* By run. The caller frees it. */
+static struct cost *contrast__totals(const struct contrast *contrast, bool admitted)
 {
-	double *by_run = xcalloc(contrast->inputs.len, sizeof(*by_run));
+	struct cost *totals = xcalloc(contrast->runs.len, sizeof(*totals));
 
-	for (size_t run = 0; run < contrast->inputs.len; run++)
-		by_run[run] = by_input[contrast->inputs.items[run]];
-	return by_run;
-}
+	for (size_t i = 0; i < contrast->runs.len; i++) {
+		const struct hist_total *total = &contrast->runs.items[i].run->total;
 
-static struct cost *contrast__totals(const struct contrast *contrast, const struct table *table,
-				     bool admitted)
-{
-	struct cost *totals = xcalloc(contrast->inputs.len, sizeof(*totals)), *next = totals;
-	const size_t sides[] = { 0, contrast->side };
-
-	for (size_t i = 0; i < ARRAY_SIZE(sides); i++)
-		vector__for_each(&table->hists[sides[i]].runs, run)
-			*next++ = admitted ? run->total.admitted : run->total.all;
+		totals[i] = admitted ? total->admitted : total->all;
+	}
 	return totals;
 }
 
-struct change contrast__judge_total(const struct contrast *contrast, const struct table *table,
-				    bool admitted, const double *divisors)
+static struct change contrast__judge_total(const struct contrast *contrast, bool admitted)
 {
-	AUTO_FREE struct cost *totals = contrast__totals(contrast, table, admitted);
-	AUTO_FREE double *by_run = contrast__by_run(contrast, divisors);
+	AUTO_FREE struct cost *totals = contrast__totals(contrast, admitted);
 	struct design design = contrast->noise->design;
 
-	design.divisors = by_run;
+	design.divisors = contrast->divisors;
 	return judge_total(&design, totals);
 }
 
-struct change contrast__judge_measure(const struct contrast *contrast, const double *by_input)
+/* A time that the kernel counts in steps of @step varies as a sum of such samples would. */
+static struct cost cost__of_time(uint64_t nanoseconds, double step)
 {
-	AUTO_FREE struct cost *costs = xcalloc(contrast->inputs.len, sizeof(*costs));
-	AUTO_FREE double *ones = xcalloc(contrast->inputs.len, sizeof(*ones));
+	return (struct cost){ .period = nanoseconds, .squares = (double)nanoseconds * step };
+}
+
+static struct run_times contrast__judge_times(const struct contrast *contrast)
+{
+	size_t nr_runs = contrast->runs.len;
+	AUTO_FREE struct cost *costs = xcalloc(4 * nr_runs, sizeof(*costs));
+	AUTO_FREE double *divisors = xcalloc(nr_runs, sizeof(*divisors));
+	struct cost *wall = costs, *cpu = wall + nr_runs, *user = cpu + nr_runs,
+		    *system = user + nr_runs;
 	struct design design = contrast->noise->design;
 
-	/* As samples of period 1, which are so many that their sampling error vanishes. */
-	for (size_t run = 0; run < contrast->inputs.len; run++) {
-		double value = round(by_input[contrast->inputs.items[run]]);
+	for (size_t i = 0; i < nr_runs; i++) {
+		const struct run_coverage *coverage =
+			&contrast->runs.items[i].run->profile->coverage;
+		const struct command_times *times = &coverage->times;
 
-		costs[run] = (struct cost){ (uint64_t)value, (uint64_t)value, value };
-		ones[run] = 1;
+		if (!times->wall)
+			return (struct run_times){ 0 };
+		wall[i] = cost__of_time(times->wall, 1);
+		cpu[i] = cost__of_time(times->user + times->system, 1);
+		user[i] = cost__of_time(times->user, TICK_NANOSECONDS);
+		system[i] = cost__of_time(times->system, TICK_NANOSECONDS);
+		divisors[i] = contrast->runs.items[i].work * run_coverage__nr_runs(coverage);
 	}
-	design.divisors = ones;
+	design.divisors = divisors;
+	design.scaling_variance = 0;
+	return (struct run_times){ true, judge_total(&design, wall), judge_total(&design, cpu),
+				   judge_total(&design, user), judge_total(&design, system) };
+}
+
+struct change contrast__judge_utilization(const struct contrast *contrast)
+{
+	AUTO_FREE struct cost *costs = contrast__totals(contrast, false);
+	AUTO_FREE double *divisors = xcalloc(contrast->runs.len, sizeof(*divisors));
+	struct design design = { { contrast->noise->design.nr_runs[OLD],
+				   contrast->noise->design.nr_runs[NEW] },
+				 .divisors = divisors };
+
+	for (size_t i = 0; i < contrast->runs.len; i++) {
+		const struct hist_run *run = contrast->runs.items[i].run;
+		const struct command_times *times = &run->profile->coverage.times;
+
+		divisors[i] =
+			(double)run->profile->duration / event_coverage__scale(&run->coverage);
+		if (contrast->timing.is_known) {
+			costs[i] = cost__of_time(times->user + times->system, 1);
+			divisors[i] = (double)times->wall;
+		}
+		if (!divisors[i])
+			return no_change;
+	}
 	return judge_total(&design, costs);
+}
+
+struct self_costs {
+	const struct contrast *contrast;
+	const struct table *table;
+};
+
+static void self_costs__of_row(const void *context, size_t index, struct cost *costs)
+{
+	const struct self_costs *source = context;
+
+	contrast__row_costs(source->contrast, source->table, source->table->rows.items[index],
+			    false, costs);
 }
 
 /* The machine's noise is learnt from self costs: inclusive ones count a change many times over. */
 static void contrast__init(struct contrast *contrast, const struct table *table,
 			   const struct result *result)
 {
-	AUTO_FREE double *work = result__work(result);
+	const struct hists *old = &table->hists[0], *new = &table->hists[contrast->side];
 	bool same_unit = table__has_same_unit(table, contrast->side);
 
-	contrast__add_runs(contrast, result, &table->hists[0]);
-	contrast__add_runs(contrast, result, &table->hists[contrast->side]);
+	contrast__add_runs(contrast, result, old);
+	contrast__add_runs(contrast, result, new);
+	contrast->conditions = conditions__of(old, new);
+	contrast->divisors = xcalloc(contrast->runs.len, sizeof(*contrast->divisors));
+	for (size_t i = 0; i < contrast->runs.len; i++)
+		contrast->divisors[i] = contrast->runs.items[i].work *
+					hist_run__divisor(contrast->runs.items[i].run);
 
-	AUTO_FREE double *work_by_run = contrast__by_run(contrast, work);
-	AUTO_FREE struct cost *totals = contrast__totals(contrast, table, result->opts->relative);
+	AUTO_FREE struct cost *totals = contrast__totals(contrast, result->opts->relative);
 	struct noise_input input = {
-		.nr_runs = { table->hists[0].runs.len, table->hists[contrast->side].runs.len },
-		.work = work_by_run,
+		.nr_runs = { old->runs.len, new->runs.len },
+		.work = contrast->divisors,
 		.totals = totals,
 		.normalize = same_unit ? result->opts->change.normalize : NORMALIZE_TOTAL,
+		.separation = contrast->conditions.separation,
+		.scaling_variance = contrast->conditions.scaling_variance,
 		.nr_rows = table->rows.len,
-		.row_costs = row_costs,
-		.context = &(struct source_of_costs){ table, contrast->side, false },
+		.row_costs = self_costs__of_row,
+		.context = &(struct self_costs){ contrast, table },
 	};
 
 	contrast->noise = noise__new(&input);
-	if (same_unit)
-		contrast->total = contrast->noise->total;
+	contrast->timing = contrast__judge_times(contrast);
+	if (same_unit) {
+		contrast->total = contrast__judge_total(contrast, false);
+		contrast->admitted = contrast__judge_total(contrast, true);
+	}
+}
+
+static struct change contrast__judge(const struct contrast *contrast, const struct cost *costs)
+{
+	const size_t *nr_runs = contrast->noise->design.nr_runs;
+	struct change change = noise__judge(contrast->noise, costs);
+
+	/* The test saw only shares. In another unit than the baseline's, those are all there is. */
+	if (contrast->noise->treatment == TREATMENT_SHARES && !isnan(contrast->total.old)) {
+		change.measured_new = 0;
+		for (size_t run = nr_runs[OLD]; run < contrast->runs.len; run++)
+			change.measured_new += (double)costs[run].period / contrast->divisors[run] /
+					       (double)nr_runs[NEW];
+	}
+	return change;
 }
 
 static void contrast__judge_rows(struct contrast *contrast, struct table *table, bool inclusive)
 {
-	const struct source_of_costs source = { table, contrast->side, inclusive };
-	AUTO_FREE struct cost *costs = xcalloc(contrast->inputs.len, sizeof(*costs));
+	AUTO_FREE struct cost *costs = xcalloc(contrast->runs.len, sizeof(*costs));
 	AUTO_FREE struct change **changes = xcalloc(table->rows.len, sizeof(struct change *));
 
 	for (size_t i = 0; i < table->rows.len; i++) {
-		row_costs(&source, i, costs);
+		contrast__row_costs(contrast, table, table->rows.items[i], inclusive, costs);
 		changes[i] = &table->rows.items[i]->sides[contrast->side].changes[inclusive];
-		*changes[i] = noise__judge(contrast->noise, costs);
+		*changes[i] = contrast__judge(contrast, costs);
 		contrast->nr_tests[inclusive] += !isnan(changes[i]->p);
 	}
 	changes__decide(changes, table->rows.len);
 }
 
-struct change contrast__judge_part(const struct contrast *contrast, const struct cost *by_input,
-				   size_t stride)
+struct change contrast__judge_part(const struct contrast *contrast, const struct cost *costs)
 {
-	AUTO_FREE struct cost *costs = xcalloc(contrast->inputs.len, sizeof(*costs));
 	size_t nr_tests = max(contrast->nr_tests[false], contrast->nr_tests[true]);
-
-	for (size_t run = 0; run < contrast->inputs.len; run++)
-		memcpy(&costs[run], (const char *)by_input + contrast->inputs.items[run] * stride,
-		       sizeof(*costs));
-
-	struct change change = noise__judge(contrast->noise, costs);
+	struct change change = contrast__judge(contrast, costs);
 
 	change.p *= (double)(nr_tests ?: 1);
 	changes__decide((struct change *[]){ &change }, 1);
@@ -174,7 +224,9 @@ void table__judge(struct table *table, struct result *result)
 	for (size_t side = 1; side < result->nr_sides; side++) {
 		struct contrast *contrast = &table->contrasts[side];
 
-		*contrast = (struct contrast){ .side = side, .total = no_change };
+		*contrast = (struct contrast){ .side = side,
+					       .total = no_change,
+					       .admitted = no_change };
 		if (!table->hists[side].runs.len)
 			continue;
 		contrast__init(contrast, table, result);
@@ -197,10 +249,19 @@ bool table__is_adjusted(const struct table *table, size_t side)
 void table__free_contrasts(struct table *table, size_t nr_sides)
 {
 	for (size_t side = 1; table->contrasts && side < nr_sides; side++) {
-		vector__exit(&table->contrasts[side].inputs);
+		vector__exit(&table->contrasts[side].runs);
+		free(table->contrasts[side].divisors);
 		noise__delete(table->contrasts[side].noise);
 	}
 	free(table->contrasts);
+}
+
+const struct run_times *result__timing(const struct result *result, size_t side)
+{
+	vector__for_each(&result->tables, table)
+		if (table->contrasts && table->contrasts[side].timing.is_known)
+			return &table->contrasts[side].timing;
+	return NULL;
 }
 
 double change__rank(const struct change *change)

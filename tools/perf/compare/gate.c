@@ -3,151 +3,215 @@
 
 #include <math.h>
 
-#include "compare/changes.h"
+enum { RUNS_TO_START_WITH = 5 };
 
-enum { RUNS_TO_START_WITH = 5, MOST_RUNS_ADVISED = 1000 };
-
-/* The total or a row, in one contrast. */
-struct suspect {
-	const struct table *table;
-	const struct contrast *contrast;
-	const struct row *row; /* NULL for the total. */
-	const struct change *change;
-	enum gate_outcome outcome;
-	double weight; /* Among those of one outcome: the sure growth, or the runs that it needs. */
+struct judge {
+	const struct result *result;
+	struct gate_decision decision;
 };
 
-static double suspect__percent(const struct suspect *suspect, double growth)
+static double suspect__limit(const struct suspect *suspect, const struct result *result)
 {
-	return 100 * growth / suspect->contrast->total.old;
+	return result->opts->change.fail_above / 100 * suspect->base;
+}
+
+/* The half-width of its interval that drift and scaling would leave after any number of runs. */
+static double suspect__lasting_half_width(const struct suspect *suspect)
+{
+	const struct design *design = &suspect->contrast->noise->design;
+	double variance = design->drift_variance;
+
+	if (suspect->subject < SUBJECT_CPU_TIME)
+		variance += design->scaling_variance;
+	return suspect->change.new *t_critical(INFINITY) * sqrt(variance);
 }
 
 /* The interval must shrink until it lies on one side of the limit, and does so as a square root. */
 static double suspect__runs_needed(const struct suspect *suspect, double limit)
 {
 	const struct design *design = &suspect->contrast->noise->design;
-	const struct change *change = suspect->change;
+	const struct change *change = &suspect->change;
 	double growth = change->new - change->old, runs = 2 / design__leverage(design);
-	double reach =
+	double half_width =
 		growth < limit ? change->most_growth - growth : growth - change->least_growth;
+	/* The growth is too uncertain for its nearness to the limit to mean much. */
+	double room = fmax(fabs(limit - growth), limit / 2);
+	double lasting = square(suspect__lasting_half_width(suspect));
 
 	if (!design__measures_noise(design))
 		return RUNS_TO_START_WITH;
-	/* The growth is too uncertain for its nearness to the limit to mean much. */
-	double room = fmax(fabs(limit - growth), limit / 2);
-
-	return fmax(ceil(runs * square(reach / room)), floor(runs) + 1);
+	if (lasting && lasting >= square(room))
+		return INFINITY;
+	return fmax(ceil(runs * (square(half_width) - lasting) / (square(room) - lasting)),
+		    floor(runs) + 1);
 }
 
-static void suspect__consider(struct suspect *worst, struct suspect suspect, double percent)
+/* Of two with one outcome, the heavier is reported. A row says more than a total does. */
+static double suspect__weight(const struct suspect *suspect)
 {
-	const struct change *change = suspect.change;
-	double limit = percent / 100 * suspect.contrast->total.old;
+	if (suspect->outcome != GATE_FAILED)
+		return suspect->runs_needed;
+	return suspect->change.least_growth / suspect->base * (suspect->row ? 1e9 : 1);
+}
 
-	if (change->verdict != VERDICT_UNCLEAR && change->least_growth > limit) {
+static void judge__consider(struct judge *judge, struct suspect suspect)
+{
+	const struct change *change = &suspect.change;
+	struct suspect *worst = &judge->decision.worst;
+	double limit = suspect__limit(&suspect, judge->result);
+
+	judge->decision.nr_judged[suspect.subject]++;
+	/* A correction may be wrong, so it never fails a cost that did not grow as measured. */
+	if (change->verdict != VERDICT_UNCLEAR && change->least_growth > limit &&
+	    change->measured_new > change->old) {
 		suspect.outcome = GATE_FAILED;
-		/* A row says more than the total does. */
-		suspect.weight = suspect.row ? suspect__percent(&suspect, change->least_growth) : 0;
 	} else if (change->most_growth > limit) {
 		suspect.outcome = GATE_UNDECIDED;
-		suspect.weight = suspect__runs_needed(&suspect, limit);
+		suspect.runs_needed = suspect__runs_needed(&suspect, limit);
 	}
-	if (!worst->change || suspect.outcome > worst->outcome ||
-	    (suspect.outcome == worst->outcome && suspect.weight > worst->weight))
+	if (!worst->table || suspect.outcome > worst->outcome ||
+	    (suspect.outcome == worst->outcome &&
+	     suspect__weight(&suspect) > suspect__weight(worst)))
 		*worst = suspect;
 }
 
-/* The caller frees it. */
-static char *suspect__name(const struct suspect *suspect, const struct result *result)
+/* Cost moves in and out of such rows when a function is renamed or a binary is stripped. */
+static bool row__is_unpaired(const struct row *row, const struct result *result, size_t side)
 {
-	CLEANUP(strlist__exit) struct strlist names = { 0 };
-
-	for (size_t i = result->sort.len; suspect->row && i--;)
-		strlist__add(&names, names__get(result->names, suspect->row->key->names[i])->text);
-
-	AUTO_FREE char *name = suspect->row ? strlist__join(&names, " in ") : xstrdup("the total");
-
-	return result->tables.len > 1 ? xasprintf("%s (%s)", name, suspect->table->name) :
-					steal(name);
+	for (size_t i = 0; i < result->sort.len; i++)
+		if (name__is_unknown(names__get(result->names, row->key->names[i])))
+			return true;
+	return !row->sides[0].entry || !row->sides[side].entry;
 }
 
-static struct gate suspect__explain(const struct suspect *suspect, const struct result *result)
+static double row__self_growth(const struct row *row, size_t side)
 {
-	double limit = result->opts->change.fail_above;
-	AUTO_FREE char *name = suspect__name(suspect, result);
-	struct gate gate = { .outcome = suspect->outcome };
+	const struct change *change = row__change_of(row, side, false);
 
-	if (gate.outcome == GATE_PASSED) {
-		gate.reason =
-			xasprintf("nothing grew by more than %g%% of the baseline's total", limit);
-	} else if (gate.outcome == GATE_FAILED) {
-		gate.reason = xasprintf(
-			"%s grew by at least %.1f%% of the baseline's total, and the limit is %g%%",
-			name, suspect__percent(suspect, suspect->change->least_growth), limit);
-	} else {
-		gate.runs_needed = fmin(suspect->weight, MOST_RUNS_ADVISED);
-		gate.reason = xasprintf(
-			"%s may have grown by as much as %.1f%% of the baseline's total, and the limit is %g%%. It would take %s %.0f runs a side to tell",
-			name, suspect__percent(suspect, suspect->change->most_growth), limit,
-			gate.runs_needed < MOST_RUNS_ADVISED &&
-					design__measures_noise(&suspect->contrast->noise->design) ?
-				"about" :
-				"at least",
-			gate.runs_needed);
+	return change->new - change->old;
+}
+
+/* The cost that left the unpaired rows, and so may be what others of them gained. */
+static double judge__freed_cost(const struct judge *judge, const struct table *table, size_t side)
+{
+	double freed = 0;
+
+	vector__for_each(&table->rows, row)
+		if (row__is_unpaired(*row, judge->result, side))
+			freed += fmax(-row__self_growth(*row, side), 0);
+	return freed;
+}
+
+static void judge__unpaired_code(struct judge *judge, struct suspect suspect)
+{
+	const struct contrast *contrast = suspect.contrast;
+	AUTO_FREE struct cost *sums = xcalloc(contrast->runs.len, sizeof(*sums));
+	AUTO_FREE struct cost *costs = xcalloc(contrast->runs.len, sizeof(*costs));
+
+	vector__for_each(&suspect.table->rows, row) {
+		if (!row__is_unpaired(*row, judge->result, contrast->side))
+			continue;
+		contrast__row_costs(contrast, suspect.table, *row, false, costs);
+		for (size_t run = 0; run < contrast->runs.len; run++)
+			cost__add(&sums[run], &costs[run]);
+		if (!suspect.row || row__self_growth(*row, contrast->side) >
+					    row__self_growth(suspect.row, contrast->side))
+			suspect.row = *row;
 	}
-	return gate;
+	suspect.subject = SUBJECT_UNPAIRED_CODE;
+	suspect.change = contrast__judge_part(contrast, sums);
+	judge__consider(judge, suspect);
 }
 
-/* Why a table's side cannot be held against the limit, for the caller to free; NULL if it can. */
-static char *table__obstacle(const struct table *table, const struct result *result, size_t side)
+static void judge__rows(struct judge *judge, struct suspect suspect)
 {
-	bool has_old = result__total(result, table, 0)->period,
-	     has_new = result__total(result, table, side)->period;
+	size_t side = suspect.contrast->side;
+	double freed = judge__freed_cost(judge, suspect.table, side);
+	bool cost_moved = freed > suspect__limit(&suspect, judge->result) / 2;
 
-	if (!table__has_same_unit(table, side))
-		return xasprintf(
-			"the sides do not both count '%s' in %s. Record them with the same -e",
-			table->name, table->unit);
-	if (has_old != has_new)
-		return xasprintf("the %s side has no samples of '%s'. Check that it ran",
-				 has_old ? "new" : "old", table->name);
-	return NULL;
-}
-
-struct gate gate__decide(const struct result *result)
-{
-	double percent = result->opts->change.fail_above;
-	AUTO_FREE char *obstacle = NULL;
-	struct suspect worst = { 0 };
-
-	vector__for_each(&result->inputs, input)
-		if (!obstacle && !input->profile->complete)
-			obstacle = xasprintf("%s is incomplete. Record it again",
-					     input->profile->path);
-	vector__for_each(&result->tables, table) {
-		for (size_t side = 1; !table->dummy && side < result->nr_sides; side++) {
-			const struct contrast *contrast = &table->contrasts[side];
-
-			obstacle = obstacle ?: table__obstacle(table, result, side);
-			if (!(contrast->total.old > 0))
+	if (cost_moved)
+		judge__unpaired_code(judge, suspect);
+	suspect.subject = SUBJECT_ROW;
+	vector__for_each(&suspect.table->rows, row) {
+		suspect.row = *row;
+		suspect.change = *row__change(*row, side);
+		if (row__is_unpaired(*row, judge->result, side)) {
+			if (cost_moved)
 				continue;
-			suspect__consider(
-				&worst,
-				(struct suspect){ table, contrast, .change = &contrast->total },
-				percent);
-			vector__for_each(&table->rows, row)
-				suspect__consider(
-					&worst,
-					(struct suspect){ table, contrast, *row,
-							  .change = (*row)->sides[side].changes +
-								    (*row)->inclusive },
-					percent);
+			/* A renamed caller would seem to bring all the cost below it along. */
+			suspect.change = *row__change_of(*row, side, false);
+			suspect.change.least_growth -= freed;
+		}
+		judge__consider(judge, suspect);
+	}
+}
+
+static void judge__samples(struct judge *judge, const struct table *table, size_t side)
+{
+	const struct result *result = judge->result;
+	const struct contrast *contrast = &table->contrasts[side];
+	struct suspect suspect = {
+		.subject = result__is_filtered(result) ? SUBJECT_FILTERED_TOTAL : SUBJECT_TOTAL,
+		.table = table,
+		.contrast = contrast,
+		.change = contrast->admitted,
+		.base = contrast__total(contrast, result)->old,
+	};
+
+	if (change_opts__fails_on(&result->opts->change, FAIL_ON_TOTAL))
+		judge__consider(judge, suspect);
+	if (change_opts__fails_on(&result->opts->change, FAIL_ON_ROWS))
+		judge__rows(judge, suspect);
+}
+
+static void judge__times(struct judge *judge, const struct table *table, size_t side)
+{
+	const struct change_opts *opts = &judge->result->opts->change;
+	const struct contrast *contrast = &table->contrasts[side];
+	const struct run_times *timing = &contrast->timing;
+	bool is_whole = !gate__is_scoped(judge->result);
+	const struct {
+		bool is_judged;
+		enum gate_subject subject;
+		const struct change *change, *base;
+	} times[] = {
+		{ is_whole && change_opts__fails_on(opts, FAIL_ON_TOTAL), SUBJECT_CPU_TIME,
+		  &timing->cpu, &timing->cpu },
+		/* It stands for the rows that the kernel would have had. */
+		{ is_whole && change_opts__fails_on(opts, FAIL_ON_ROWS) &&
+			  table->excludes & EXCLUDES_KERNEL,
+		  SUBJECT_SYSTEM_TIME, &timing->system, &timing->cpu },
+		{ opts->fail_on ? opts->fail_on & FAIL_ON_WALL : is_whole, SUBJECT_WALL_TIME,
+		  &timing->wall, &timing->wall },
+	};
+
+	for (size_t i = 0; timing->is_known && i < ARRAY_SIZE(times); i++)
+		if (times[i].is_judged)
+			judge__consider(judge, (struct suspect){ times[i].subject, table, contrast,
+								 .change = *times[i].change,
+								 .base = times[i].base->old });
+}
+
+bool gate__is_scoped(const struct result *result)
+{
+	return result__is_filtered(result) || result->opts->change.inputs_are_filtered;
+}
+
+struct gate_decision gate__decide(const struct result *result)
+{
+	struct judge judge = { .result = result };
+
+	for (size_t side = 1; side < result->nr_sides; side++) {
+		bool is_first = true;
+
+		vector__for_each(&result->tables, table) {
+			if (table->dummy)
+				continue;
+			judge__samples(&judge, table, side);
+			if (is_first)
+				judge__times(&judge, table, side);
+			is_first = false;
 		}
 	}
-	if (worst.outcome == GATE_FAILED || (worst.change && !obstacle))
-		return suspect__explain(&worst, result);
-	return (struct gate){
-		GATE_UNDECIDED,
-		.reason = steal(obstacle) ?: xstrdup("there are no samples. Record for longer")
-	};
+	return judge.decision;
 }

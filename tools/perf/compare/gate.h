@@ -2,7 +2,38 @@
 /* --fail-above: whether anything grew by more than a share of the baseline's total. */
 #pragma once
 
-#include "compare/result.h"
+#include "compare/changes.h"
 
-/* Takes a result whose tables are judged, and still have all their rows. */
-struct gate gate__decide(const struct result *result);
+enum gate_subject {
+	SUBJECT_TOTAL,
+	SUBJECT_FILTERED_TOTAL,
+	SUBJECT_ROW,
+	SUBJECT_UNPAIRED_CODE, /* The rows that one side lacks and those without names, as one. */
+	SUBJECT_CPU_TIME,
+	SUBJECT_SYSTEM_TIME,
+	SUBJECT_WALL_TIME,
+	NR_GATE_SUBJECTS
+};
+
+/* One cost that was held against the limit. */
+struct suspect {
+	enum gate_subject subject;
+	const struct table *table;
+	const struct contrast *contrast;
+	const struct row *row; /* Of unpaired code, the row that grew most. NULL if it is no row. */
+	struct change change;
+	double base; /* The baseline's total, of which the limit is a percentage. */
+	enum gate_outcome outcome;
+	double runs_needed; /* A side, if it is undecided. Infinite if no number would do. */
+};
+
+struct gate_decision {
+	struct suspect worst;
+	size_t nr_judged[NR_GATE_SUBJECTS];
+};
+
+/* Takes a result whose tables are judged and still have all their rows, and that has no obstacle.
+ */
+struct gate_decision gate__decide(const struct result *result);
+/* Whether filters have narrowed the gate to a part of what the command did. */
+bool gate__is_scoped(const struct result *result);

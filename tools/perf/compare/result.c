@@ -164,7 +164,7 @@ bool row__is_paired(const struct row *row, size_t nr_sides)
 
 const char *gate__outcome_name(const struct gate *gate)
 {
-	static const char *const names[] = { "passed", "undecided", "failed" };
+	static const char *const names[] = { "passed", "undecided", "failed", "refused" };
 
 	return names[gate->outcome];
 }

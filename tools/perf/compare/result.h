@@ -24,6 +24,8 @@ struct row {
 struct table {
 	const char *name, *unit; /* As the baseline has them. */
 	bool dummy;
+	uint8_t excludes; /* The levels that any of its runs did not sample. */
+	bool exclusions_differ; /* Other runs did sample them. */
 	struct hists *hists; /* By side. Without runs where a side lacks the event. */
 	VECTOR(struct row *) rows; /* In no order until a front end sorts them. */
 	struct block_sums *blocks; /* Only with -c cycles. */
@@ -51,7 +53,7 @@ struct pair {
 };
 
 /* The worst wins. */
-enum gate_outcome { GATE_PASSED, GATE_UNDECIDED, GATE_FAILED };
+enum gate_outcome { GATE_PASSED, GATE_UNDECIDED, GATE_FAILED, GATE_REFUSED };
 
 struct gate {
 	enum gate_outcome outcome;

@@ -27,6 +27,7 @@ struct stretch {
 struct hist_run {
 	const struct profile *profile;
 	struct hist_total total;
+	struct event_coverage coverage;
 	/* Self and inclusive, by entry. They may end before entries that this run lacks. */
 	VECTOR(struct cost) costs, children;
 	/* Where its samples are, so that a walk need not pass those of other events. */
@@ -39,6 +40,7 @@ struct hists {
 	struct hist_total total;
 	const char *event, *unit; /* As its first run has them. */
 	unsigned int decimals; /* Of its periods. */
+	uint8_t ignored_levels; /* EXCLUDES_*. If set before summing, such samples count nowhere. */
 	bool estimated; /* Some run has guesses for sample counts. */
 	VECTOR(struct core_kind {
 		const char *name;
@@ -46,6 +48,11 @@ struct hists {
 	}) core_kinds;
 	VECTOR(struct hist_run) runs;
 };
+
+static inline bool hists__measures_time(const struct hists *hists)
+{
+	return !strcmp(hists->unit, "nanoseconds") || !strcmp(hists->unit, "cycles");
+}
 
 /* Sets the pair of each entry of @other, to NO_PAIR where @leader has none. */
 void hists__match(const struct hists *leader, struct hists *other);

@@ -49,6 +49,15 @@ struct name {
 	uint32_t old_line; /* A source line's number in the oldest profile, if that differs. */
 };
 
+/* Whether it stands for code without a name: [unknown], or an address. */
+static inline bool name__is_unknown(const struct name *name)
+{
+	return (name->key.kind == NAME_SYMBOL || name->key.kind == NAME_DSO ||
+		name->key.kind == NAME_SRCLINE || name->key.kind == NAME_SRCFILE) &&
+	       (starts_with(name->text, "[unknown]") || starts_with(name->text, "0x") ||
+		starts_with(name->text, "??"));
+}
+
 /*
  * A function that another was inlined into. With NEED_STACK and NEED_INLINE each is a frame of its
  * own, numbered on from the profile's last, and whatever goes by frame has room for them.

@@ -108,7 +108,9 @@ static void hists__start_run(struct hists *hists, const struct profile *profile,
 	}
 	hists->estimated |= event->estimated;
 	if (!hists->runs.len || vector__last(&hists->runs)->profile != profile)
-		vector__push(&hists->runs, { .profile = profile });
+		vector__push(&hists->runs, { .profile = profile, .coverage = event->coverage });
+	else
+		event_coverage__add_costs(&vector__last(&hists->runs)->coverage, &event->coverage);
 }
 
 static struct core_kind *hists__core_kind(struct hists *hists, const char *name)
@@ -117,6 +119,15 @@ static struct core_kind *hists__core_kind(struct hists *hists, const char *name)
 		if (!strcmp(kind->name, name))
 			return kind;
 	return vector__push(&hists->core_kinds, { .name = name });
+}
+
+static bool hists__counts(const struct hists *hists, const struct profile *profile,
+			  const struct profile_sample *sample)
+{
+	if (!hists || !hists->ignored_levels)
+		return hists;
+	return !(hists->ignored_levels &
+		 level__exclusion(profile->frames.items[sample->key.frame].key.level));
 }
 
 void hists__add_run(struct hists *const *by_event, const struct profile_names *names,
@@ -136,13 +147,16 @@ void hists__add_run(struct hists *const *by_event, const struct profile_names *n
 		uint32_t event = samples[start].key.event;
 		struct hists *hists = by_event[event];
 
-		for (; end < profile->samples.len && samples[end].key.event == event; end++) {
+		for (; end < profile->samples.len && samples[end].key.event == event &&
+		       hists__counts(hists, profile, &samples[end]);
+		     end++) {
 			periods[event] += samples[end].cost.period;
-			if (hists)
-				hists__add_sample(hists, children ? &sums[event] : NULL, &locator,
-						  &samples[end]);
+			hists__add_sample(hists, children ? &sums[event] : NULL, &locator,
+					  &samples[end]);
 		}
-		if (hists)
+		if (end == start)
+			end++;
+		else
 			vector__push(&vector__last(&hists->runs)->stretches, { start, end });
 	}
 	for (size_t i = 0; i < profile->events.len; i++) {

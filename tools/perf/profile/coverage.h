@@ -21,6 +21,15 @@ static inline double event_coverage__missed(const struct event_coverage *coverag
 	return coverage->lost + coverage->throttled + coverage->multiplexed;
 }
 
+static inline void event_coverage__add_costs(struct event_coverage *sum,
+					     const struct event_coverage *part)
+{
+	sum->sampled += part->sampled;
+	sum->lost += part->lost;
+	sum->throttled += part->throttled;
+	sum->multiplexed += part->multiplexed;
+}
+
 /* What a sum of recorded periods must be multiplied by to estimate the whole cost. */
 static inline double event_coverage__scale(const struct event_coverage *coverage)
 {

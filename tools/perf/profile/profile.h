@@ -47,6 +47,12 @@ static inline void cost__add(struct cost *sum, const struct cost *cost)
 
 enum { EXCLUDES_USER = 1, EXCLUDES_KERNEL = 2 };
 
+/* The exclusion that would have dropped a sample with this mark; see struct frame_key. */
+static inline uint8_t level__exclusion(uint32_t level)
+{
+	return level == '.' || level == 'u' ? EXCLUDES_USER : EXCLUDES_KERNEL;
+}
+
 struct profile_event {
 	uint32_t name; /* As recorded: cycles:u, cpu_core/cycles/P, sched:sched_switch. */
 	/* What it counts, however it was spelled: equal text pairs. 0 if that is not known. */

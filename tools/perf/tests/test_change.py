@@ -1,44 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
-"""-c change, several runs a side, --work, the gate and Markdown, from outside."""
-import random
+"""-c change, several runs a side, --work and Markdown, from outside."""
 import re
 from pathlib import Path
 
 import pytest
 
 from perfdata import Recording, write_profile
-
-PROGRAM = {f"main;f{i}": 6000 // (i + 3) for i in range(24)}
-
-
-def runs(name, factors=None, count=5, noise=0.01, speed=1, program=PROGRAM):
-    """Folded files, on a machine whose speed varies by `noise`."""
-    rng = random.Random(name)
-    paths = [Path(f"{name}-{run}.folded") for run in range(count)]
-    for run, path in enumerate(paths):
-        pace = speed * (1 + noise * (run - (count - 1) / 2))
-        means = {stack: mean * pace * (factors or {}).get(stack.split(";")[-1], 1)
-                 for stack, mean in program.items()}
-        path.write_text("".join(f"{stack} {round(rng.gauss(mean, mean ** 0.5))}\n"
-                                for stack, mean in means.items() if mean))
-    return paths
-
-
-def versus(factors=None, **options):
-    return [*runs("old", **options), "--vs", *runs("new", factors, **options)]
-
-
-def changes(result):
-    return {name: row["comparisons"][0] for name, row in result.rows().items()}
-
-
-def claims(result):
-    return {name: change["verdict"] for name, change in changes(result).items()
-            if change["verdict"] != "unclear"}
-
-
-def total(result):
-    return result.json["events"][0]["totals"]["comparisons"][0]
+from repeated import PROGRAM, changes, claims, runs, total, versus
 
 
 def test_every_kind_of_change_gets_its_verdict_and_the_largest_comes_first(perfdelta):
@@ -61,7 +29,16 @@ def test_a_slower_machine_is_corrected_for_and_the_figures_on_a_line_agree(perfd
     for change in changes(result).values():
         assert change["new"] / change["old"] - 1 == pytest.approx(change["change"])
     assert total(result)["change"] == pytest.approx(total(result)["ratio"] - 1)
-    assert re.search(r"Corrected for: a common shift of \+1[456]%", result.stdout)
+    assert re.search(r"The machine ran about 1[456]% slower", result.stdout)
+    for name, row in result.rows().items():
+        measured = changes(result)[name]
+        assert measured["measured_new"] == pytest.approx(row["sides"][1]["period"] / 5)
+        assert measured["difference"] == pytest.approx(measured["measured_new"] - measured["old"])
+    table = perfdelta("diff", *inputs)
+    assert re.search(r"Old +New +Difference +Adjusted +Interval", table.stdout)
+    assert float(table.table()[0][2]) * 1000 == pytest.approx(
+        changes(result)["f2"]["measured_new"], rel=0.01)
+    assert "Adjusted" not in perfdelta("diff", *inputs, "--normalize=none").stdout
     plain = perfdelta.diff(*inputs, "--normalize=none")
     assert changes(plain)["f2"]["change"] == pytest.approx(1.3 * 1.15 - 1, abs=0.05)
 
@@ -70,8 +47,10 @@ def test_a_change_in_everything_is_stated_and_not_corrected(perfdelta):
     inputs = [*runs("old"), "--vs", *runs("new", speed=1.5)]
     result = perfdelta.diff(*inputs)
     assert total(result)["verdict"] == "more" and len(claims(result)) == len(PROGRAM)
-    assert "a common shift clearly beyond the noise" in result.stdout
-    assert not claims(perfdelta.diff(*inputs, "--normalize=total"))
+    assert "clearly more than the machine varies" in result.stdout
+    shares = perfdelta.diff(*inputs, "--normalize=total")
+    assert not claims(shares)
+    assert changes(shares)["f0"]["measured_new"] == pytest.approx(changes(result)["f0"]["new"])
 
 
 @pytest.mark.parametrize("count", [1, 5])
@@ -145,53 +124,11 @@ def test_a_program_that_waits_more_is_pointed_out(perfdelta, gap, said):
     ("a --vs", "files on both sides"), ("--vs a", "files on both sides"),
     ("a a --work 1,2,3", "but got 3"), ("a a --work 1,0", "numbers above 0"),
     ("a a --unit request", "give that too"), ("a a --work 1,2 -c delta", "only with -c change"),
-    ("a a --fail-above much", "not a percentage")])
+    ("a a --fail-above much", "not a percentage"), ("a a --fail-on rows", "give that too"),
+    ("a a --fail-above 5 --fail-on rows,all", "not a list of total, rows and wall")])
 def test_options_that_cannot_work_are_refused(perfdelta, arguments, complaint):
     write_profile("a", {"f": 1})
     assert complaint in perfdelta("diff", *arguments.split(), status=2).stderr
-
-
-@pytest.mark.parametrize("factors, noise, status, reason", [
-    ({}, 0.005, 0, "nothing grew"),
-    ({"f20": 1.5}, 0.005, 0, "nothing grew"),
-    ({"f0": 2}, 0.005, 1, "f0 grew by at least 1"),
-    ({"f0": 2, "f1": 0, "f2": 0.5}, 0.005, 1, "f0 grew"),
-    ({f"f{i}": 1.1 for i in range(24)}, 0.005, 1, "the total grew"),
-    ({}, 0.1, 3, "runs a side to tell")],
-    ids=["same", "small", "one row", "hidden in the total", "spread thin", "noisy"])
-def test_the_gate(perfdelta, factors, noise, status, reason):
-    result = perfdelta.diff(*versus(factors, noise=noise), "--fail-above", "5", status=status)
-    assert reason in result.json["gate"]["reason"]
-    assert (reason in result.stderr) == bool(status)
-    assert ((result.json["gate"]["runs_needed"] or 0) > 5) == (status == 3)
-
-
-def test_the_gate_sees_rows_that_are_not_shown(perfdelta):
-    new = runs("new", {"f0": 0}, program=PROGRAM | {"main;added": 2000})
-    result = perfdelta("diff", *runs("old"), "--vs", *new, "-b", "-c", "delta", "--fail-above=5%",
-                       status=1)
-    assert result.comments[-1].startswith("# Gate failed: added grew")
-
-
-def test_single_runs_and_incomplete_inputs_never_pass(perfdelta):
-    rec = Recording().run({"f": 5000})
-    whole, unfinished = rec.write("whole"), rec.write("unfinished", finished=False)
-    assert "at least 5 runs" in perfdelta("diff", whole, whole, "--fail-above=5", status=3).stdout
-    inputs = [whole] * 3 + ["--vs", whole, whole]
-    perfdelta("diff", *inputs, whole, "--fail-above=5")
-    assert "unfinished is incomplete" in perfdelta("diff", *inputs, unfinished, "--fail-above=5",
-                                                   status=3).stdout
-
-
-def test_a_stored_baseline_gates_new_recordings(perfdelta):
-    for run in range(3):
-        perfdelta("convert", write_profile("run", {"f": 900 + run, "g": 900}), "-o", f"{run}.pb.gz")
-        write_profile(f"new{run}", {"f": 900 - run, "g": 1400})
-    perfdelta("diff", "0.pb.gz", "1.pb.gz", "2.pb.gz", "--vs", "new0", "new1", "new2",
-              "--fail-above", "5", "--format=markdown", "--output", "summary.md", status=1)
-    text = Path("summary.md").read_text()
-    assert text.startswith("**Gate failed:** g in app grew")
-    assert "| **more** | `app` | `[.] g` |" in text
 
 
 def test_names_stay_text_in_markdown(perfdelta):

@@ -11,6 +11,7 @@
 #include "profile/scale.h"
 #include "ui/json-values.h"
 #include "ui/json/branches.h"
+#include "ui/json/coverage.h"
 #include "ui/row-sorter.h"
 
 #define DOCUMENT_VERSION 1
@@ -85,9 +86,9 @@ static json_t *json__change(const struct result *result, const struct operands *
 
 /* Adds the fields of -c change to @object, if there is a @change, and returns it. */
 static json_t *json__with_verdict(json_t *object, const struct change *change,
-				  const struct table *table)
+				  unsigned int decimals)
 {
-	double scale = pow(10, table->hists->decimals);
+	double scale = pow(10, decimals);
 
 	if (!change)
 		return object;
@@ -111,12 +112,13 @@ static json_t *json__comparison(const struct result *result, const struct table 
 	bool exists = result__operands(result, table, row, side, &operands);
 	json_t *object = json__change(result, &operands, exists);
 
-	json__with_verdict(object, row__change(row, side), table);
+	json__with_verdict(object, row__change(row, side), table->hists->decimals);
 	if (row->inclusive) {
 		result__self_operands(result, table, row, side, &operands);
 		json__set(object, "self",
 			  json__with_verdict(json__change(result, &operands, exists),
-					     row__change_of(row, side, false), table));
+					     row__change_of(row, side, false),
+					     table->hists->decimals));
 	}
 	if (result->opts->displacement)
 		json__set(object, "displacement",
@@ -199,8 +201,10 @@ static json_t *json__totals(const struct result *result, const struct table *tab
 				comparisons,
 				json__with_verdict(
 					json_pack("{so}", "ratio", json__real(ratio)),
-					table->contrasts ? &table->contrasts[side].total : NULL,
-					table));
+					table->contrasts ?
+						contrast__total(&table->contrasts[side], result) :
+						NULL,
+					table->hists->decimals));
 	}
 	return json_pack("{so so}", "sides", sides, "comparisons", comparisons);
 }
@@ -211,10 +215,34 @@ static json_t *json__inputs(const struct result *result)
 
 	vector__for_each(&result->inputs, input)
 		json__append(inputs,
-			     json_pack("{so si sb}", "path", json__text(input->profile->path),
+			     json_pack("{so si sb so}", "path", json__text(input->profile->path),
 				       "side", (int)input->side, "complete",
-				       input->profile->complete));
+				       input->profile->complete, "coverage",
+				       json__coverage(input->profile)));
 	return inputs;
+}
+
+/* One item for each side after the baseline. */
+static json_t *json__times(const struct result *result)
+{
+	json_t *times = json_array();
+
+	for (size_t side = 1; side < result->nr_sides; side++) {
+		const struct run_times *timing = result__timing(result, side);
+
+		if (!timing) {
+			json__append(times, json_null());
+			continue;
+		}
+		json__append(times,
+			     json_pack("{so so so so}", "wall",
+				       json__with_verdict(json_object(), &timing->wall, 0), "cpu",
+				       json__with_verdict(json_object(), &timing->cpu, 0), "user",
+				       json__with_verdict(json_object(), &timing->user, 0),
+				       "system",
+				       json__with_verdict(json_object(), &timing->system, 0)));
+	}
+	return times;
 }
 
 static json_t *json__paired(const struct result *result, const struct table *table)
@@ -272,6 +300,8 @@ void json__print(struct result *result, const struct ui_opts *opts, FILE *out)
 {
 	json__dump("{\n  \"version\": ", json_integer(DOCUMENT_VERSION), out);
 	json__dump(",\n  \"inputs\": ", json__inputs(result), out);
+	if (result->nr_sides > 1 && result__timing(result, 1))
+		json__dump(",\n  \"times\": ", json__times(result), out);
 	if (result->gate.reason)
 		json__dump(",\n  \"gate\": ", json__gate(result), out);
 	fputs(",\n  \"events\": [", out);

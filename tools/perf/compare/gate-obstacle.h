@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The inputs that cannot support a verdict, however many runs there are. */
+#pragma once
+
+#include "compare/result.h"
+
+/* Fails with the cause and the remedy if the gate must refuse this judged result. */
+int gate__check_inputs(const struct result *result, struct error *err);

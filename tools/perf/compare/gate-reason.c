@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "compare/gate-reason.h"
+
+#include <math.h>
+
+#include "compare/gate-obstacle.h"
+#include "compare/gate.h"
+
+enum { MOST_RUNS_ADVISED = 1000 };
+
+static const char *const subject_names[NR_GATE_SUBJECTS] = {
+	[SUBJECT_TOTAL] = "the total",
+	[SUBJECT_FILTERED_TOTAL] = "the total that passes the filters",
+	[SUBJECT_ROW] = "each row",
+	[SUBJECT_UNPAIRED_CODE] = "the sum of the rows that did not pair",
+	[SUBJECT_CPU_TIME] = "the CPU time",
+	[SUBJECT_SYSTEM_TIME] = "the system time",
+	[SUBJECT_WALL_TIME] = "the wall time",
+};
+
+/* The caller frees what each of these functions returns. */
+static char *suspect__name(const struct suspect *suspect, const struct result *result)
+{
+	CLEANUP(strlist__exit) struct strlist names = { 0 };
+
+	for (size_t i = result->sort.len; suspect->row && i--;)
+		strlist__add(&names, names__get(result->names, suspect->row->key->names[i])->text);
+	if (!suspect->row)
+		strlist__add(&names, subject_names[suspect->subject]);
+
+	AUTO_FREE char *name = strlist__join(&names, " in ");
+	bool names_event = result->tables.len > 1 && suspect->subject < SUBJECT_CPU_TIME;
+	AUTO_FREE char *event = names_event ? xasprintf(" (%s)", suspect->table->name) : NULL;
+
+	return xasprintf("%s%s%s", name, event ?: "",
+			 suspect->subject == SUBJECT_UNPAIRED_CODE ?
+				 ", with the other rows that did not pair," :
+				 "");
+}
+
+static char *suspect__growth(const struct suspect *suspect, const struct result *result)
+{
+	bool has_failed = suspect->outcome == GATE_FAILED;
+	const char *verb = has_failed ? "grew by at least" : "may have grown by as much as";
+	double growth = has_failed ? suspect->change.least_growth : suspect->change.most_growth;
+	const char *base = suspect->subject == SUBJECT_WALL_TIME ? "wall time" :
+			   suspect->subject >= SUBJECT_CPU_TIME	 ? "CPU time" :
+								   "total";
+
+	if (!suspect->base)
+		return xasprintf("%s cost nothing in the baseline, and costs something now",
+				 has_failed ? "clearly" : "perhaps by chance");
+	return xasprintf("%s %.1f%% of the baseline's %s, and the limit is %g%%", verb,
+			 100 * growth / suspect->base, base, result->opts->change.fail_above);
+}
+
+static char *suspect__advice(const struct suspect *suspect)
+{
+	const struct design *design = &suspect->contrast->noise->design;
+	bool is_estimate =
+		suspect->runs_needed < MOST_RUNS_ADVISED && design__measures_noise(design);
+
+	if (suspect->outcome != GATE_UNDECIDED)
+		return xstrdup("");
+	if (isinf(suspect->runs_needed) && design->drift_variance > design->scaling_variance)
+		return xstrdup(
+			". The machine may have drifted by that much between the sides, so more runs will not tell: record both sides in alternation, as 'perfdelta run' does");
+	if (isinf(suspect->runs_needed) && design->scaling_variance)
+		return xstrdup(
+			". The sampling leaves that much open, so more runs will not tell: record both sides at one rate, low enough to miss no samples");
+	return xasprintf(". It would take %s %.0f runs a side to tell",
+			 is_estimate ? "about" : "at least",
+			 fmin(suspect->runs_needed, MOST_RUNS_ADVISED));
+}
+
+static char *gate_decision__describe(const struct gate_decision *decision,
+				     const struct result *result)
+{
+	const struct suspect *worst = &decision->worst;
+
+	if (worst->outcome == GATE_PASSED)
+		return xasprintf("nothing grew by more than %g%% of the baseline's total",
+				 result->opts->change.fail_above);
+
+	AUTO_FREE char *name = suspect__name(worst, result);
+	AUTO_FREE char *growth = suspect__growth(worst, result);
+	AUTO_FREE char *advice = suspect__advice(worst);
+
+	return xasprintf("%s %s%s", name, growth, advice);
+}
+
+struct gate result__gate(const struct result *result)
+{
+	CLEANUP(strlist__exit) struct strlist judged = { 0 };
+	struct error obstacle;
+
+	if (gate__check_inputs(result, &obstacle))
+		return (struct gate){ GATE_REFUSED, .reason = xstrdup(obstacle.message) };
+
+	struct gate_decision decision = gate__decide(result);
+	const struct suspect *worst = &decision.worst;
+
+	for (enum gate_subject subject = 0; subject < NR_GATE_SUBJECTS; subject++)
+		if (decision.nr_judged[subject])
+			strlist__add(&judged, subject_names[subject]);
+	if (!judged.len)
+		return (struct gate){ GATE_REFUSED,
+				      .reason = xstrdup(
+					      "there are no samples to judge. Record for longer") };
+
+	AUTO_FREE char *description = gate_decision__describe(&decision, result);
+	AUTO_FREE char *list = strlist__join(&judged, ", ");
+
+	return (struct gate){
+		.outcome = worst->outcome,
+		.reason = xasprintf("%s. Judged: %s", description, list),
+		.runs_needed =
+			isinf(worst->runs_needed) ? 0 : fmin(worst->runs_needed, MOST_RUNS_ADVISED),
+	};
+}

@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The gate's outcome, with the sentences that explain it. */
+#pragma once
+
+#include "compare/result.h"
+
+/* Takes a result whose tables are judged, and still have all their rows. */
+struct gate result__gate(const struct result *result);
