@@ -7,6 +7,7 @@
 #include "cli/output-file.h"
 #include "profile/merge.h"
 #include "profile/pprof/write.h"
+#include "profile/scale.h"
 #include "session/limits.h"
 
 /* How many inputs are in memory at once, unless --jobs says otherwise. */
@@ -158,8 +159,11 @@ static int conversion__run(const struct conversion *conversion, struct error *er
 		return ret;
 	if (conversion->nr_runs)
 		one.items[0]->coverage.nr_summed = conversion->nr_runs;
-	if (conversion->format == FORMAT_FOLDED)
+	if (conversion->format == FORMAT_FOLDED) {
+		for (uint32_t i = 0; i < one.items[0]->events.len; i++)
+			profile__correct_periods(one.items[0], i);
 		return analysis__compare(analysis, &one, err);
+	}
 	analysis__warn(analysis, &one.items[0]->warnings);
 	return write_pprof(one.items[0], analysis->output.path, err);
 }

@@ -104,6 +104,26 @@ def test_folded_stacks_have_real_time_and_a_note_of_the_rest(perfdelta):
         nr_summed=4, sampled=16 * MS, lost=2 * MS, throttled=4 * MS, multiplexed=6 * MS)
 
 
+def test_perfs_methods_write_periods_as_they_were_recorded(perfdelta):
+    run = stored("in", 8, 1000, sampled=80000, period_factor=10)
+    assert perfdelta("diff", "--format=folded", run, run).stdout == "f 8000 8000\n"
+    assert perfdelta("diff", "--format=folded", run, "--vs", run).stdout == "f 80000 80000\n"
+
+
+def test_a_recordings_lost_samples_and_true_period_are_stored(perfdelta):
+    rec = Recording(Event(period=1000)).run({"f": 1})
+    rec.lost_samples(3)
+    found = converted(perfdelta, rec.write())
+    assert (found["period_factor"], found["sampled"], found["lost"]) == (10, 10000, 30000)
+    assert as_folded(perfdelta, "perf.data") == "# perfdelta runs=1 lost=30000 0\nf 10000\n"
+
+
+@pytest.mark.parametrize("output", ["sum.pb.gz", "sum.folded"])
+def test_a_summed_baseline_keeps_its_runs_through_another_sum(perfdelta, output):
+    perfdelta("convert", *[stored("in", 1, MS)] * 5, "-o", output)
+    assert converted(perfdelta, output, output)["nr_summed"] == 10
+
+
 def test_each_side_of_folded_stacks_keeps_its_number_of_runs(perfdelta):
     run = stored("in", 1, MS)
     text = perfdelta("diff", "--format=folded", run, run, run, "--vs", run, run).stdout

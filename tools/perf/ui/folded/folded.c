@@ -80,7 +80,10 @@ static void folding__push(struct folding *folding, uint32_t id)
 	vector__push(&folding->stack, folding->spelled[id]);
 }
 
-/* Notes what was missed beside the samples that have @period, and returns what they truly cost. */
+/*
+ * Notes what was missed beside the samples that have @period, and returns their count. As in the
+ * table, perf's methods keep the recorded periods.
+ */
 static uint64_t folding__account(struct folding *folding, const struct profile_event *event,
 				 uint64_t period, size_t side)
 {
@@ -89,7 +92,8 @@ static uint64_t folding__account(struct folding *folding, const struct profile_e
 
 	if (folding->shares_only)
 		return period;
-	period = profile_event__true_period(event, period);
+	if (compute__method(&folding->result->compute)->judges)
+		period = profile_event__true_period(event, period);
 	if (coverage->sampled)
 		share = (double)period / (double)power_of_ten(event->decimals) / coverage->sampled;
 	facts[FOLDED_LOST] += share * coverage->lost;
