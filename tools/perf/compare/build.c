@@ -25,6 +25,7 @@ static void result__pair_events(struct result *result, size_t input)
 	struct event_opts opts = result->opts->events;
 
 	opts.keep_core_kinds = result->opts->names.match == MATCH_EXACT;
+	opts.levels_may_differ = compute__method(&result->compute)->judges;
 	if (!side)
 		opts.old_names.len = 0; /* The baseline's runs have the baseline's events. */
 

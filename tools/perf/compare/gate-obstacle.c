@@ -5,6 +5,7 @@
 
 #include "compare/changes.h"
 #include "profile/builder.h"
+#include "profile/merge.h"
 
 /* A run with less than this share of the baseline's cost is taken to have ended early. */
 #define LEAST_WORK 0.05
@@ -18,6 +19,11 @@ static int result_input__check(const struct result_input *input, const struct re
 
 	if (!profile->complete)
 		return error__set(err, -EINVAL, "%s is incomplete. Record it again", profile->path);
+	if (profile__is_uncounted_sum(profile))
+		return error__set(
+			err, -EINVAL,
+			"%s is a sum of an unknown number of runs. Store it again with 'perfdelta convert --runs N'",
+			profile->path);
 	/* A command that only waits has no samples, and is judged by its times. */
 	if (!profile->samples.len && !profile->coverage.times.wall)
 		return error__set(

@@ -260,7 +260,7 @@ uint32_t *events__pair(const struct profile *baseline, const struct profile *oth
 	pair_unknown(&new, &old);
 	warn_left_over(&old, other, warnings);
 	warn_left_over(&new, baseline, warnings);
-	if (!((baseline->lacks | other->lacks) & LACKS_EXCLUSIONS))
+	if (!opts->levels_may_differ && !((baseline->lacks | other->lacks) & LACKS_EXCLUSIONS))
 		warn_of_exclusions(&old, other, warnings);
 
 	for (size_t i = 0; i < other->events.len; i++)

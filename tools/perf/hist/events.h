@@ -10,6 +10,7 @@
 /* All zeros is the default. */
 struct event_opts {
 	struct strlist old_names, new_names; /* --pair-events: the Nth with the Nth. */
+	bool levels_may_differ; /* The comparison allows for that, so it needs no warning. */
 	bool keep_core_kinds; /* A hybrid processor's events are not summed. */
 };
 

@@ -53,8 +53,9 @@ def rows(page):
 
 def test_the_table_is_that_of_the_terminal(show, perfdelta):
     args = "--children", "-c", "change", *write_pair()
-    expected = perfdelta("diff", "-s", "symbol", "-q", "-t", "|", *args).table("|")
-    assert show(*args).each("#table tbody tr", "[...e.cells].map(c => c.textContent)") == expected
+    expected = perfdelta("diff", "-s", "symbol", "-v", *args).table()
+    cells = show(*args).each("#table tbody tr", "[...e.cells].map(c => c.textContent)")
+    assert [" ".join(row).split() for row in cells] == expected
 
 
 def test_the_gate_the_summary_and_the_warnings_are_shown(show):
