@@ -20,11 +20,11 @@ struct correction correction__fit(const struct latent_factors *factors, const st
 
 /* The part of a row's shift that it explains, and the variance of what is left. */
 double correction__explained(const struct correction *correction, const struct response *response);
-double correction__variance(const struct correction *correction,
-			    const struct latent_factors *factors, const struct response *response);
-/* Whether a row's shift is no more than it explains, but for chance. */
-bool correction__fits(const struct correction *correction, const struct latent_factors *factors,
-		      const struct series *row);
+double correction__variance(const struct correction *correction, const struct design *design,
+			    const struct response *response);
+/* What it leaves of a row's shift, in standard errors. */
+double correction__residual(const struct correction *correction,
+			    const struct latent_factors *factors, const struct series *row);
 
 /* The p-value of so large an @amount of a term, given how that varies within the sides. */
-double latent_factors__chance(const struct latent_factors *factors, size_t term, double amount);
+double latent_factors__p_value(const struct latent_factors *factors, size_t term, double amount);

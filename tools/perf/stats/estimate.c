@@ -12,16 +12,24 @@ enum { TESTED_ON_ONE_SIDE = 20 };
 /* A row that one run alone has may be a burst, unless it is this much of that run. */
 #define BURST 0.01
 
-struct estimate estimate__by_t(double shift, double variance, double df)
+/*
+ * The half-widths of the two parts add in squares. Satterthwaite's degrees of freedom would let an
+ * assumed variance narrow an interval from few runs.
+ */
+struct estimate estimate__by_t(double shift, struct uncertainty uncertainty)
 {
-	double error = sqrt(variance);
+	double critical = t_critical(uncertainty.df);
+	double error = sqrt(uncertainty.measured +
+			    uncertainty.assumed * square(t_critical(INFINITY) / critical));
 
-	return (struct estimate){ shift, t_critical(df) * error, t_test(shift / error, df) };
+	return (struct estimate){ shift, critical * error, t_test(shift / error, uncertainty.df) };
 }
 
 struct estimate estimate__by_margin(double shift, double variance, double margin)
 {
-	struct estimate beyond = estimate__by_t(fmax(fabs(shift) - margin, 0), variance, INFINITY);
+	struct estimate beyond =
+		estimate__by_t(fmax(fabs(shift) - margin, 0),
+			       (struct uncertainty){ .df = INFINITY, .assumed = variance });
 
 	return (struct estimate){ shift, margin + beyond.half_width, beyond.p };
 }
@@ -58,11 +66,14 @@ static double series__half_width(const struct series *series, const struct desig
 	size_t runs = design->nr_runs[side];
 	const double *residuals = series->residuals + (side == NEW ? design->nr_runs[OLD] : 0);
 	double sampling = 1 / (series->count[side] + 0.5), df = (double)runs - 1;
+	double assumed = design__common_variance(design) + design->row_drift_variance;
 
 	if (runs < 3)
-		return estimate__by_margin(0, sampling, log(ASSUMED_NOISE)).half_width;
-	return t_critical(df) *
-	       sqrt(fmax(dot(residuals, residuals, runs) / df / (double)runs, sampling));
+		return estimate__by_margin(0, sampling + assumed, log(ASSUMED_NOISE)).half_width;
+
+	double variance = fmax(dot(residuals, residuals, runs) / df / (double)runs, sampling);
+
+	return estimate__by_t(0, (struct uncertainty){ variance, df, assumed }).half_width;
 }
 
 struct change judge_one_sided(const struct series *series, const struct design *design,
@@ -97,27 +108,40 @@ struct change judge_one_sided(const struct series *series, const struct design *
 	return change;
 }
 
-/* Welch's test. A side with a single run is taken to vary as the other does. */
-static struct estimate series__welch(const struct series *series, const struct design *design)
+/* As in Welch's test. A side with a single run is taken to vary as the other does. */
+static struct uncertainty series__welch(const struct series *series, const struct design *design)
 {
 	const double *residuals = series->residuals;
 	double pooled = dot(residuals, residuals, design__nr_runs(design)) / design__df(design);
-	double shift = series__plain_shift(series), variance = 0, spread = 0;
+	double variance = 0, squares = 0, df = design__df(design);
 
-	if (design->nr_runs[OLD] == 1 || design->nr_runs[NEW] == 1)
-		return estimate__by_t(shift,
-				      fmax(pooled, series->sampling) * design__leverage(design),
-				      design__df(design));
-	for (int side = OLD; side <= NEW; residuals += design->nr_runs[side++]) {
-		double runs = (double)design->nr_runs[side];
-		double part =
-			fmax(dot(residuals, residuals, design->nr_runs[side]) / (runs - 1) / runs,
-			     1 / series->count[side]);
+	if (design->nr_runs[OLD] == 1 || design->nr_runs[NEW] == 1) {
+		variance = fmax(pooled, series->sampling) * design__leverage(design);
+	} else {
+		for (int side = OLD; side <= NEW; residuals += design->nr_runs[side++]) {
+			double runs = (double)design->nr_runs[side];
+			double own = dot(residuals, residuals, design->nr_runs[side]) / (runs - 1);
+			double part = fmax(own / runs, 1 / series->count[side]);
 
-		variance += part;
-		spread += square(part) / (runs - 1);
+			variance += part;
+			squares += square(part) / (runs - 1);
+		}
+		df = square(variance) / squares;
 	}
-	return estimate__by_t(shift, variance, square(variance) / spread);
+	variance += design__drift_of(design, pooled, series->sampling);
+	return (struct uncertainty){ variance, df, design__common_variance(design) };
+}
+
+static struct estimate series__estimate_total(const struct series *series,
+					      const struct design *design)
+{
+	double shift = series__plain_shift(series);
+	double sampling = series->sampling * design__leverage(design);
+
+	if (design__measures_noise(design))
+		return estimate__by_t(shift, series__welch(series, design));
+	return estimate__by_margin(shift, sampling + design__common_variance(design),
+				   log(ASSUMED_NOISE));
 }
 
 struct change judge_total(const struct design *design, const struct cost *costs)
@@ -128,13 +152,8 @@ struct change judge_total(const struct design *design, const struct cost *costs)
 
 	if (!series.mean[OLD] || !series.mean[NEW])
 		change = judge_one_sided(&series, design, 0);
-	else if (design__measures_noise(design))
-		change = change__of(&series, series__welch(&series, design));
 	else
-		change = change__of(&series,
-				    estimate__by_margin(series__plain_shift(&series),
-							series.sampling * design__leverage(design),
-							log(ASSUMED_NOISE)));
+		change = change__of(&series, series__estimate_total(&series, design));
 	changes__decide((struct change *[]){ &change }, 1);
 	return change;
 }

@@ -8,13 +8,19 @@
 /* Where noise cannot be measured, the factor by which a busy machine is assumed to move a row. */
 #define ASSUMED_NOISE 2.5
 
-/* A shift of the logarithm, how far its 95% interval reaches, and its p-value. */
+/* A shift of the logarithm, the half-width of its 95% interval, and its p-value. */
 struct estimate {
 	double shift, half_width, p;
 };
 
-struct estimate estimate__by_t(double shift, double variance, double df);
-/* Only what lies beyond a @margin for the noise counts, and is held against the sampling error. */
+/* The variance of a shift. */
+struct uncertainty {
+	double measured, df; /* The part that the runs show, and its degrees of freedom. */
+	double assumed; /* The part that they cannot show, such as a day's drift. */
+};
+
+struct estimate estimate__by_t(double shift, struct uncertainty uncertainty);
+/* Only what lies beyond a @margin for the noise counts, and is held against the @variance. */
 struct estimate estimate__by_margin(double shift, double variance, double margin);
 /* An uncorrected change is that of the means, so that it agrees with the costs beside it. */
 double series__plain_shift(const struct series *series);

@@ -23,38 +23,61 @@ static double noise__margin(const struct noise *noise, double shift)
 	return common * shift > 0 && fabs(common) < margin ? margin + fabs(common) : margin;
 }
 
+/* What the runs cannot show of a row's variance. Shares cancel all that the rows have in common. */
+static double noise__assumed_variance(const struct noise *noise)
+{
+	const struct design *design = &noise->design;
+
+	if (noise->treatment == TREATMENT_SHARES)
+		return design->row_drift_variance;
+	if (noise->treatment == TREATMENT_CORRECTED)
+		return design->row_drift_variance + design->scaling_variance;
+	return design->row_drift_variance + design__common_variance(design);
+}
+
 static struct estimate noise__estimate(const struct noise *noise, const struct series *series)
 {
-	double shift = series__plain_shift(series);
+	double shift = series__plain_shift(series), assumed = noise__assumed_variance(noise);
+	double sampling = series->sampling * design__leverage(&noise->design);
 
 	if (!design__measures_noise(&noise->design))
-		return estimate__by_margin(shift,
-					   series->sampling * design__leverage(&noise->design),
-					   noise__margin(noise, shift));
+		return estimate__by_margin(shift, sampling + assumed, noise__margin(noise, shift));
 
 	struct response response = latent_factors__response(&noise->factors, series);
+	double measured = correction__variance(&noise->correction, &noise->design, &response);
 
 	if (noise->treatment == TREATMENT_CORRECTED)
 		shift = series->shift - correction__explained(&noise->correction, &response);
 	return estimate__by_t(shift,
-			      correction__variance(&noise->correction, &noise->factors, &response),
-			      response.df);
+			      (struct uncertainty){ measured, response.variance.df, assumed });
+}
+
+static struct change noise__judge_series(const struct noise *noise, const struct series *series)
+{
+	if (!series->mean[OLD] || !series->mean[NEW]) {
+		bool of_new_total = series->mean[NEW] && noise->treatment != TREATMENT_SHARES;
+
+		return judge_one_sided(series, &noise->design,
+				       of_new_total ? noise->total.new : noise->total.old);
+	}
+
+	struct change change = change__of(series, noise__estimate(noise, series));
+
+	if (!series__is_testable(series, &noise->design))
+		change.p = NAN;
+	return change;
 }
 
 struct change noise__judge(const struct noise *noise, const struct cost *costs)
 {
-	AUTO_FREE double *residuals = xcalloc(design__nr_runs(&noise->design), sizeof(*residuals));
-	struct series series = series__of(&noise->design, costs, residuals);
+	struct design design = noise->design;
+	AUTO_FREE double *residuals = xcalloc(design__nr_runs(&design), sizeof(*residuals));
+	struct series series = series__of(&design, costs, residuals);
+	struct change change = noise__judge_series(noise, &series);
 
-	if (!series.mean[OLD] || !series.mean[NEW])
-		return judge_one_sided(&series, &noise->design,
-				       series.mean[NEW] && noise->treatment != TREATMENT_SHARES ?
-					       noise->total.new :
-					       noise->total.old);
-
-	struct change change = change__of(&series, noise__estimate(noise, &series));
-
-	if (!series__is_testable(&series, &noise->design))
-		change.p = NAN;
+	if (noise->work) {
+		design.divisors = noise->work;
+		change.measured_new = series__of(&design, costs, residuals).mean[NEW];
+	}
 	return change;
 }

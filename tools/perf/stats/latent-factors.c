@@ -3,17 +3,12 @@
 
 #include <math.h>
 
-enum {
-	POWER_ITERATIONS = 100,
-	/* The excess is learnt from this many rows. In colder ones, sampling drowns it. */
-	POOLED_ROWS = 32,
-	POOLED_FREEDOM = 6,
-};
+enum { POWER_ITERATIONS = 100 };
 
 /* What a row does apart from the others. */
 struct remainder {
 	double loadings[MAX_FACTORS];
-	double squares;
+	struct row_variance variance;
 };
 
 static double latent_factors__deviation(const struct latent_factors *factors,
@@ -32,32 +27,54 @@ static double latent_factors__loading(const struct latent_factors *factors,
 	return sum;
 }
 
-static struct remainder latent_factors__remainder(const struct latent_factors *factors,
-						  const struct series *series)
+static double latent_factors__squares(const struct latent_factors *factors,
+				      const struct series *series)
 {
-	struct remainder rest = { 0 };
+	double squares = 0;
 
 	for (size_t run = 0; run < design__nr_runs(factors->design); run++)
-		rest.squares += square(latent_factors__deviation(factors, series, run));
-	for (size_t k = 0; k < factors->nr_factors; k++) {
-		rest.loadings[k] = latent_factors__loading(factors, series, factors->scores[k]);
-		rest.squares = fmax(rest.squares - square(rest.loadings[k]), 0);
-	}
-	return rest;
+		squares += square(latent_factors__deviation(factors, series, run));
+	return squares;
 }
 
-static double latent_factors__df(const struct latent_factors *factors)
-{
-	return design__df(factors->design) - (double)factors->nr_factors;
-}
-
-/* A row that is erratic by itself gets less of a say. */
+/* A row with noise of its own gets less weight, so that it cannot pass for the machine. */
 static double latent_factors__weight(const struct latent_factors *factors,
 				     const struct series *series)
 {
 	return fmin(series__weight(series),
-		    latent_factors__df(factors) /
-			    latent_factors__remainder(factors, series).squares);
+		    design__df(factors->design) / latent_factors__squares(factors, series));
+}
+
+/*
+ * A row's loading on a factor that is made of the other rows alone. The scores are a weighted sum
+ * of the rows' deviations, so the row's own share of that sum can be taken out again. @squares is
+ * what the earlier factors left of the row.
+ */
+static double held_out_loading(double loading, double squares, double share)
+{
+	double length = sqrt(1 - 2 * share * loading + square(share) * squares);
+
+	return length > 1e-6 ? (loading - share * squares) / length : 0;
+}
+
+static struct remainder latent_factors__remainder(const struct latent_factors *factors,
+						  const struct series *series)
+{
+	double squares = latent_factors__squares(factors, series), unexplained = squares;
+	double df = design__df(factors->design) - (double)factors->nr_factors;
+	double weight = latent_factors__weight(factors, series);
+	struct remainder rest = { 0 };
+
+	for (size_t k = 0; k < factors->nr_factors; k++) {
+		double loading = latent_factors__loading(factors, series, factors->scores[k]);
+
+		rest.loadings[k] = held_out_loading(loading, squares,
+						    weight * loading / factors->eigenvalues[k]);
+		squares -= square(loading);
+		unexplained -= square(rest.loadings[k]);
+	}
+	rest.variance = (struct row_variance){ fmax(unexplained, 0) / df, series->sampling, df };
+	return rest;
 }
 
 /* Starts from each run's median across rows, and refines that to a weighted mean. */
@@ -90,9 +107,8 @@ static void latent_factors__find_speed(struct latent_factors *factors, const str
 	}
 }
 
-/* Scales @scores to length 1 after taking the known latent factors out. False if nothing is left.
- */
-static bool latent_factors__orthonormalize(const struct latent_factors *factors, double *scores)
+/* Scales @scores to length 1 after taking the known factors out, and returns the length before. */
+static double latent_factors__orthonormalize(const struct latent_factors *factors, double *scores)
 {
 	size_t nr_runs = design__nr_runs(factors->design);
 
@@ -107,32 +123,50 @@ static bool latent_factors__orthonormalize(const struct latent_factors *factors,
 
 	for (size_t run = 0; run < nr_runs; run++)
 		scores[run] /= length;
-	return length > 1e-9;
+	return length;
 }
 
-/* Adds the next principal component, by power iteration. False if the rows have no more. */
+/* The largest eigenvalue that independent rows would give, by the Marchenko-Pastur law. */
+static double latent_factors__noise_edge(const struct latent_factors *factors,
+					 const struct hot_rows *rows, const double *weights)
+{
+	double df = design__df(factors->design) - (double)factors->nr_factors, trace = 0;
+
+	for (size_t i = 0; i < rows->len; i++)
+		trace += weights[i] * latent_factors__squares(factors, &rows->items[i]);
+	for (size_t k = 0; k < factors->nr_factors; k++)
+		trace -= factors->eigenvalues[k];
+	return trace / df * square(1 + sqrt(df / (double)rows->len));
+}
+
+/* Adds the next principal component, by power iteration. False if it is no more than noise. */
 static bool latent_factors__add_component(struct latent_factors *factors,
 					  const struct hot_rows *rows, const double *weights)
 {
 	size_t nr_runs = design__nr_runs(factors->design);
 	AUTO_FREE double *scores = xcalloc(nr_runs, sizeof(*scores));
 	AUTO_FREE double *next = xcalloc(nr_runs, sizeof(*next));
+	double eigenvalue = 0;
 
 	for (size_t run = 0; run < nr_runs; run++)
 		scores[run] = sin(square((double)(run + 1))); /* Any start without a pattern. */
 	for (int i = 0; i < POWER_ITERATIONS; i++) {
 		memset(next, 0, nr_runs * sizeof(*next));
 		vector__for_each(rows, row) {
-			double pull = weights[row - rows->items] *
-				      latent_factors__loading(factors, row, scores);
+			double loading = weights[row - rows->items] *
+					 latent_factors__loading(factors, row, scores);
 
 			for (size_t run = 0; run < nr_runs; run++)
-				next[run] += pull * latent_factors__deviation(factors, row, run);
+				next[run] += loading * latent_factors__deviation(factors, row, run);
 		}
-		if (!latent_factors__orthonormalize(factors, next))
+		eigenvalue = latent_factors__orthonormalize(factors, next);
+		if (eigenvalue < 1e-9)
 			return false;
 		memcpy(scores, next, nr_runs * sizeof(*next));
 	}
+	if (eigenvalue < latent_factors__noise_edge(factors, rows, weights))
+		return false;
+	factors->eigenvalues[factors->nr_factors] = eigenvalue;
 	factors->scores[factors->nr_factors++] = steal(scores);
 	return true;
 }
@@ -140,64 +174,41 @@ static bool latent_factors__add_component(struct latent_factors *factors,
 static void latent_factors__find_components(struct latent_factors *factors,
 					    const struct hot_rows *rows, size_t wanted)
 {
-	/* The rows that a latent factor moves most look erratic, so they are held back less than
-	 * above. */
-	const double leniency = 4;
 	AUTO_FREE double *weights = xcalloc(rows->len, sizeof(*weights));
 
 	vector__for_each(rows, row)
-		weights[row - rows->items] =
-			fmin(series__weight(row),
-			     leniency * latent_factors__df(factors) /
-				     latent_factors__remainder(factors, row).squares);
+		weights[row - rows->items] = latent_factors__weight(factors, row);
 	while (factors->nr_factors < wanted &&
 	       latent_factors__add_component(factors, rows, weights))
 		;
 }
 
-static void latent_factors__find_excess(struct latent_factors *factors, const struct hot_rows *rows)
+static void latent_factors__find_prior(struct latent_factors *factors, const struct hot_rows *rows)
 {
-	double df = latent_factors__df(factors);
-	/* The median of an estimated variance lies below its mean by about this factor. */
-	double median_bias = pow(1 - 2 / (9 * df), 3);
-	struct weighted_list excesses = { 0 };
+	struct row_variance variances[PRIOR_ROWS] = { 0 };
+	size_t count = min(rows->len, ARRAY_SIZE(variances));
 
-	for (size_t i = 0; i < min(rows->len, (size_t)POOLED_ROWS); i++) {
-		double variance = latent_factors__remainder(factors, &rows->items[i]).squares / df;
-
-		vector__push(&excesses, { variance / median_bias - rows->items[i].sampling, 1 });
-	}
-	factors->excess = fmax(weighted_list__median(&excesses), 0);
-	factors->prior_df = fmin((double)rows->len, POOLED_FREEDOM);
-	vector__exit(&excesses);
+	for (size_t i = 0; i < count; i++)
+		variances[i] = latent_factors__remainder(factors, &rows->items[i]).variance;
+	factors->prior = prior__fit(variances, count);
 }
 
-/* A row's own variance, drawn toward the typical one, and never below that of its sampling. */
-static double latent_factors__variance(const struct latent_factors *factors,
-				       const struct series *series, const struct remainder *rest)
+static void latent_factors__find_loading_variances(struct latent_factors *factors,
+						   const struct hot_rows *rows)
 {
-	double typical = series->sampling + factors->excess;
-
-	return fmax((factors->prior_df * typical + rest->squares) /
-			    (factors->prior_df + latent_factors__df(factors)),
-		    series->sampling);
-}
-
-static void latent_factors__find_spread(struct latent_factors *factors, const struct hot_rows *rows)
-{
-	double total = 0;
+	double sums[MAX_FACTORS] = { 0 }, total = 0;
 
 	vector__for_each(rows, row) {
 		struct remainder rest = latent_factors__remainder(factors, row);
+		double variance = prior__moderate(&factors->prior, rest.variance).value;
+		double weight = fmin(series__weight(row), 1 / variance);
 
 		for (size_t k = 0; k < factors->nr_factors; k++)
-			factors->spread[k] += series__weight(row) *
-					      (square(rest.loadings[k]) -
-					       latent_factors__variance(factors, row, &rest));
-		total += series__weight(row);
+			sums[k] += weight * (square(rest.loadings[k]) - variance);
+		total += weight;
 	}
 	for (size_t k = 0; k < factors->nr_factors; k++)
-		factors->spread[k] = fmax(factors->spread[k] / total, 0);
+		factors->loading_variances[k] = fmax(sums[k] / total, 0);
 }
 
 struct latent_factors latent_factors__find(const struct design *design, const struct hot_rows *rows,
@@ -209,8 +220,8 @@ struct latent_factors latent_factors__find(const struct design *design, const st
 		latent_factors__find_speed(&factors, rows);
 		latent_factors__find_components(&factors, rows, nr_factors);
 	}
-	latent_factors__find_excess(&factors, rows);
-	latent_factors__find_spread(&factors, rows);
+	latent_factors__find_prior(&factors, rows);
+	latent_factors__find_loading_variances(&factors, rows);
 	return factors;
 }
 
@@ -226,19 +237,22 @@ struct response latent_factors__response(const struct latent_factors *factors,
 					 const struct series *series)
 {
 	struct remainder rest = latent_factors__remainder(factors, series);
-	struct response response = {
-		.terms = { 1 },
-		.variance = latent_factors__variance(factors, series, &rest),
-		/* With the speed left in, all rows tell of the same runs: pooling adds none. */
-		.df = latent_factors__df(factors) + (factors->speed ? factors->prior_df : 0),
-	};
+	struct response response = { .terms = { 1 },
+				     .variance = prior__moderate(&factors->prior, rest.variance) };
+	double variance = response.variance.value;
 
-	/* A noisy row's loading is mostly noise, and is believed only in part. */
+	/* With the speed left in, all rows tell of the same runs, and the prior adds no knowledge.
+	 */
+	if (!factors->speed)
+		response.variance.df = rest.variance.df;
+
+	/* A noisy row's loading is mostly noise, and is shrunk toward zero. */
 	for (size_t k = 0; k < factors->nr_factors; k++) {
-		double belief = factors->spread[k] / (factors->spread[k] + response.variance);
+		double reliability =
+			factors->loading_variances[k] / (factors->loading_variances[k] + variance);
 
-		response.terms[k + 1] = belief * rest.loadings[k];
-		response.term_variances[k + 1] = belief;
+		response.terms[k + 1] = reliability * rest.loadings[k];
+		response.term_variances[k + 1] = reliability * variance;
 	}
 	return response;
 }

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * What the hot rows have in common from one run to the next, within a side: the machine's speed,
- * which moves them all alike, and its latent factors, such as a neighbour that competes for memory,
- * which move each row in its own measure.
+ * which moves them all alike, and latent factors, such as a neighbour that competes for memory,
+ * which move each row by its own loading.
  */
 #pragma once
 
 #include "stats/numeric.h"
+#include "stats/prior.h"
 #include "stats/series.h"
 
 enum { MAX_FACTORS = MAX_TERMS - 1 };
@@ -22,27 +23,26 @@ struct latent_factors {
 	double *speed; /* By run, as a logarithm. NULL if it is not to be taken out. */
 	size_t nr_factors;
 	double *scores[MAX_FACTORS]; /* By run. Each has length 1, and they are orthogonal. */
-	double spread[MAX_FACTORS]; /* The variance of the rows' true loadings. */
-	double excess; /* The variance that is left in a typical row beyond its sampling. */
-	double prior_df; /* How much that counts for, beside a row's own runs. */
+	double eigenvalues[MAX_FACTORS];
+	double loading_variances[MAX_FACTORS]; /* How much the rows' true loadings vary. */
+	struct prior prior; /* Of the variance that they leave in a row. */
 };
 
 /* How one row goes with them. */
 struct response {
 	double terms[MAX_TERMS]; /* 1 for the speed, then its loading on each latent factor. */
-	double term_variances[MAX_TERMS]; /* The variance of each of those, over `variance`. */
-	double variance; /* Of one run's logarithm, once they are taken out. */
-	double df;
+	double term_variances[MAX_TERMS];
+	struct row_variance variance; /* What is left once they are taken out. */
 };
 
-/* Borrows @design. With @with_speed false, nothing is taken out and only the excess is learnt. */
+/* Borrows @design. With @with_speed false, nothing is taken out and only the prior is learnt. */
 struct latent_factors latent_factors__find(const struct design *design, const struct hot_rows *rows,
 					   bool with_speed, size_t nr_factors);
 void latent_factors__exit(struct latent_factors *factors);
 struct response latent_factors__response(const struct latent_factors *factors,
 					 const struct series *series);
 
-/* A row's say in what rows have in common. Even the hottest has only so much. */
+/* A row's weight in what rows have in common. Even the hottest has only so much. */
 static inline double series__weight(const struct series *series)
 {
 	const double noise_of_any_row = 0.05;

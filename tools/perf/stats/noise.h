@@ -3,6 +3,7 @@
 #pragma once
 
 #include "stats/correction.h"
+#include "stats/drift.h"
 #include "stats/estimate.h"
 
 enum normalize { NORMALIZE_AUTO, NORMALIZE_NONE, NORMALIZE_TOTAL };
@@ -12,15 +13,8 @@ enum treatment {
 	TREATMENT_NONE, /* As asked, or since there are too few rows or runs to tell. */
 	TREATMENT_CORRECTED, /* It is within what the machine does by itself. */
 	TREATMENT_KEPT, /* It is clearly more than that. */
-	TREATMENT_DISPUTED, /* The rows fall into camps, and either could be the unchanged one. */
+	TREATMENT_DISPUTED, /* The rows form groups, and either could be the unchanged one. */
 	TREATMENT_SHARES, /* Each run is scaled to the baseline's total. */
-};
-
-/* How far apart the sides were recorded. All zeros if they alternated, or if that is not known. */
-struct separation {
-	bool apart; /* All runs of one side came before those of the other. */
-	bool other_host;
-	double gap; /* Seconds from the middle of one side's runs to the middle of the other's. */
 };
 
 struct noise_input {
@@ -28,6 +22,8 @@ struct noise_input {
 	const double *work; /* By run, the old ones first; NULL if the runs did the same work. */
 	const struct cost *totals; /* By run. */
 	enum normalize normalize;
+	bool same_unit; /* If not, NORMALIZE_TOTAL gives even measured_new as a share of the old
+			   total. */
 	struct separation separation;
 	/* Of the logarithm of new over old, from scaling runs up by what their samples missed. */
 	double scaling_variance;
@@ -39,6 +35,7 @@ struct noise_input {
 
 struct noise {
 	struct design design;
+	double *work; /* The divisors for measured_new, where they are not the design's. */
 	struct latent_factors factors; /* Unless the noise is unknown. */
 	struct correction correction;
 	enum treatment treatment;

@@ -14,6 +14,16 @@ double t_critical(double df)
 	return qt(0.975, df, true, false);
 }
 
+double f_test(double ratio, double df1, double df2)
+{
+	return pf(ratio, df1, df2, false, false);
+}
+
+double log_f_variance(double df1, double df2)
+{
+	return trigamma(df1 / 2) + trigamma(df2 / 2);
+}
+
 double dot(const double *a, const double *b, size_t len)
 {
 	double sum = 0;

@@ -4,10 +4,13 @@
 
 #include "lib/vector.h"
 
-/* The two-sided p-value of a t statistic. Infinite @df makes it a normal one. */
+/* The two-sided p-value of a t statistic. Infinite degrees of freedom make it a normal one. */
 double t_test(double t, double df);
-/* How many standard errors a 95% interval reaches to each side. */
+/* The half-width of a 95% interval, in standard errors. */
 double t_critical(double df);
+/* The upper tail of the F distribution, and the variance of the logarithm of such a ratio. */
+double f_test(double ratio, double df1, double df2);
+double log_f_variance(double df1, double df2);
 
 static inline double square(double x)
 {

@@ -21,7 +21,7 @@ static double design__center(const struct design *design, double *values)
  * Samples whose periods differ are worth fewer than their number. This is the period of those that
  * would, all alike, give the same sum and the same variance. 0 if there are none.
  */
-static double cost__weight(const struct cost *cost)
+static double cost__effective_period(const struct cost *cost)
 {
 	return cost->period ? cost->squares / (double)cost->period : 0;
 }
@@ -31,7 +31,7 @@ struct series series__of(const struct design *design, const struct cost *costs, 
 	struct series series = { .in_every_run = { true, true }, .residuals = residuals };
 	size_t nr_runs = design__nr_runs(design);
 	struct cost sums[2] = { 0 };
-	double weights[2];
+	double periods[2];
 
 	for (size_t run = 0; run < nr_runs; run++) {
 		int side = run >= design->nr_runs[OLD];
@@ -44,15 +44,17 @@ struct series series__of(const struct design *design, const struct cost *costs, 
 	for (int side = OLD; side <= NEW; side++) {
 		double runs = (double)design->nr_runs[side];
 
-		weights[side] = cost__weight(&sums[side]) ?: cost__weight(&sums[!side]) ?: 1;
-		series.count[side] = (double)sums[side].period / weights[side];
+		periods[side] = cost__effective_period(&sums[side])	     ?:
+					cost__effective_period(&sums[!side]) ?:
+									       1;
+		series.count[side] = (double)sums[side].period / periods[side];
 		series.sampling += 1 / (series.count[side] + runs / 2) / design__leverage(design);
 	}
 
 	/* Half a sample more keeps the logarithm finite, and all but unbiased. */
 	for (size_t run = 0; run < nr_runs; run++)
 		residuals[run] =
-			log(((double)costs[run].period + weights[run >= design->nr_runs[OLD]] / 2) /
+			log(((double)costs[run].period + periods[run >= design->nr_runs[OLD]] / 2) /
 			    design->divisors[run]);
 	series.shift = design__center(design, residuals);
 	return series;

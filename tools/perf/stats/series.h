@@ -10,10 +10,14 @@ enum { OLD, NEW };
 struct design {
 	size_t nr_runs[2];
 	const double *divisors; /* By run: what its costs are divided by, such as its work. */
-	/* These are variances of the logarithm of new over old that more runs do not reduce. */
-	double drift_variance; /* Of the machine's speed, between sides that were recorded apart. */
-	double row_drift_variance; /* Of each row's own drift beside that. Totals ignore it. */
-	double scaling_variance; /* Of scaling runs up by what their samples missed. */
+	/*
+	 * The rest adds to the variance of the logarithm of new over old, and more runs do not
+	 * reduce it. Zeros allow for nothing.
+	 */
+	double drift_ratio; /* Drift as a multiple of a cost's variance between runs. */
+	double drift_variance; /* Drift of the machine's speed that the runs give no sign of. */
+	double row_drift_variance; /* Each row's own drift beside that. Totals ignore it. */
+	double scaling_variance; /* The error of scaling runs up by what their samples missed. */
 };
 
 static inline size_t design__nr_runs(const struct design *design)
@@ -21,7 +25,7 @@ static inline size_t design__nr_runs(const struct design *design)
 	return design->nr_runs[OLD] + design->nr_runs[NEW];
 }
 
-/* What is left to measure the noise with, once each side has its mean. */
+/* The degrees of freedom that are left to measure the noise, once each side has its mean. */
 static inline double design__df(const struct design *design)
 {
 	return (double)design__nr_runs(design) - 2;
@@ -37,6 +41,23 @@ static inline bool design__measures_noise(const struct design *design)
 static inline double design__leverage(const struct design *design)
 {
 	return 1.0 / (double)design->nr_runs[OLD] + 1.0 / (double)design->nr_runs[NEW];
+}
+
+/*
+ * The drift that goes with a @variance between runs. It is a neighbour's load that wanders:
+ * @sampling does not, nor does the jitter that even a quiet machine has.
+ */
+static inline double design__drift_of(const struct design *design, double variance, double sampling)
+{
+	const double jitter = 0.03;
+
+	return design->drift_ratio * max(variance - sampling - jitter * jitter, 0.0);
+}
+
+/* The variance of the errors that all rows share, and that the runs cannot show. */
+static inline double design__common_variance(const struct design *design)
+{
+	return design->drift_variance + design->scaling_variance;
 }
 
 struct series {

@@ -10,30 +10,46 @@
 
 #include "stats/judge.h"
 
-enum { MAX_ROWS = 40, MAX_RUNS = 20, TRIALS = 300, PERIOD = 250000 };
+enum { NR_ROWS = 40, MAX_ROWS = 200, MAX_RUNS = 40, PERIOD = 250000 };
+/* Each simulation draws this many rows in all, so a small program gets more trials. */
+enum { ROWS_DRAWN = 12000 };
+enum { HOUR = 3600, DAY = 24 * HOUR };
 
+/* Noise is given as the standard deviation of a logarithm. */
 struct scenario {
 	size_t nr_rows, nr_runs[2];
-	double speed_noise, mood_noise; /* Standard deviations of logarithms. */
+	double speed_noise, memory_noise;
 	size_t first_changed, nr_changed, stride;
 	double factor;
+	size_t nr_big; /* The first rows, which hold big_share of the cost. The others are equal. */
+	double big_share;
+	size_t nr_erratic; /* Rows 1, 3, 5 and so on have own_noise. */
+	double own_noise;
+	bool two_modes; /* The noise is either plus or minus own_noise. */
 	enum normalize normalize;
+	struct separation separation;
+	double slowdown; /* The logarithm of how much slower the machine is for the new side. */
+	double drift, row_drift, scaling_error; /* These are drawn once for the new side. */
 };
 
-/* As shares of the trials, or of the changed rows in them. */
+/* As shares of the trials, or of the changed, big or erratic rows in them. */
 struct rates {
 	double blamed, found, covered, total_claimed, shift_kept;
+	double big_blamed, erratic_covered, gate_failed;
+	double drift; /* The mean of noise.drift. */
 };
 
 struct trial {
 	const struct scenario *scenario;
+	double weight; /* One over the number of trials. */
 	unsigned short seed[3];
 	struct cost costs[MAX_ROWS][MAX_RUNS], totals[MAX_RUNS];
 };
 
 static const struct scenario busy = {
-	MAX_ROWS, { 5, 5 }, .speed_noise = 0.15, .mood_noise = 0.15, .factor = 1
+	NR_ROWS, { 5, 5 }, .speed_noise = 0.15, .memory_noise = 0.15, .factor = 1
 };
+static const struct scenario quiet = { NR_ROWS, { 5, 5 }, .speed_noise = 0.02, .factor = 1 };
 
 static double normal(struct trial *trial)
 {
@@ -50,24 +66,58 @@ static bool is_changed(const struct scenario *scenario, size_t row)
 	       place / stride < scenario->nr_changed;
 }
 
-/* Every third row is bound by memory, and feels the mood. */
+static bool is_erratic(const struct scenario *scenario, size_t row)
+{
+	return row % 2 && row / 2 < scenario->nr_erratic;
+}
+
+static double mean_samples(const struct scenario *scenario, size_t row)
+{
+	if (!scenario->nr_big)
+		return 4000 / ((double)row + 4);
+	if (row < scenario->nr_big)
+		return 20000 * scenario->big_share / (double)scenario->nr_big;
+	return 20000 * (1 - scenario->big_share) / (double)(scenario->nr_rows - scenario->nr_big);
+}
+
+static double trial__own_noise(struct trial *trial, size_t row)
+{
+	const struct scenario *scenario = trial->scenario;
+	double noise = 0.03 * normal(trial);
+
+	if (!is_erratic(scenario, row))
+		return noise;
+	if (scenario->two_modes)
+		return noise + copysign(scenario->own_noise, normal(trial));
+	return noise + scenario->own_noise * normal(trial);
+}
+
+/* Every third row is bound by memory, and follows a latent factor. */
 static void trial__draw(struct trial *trial)
 {
 	const struct scenario *scenario = trial->scenario;
+	double common = scenario->slowdown +
+			hypot(scenario->drift, scenario->scaling_error) * normal(trial);
+	double drifts[MAX_ROWS];
 
+	for (size_t row = 0; row < scenario->nr_rows; row++)
+		drifts[row] = common + scenario->row_drift * normal(trial);
 	memset(trial->totals, 0, sizeof(trial->totals));
 	for (size_t run = 0; run < scenario->nr_runs[OLD] + scenario->nr_runs[NEW]; run++) {
 		double speed = scenario->speed_noise * normal(trial);
-		double mood = scenario->mood_noise * normal(trial);
+		double memory = scenario->memory_noise * normal(trial);
 
 		for (size_t row = 0; row < scenario->nr_rows; row++) {
-			double mean = 4000 / ((double)row + 4) *
-				      exp(speed + (row % 3 ? 0 : mood) + 0.03 * normal(trial));
+			double mean =
+				mean_samples(scenario, row) *
+				exp(speed + (row % 3 ? 0 : memory) + trial__own_noise(trial, row));
 
+			if (run >= scenario->nr_runs[OLD])
+				mean *= exp(drifts[row]);
 			if (run >= scenario->nr_runs[OLD] && is_changed(scenario, row))
 				mean *= scenario->factor;
 
-			uint64_t count = llround(mean + sqrt(mean) * normal(trial));
+			uint64_t count = llround(fmax(mean + sqrt(mean) * normal(trial), 0));
 
 			trial->costs[row][run] = (struct cost){ count, count * PERIOD,
 								(double)count * PERIOD * PERIOD };
@@ -84,6 +134,22 @@ static void trial__row_costs(const void *context, size_t row, struct cost *costs
 	       (trial->scenario->nr_runs[OLD] + trial->scenario->nr_runs[NEW]) * sizeof(*costs));
 }
 
+static double trial__new_mean(const struct trial *trial, size_t row)
+{
+	const size_t *nr_runs = trial->scenario->nr_runs;
+	double sum = 0;
+
+	for (size_t run = 0; run < nr_runs[NEW]; run++)
+		sum += (double)trial->costs[row][nr_runs[OLD] + run].period;
+	return sum / (double)nr_runs[NEW];
+}
+
+/* A gate with a limit of 5% of the total. */
+static bool fails_gate(const struct change *change, const struct noise *noise)
+{
+	return change->verdict != VERDICT_UNCLEAR && change->least_growth > 0.05 * noise->total.old;
+}
+
 static void trial__score(struct trial *trial, struct rates *rates)
 {
 	const struct scenario *scenario = trial->scenario;
@@ -91,6 +157,9 @@ static void trial__score(struct trial *trial, struct rates *rates)
 		.nr_runs = { scenario->nr_runs[OLD], scenario->nr_runs[NEW] },
 		.totals = trial->totals,
 		.normalize = scenario->normalize,
+		.same_unit = true,
+		.separation = scenario->separation,
+		.scaling_variance = square(scenario->scaling_error),
 		.nr_rows = scenario->nr_rows,
 		.row_costs = trial__row_costs,
 		.context = trial,
@@ -98,9 +167,10 @@ static void trial__score(struct trial *trial, struct rates *rates)
 	SCOPED(noise) noise = noise__new(&input);
 	struct change changes[MAX_ROWS], *list[MAX_ROWS];
 	double truth = scenario->factor - 1,
-	       share = 1.0 / TRIALS / (double)(scenario->nr_changed ?: 1);
+	       share = trial->weight / (double)(scenario->nr_changed ?: 1);
 	enum verdict right = truth == -1 ? VERDICT_GONE : truth > 0 ? VERDICT_MORE : VERDICT_LESS;
 	size_t blamed = 0;
+	bool failed = fails_gate(&noise->total, noise);
 
 	for (size_t row = 0; row < scenario->nr_rows; row++) {
 		changes[row] = noise__judge(noise, trial->costs[row]);
@@ -110,34 +180,47 @@ static void trial__score(struct trial *trial, struct rates *rates)
 	for (size_t row = 0; row < scenario->nr_rows; row++) {
 		const struct change *change = &changes[row];
 
+		assert_true(fabs(change->measured_new - trial__new_mean(trial, row)) < 1e-3);
 		assert_true(fabs(change->new / change->old - 1 - change->change) < 1e-9);
 		assert_true(change->verdict == VERDICT_UNCLEAR || change->low > 0 ||
 			    change->high < 0);
+		failed |= fails_gate(change, noise);
 		if (!is_changed(scenario, row)) {
 			blamed += change->verdict != VERDICT_UNCLEAR;
+			if (row < scenario->nr_big && change->verdict != VERDICT_UNCLEAR)
+				rates->big_blamed += trial->weight / (double)scenario->nr_big;
+			if (is_erratic(scenario, row) && change->low <= 0 && change->high >= 0)
+				rates->erratic_covered +=
+					trial->weight / (double)scenario->nr_erratic;
 			continue;
 		}
 		rates->found += share * (change->verdict == right);
 		rates->covered += share * (change->low <= truth && truth <= change->high);
 	}
 	/* Benjamini and Hochberg allow for a few false claims among many true ones. */
-	rates->blamed += (blamed > scenario->nr_changed / 8) / (double)TRIALS;
-	rates->total_claimed += (noise->total.verdict != VERDICT_UNCLEAR) / (double)TRIALS;
-	rates->shift_kept += (noise->treatment == TREATMENT_KEPT) / (double)TRIALS;
+	rates->blamed += (blamed > scenario->nr_changed / 8) * trial->weight;
+	rates->total_claimed += (noise->total.verdict != VERDICT_UNCLEAR) * trial->weight;
+	rates->gate_failed += failed * trial->weight;
+	rates->drift += noise->drift * trial->weight;
+	rates->shift_kept += (noise->treatment == TREATMENT_KEPT) * trial->weight;
 }
 
 static struct rates simulate(struct scenario scenario)
 {
-	struct trial trial = { .scenario = &scenario, .seed = { 1, 2, 3 } };
+	size_t nr_trials = ROWS_DRAWN / scenario.nr_rows;
+	struct trial trial = { .scenario = &scenario,
+			       .weight = 1 / (double)nr_trials,
+			       .seed = { 1, 2, 3 } };
 	struct rates rates = { 0 };
 
-	for (int i = 0; i < TRIALS; i++) {
+	for (size_t i = 0; i < nr_trials; i++) {
 		trial__draw(&trial);
 		trial__score(&trial, &rates);
 	}
-	print_message("blamed %.3f, found %.3f, covered %.3f, total %.3f, shift kept %.3f\n",
-		      rates.blamed, rates.found, rates.covered, rates.total_claimed,
-		      rates.shift_kept);
+	print_message(
+		"blamed %.3f, found %.3f, covered %.3f, total %.3f, kept %.3f, big blamed %.3f, erratic covered %.3f, gate failed %.3f, drift %.3f\n",
+		rates.blamed, rates.found, rates.covered, rates.total_claimed, rates.shift_kept,
+		rates.big_blamed, rates.erratic_covered, rates.gate_failed, rates.drift);
 	return rates;
 }
 
@@ -155,6 +238,34 @@ static struct scenario with_runs(struct scenario scenario, size_t old, size_t ne
 {
 	scenario.nr_runs[OLD] = old;
 	scenario.nr_runs[NEW] = new;
+	return scenario;
+}
+
+/* The rows that are not big all change by @factor. */
+static struct scenario with_big_rows(struct scenario scenario, size_t count, double share,
+				     double factor)
+{
+	scenario.nr_big = count;
+	scenario.big_share = share;
+	return changed(scenario, count, scenario.nr_rows - count, 1, factor);
+}
+
+static struct scenario with_erratic_rows(struct scenario scenario, size_t count, double noise)
+{
+	scenario.nr_erratic = count;
+	scenario.own_noise = noise;
+	return scenario;
+}
+
+static struct scenario with_rows(struct scenario scenario, size_t count)
+{
+	scenario.nr_rows = count;
+	return scenario;
+}
+
+static struct scenario apart(struct scenario scenario, double gap)
+{
+	scenario.separation = (struct separation){ .apart = true, .gap = gap };
 	return scenario;
 }
 
@@ -203,23 +314,23 @@ static void when_one_of_two_rows_triples_the_other_has_not_become_faster(void **
 
 static void a_change_in_half_of_the_rows_is_not_corrected_away(void **state)
 {
-	struct rates rates = simulate(changed(busy, 0, MAX_ROWS / 2, 2, 2));
+	struct rates rates = simulate(changed(busy, 0, NR_ROWS / 2, 2, 2));
 
 	assert_true(rates.found > 0.95 && rates.covered > 0.9 && rates.blamed < 0.07);
 	/* Too small a change to tell from the machine's own is left open, and not turned round. */
-	assert_true(simulate(changed(busy, 0, MAX_ROWS / 2, 2, 1.3)).blamed < 0.15);
+	assert_true(simulate(changed(busy, 0, NR_ROWS / 2, 2, 1.3)).blamed < 0.15);
 }
 
-static void a_change_in_just_the_rows_that_feel_the_mood_is_not_taken_for_it(void **state)
+static void a_change_in_just_the_rows_that_follow_a_latent_factor_is_not_taken_for_it(void **state)
 {
-	struct rates rates = simulate(changed(busy, 0, MAX_ROWS / 3 + 1, 3, 2));
+	struct rates rates = simulate(changed(busy, 0, NR_ROWS / 3 + 1, 3, 2));
 
 	assert_true(rates.found > 0.9 && rates.blamed < 0.1);
 }
 
 static void a_change_in_every_row_is_kept_and_stated(void **state)
 {
-	struct rates rates = simulate(changed(busy, 0, MAX_ROWS, 1, 2));
+	struct rates rates = simulate(changed(busy, 0, NR_ROWS, 1, 2));
 
 	assert_true(rates.shift_kept > 0.95 && rates.total_claimed > 0.95);
 	assert_true(rates.found > 0.9 && rates.covered > 0.9);
@@ -227,7 +338,7 @@ static void a_change_in_every_row_is_kept_and_stated(void **state)
 
 static void normalizing_by_the_total_compares_shares(void **state)
 {
-	struct scenario all = changed(busy, 0, MAX_ROWS, 1, 2);
+	struct scenario all = changed(busy, 0, NR_ROWS, 1, 2);
 
 	all.normalize = NORMALIZE_TOTAL;
 
@@ -242,7 +353,7 @@ static void single_runs_claim_only_what_is_far_beyond_noise(void **state)
 	struct rates rates = simulate(changed(single, 1, 1, 1, 1.5));
 
 	assert_true(rates.found < 0.02 && rates.blamed < 0.02 && rates.total_claimed < 0.02);
-	single.speed_noise = single.mood_noise = 0.05;
+	single.speed_noise = single.memory_noise = 0.05;
 	assert_true(simulate(changed(single, 1, 1, 1, 4)).found > 0.95);
 	assert_true(simulate(changed(single, 1, 1, 1, 0)).found > 0.99);
 }
@@ -263,6 +374,161 @@ static void sampling_error_follows_the_samples_and_not_their_periods(void **stat
 	assert_int_equal(judge_total(&design, many).verdict, VERDICT_MORE);
 }
 
+static void a_big_row_is_not_blamed_when_all_the_others_change(void **state)
+{
+	const double factors[] = { 0.5, 0.8, 0.9, 1.25, 1.5 };
+	const struct scenario machines[] = { busy, quiet, with_rows(busy, 12),
+					     with_runs(busy, 3, 3) };
+
+	for (size_t i = 0; i < ARRAY_SIZE(factors); i++) {
+		for (size_t j = 0; j < ARRAY_SIZE(machines); j++) {
+			struct rates rates =
+				simulate(with_big_rows(machines[j], 1, 0.5, factors[i]));
+
+			assert_true(rates.big_blamed < 0.08);
+			assert_true(factors[i] > 1 || rates.gate_failed < 0.02);
+		}
+	}
+	assert_true(simulate(with_big_rows(busy, 1, 0.25, 0.8)).big_blamed < 0.06);
+	assert_true(simulate(with_big_rows(busy, 4, 0.4, 0.8)).big_blamed < 0.06);
+}
+
+static void a_big_row_that_moves_beyond_the_machine_is_found(void **state)
+{
+	assert_true(simulate(changed(with_big_rows(busy, 1, 0.5, 1), 0, 1, 1, 3)).found > 0.95);
+	assert_true(simulate(changed(with_big_rows(quiet, 1, 0.5, 1), 0, 1, 1, 1.2)).found > 0.9);
+	/* One that did not move costs the others no power. */
+	assert_true(simulate(changed(with_big_rows(busy, 1, 0.5, 1), 4, 1, 1, 1.4)).found > 0.9);
+}
+
+static void rows_with_noise_of_their_own_raise_no_alarm(void **state)
+{
+	struct scenario erratic = with_erratic_rows(quiet, 5, 0.3), two_modes = erratic;
+
+	two_modes.two_modes = true;
+
+	const struct scenario scenarios[] = {
+		erratic,
+		two_modes,
+		with_erratic_rows(quiet, 5, 0.12),
+		with_erratic_rows(quiet, 15, 0.3),
+		with_erratic_rows(busy, 5, 0.3),
+		with_rows(erratic, 12),
+		with_rows(erratic, 150),
+		with_runs(erratic, 3, 3),
+		with_runs(erratic, 10, 10),
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(scenarios); i++) {
+		struct rates rates = simulate(scenarios[i]);
+
+		assert_true(rates.blamed < 0.07 && rates.erratic_covered > 0.88);
+	}
+	assert_true(simulate(changed(erratic, 4, 1, 1, 1.25)).found > 0.9);
+}
+
+static void a_slower_machine_a_day_later_fails_no_gate_and_hides_no_tripling(void **state)
+{
+	struct scenario later = apart(with_big_rows(quiet, 1, 0.1, 1), DAY);
+
+	later.slowdown = log(1.08);
+	later.row_drift = 0.03;
+
+	struct rates rates = simulate(changed(later, 0, 0, 1, 1));
+
+	assert_true(rates.gate_failed < 0.01 && rates.total_claimed < 0.02 && rates.blamed < 0.02);
+	rates = simulate(changed(later, 0, 1, 1, 3));
+	assert_true(rates.found > 0.99 && rates.gate_failed > 0.99 && rates.covered > 0.93);
+	assert_true(simulate(changed(later, 0, NR_ROWS, 1, 1.25)).gate_failed > 0.99);
+}
+
+static void another_host_raises_no_alarm(void **state)
+{
+	struct scenario moved = quiet;
+
+	moved.separation.other_host = true;
+	moved.drift = 0.15;
+	moved.row_drift = 0.1;
+
+	struct rates rates = simulate(moved);
+
+	assert_true(rates.blamed < 0.07 && rates.total_claimed < 0.08);
+	assert_true(simulate(changed(moved, 4, 1, 1, 3)).found > 0.95);
+	moved.normalize = NORMALIZE_NONE;
+	assert_true(simulate(moved).blamed < 0.07);
+}
+
+static void a_busy_machine_may_wander_within_seconds(void **state)
+{
+	struct scenario wandering = busy;
+
+	wandering.drift = 0.15;
+	assert_true(simulate(wandering).total_claimed > 0.1);
+
+	struct rates rates = simulate(apart(wandering, 20));
+
+	assert_true(rates.blamed < 0.06 && rates.total_claimed < 0.07);
+}
+
+static void the_allowance_for_drift_grows_with_the_gap(void **state)
+{
+	const double gaps[] = { 10, HOUR, DAY, 30 * DAY };
+	struct scenario moved = apart(quiet, DAY);
+	double last = simulate(quiet).drift;
+
+	assert_true(last == 0);
+	for (size_t i = 0; i < ARRAY_SIZE(gaps); i++) {
+		double drift = simulate(apart(quiet, gaps[i])).drift;
+
+		assert_true(drift > last);
+		last = drift;
+	}
+	moved.separation.other_host = true;
+	assert_true(simulate(moved).drift > last);
+}
+
+static void seconds_apart_on_a_quiet_machine_cost_little_power(void **state)
+{
+	const struct scenario one = changed(quiet, 4, 1, 1, 1.2),
+			      all = changed(quiet, 0, NR_ROWS, 1, 1.06);
+
+	assert_true(simulate(apart(one, 10)).found > simulate(one).found - 0.1);
+	assert_true(simulate(apart(all, 10)).total_claimed > simulate(all).total_claimed - 0.05);
+}
+
+static void the_error_of_scaling_does_not_shrink_with_more_runs(void **state)
+{
+	struct scenario scaled = with_runs(quiet, 20, 20);
+
+	scaled.scaling_error = 0.1;
+
+	struct rates rates = simulate(scaled);
+
+	assert_true(rates.blamed < 0.07 && rates.total_claimed < 0.07 && rates.drift == 0);
+	scaled.normalize = NORMALIZE_NONE;
+	rates = simulate(changed(scaled, 0, NR_ROWS, 1, 2));
+	assert_true(rates.total_claimed > 0.99 && rates.covered > 0.93);
+}
+
+static void a_total_is_widened_by_the_design_alone(void **state)
+{
+	const double ones[] = { 1, 1, 1, 1, 1, 1 };
+	const struct cost cost = { 1000000000, 1000000000, 1e9 };
+	const struct cost costs[] = { cost, cost, cost, cost, cost, cost };
+	struct design design = { .nr_runs = { 3, 3 },
+				 .divisors = ones,
+				 .drift_variance = square(0.03),
+				 .row_drift_variance = 1,
+				 .scaling_variance = square(0.04) };
+
+	assert_true(fabs(log1p(judge_total(&design, costs).high) - 1.96 * 0.05) < 1e-4);
+	design.scaling_variance = 0;
+	assert_true(fabs(log1p(judge_total(&design, costs).high) - 1.96 * 0.03) < 1e-4);
+	design.nr_runs[OLD] = design.nr_runs[NEW] = 1;
+	assert_true(fabs(log1p(judge_total(&design, costs).high) - log(ASSUMED_NOISE) -
+			 1.96 * 0.03) < 1e-4);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -272,11 +538,22 @@ int main(void)
 		cmocka_unit_test(the_sides_may_have_unequal_numbers_of_runs),
 		cmocka_unit_test(when_one_of_two_rows_triples_the_other_has_not_become_faster),
 		cmocka_unit_test(a_change_in_half_of_the_rows_is_not_corrected_away),
-		cmocka_unit_test(a_change_in_just_the_rows_that_feel_the_mood_is_not_taken_for_it),
+		cmocka_unit_test(
+			a_change_in_just_the_rows_that_follow_a_latent_factor_is_not_taken_for_it),
 		cmocka_unit_test(a_change_in_every_row_is_kept_and_stated),
 		cmocka_unit_test(normalizing_by_the_total_compares_shares),
 		cmocka_unit_test(single_runs_claim_only_what_is_far_beyond_noise),
 		cmocka_unit_test(sampling_error_follows_the_samples_and_not_their_periods),
+		cmocka_unit_test(a_big_row_is_not_blamed_when_all_the_others_change),
+		cmocka_unit_test(a_big_row_that_moves_beyond_the_machine_is_found),
+		cmocka_unit_test(rows_with_noise_of_their_own_raise_no_alarm),
+		cmocka_unit_test(a_slower_machine_a_day_later_fails_no_gate_and_hides_no_tripling),
+		cmocka_unit_test(another_host_raises_no_alarm),
+		cmocka_unit_test(a_busy_machine_may_wander_within_seconds),
+		cmocka_unit_test(the_allowance_for_drift_grows_with_the_gap),
+		cmocka_unit_test(seconds_apart_on_a_quiet_machine_cost_little_power),
+		cmocka_unit_test(the_error_of_scaling_does_not_shrink_with_more_runs),
+		cmocka_unit_test(a_total_is_widened_by_the_design_alone),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
