@@ -56,16 +56,15 @@ static int lab__run(struct lab *lab, int side, int recording, struct error *err)
 	AUTO_FREE char *role = xasprintf("the %s command", side_names[side]);
 	AUTO_FREE char *what = xasprintf("%s %s", recording ? "Recording" : "Warming up", role);
 	struct shell_job preparation = { opts->prepare[side], "the --prepare command",
-					 .show_output = opts->show_output, .may_leave_processes = true };
+					 .show_output = opts->show_output,
+					 .may_leave_processes = true };
 	struct shell_job job = { opts->commands[side], role, opts->show_output,
 				 recording ? &lab->perf_args : NULL, .recording = recording };
 
 	if (opts->progress)
 		opts->progress(what, lab->done++, 2 * (opts->nr_warmups + opts->nr_runs));
 
-	int failure = preparation.command ?
-			      shell_job__run(&preparation, &lab->supervisor, err) :
-			      0;
+	int failure = preparation.command ? shell_job__run(&preparation, &lab->supervisor, err) : 0;
 
 	return failure ?: shell_job__run(&job, &lab->supervisor, err);
 }
@@ -81,8 +80,7 @@ static int lab__record(struct lab *lab, struct experiment *experiment, unsigned 
 		return path ? error__system(err, path) : fd;
 	experiment->fds[index] = fd;
 
-	int failure =
-		lab__run(lab, index >= lab->opts->nr_runs, fd, err);
+	int failure = lab__run(lab, index >= lab->opts->nr_runs, fd, err);
 
 	if (failure && path)
 		unlink(path);
@@ -92,7 +90,8 @@ static int lab__record(struct lab *lab, struct experiment *experiment, unsigned 
 static int lab__record_nothing(struct lab *lab, bool *follows_children, struct error *err)
 {
 	CLEANUP(close_fd) int recording = open_scratch_file(err);
-	struct shell_job job = { ":", "a trial", .perf_args = &lab->perf_args, .recording = recording };
+	struct shell_job job = { ":", "a trial", .perf_args = &lab->perf_args,
+				 .recording = recording };
 
 	if (recording < 0)
 		return recording;
@@ -113,14 +112,16 @@ static int lab__try_perf(struct lab *lab, struct error *err)
 
 	int failure = lab__record_nothing(lab, &follows_children, err);
 
-	/* Denied the kernel's samples, perf still asks for its frames, which some kernels refuse. */
+	/* Denied the kernel's samples, perf still asks for its frames, which some kernels refuse.
+	 */
 	if (failure == -EPERM) {
 		strlist__add(&lab->perf_args, "--user-callchains");
 		failure = lab__record_nothing(lab, &follows_children, err);
 	}
 	for (int side = 0; !follows_children && side < 2; side++)
 		if (!command_replaces_shell(lab->opts->commands[side]))
-			return error__set(err, -EINVAL,
+			return error__set(
+				err, -EINVAL,
 				"with :S, --per-thread or --no-inherit, perf follows no child process, so it "
 				"would measure only the shell that runs '%s'. Give one program, or end the "
 				"command with exec, as in 'cd dir && exec ./app'",

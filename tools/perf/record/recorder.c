@@ -18,14 +18,26 @@ enum { RECORDING_FD = 7, CONTROL_FD = 9 };
  */
 static const char timer_script[] = "trap '' TERM; echo >&9; read line <&9; exit 0";
 
+static bool has_option(const struct strlist *args, const char *option)
+{
+	vector__for_each(args, arg)
+		if (starts_with(*arg, option))
+			return true;
+	return false;
+}
+
 /* Whether the user has asked for whole processors, which a --pid of ours would override. */
 static bool records_processors(const struct strlist *args)
 {
-	vector__for_each(args, arg)
-		if (starts_with(*arg, "-a") || starts_with(*arg, "--all-cpus") ||
-		    starts_with(*arg, "-C") || starts_with(*arg, "--cpu"))
-			return true;
-	return false;
+	return has_option(args, "-a") || has_option(args, "--all-cpus") || has_option(args, "-C") ||
+	       has_option(args, "--cpu");
+}
+
+bool recorder_must_see_exec(const struct strlist *args)
+{
+	return has_option(args, "-D") || has_option(args, "--delay") ||
+	       has_option(args, "--overwrite") || has_option(args, "--tail-synthesize") ||
+	       has_option(args, "--synth");
 }
 
 static pid_t spawn_perf(const struct keeper *keeper, const struct strlist *args, pid_t target,

@@ -24,5 +24,7 @@ int recorder__finish(struct recorder *recorder, const struct keeper *keeper, str
 int recorder__explain(const struct recorder *recorder, bool had_started, struct error *err);
 void recorder__exit(struct recorder *recorder);
 
+/* With some options, perf learns a program's name and mappings only by seeing its exec. */
+bool recorder_must_see_exec(const struct strlist *args);
 /* Whether every event of a finished recording follows new threads and child processes. */
 bool recording_follows_children(const struct strlist *args, int recording);

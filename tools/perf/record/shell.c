@@ -123,8 +123,11 @@ static bool may_attach(pid_t pid)
 /* Leaves the command stopped at its start, with no shell around it unless it needs one. */
 static int attempt__hold(struct attempt *attempt, struct error *err)
 {
-	AUTO_FREE char *program = command_with_exec(attempt->job->command);
+	const struct shell_job *job = attempt->job;
+	AUTO_FREE char *program = command_with_exec(job->command);
 
+	if (program && job->perf_args && recorder_must_see_exec(job->perf_args))
+		return attempt__hold_shell(attempt, program, 0, err);
 	if (program) {
 		int failure = attempt__hold_program(attempt, program, err);
 
@@ -140,7 +143,7 @@ static int attempt__hold(struct attempt *attempt, struct error *err)
 			return attempt__refuse_status(attempt, err);
 		}
 	}
-	return attempt__hold_shell(attempt, attempt->job->command, 0, err);
+	return attempt__hold_shell(attempt, job->command, 0, err);
 }
 
 static int attempt__refuse_leftover(const struct attempt *attempt, struct error *err)

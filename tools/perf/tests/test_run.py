@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from pprofdata import stored_coverage
 from runner import BINARY, TIMEOUT
 
 PROGRAM = """
@@ -170,6 +171,15 @@ def test_every_process_of_a_command_is_timed_and_sampled(perfdelta, system_perf,
     assert sorted(os.listdir("kept")) == ["new-1.data", "old-1.data"]
 
 
+def test_times_survive_a_pipe_and_a_new_name(perfdelta, system_perf):
+    perfdelta(*ONCE, "--keep=kept", "true", "true")
+    shutil.copy("kept/old-1.data", "copy")
+    for path, stdin in ("copy", b""), ("-", Path("copy").read_bytes()):
+        perfdelta("convert", path, "-o", "out.pb.gz", stdin=stdin)
+        found = stored_coverage("out.pb.gz")
+        assert {name: found.get(name, 0) / 1e9 for name in times("copy")} == times("copy")
+
+
 def test_damaged_times_are_refused(perfdelta, system_perf):
     perfdelta(*ONCE, "--keep=kept", "true", "true")
     data = Path("kept/old-1.data").read_bytes()
@@ -210,6 +220,19 @@ def test_a_command_means_what_it_means_to_the_shell(perfdelta, system_perf, comm
     Path("out").rename("expected")
     perfdelta(*ONCE, command, "true")
     assert Path("out").read_text() == Path("expected").read_text()
+
+
+@pytest.mark.parametrize("shape", ["{}", "{}; true"])
+def test_code_that_was_mapped_during_perfs_delay_has_its_names(perfdelta, system_perf, shape):
+    perfdelta(*ONCE, "--record-args=-D 100", "--keep=kept", shape.format(burn(0.3)), "true")
+    records = perf_says("script", "--show-mmap-events", "-i", "kept/old-1.data")
+    assert re.search(r"python.*PERF_RECORD_MMAP.*/libc\b", records)
+
+
+def test_a_program_has_its_name_when_perf_describes_processes_last(perfdelta, system_perf):
+    perfdelta("run", "-e", "page-faults/period=1/u", "--runs=1", "--record-args=--overwrite",
+              "--keep=kept", "cat /dev/null", "true")
+    assert "cat" in perfdelta.report("kept/old-1.data", sort="comm").rows()
 
 
 def test_a_missing_program_is_reported(perfdelta, system_perf):
