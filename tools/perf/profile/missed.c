@@ -84,37 +84,36 @@ static bool evsel__lacks_periods(const struct evsel *evsel)
 	       !evsel__reads_counters(evsel);
 }
 
-static double frequency_to_period(uint64_t frequency)
+static double estimator__mean_period(const struct estimator *estimator, const struct evsel *evsel)
 {
-	uint64_t period = NSEC_PER_SEC / frequency; /* Rounded down, as the kernel does. */
+	const struct cost *all = &estimator->sums[evsel->index].all;
 
-	return (double)period;
+	return (double)all->period / (double)all->samples;
 }
 
 /* The nanoseconds between the samples of a clock event, whatever their periods say. */
 static double estimator__timer_period(const struct estimator *estimator, const struct evsel *evsel)
 {
-	const struct cost *all = &estimator->sums[evsel->index].all;
 	double interval = cadence__interval(&estimator->gaps->cadence, evsel->index);
-	double period = (double)all->period / (double)all->samples;
-
-	if (evsel__lacks_periods(evsel) && evsel->attr.sample_period)
-		period = frequency_to_period(evsel->attr.sample_period);
+	double recorded = estimator__mean_period(estimator, evsel);
+	uint64_t frequency = evsel->attr.flags & ATTR_FREQ ? evsel->attr.sample_period : 0;
+	uint64_t asked = frequency ? NSEC_PER_SEC / frequency : 0;
 	/* Samples that came faster than the timer's limit allows were not held to it. */
-	if (interval >= 0 && interval < MIN_TIMER_PERIOD / 2.0)
-		return period;
-	return max(period, (double)MIN_TIMER_PERIOD);
+	bool is_timer = interval < 0 || interval >= MIN_TIMER_PERIOD / 2.0;
+
+	if (!evsel__lacks_periods(evsel) && (recorded >= MIN_TIMER_PERIOD || !is_timer))
+		return recorded;
+	/* This also mends the period of 1 that some old kernels record with -F. */
+	return (double)max(asked, (uint64_t)MIN_TIMER_PERIOD);
 }
 
 static double estimator__period_factor(const struct estimator *estimator, const struct evsel *evsel)
 {
-	const struct cost *all = &estimator->sums[evsel->index].all;
-	double recorded = (double)all->period / (double)all->samples;
-
 	if (!evsel__is_clock(evsel) || evsel__reads_counters(evsel))
 		return 0;
 
-	double factor = estimator__timer_period(estimator, evsel) / recorded;
+	double factor = estimator__timer_period(estimator, evsel) /
+			estimator__mean_period(estimator, evsel);
 
 	return factor == 1 ? 0 : factor;
 }
@@ -134,7 +133,7 @@ static double estimator__rate(const struct estimator *estimator, const struct ev
 	return evsel__is_hardware(evsel) && interval > 0 ? NSEC_PER_SEC / interval : 0;
 }
 
-/* This and the next two give the missing cost for each unit of cost that is known. */
+/* Each kind of missing cost is worked out for one unit of the cost that is known. */
 static double estimator__lost(const struct estimator *estimator, const struct evsel *evsel)
 {
 	const struct event_sums *sums = &estimator->sums[evsel->index];
@@ -160,6 +159,17 @@ static bool perf_env__throttles_groups(const struct perf_env *env)
 	return env->os_release && strverscmp(env->os_release, "6.16") >= 0;
 }
 
+/* An event's cost per nanosecond, where the way that it was sampled tells that; else 0. */
+static double estimator__pace(const struct estimator *estimator, const struct evsel *evsel)
+{
+	if (evsel__is_clock(evsel))
+		return 1;
+	if (!(evsel->attr.flags & ATTR_FREQ))
+		return 0;
+	return estimator__mean_period(estimator, evsel) * (double)evsel->attr.sample_period /
+	       NSEC_PER_SEC;
+}
+
 static double estimator__throttled(const struct estimator *estimator, const struct evsel *evsel)
 {
 	const struct throttles *throttles = &estimator->gaps->throttles;
@@ -172,11 +182,12 @@ static double estimator__throttled(const struct estimator *estimator, const stru
 
 	const struct event_sums *sums = &estimator->sums[evsel->index];
 
-	if (!event || !sums->in_stretch.period)
+	if (!event || !sums->in_stretch.period || !sums->all.period)
 		return 0;
 
 	double factor = estimator__period_factor(estimator, evsel) ?: 1, cost = 0;
-	struct throttle_model model = throttle_model__fit(event, (double)sums->all.period * factor);
+	struct throttle_model model = throttle_model__fit(event, (double)sums->all.period * factor,
+							  estimator__pace(estimator, evsel));
 
 	vector__for_each(&event->all, throttle)
 		if (estimator__in_stretch(estimator, throttle->time, throttle->cpu))

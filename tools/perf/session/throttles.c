@@ -48,10 +48,11 @@ void throttles__add(struct throttles *throttles, const struct evlist *evlist,
 	bool is_backward = evsel->attr.flags & ATTR_WRITE_BACKWARD;
 
 	if (record->type == (is_backward ? PERF_RECORD_UNTHROTTLE : PERF_RECORD_THROTTLE)) {
-		struct throttle throttle = { time, UINT64_MAX, .pace = 1,
+		struct throttle throttle = { time, UINT64_MAX,
 					     .cpu = evlist__record_cpu(evlist, record) };
 
-		if (!evsel__is_clock(evsel))
+		/* Any other event takes its samples at a known rate. */
+		if (!evsel__is_clock(evsel) && !(evsel->attr.flags & ATTR_FREQ))
 			throttle.pace = pace_before(cadence, evsel, time, stream->resumed);
 		vector__push(&event->all, throttle);
 		stream->open = event->all.len;
@@ -93,9 +94,10 @@ static uint64_t event_throttles__tick(const struct event_throttles *event)
 	return median <= USUAL_TICK ? USUAL_TICK : LONG_TICK;
 }
 
-struct throttle_model throttle_model__fit(const struct event_throttles *event, double sampled)
+struct throttle_model throttle_model__fit(const struct event_throttles *event, double sampled,
+					  double pace)
 {
-	struct throttle_model model = { .tick = event_throttles__tick(event) };
+	struct throttle_model model = { .tick = event_throttles__tick(event), .pace = pace };
 	uint64_t longest = model.tick ?: UINT64_MAX - 1;
 	double nr_lengths = 0, nr_paces = 0;
 

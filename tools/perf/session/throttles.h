@@ -11,7 +11,7 @@
 struct throttle {
 	uint64_t time;
 	uint64_t length; /* UINT64_MAX if its end was not recorded. */
-	double pace; /* The event's cost per nanosecond just before; 0 if unknown. */
+	double pace; /* The event's cost per nanosecond just before; 0 if not measured. */
 	int32_t cpu; /* -1 if it was not recorded. */
 };
 
@@ -46,6 +46,7 @@ struct throttle_model {
 	double length, pace;
 };
 
-/* @sampled is the cost of all the event's samples. */
-struct throttle_model throttle_model__fit(const struct event_throttles *event, double sampled);
+/* @sampled is the cost of all the event's samples. @pace holds unless a throttle has its own. */
+struct throttle_model throttle_model__fit(const struct event_throttles *event, double sampled,
+					  double pace);
 double throttle_model__cost(const struct throttle_model *model, const struct throttle *throttle);

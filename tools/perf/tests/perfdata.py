@@ -148,6 +148,18 @@ class Recording:
     def lost_samples(self, count, **where):
         self.side_band(Record.LOST_SAMPLES, self.words(count), **where)
 
+    def throttle(self, time, stream=1, kind=Record.THROTTLE, event=None, **where):
+        body = self.words(time, (event or self.events[0]).ids[0], stream)
+        self.side_band(kind, body, time=time, event=event, **where)
+
+    def unthrottle(self, time, stream=1, **where):
+        self.throttle(time, stream, Record.UNTHROTTLE, **where)
+
+    def read(self, counters, pid=PID, tid=None, **where):
+        """What `perf record -s` gets when a thread exits. `counters` is as in sample()."""
+        body = self._task(pid, tid) + self._read(self.events[0].read_format, counters)
+        self.side_band(Record.READ, body, pid=pid, tid=tid, **where)
+
     def round(self):
         self.record(Record.FINISHED_ROUND)
 
@@ -155,7 +167,8 @@ class Recording:
         """`count` equal samples. Fields go by their names in SAMPLE_ORDER; those left out are 0.
 
         callchain, regs_user and regs_intr are lists of numbers; raw, stack_user and aux are bytes;
-        branch_stack holds (from, to, flags); read holds (id, value).
+        branch_stack holds (from, to, flags); read holds (id, value), and the first of those may
+        go on with the times enabled and running.
         """
         event, fields = self._locate(ip=ip, period=period, **given)
         body = self._fields(event, SAMPLE_ORDER, fields)
@@ -325,9 +338,10 @@ class Recording:
         return self.words(value or 0)
 
     def _read(self, layout, counters):
-        times = [1 for bit in (Read.TIME_ENABLED, Read.TIME_RUNNING) if layout & bit]
+        given = zip((Read.TIME_ENABLED, Read.TIME_RUNNING), counters[0][2:] or (1, 1))
+        times = [time for bit, time in given if layout & bit]
         members = [[value] + [id] * bool(layout & Read.ID) + [0] * bool(layout & Read.LOST)
-                   for id, value in counters]
+                   for id, value, *_ in counters]
         if layout & Read.GROUP:
             return self.words(len(members), *times, *itertools.chain(*members))
         return self.words(members[0][0], *times, *members[0][1:])
