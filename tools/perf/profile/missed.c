@@ -198,7 +198,11 @@ static double estimator__throttled(const struct estimator *estimator, const stru
 static double estimator__multiplexed(const struct estimator *estimator, const struct evsel *evsel)
 {
 	const struct counter_totals *times = &estimator->counters[evsel->index];
+	AUTO_FREE char *core_kind = evsel__core_kind(evsel, estimator->header);
 
+	/* On a hybrid processor, it also waits while another kind of core counts the same thing. */
+	if (*core_kind)
+		return 0;
 	/* Only the processor's counters are scarce. A software event may be in a group with one. */
 	if (!estimator->has_hardware_event || !times->running || times->enabled <= times->running)
 		return 0;

@@ -58,7 +58,7 @@ void throttles__add(struct throttles *throttles, const struct evlist *evlist,
 		stream->open = event->all.len;
 		return;
 	}
-	if (stream->open) {
+	if (stream->open && stream->open <= event->all.len) {
 		struct throttle *throttle = &event->all.items[stream->open - 1];
 
 		throttle->length = time_between(throttle->time, time);
