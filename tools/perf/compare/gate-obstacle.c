@@ -9,6 +9,8 @@
 
 /* A run with less than this share of the baseline's cost is taken to have ended early. */
 #define LEAST_WORK 0.05
+/* What is left of a recording that missed twenty times as much says little about the rest. */
+#define LEAST_SAMPLED 0.05
 /* Below this many samples in a run of the baseline, chance alone can make a run that small. */
 #define LEAST_SAMPLES 40
 
@@ -33,6 +35,13 @@ static int result_input__check(const struct result_input *input, const struct re
 	for (size_t i = 0; i < profile->events.len; i++) {
 		const struct profile_event *event = &profile->events.items[i];
 
+		if (!event->dummy &&
+		    event->coverage.sampled <
+			    LEAST_SAMPLED * event_coverage__missed(&event->coverage))
+			return error__set(
+				err, -EINVAL,
+				"%s missed nearly all of its samples of '%s'. Record it again at a lower rate (-F), or with larger buffers (-m)",
+				profile->path, profile__string(profile, event->name));
 		if (!event->dummy && !input->hists[i])
 			return error__set(
 				err, -EINVAL,

@@ -169,7 +169,7 @@ static void judge__times(struct judge *judge, const struct table *table, size_t 
 	const struct change_opts *opts = &judge->result->opts->change;
 	const struct contrast *contrast = &table->contrasts[side];
 	const struct run_times *timing = &contrast->timing;
-	bool is_whole = !gate__is_scoped(judge->result);
+	bool is_whole = !result__is_filtered(judge->result) && !opts->inputs_are_filtered;
 	const struct {
 		bool is_judged;
 		enum gate_subject subject;
@@ -190,11 +190,6 @@ static void judge__times(struct judge *judge, const struct table *table, size_t 
 			judge__consider(judge, (struct suspect){ times[i].subject, table, contrast,
 								 .change = *times[i].change,
 								 .base = times[i].base->old });
-}
-
-bool gate__is_scoped(const struct result *result)
-{
-	return result__is_filtered(result) || result->opts->change.inputs_are_filtered;
 }
 
 struct gate_decision gate__decide(const struct result *result)

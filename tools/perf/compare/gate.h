@@ -35,5 +35,3 @@ struct gate_decision {
 /* Takes a result whose tables are judged and still have all their rows, and that has no obstacle.
  */
 struct gate_decision gate__decide(const struct result *result);
-/* Whether filters have narrowed the gate to a part of what the command did. */
-bool gate__is_scoped(const struct result *result);

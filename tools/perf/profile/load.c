@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "profile/load.h"
+#include "profile/cpu-time.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -65,15 +66,27 @@ int error__no_event(struct error *err, const char *path, const char *wanted,
 	return error__set(err, -EINVAL, "%s: it has no event '%s', only %s", path, wanted, list);
 }
 
+static bool profile__has_wanted_event(const struct profile *profile, const struct load_opts *opts)
+{
+	vector__for_each(&profile->events, event)
+		if (load_opts__want_event(opts, profile__string(profile, event->name),
+					  profile__string(profile, event->counts)))
+			return true;
+	return false;
+}
+
 /* The other events stay in the list, as dummies. */
-static int profile__keep_event(struct profile *profile, const struct load_opts *opts,
+static int profile__keep_event(struct profile *profile, const struct load_opts *given,
 			       struct error *err)
 {
 	CLEANUP(strlist__exit) struct strlist others = { 0 };
+	struct load_opts own_opts = *given, *opts = &own_opts;
 	size_t kept = 0;
 
 	if (!opts->event || !profile->events.len)
 		return 0;
+	if (!profile__has_wanted_event(profile, opts) && other_cpu_clock(opts->event))
+		opts->event = other_cpu_clock(opts->event);
 	vector__for_each(&profile->events, event) {
 		const char *own = profile__string(profile, event->name);
 
@@ -83,7 +96,7 @@ static int profile__keep_event(struct profile *profile, const struct load_opts *
 		}
 	}
 	if (others.len == profile->events.len)
-		return error__no_event(err, profile->path, opts->event, &others);
+		return error__no_event(err, profile->path, given->event, &others);
 	vector__for_each(&profile->samples, sample)
 		if (!profile->events.items[sample->key.event].dummy)
 			profile->samples.items[kept++] = *sample;

@@ -25,6 +25,12 @@ def recording(factor=1, *, event=None, start=0, period=PERIOD, **factors):
                     period=period)
 
 
+def lossy(factor, lost):
+    made = recording(factor)
+    made.lost(lost)
+    return made
+
+
 def sides(old=recording, new=recording):
     """Five runs of each, as the arguments of a gate at 5%."""
     paths = [[make().write(f"{name}{run}") for run in range(5)]
@@ -78,11 +84,6 @@ def test_a_stored_baseline_gates_new_recordings(perfdelta):
 
 
 def test_lost_samples_are_made_up_for_and_widen_the_interval(perfdelta):
-    def lossy(factor, lost):
-        made = recording(factor)
-        made.lost(lost)
-        return made
-
     whole = total(perfdelta.diff(*sides()))
     doubled = perfdelta.diff(*sides(new=lambda: lossy(1, 10000)), status=1)
     assert total(doubled)["change"] == pytest.approx(1, abs=0.001)
@@ -143,8 +144,9 @@ def test_an_event_that_a_side_lacks_is_refused(perfdelta, old, new):
     (lambda path: os.truncate(path, 30000), "is incomplete"),
     (lambda path: recording(2).write(path, finished=False), "is incomplete"),
     (lambda path: recording(0).write(path), "has no samples"),
+    (lambda path: lossy(0.02, 9800).write(path), "missed nearly all"),
     (lambda path: recording(0.002).write(path), "has only 0.2")],
-    ids=["cut", "unfinished", "empty", "died at once"])
+    ids=["cut", "unfinished", "empty", "lost", "died at once"])
 def test_one_broken_run_is_refused(perfdelta, victim, spoil, cause):
     inputs = sides()
     spoil(victim)
@@ -237,6 +239,42 @@ def test_a_faster_sampling_rate_is_not_taken_for_a_regression(perfdelta):
     result = perfdelta.diff(*inputs, status=3)
     assert total(result)["change"] == pytest.approx(0.2)
     assert "Sampling rate: 1000 Hz -> 25000 Hz" in result.stdout
+
+
+def test_either_clock_may_be_named_with_event(perfdelta):
+    inputs = sides(new=lambda: recording(2, event=Event("task-clock", config=1, period=PERIOD)))
+    perfdelta.diff(*inputs, "--event=cpu-clock", status=1)
+
+
+def timed(wall, user, system, flags=Flag.SAMPLE_ID_ALL):
+    """A recording of 2.5 s of samples, as `perfdelta run` keeps it. The times are in seconds."""
+    class Kept(Recording):
+        def file_bytes(self):
+            times = (round(seconds * 1e9) for seconds in (wall, user, system))
+            return super().file_bytes() + self.words(*times) + b"PERFDELTA-TIMES\n"
+
+    return lambda: Kept(Event(period=PERIOD, flags=flags)).run(
+        {f"f{i}": 1000 for i in range(10)}, period=PERIOD)
+
+
+@pytest.mark.parametrize("times, subject, remark", [
+    ((5, 2.5, 0), "wall", "CPU busy: 100% -> 50%"),
+    ((2.5, 4, 0), "total", "Not sampled: 0 ns -> 1.50 s of CPU time that has no row"),
+    ((2.5, 2.5, 1), "rows", "Not sampled: 0 ns -> 1.00 s of system time")],
+    ids=["waiting", "short threads", "the kernel"])
+def test_the_times_of_run_catch_what_samples_miss(perfdelta, times, subject, remark):
+    inputs = sides(timed(2.5, 2.5, 0, USER_ONLY), timed(*times, USER_ONLY))
+    result = perfdelta.diff(*inputs, status=1)
+    assert remark in result.stdout and not claims(result)
+    assert [result.json["times"][0][name]["new"] / 1e9
+            for name in ("wall", "user", "system")] == pytest.approx(times)
+    perfdelta.diff(*inputs, f"--fail-on={subject}", status=1)
+    perfdelta.diff(*inputs, "-S", "f1")
+
+
+def test_kernel_time_is_not_blamed_on_waiting(perfdelta):
+    inputs = sides(timed(2.5, 2.5, 0, USER_ONLY), timed(5, 2.5, 2.5, USER_ONLY))
+    assert "waiting" not in perfdelta.diff(*inputs, status=1).stdout
 
 
 def recipes():

@@ -290,7 +290,8 @@ def assert_failed_writes_are_noticed(command):
 
 
 def test_the_same_holds_for_run(system_perf):
-    assert_failed_writes_are_noticed("run -q -e cpu-clock:u --runs=1 --warmup=0 true true")
+    assert_failed_writes_are_noticed(
+        "run -q --format=json -e cpu-clock:u --runs=1 --warmup=0 true true")
 
 
 @pytest.mark.parametrize("lines", [1, 100000])
