@@ -162,6 +162,7 @@ static void contrast__init(struct contrast *contrast, const struct table *table,
 		.work = contrast->divisors,
 		.totals = totals,
 		.normalize = same_unit ? result->opts->change.normalize : NORMALIZE_TOTAL,
+		.same_unit = same_unit,
 		.separation = contrast->conditions.separation,
 		.scaling_variance = contrast->conditions.scaling_variance,
 		.nr_rows = table->rows.len,
@@ -177,21 +178,6 @@ static void contrast__init(struct contrast *contrast, const struct table *table,
 	}
 }
 
-static struct change contrast__judge(const struct contrast *contrast, const struct cost *costs)
-{
-	const size_t *nr_runs = contrast->noise->design.nr_runs;
-	struct change change = noise__judge(contrast->noise, costs);
-
-	/* The test saw only shares. In another unit than the baseline's, those are all there is. */
-	if (contrast->noise->treatment == TREATMENT_SHARES && !isnan(contrast->total.old)) {
-		change.measured_new = 0;
-		for (size_t run = nr_runs[OLD]; run < contrast->runs.len; run++)
-			change.measured_new += (double)costs[run].period / contrast->divisors[run] /
-					       (double)nr_runs[NEW];
-	}
-	return change;
-}
-
 static void contrast__judge_rows(struct contrast *contrast, struct table *table, bool inclusive)
 {
 	AUTO_FREE struct cost *costs = xcalloc(contrast->runs.len, sizeof(*costs));
@@ -200,7 +186,7 @@ static void contrast__judge_rows(struct contrast *contrast, struct table *table,
 	for (size_t i = 0; i < table->rows.len; i++) {
 		contrast__row_costs(contrast, table, table->rows.items[i], inclusive, costs);
 		changes[i] = &table->rows.items[i]->sides[contrast->side].changes[inclusive];
-		*changes[i] = contrast__judge(contrast, costs);
+		*changes[i] = noise__judge(contrast->noise, costs);
 		contrast->nr_tests[inclusive] += !isnan(changes[i]->p);
 	}
 	changes__decide(changes, table->rows.len);
@@ -209,7 +195,7 @@ static void contrast__judge_rows(struct contrast *contrast, struct table *table,
 struct change contrast__judge_part(const struct contrast *contrast, const struct cost *costs)
 {
 	size_t nr_tests = max(contrast->nr_tests[false], contrast->nr_tests[true]);
-	struct change change = contrast__judge(contrast, costs);
+	struct change change = noise__judge(contrast->noise, costs);
 
 	change.p *= (double)(nr_tests ?: 1);
 	changes__decide((struct change *[]){ &change }, 1);

@@ -251,7 +251,7 @@ def timed(wall, user, system, flags=Flag.SAMPLE_ID_ALL):
     class Kept(Recording):
         def file_bytes(self):
             times = (round(seconds * 1e9) for seconds in (wall, user, system))
-            return super().file_bytes() + self.words(*times) + b"PERFDELTA-TIMES\n"
+            return super().file_bytes() + self.words(*times) + b"PERFDELTA-TIMES1"
 
     return lambda: Kept(Event(period=PERIOD, flags=flags)).run(
         {f"f{i}": 1000 for i in range(10)}, period=PERIOD)
