@@ -62,7 +62,7 @@ static char *suspect__advice(const struct suspect *suspect)
 
 	if (suspect->outcome != GATE_UNDECIDED)
 		return xstrdup("");
-	if (isinf(suspect->runs_needed) && design->drift_variance > design->scaling_variance)
+	if (isinf(suspect->runs_needed) && design->drift_variance >= design->scaling_variance)
 		return xstrdup(
 			". The machine may have drifted by that much between the sides, so more runs will not tell: record both sides in alternation, as 'perfdelta run' does");
 	if (isinf(suspect->runs_needed) && design->scaling_variance)

@@ -15,15 +15,17 @@ static double suspect__limit(const struct suspect *suspect, const struct result 
 	return result->opts->change.fail_above / 100 * suspect->base;
 }
 
-/* The half-width of its interval that drift and scaling would leave after any number of runs. */
-static double suspect__lasting_half_width(const struct suspect *suspect)
+/* The part of the square of its @half_width that drift and scaling leave after any number of runs.
+ */
+static double suspect__lasting_square(const struct suspect *suspect, double half_width)
 {
 	const struct design *design = &suspect->contrast->noise->design;
-	double variance = design->drift_variance;
+	double variance = suspect->subject < SUBJECT_CPU_TIME ? design__common_variance(design) :
+								design->drift_variance;
+	double common = square(suspect->change.new *t_critical(INFINITY)) * variance;
 
-	if (suspect->subject < SUBJECT_CPU_TIME)
-		variance += design->scaling_variance;
-	return suspect->change.new *t_critical(INFINITY) * sqrt(variance);
+	return common + fmax(square(half_width) - common, 0) * design->drift_ratio /
+				(design->drift_ratio + design__leverage(design));
 }
 
 /* The interval must shrink until it lies on one side of the limit, and does so as a square root. */
@@ -36,7 +38,7 @@ static double suspect__runs_needed(const struct suspect *suspect, double limit)
 		growth < limit ? change->most_growth - growth : growth - change->least_growth;
 	/* The growth is too uncertain for its nearness to the limit to mean much. */
 	double room = fmax(fabs(limit - growth), limit / 2);
-	double lasting = square(suspect__lasting_half_width(suspect));
+	double lasting = suspect__lasting_square(suspect, half_width);
 
 	if (!design__measures_noise(design))
 		return RUNS_TO_START_WITH;
