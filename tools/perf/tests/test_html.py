@@ -59,7 +59,8 @@ def test_the_table_is_that_of_the_terminal(show, perfdelta):
 
 
 def test_the_gate_the_summary_and_the_warnings_are_shown(show):
-    page = show("--fail-above=5", "--rename", "absent=other", *write_pair(), status=1)
+    inputs = [write_folded({"main;f": cost}, name) for name, cost in (("a", 1001), ("b", 9001))]
+    page = show("--fail-above=5", "--rename", "absent=other", *inputs, status=1)
     text, = page.each("body", "e.innerText")
     assert "Gate failed: " in text and "Total" in text and "absent" in text
 
