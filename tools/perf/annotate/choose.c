@@ -2,7 +2,7 @@
 #include "annotate/choose.h"
 
 #include "lib/spelling.h"
-#include "symbol/demangle.h"
+#include "symbol/demangle/demangle.h"
 
 enum { MAX_LISTED = 10 };
 

@@ -4,10 +4,10 @@
 #include <inttypes.h>
 
 #include "profile/sites.h"
-#include "symbol/binary.h"
-#include "symbol/demangle.h"
-#include "symbol/disassemble.h"
-#include "symbol/kallsyms.h"
+#include "symbol/demangle/demangle.h"
+#include "symbol/elf/binary.h"
+#include "symbol/elf/disassemble.h"
+#include "symbol/kernel/kallsyms.h"
 
 enum { MAX_PART_SIZE = 1 << 20, MAX_INLINE_DEPTH = 64, MAX_INSTRUCTION_SIZE = 15 };
 

@@ -6,7 +6,7 @@
 #include "cli/output-args.h"
 #include "cli/symbol-args.h"
 #include "compare/build.h"
-#include "symbol/symbol-path.h"
+#include "symbol/find/symbol-path.h"
 
 /* All zeros is the defaults, but for the paths. */
 struct analysis {

@@ -2,7 +2,7 @@
 /* A file that the user named for results. It gets all of them, or stays as it was. */
 #pragma once
 
-#include "lib/draft.h"
+#include "lib/atomic-file.h"
 #include "lib/error.h"
 
 struct output_file {

@@ -5,7 +5,7 @@
 
 #include "hist/matcher.h"
 #include "lib/lines.h"
-#include "symbol/demangle.h"
+#include "symbol/demangle/demangle.h"
 
 static int patterns__read(struct pool *patterns, const char *path, struct error *err)
 {

@@ -2,7 +2,7 @@
 #include "hist/inlined.h"
 
 #include "profile/sites.h"
-#include "symbol/demangle.h"
+#include "symbol/demangle/demangle.h"
 
 enum { SEEN_INLINED = 1, SEEN_OUT_OF_LINE = 2 };
 

@@ -4,7 +4,7 @@
 
 #include "hist/namesakes.h"
 #include "hist/naming.h"
-#include "symbol/demangle.h"
+#include "symbol/demangle/demangle.h"
 
 #define UNKNOWN_NAME "[unknown]"
 

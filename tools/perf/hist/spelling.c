@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From a raw function name to its short and full forms. */
 #include "hist/naming.h"
-#include "symbol/demangle.h"
+#include "symbol/demangle/demangle.h"
 
 static uint32_t naming__readable(struct naming *naming, uint32_t origin, enum demangle_style style)
 {

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "session/tracing.h"
+#include "session/trace/tracing.h"
 
 enum { MAX_LISTED_FIELDS = 40 };
 

@@ -6,10 +6,10 @@
 #include "profile/missed.h"
 #include "profile/session-filter.h"
 #include "profile/symbolize.h"
+#include "session/coverage/times-trailer.h"
 #include "session/event-name.h"
 #include "session/limits.h"
 #include "session/session.h"
-#include "session/times-trailer.h"
 
 static void profile__add_events(struct profile *profile, const struct perf_header *header)
 {

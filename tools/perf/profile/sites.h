@@ -3,7 +3,7 @@
 #pragma once
 
 #include "profile/profile.h"
-#include "symbol/source.h"
+#include "symbol/dwarf/source.h"
 
 /* For opening one of its dsos again. It borrows from @profile. */
 struct object profile__object(const struct profile *profile, const struct profile_dso *dso);

@@ -4,7 +4,7 @@
 #include "lib/parallel.h"
 #include "profile/namesakes.h"
 #include "profile/sites.h"
-#include "symbol/binary.h"
+#include "symbol/elf/binary.h"
 
 /* After the first, a dso gets a warning of its own only within these, or they bury the table. */
 enum { MAX_DSO_WARNINGS = 5, MIN_WARNED_PERCENT = 1 };

@@ -9,7 +9,7 @@
 #include "lib/lines.h"
 #include "record/recorder.h"
 #include "record/syntax.h"
-#include "session/times-trailer.h"
+#include "session/coverage/times-trailer.h"
 
 enum { EXEC_FD = 9, LEFTOVER_SECONDS = 10 };
 

@@ -5,7 +5,7 @@
 #include "script/places.h"
 #include "script/sources.h"
 #include "session/event-name.h"
-#include "session/tracing.h"
+#include "session/trace/tracing.h"
 
 struct stream {
 	const struct stream_opts *opts;

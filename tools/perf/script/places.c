@@ -2,7 +2,7 @@
 #include "script/places.h"
 
 #include "profile/sites.h"
-#include "symbol/demangle.h"
+#include "symbol/demangle/demangle.h"
 
 struct known_place {
 	struct place_key {

@@ -5,7 +5,7 @@
 #include "machine/objects.h"
 #include "profile/stacks.h"
 #include "script/sink.h"
-#include "symbol/source.h"
+#include "symbol/dwarf/source.h"
 
 struct places {
 	const struct objects *objects;

@@ -5,7 +5,7 @@
 
 #include "lib/text.h"
 #include "profile/scale.h"
-#include "session/tracing.h"
+#include "session/trace/tracing.h"
 
 #define LINE_FIELDS (PLACE_FIELDS | FIELD_SRCLINE)
 

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "hist/matcher.h"
-#include "symbol/demangle.h"
+#include "symbol/demangle/demangle.h"
 
 struct verdict {
 	struct code_key {

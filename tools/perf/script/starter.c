@@ -4,8 +4,8 @@
 #include <ctype.h>
 #include <stdio.h>
 
-#include "lib/draft.h"
-#include "session/tracing.h"
+#include "lib/atomic-file.h"
+#include "session/trace/tracing.h"
 
 static const char opening[] =
 	"# Run this with: perfdelta script -s perf-script.pl\n"

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "session/tracing.h"
+#include "session/trace/tracing.h"
 
 /* clang-format off */
 static const char *const hardware_events[] = {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "session/features.h"
 
-#include "session/tracing.h"
+#include "session/trace/tracing.h"
 
 /* A length, then that many bytes padded with NULs. The caller frees the result. */
 static char *take_string(struct cursor *c)

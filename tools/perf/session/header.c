@@ -5,7 +5,7 @@
 #include <limits.h>
 
 #include "session/features.h"
-#include "session/tracing.h"
+#include "session/trace/tracing.h"
 
 enum {
 	PIPE_HEADER_SIZE = 16,

@@ -5,9 +5,9 @@
 #include <stdio.h>
 
 #include "lib/strlist.h"
+#include "session/coverage/losses.h"
+#include "session/coverage/throttles.h"
 #include "session/header.h"
-#include "session/losses.h"
-#include "session/throttles.h"
 #include "session/tool.h"
 
 struct session;

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "symbol/dsos.h"
-#include "symbol/kernel.h"
-#include "symbol/search.h"
+#include "symbol/find/search.h"
+#include "symbol/kernel/kernel.h"
 
 /*
  * Most libraries name only what they export, and a stray sample elsewhere in one is no news. It

@@ -5,8 +5,8 @@
 #include "lib/error.h"
 #include "machine/object.h"
 #include "session/env.h"
-#include "symbol/elf-image.h"
-#include "symbol/symbol-path.h"
+#include "symbol/elf/elf-image.h"
+#include "symbol/find/symbol-path.h"
 
 /* Where to look for one input's symbols. */
 struct symbol_opts {

@@ -3,7 +3,7 @@
 
 #include <pthread.h>
 
-#include "symbol/eh-frame.h"
+#include "symbol/elf/eh-frame.h"
 
 enum file_format { FORMAT_ELF, FORMAT_EH_FRAME, FORMAT_SECTION, FORMAT_KALLSYMS, FORMAT_JIT_MAP };
 

@@ -2,11 +2,11 @@
 /* The files that all inputs share. Each is loaded once, and lasts as long as the dsos. */
 #pragma once
 
-#include "symbol/binary.h"
 #include "symbol/dso.h"
-#include "symbol/jit-map.h"
-#include "symbol/kallsyms.h"
-#include "symbol/unpack-section.h"
+#include "symbol/dwarf/unpack-section.h"
+#include "symbol/elf/binary.h"
+#include "symbol/jit/jit-map.h"
+#include "symbol/kernel/kallsyms.h"
 
 /* The loaded binary with the same files as @found, which is emptied if it is the first. */
 int dsos__binary(struct dsos *dsos, struct binary *found, const struct binary **binary,

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "symbol/symtab.h"
 
-#include "symbol/demangle.h"
+#include "symbol/demangle/demangle.h"
 
 static uint64_t entry__end(const struct symtab_entry *entry)
 {

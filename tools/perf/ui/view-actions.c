@@ -2,7 +2,7 @@
 #include "ui/view-state.h"
 
 #include "compare/row-survey.h"
-#include "lib/draft.h"
+#include "lib/atomic-file.h"
 
 PRINTF_LIKE(2, 3) static void view__say(struct view *view, const char *format, ...)
 {

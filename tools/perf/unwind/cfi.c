@@ -3,7 +3,7 @@
 
 #include <dwarf.h>
 
-#include "symbol/dwarf-sections.h"
+#include "symbol/dwarf/dwarf-sections.h"
 
 /* The dynamic linker starts with a few instructions that have no CFI. */
 enum { ENTRY_CODE_SIZE = 96 };

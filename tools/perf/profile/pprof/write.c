@@ -12,7 +12,7 @@
 #include "profile/builder.h"
 #include "profile/pprof/words.h"
 #include "profile/scale.h"
-#include "symbol/demangle.h"
+#include "symbol/demangle/demangle.h"
 
 enum { MAX_LABELS = 4 };
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "script/sink.h"
-#include "session/tracing.h"
+#include "session/trace/tracing.h"
 
 #include "script/perl/perl-api.h"
 

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "builtin.h"
-#include "symbol/jit-map.h"
-#include "symbol/kallsyms-copy.h"
-#include "symbol/kallsyms.h"
+#include "symbol/jit/jit-map.h"
+#include "symbol/kernel/kallsyms-copy.h"
+#include "symbol/kernel/kallsyms.h"
 #include "tests/fuzz/scratch.h"
 #include "tests/fuzz/target.h"
 
