@@ -133,7 +133,7 @@ $(O)/%.o: %.c $(O)/flags.stamp | $(PPROF).h
 	$(call announce,CC)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
-$(PPROF).c $(PPROF).h &: tools/perf/profile/pprof/pprof.proto | libraries-for-all
+$(PPROF).c $(PPROF).h &: tools/perf/formats/pprof/pprof.proto | libraries-for-all
 	$(call announce,PROTO)
 	protoc-c --proto_path=$(<D) --c_out=$(@D) $<
 
@@ -142,7 +142,7 @@ $(PPROF).o: $(PPROF).c $(O)/flags.stamp
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c -o $@ $<
 
 # These count as system headers, so that they are not linted, and -MMD leaves those out.
-$(filter $(O)/tools/perf/profile/pprof/%,$(OBJECTS)): $(PPROF).h
+$(filter $(O)/tools/perf/formats/pprof/%,$(OBJECTS)): $(PPROF).h
 $(O)/$(MAIN:.c=.o): $(VERSION_H)
 
 # The assembler embeds scripts, styles and templates (see ui/embed.h), which -MMD does not see.

@@ -3,7 +3,7 @@
 #include "builtin.h"
 #include "cli/browse.h"
 #include "cli/key-args.h"
-#include "profile/format.h"
+#include "formats/format.h"
 #include "ui/json/annotation.h"
 #include "ui/stdio/annotation.h"
 

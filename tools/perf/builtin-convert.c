@@ -5,8 +5,8 @@
 #include "builtin.h"
 #include "cli/analysis.h"
 #include "cli/output-file.h"
+#include "formats/pprof/write.h"
 #include "profile/merge.h"
-#include "profile/pprof/write.h"
 #include "profile/scale.h"
 #include "session/limits.h"
 

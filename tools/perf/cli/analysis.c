@@ -7,7 +7,7 @@
 #include "cli/browse.h"
 #include "cli/message.h"
 #include "cli/output-file.h"
-#include "profile/format.h"
+#include "formats/format.h"
 #include "ui/pager.h"
 #include "ui/progress.h"
 

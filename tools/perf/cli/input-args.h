@@ -2,8 +2,8 @@
 /* Which files to read, how, and which of their samples. */
 #pragma once
 
+#include "formats/load.h"
 #include "lib/options.h"
-#include "profile/load.h"
 
 /* Where perf record writes. It keeps the recording before as "perf.data.old". */
 #define DEFAULT_INPUT "perf.data"

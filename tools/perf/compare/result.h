@@ -3,8 +3,8 @@
 #pragma once
 
 #include "compare/opts.h"
+#include "formats/load.h"
 #include "hist/hists.h"
-#include "profile/load.h"
 
 struct row_side {
 	const struct hist_entry *entry; /* NULL if this side has no such samples. */

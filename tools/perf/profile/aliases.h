@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "profile/load.h"
+#include "formats/load.h"
 
 /* Names each such inlined function after that symbol, unless either could be one of several. */
 void profiles__adopt_symbols(const struct profiles *profiles);

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "profile/stacks.h"
+#include "formats/perf/stacks.h"
 
 struct held_sample {
 	struct sample sample; /* Owns its parts. */

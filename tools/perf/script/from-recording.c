@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A recording's samples, named as they come. */
-#include "profile/session-filter.h"
+#include "samples/session-filter.h"
 #include "script/backlog.h"
 #include "script/places.h"
 #include "script/sources.h"

@@ -2,8 +2,8 @@
 /* Names addresses as they come, each distinct one once. */
 #pragma once
 
+#include "formats/perf/stacks.h"
 #include "machine/objects.h"
-#include "profile/stacks.h"
 #include "script/sink.h"
 #include "symbol/dwarf/source.h"
 

@@ -2,7 +2,7 @@
 /* Which samples are streamed, and where to. */
 #pragma once
 
-#include "profile/load.h"
+#include "formats/load.h"
 #include "script/selection.h"
 
 /* Borrows all. */

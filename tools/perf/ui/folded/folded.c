@@ -3,9 +3,9 @@
 
 #include <math.h>
 
+#include "formats/folded/note.h"
+#include "formats/folded/syntax.h"
 #include "hist/locator.h"
-#include "profile/folded-note.h"
-#include "profile/folded-text.h"
 #include "profile/scale.h"
 
 enum { MAX_SIDES = 2 };

@@ -1,0 +1,209 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "formats/perf/symbolize.h"
+
+#include "formats/perf/namesakes.h"
+#include "lib/parallel.h"
+#include "profile/sites.h"
+#include "symbol/elf/binary.h"
+
+/* After the first, a dso gets a warning of its own only within these, or they bury the table. */
+enum { MAX_DSO_WARNINGS = 5, MIN_WARNED_PERCENT = 1 };
+enum { STRAY_RATIO = 400 };
+
+struct frame_list {
+	uint32_t *items;
+	size_t len, capacity;
+};
+
+struct symbolizing {
+	struct profile *profile;
+	const struct symbolizer *symbolizer;
+	struct frame_list *by_dso;
+	VECTOR(uint32_t) used; /* The dsos that have frames. */
+	struct turns turns; /* At the profile, so that its ids do not depend on the threads. */
+	/* Why frames lack a name or a site: by frame, the string id of a "CAUSE; REMEDY", or 0. */
+	uint32_t *unnamed, *unplaced;
+};
+
+/* The samples of one dso that have one problem. */
+struct shortfall {
+	struct shortfall_key {
+		uint32_t dso, problem;
+	} key;
+	uint64_t samples;
+};
+
+/* Spares the many frames of one function the hashing of its name. */
+struct seen_symbol {
+	struct seen_key {
+		uint64_t start, name;
+	} key;
+	uint32_t number; /* Its function's index plus one. */
+};
+
+static uint32_t profile__add_function(struct profile *profile, uint32_t dso,
+				      const struct symbol *symbol)
+{
+	struct function_key key = {
+		.start = symbol->start,
+		.dso = dso,
+		.name = pool__add_string(&profile->strings, symbol->name),
+		.unit = pool__add_string(&profile->strings, symbol->unit ?: ""),
+	};
+
+	return hashmap__id(&profile->functions, &key);
+}
+
+static void profile__name_frames(struct profile *profile, struct dso *dso,
+				 const struct frame_list *frames, uint32_t *problems)
+{
+	HASHMAP(struct seen_symbol) known = { 0 };
+	size_t first = profile->functions.len;
+	uint32_t problem;
+
+	vector__for_each(frames, index) {
+		struct frame *frame = &profile->frames.items[*index];
+		struct symbol symbol;
+
+		if (!dso__find_symbol(dso, frame->key.offset, &symbol))
+			continue;
+
+		struct seen_symbol *seen = hashmap__findnew(
+			&known, &((struct seen_key){ symbol.start, (uintptr_t)symbol.name }));
+
+		if (!seen->number)
+			seen->number = profile__add_function(profile, frame->key.dso, &symbol) + 1;
+		frame->function = seen->number - 1;
+	}
+	hashmap__exit(&known);
+	profile__find_namesakes(profile, first, dso__binary(dso));
+	problem = pool__add_string(&profile->strings, dso__problem(dso) ?: "");
+	vector__for_each(frames, index)
+		if (problem && !profile__is_named(profile, &profile->frames.items[*index]))
+			problems[*index] = problem;
+}
+
+/* Reading a dso's files takes longest, and goes on beside the work on others. */
+static void symbolizing__do_dso(size_t index, void *context)
+{
+	struct symbolizing *work = context;
+	const struct symbolizer *symbolizer = work->symbolizer;
+	uint32_t number = work->used.items[index];
+	const struct object *object = objects__at(symbolizer->objects, number);
+	const struct frame_list *frames = &work->by_dso[number];
+	bool wants_sites = symbolizer->needs & (NEED_LINE | NEED_INLINE);
+	struct source_opts opts = { .dsos = symbolizer->dsos, .symfs = symbolizer->opts->symfs };
+	struct error err;
+	SCOPED(dso) dso = dso__new(symbolizer->dsos, object, symbolizer->env, symbolizer->opts);
+	SCOPED(source) source = wants_sites ? object__open_source(object, dso, &opts, &err) : NULL;
+
+	turns__wait(&work->turns, index);
+	/* A pipe has no table of build-ids, but the file that was trusted may have one. */
+	if (!object->build_id.size && dso__binary(dso))
+		work->profile->dsos.items[number].build_id = dso__binary(dso)->image->build_id;
+	profile__name_frames(work->profile, dso, frames, work->unnamed);
+	if (wants_sites)
+		profile__add_sites(work->profile, dso, source, err.message, frames->items,
+				   frames->len, work->unplaced);
+	turns__pass(&work->turns);
+}
+
+static int shortfall__cmp(const void *left, const void *right, void *unused)
+{
+	const struct shortfall *a = left, *b = right;
+
+	return compare(b->samples, a->samples)	       ?:
+		       compare(a->key.dso, b->key.dso) ?:
+							 compare(a->key.problem, b->key.problem);
+}
+
+static void profile__warn_of(struct profile *profile, const uint32_t *problems, const char *lack)
+{
+	HASHMAP(struct shortfall) shortfalls = { 0 };
+	uint64_t total = 0, lacking = 0, further_samples = 0;
+	size_t nr_warned = 0;
+
+	vector__for_each(&profile->samples, sample) {
+		struct shortfall_key key = { .problem = problems[sample->key.frame] };
+
+		total += sample->cost.samples;
+		if (!key.problem)
+			continue;
+		lacking += sample->cost.samples;
+		key.dso = profile->frames.items[sample->key.frame].key.dso;
+		hashmap__findnew(&shortfalls, &key)->samples += sample->cost.samples;
+	}
+	vector__sort(&shortfalls, shortfall__cmp, NULL);
+
+	/* A stray sample or two in the shell that started the program is no news. */
+	if (lacking * STRAY_RATIO < total)
+		shortfalls.len = 0;
+	vector__for_each(&shortfalls, shortfall) {
+		if (nr_warned == MAX_DSO_WARNINGS ||
+		    (nr_warned && shortfall->samples * 100 < total * MIN_WARNED_PERCENT)) {
+			further_samples += shortfall->samples;
+			continue;
+		}
+		nr_warned++;
+		strlist__printf(
+			&profile->warnings, "%s: %.2f%% of the samples, in %s, have no %s: %s",
+			profile->path, 100.0 * shortfall->samples / total,
+			profile__string(profile, profile->dsos.items[shortfall->key.dso].name),
+			lack, profile__string(profile, shortfall->key.problem));
+	}
+	if (further_samples)
+		strlist__printf(
+			&profile->warnings,
+			"%s: another %.2f%% of the samples, in %zu more shared object%s, have no "
+			"%s either; -s dso lists them",
+			profile->path, 100.0 * further_samples / total, shortfalls.len - nr_warned,
+			shortfalls.len - nr_warned > 1 ? "s" : "", lack);
+	hashmap__exit(&shortfalls);
+}
+
+void profile__symbolize(struct profile *profile, const struct symbolizer *symbolizer)
+{
+	size_t count = symbolizer->objects->entries.len;
+	AUTO_FREE struct frame_list *by_dso = xcalloc(count, sizeof(*by_dso));
+	AUTO_FREE uint32_t *unnamed = xcalloc(profile->frames.len, sizeof(*unnamed));
+	AUTO_FREE uint32_t *unplaced = xcalloc(profile->frames.len, sizeof(*unplaced));
+	struct symbolizing work = { profile,
+				    symbolizer,
+				    by_dso,
+				    .turns = TURNS_INIT,
+				    .unnamed = unnamed,
+				    .unplaced = unplaced };
+
+	profile->symbols = *symbolizer->opts;
+	for (uint32_t i = 0; i < count; i++) {
+		const struct object *object = objects__at(symbolizer->objects, i);
+
+		vector__push(&profile->dsos,
+			     {
+				     .kind = object->kind,
+				     .name = pool__add_string(&profile->strings, object->name),
+				     .path = pool__add_string(&profile->strings, object->path),
+				     .build_id = object->build_id,
+			     });
+	}
+	vector__for_each(&profile->frames, frame) {
+		frame->function = NO_FUNCTION;
+		if (symbolizer->needs & NEED_SYMBOL)
+			vector__push(&by_dso[frame->key.dso], frame - profile->frames.items);
+	}
+
+	/* Object 0 is the unknown one. */
+	for (size_t i = 1; i < count; i++)
+		if (by_dso[i].len)
+			vector__push(&work.used, i);
+	parallel_for(work.used.len, symbolizer->nr_threads, symbolizing__do_dso, &work);
+	vector__exit(&work.used);
+	profile__warn_of(profile, unnamed, "names");
+	if (symbolizer->needs & (NEED_LINE | NEED_INLINE))
+		profile__warn_of(profile, unplaced,
+				 symbolizer->needs & NEED_LINE ? "source lines" :
+								 "inlined functions");
+
+	for (size_t i = 0; i < count; i++)
+		vector__exit(&by_dso[i]);
+}

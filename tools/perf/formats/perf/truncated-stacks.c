@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "formats/perf/truncated-stacks.h"
+
+#include <inttypes.h>
+
+/* Nearly every recording has a few, and they show in the table as they are. */
+enum { MIN_WARNED_PER_MILLE = 5 };
+
+static const struct explanation {
+	const char *cause;
+	const char *remedy; /* NULL if the search for the binary tells. */
+	bool names_object;
+} explanations[NR_STACK_ENDS] = {
+	[CUT_DUMP_TOO_SMALL] = {
+		.cause = "the stack dump is too small",
+		.remedy = "Record with a larger one, up to --call-graph dwarf,65528",
+	},
+	[CUT_DUMP_UNREADABLE] = {
+		.cause = "the kernel could not copy the stack, as in exec or a page fault",
+		.remedy = "Record with --all-user to leave out such moments",
+	},
+	[CUT_NO_BINARY] = {
+		.cause = "a binary is missing",
+		.names_object = true,
+	},
+	[CUT_NO_CFI] = {
+		.cause = "code has neither unwind tables nor frame pointers",
+		.remedy = "Build it with -fasynchronous-unwind-tables, or have its runtime keep frame pointers",
+		.names_object = true,
+	},
+	[CUT_ASTRAY] = {
+		.cause = "the way up leads to no known code",
+		.remedy = "If the share is large, record with a larger buffer (-m) so that no mapping is lost, and check the CFI of any assembly code",
+		.names_object = true,
+	},
+	[CUT_FOREIGN] = {
+		.cause = "only dumps of 64-bit x86 and Arm processes, with their registers, can be unwound",
+		.remedy = "Build with frame pointers and record with --call-graph fp",
+	},
+	[CUT_MAX_STACK] = {
+		.cause = "they reach the kernel's limit on depth",
+		.remedy = "Raise kernel.perf_event_max_stack with sysctl, and record again",
+	},
+	[CUT_BRANCHES_FULL] = {
+		.cause = "they fill the processor's branch recorder",
+		.remedy = "Record with --call-graph fp or dwarf",
+	},
+	[CUT_CHAIN_LOST] = {
+		.cause = "their deferred user part never came",
+		.remedy = "Record with a larger buffer (-m), or with plain -g",
+	},
+};
+
+static void cuts__warn_of(const struct cuts *cuts, enum stack_end cause, struct rule_cache *rules,
+			  struct profile *profile)
+{
+	const struct explanation *explanation = &explanations[cause];
+	const struct cut_count *most = NULL;
+	AUTO_FREE char *where = NULL;
+	uint64_t total = 0;
+
+	vector__for_each(&cuts->counts, count) {
+		if (count->key.cause != cause)
+			continue;
+		total += count->stacks;
+		if (!most || count->stacks > most->stacks)
+			most = count;
+	}
+	if (!most || total * 1000 < cuts->nr_stacks * MIN_WARNED_PER_MILLE)
+		return;
+	if (explanation->names_object && most->key.object)
+		where = xasprintf(" (%s in %s)", most->stacks == total ? "all" : "most often",
+				  objects__at(rules->objects, most->key.object)->name);
+	strlist__printf(&profile->warnings,
+			"%s: %.2f%% of the stacks (%" PRIu64 ") are cut, because %s%s%s %s",
+			profile->path, 100.0 * total / cuts->nr_stacks, total, explanation->cause,
+			where ?: "", explanation->remedy ? "." : ":",
+			explanation->remedy ?: rule_cache__problem(rules, most->key.object));
+}
+
+void cuts__warn(const struct cuts *cuts, struct rule_cache *rules, struct profile *profile)
+{
+	for (enum stack_end cause = STACK_COMPLETE + 1; cause < NR_STACK_ENDS; cause++)
+		cuts__warn_of(cuts, cause, rules, profile);
+}

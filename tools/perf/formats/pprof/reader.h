@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the steps of profile__from_pprof() share. */
+#pragma once
+
+#include "formats/job.h"
+#include "formats/pprof/words.h"
+#include "profile/builder.h"
+
+/* A mapping, location or function, by its id. */
+struct pprof_item {
+	uint64_t key;
+	const void *message;
+	uint32_t number; /* Its index in the profile plus one, once it is there. */
+};
+
+struct pprof_items {
+	HASHMAP(struct pprof_item) by_id;
+};
+
+/* Where the values of an event are. Columns count from 1, and 0 is none. */
+struct pprof_source {
+	uint32_t event, period_column, count_column;
+	uint32_t sampled_column; /* Without counts: the values that were sampled once a period. */
+};
+
+struct pprof_reader {
+	const Pprof__Profile *message;
+	const Pprof__Run *run; /* NULL unless we wrote it. */
+	const struct load_job *job;
+	struct profile *profile;
+	struct builder builder;
+	uint32_t *strings; /* By index in the file: the id in the profile, once it is there. */
+	struct pprof_items mappings, locations, functions;
+	VECTOR(struct pprof_source) sources; /* Only for the events that have values. */
+	const char *fault; /* The first. Reading goes on with stand-ins, and is checked once. */
+};
+
+static inline void pprof_reader__fail(struct pprof_reader *reader, const char *fault)
+{
+	reader->fault = reader->fault ?: fault;
+}
+
+static inline const char *pprof_reader__text(struct pprof_reader *reader, int64_t index)
+{
+	if ((uint64_t)index < reader->message->n_strings)
+		return reader->message->strings[index];
+	pprof_reader__fail(reader, "a string is missing");
+	return "";
+}
+
+/* The same, as an id in the profile. */
+static inline uint32_t pprof_reader__string(struct pprof_reader *reader, int64_t index)
+{
+	const char *text = pprof_reader__text(reader, index);
+
+	if (*text && !reader->strings[index])
+		reader->strings[index] = builder__string(&reader->builder, text);
+	return *text ? reader->strings[index] : 0;
+}
+
+/* events.c: fills the profile's events, and the sources. */
+void pprof_reader__read_events(struct pprof_reader *reader);
+/* What @sample adds to the event of @source. */
+struct cost pprof_reader__cost(const struct pprof_reader *reader, const Pprof__Sample *sample,
+			       const struct pprof_source *source);
+
+/* coverage.c */
+struct event_coverage pprof_reader__stored_coverage(struct pprof_reader *reader,
+						    const Pprof__Event *own);
+/* Fills the run's, and what the events were not stored with. It needs the sources. */
+void pprof_reader__read_coverage(struct pprof_reader *reader);
+
+/* code.c: lists the locations and functions, and fills the profile's dsos. */
+void pprof_reader__read_code(struct pprof_reader *reader);
+/* The frame of a location. Like a recording's, it is only added when a sample needs it. */
+uint32_t pprof_reader__frame(struct pprof_reader *reader, uint64_t id);

@@ -1,0 +1,406 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Messages that follow each other are read as one, so each part goes out in a Profile of its own
+ * and the whole is never in memory.
+ */
+#include "formats/pprof/write.h"
+
+#include <fcntl.h>
+#include <zlib.h>
+
+#include "formats/pprof/words.h"
+#include "lib/text.h"
+#include "profile/builder.h"
+#include "profile/scale.h"
+#include "symbol/demangle/demangle.h"
+
+enum { MAX_LABELS = 4 };
+
+struct listed_function {
+	struct listed_key {
+		uint32_t function, file;
+	} key;
+};
+
+struct pprof_writer {
+	const struct profile *profile;
+	gzFile out;
+	struct pool strings;
+	VECTOR(uint8_t) packed;
+	HASHMAP(struct listed_function) functions; /* An id is a position plus one. */
+	Pprof__Event *events;
+	uint32_t nr_columns;
+};
+
+static void pprof_writer__emit(struct pprof_writer *writer, const Pprof__Profile *part)
+{
+	vector__reserve(&writer->packed, pprof__profile__get_packed_size(part));
+	gzfwrite(writer->packed.items, 1, pprof__profile__pack(part, writer->packed.items),
+		 writer->out);
+}
+
+/* Writes @item as one more element of the Profile's repeated @field. */
+#define pprof_writer__append(writer, field, item)            \
+	({                                                   \
+		Pprof__Profile part_ = PPROF__PROFILE__INIT; \
+		__auto_type item_ = (item);                  \
+		part_.n_##field = 1;                         \
+		part_.field = &item_;                        \
+		pprof_writer__emit(writer, &part_);          \
+	})
+
+static int64_t pprof_writer__word(struct pprof_writer *writer, const char *text)
+{
+	return pool__add_string(&writer->strings, text);
+}
+
+static int64_t pprof_writer__text(struct pprof_writer *writer, uint32_t id)
+{
+	return pprof_writer__word(writer, profile__string(writer->profile, id));
+}
+
+static uint32_t pprof_writer__column(struct pprof_writer *writer, int64_t name, int64_t unit)
+{
+	Pprof__Column column = PPROF__COLUMN__INIT;
+
+	column.name = name;
+	column.unit = unit;
+	pprof_writer__append(writer, columns, &column);
+	return ++writer->nr_columns;
+}
+
+static void pprof_writer__add_columns(struct pprof_writer *writer, Pprof__Event *event)
+{
+	const char *name = pool__string(&writer->strings, event->name);
+	const char *unit = pool__string(&writer->strings, event->unit);
+	int64_t count = pprof_writer__word(writer, "count"), written_unit = event->unit;
+
+	if (event->decimals)
+		written_unit = pool__printf(&writer->strings, "1e-%u %s", event->decimals, unit);
+	else if (!strcmp(unit, PLAIN_COUNTS))
+		written_unit = count;
+	if (!event->estimated && written_unit != count)
+		event->count_column = pprof_writer__column(
+			writer,
+			writer->nr_columns ? pool__printf(&writer->strings, "%s_samples", name) :
+					     pprof_writer__word(writer, "samples"),
+			count);
+	event->period_column = pprof_writer__column(writer, event->name, written_unit);
+}
+
+static void describe_event_coverage(Pprof__Event *event, const struct event_coverage *coverage)
+{
+	event->sampled = coverage->sampled;
+	event->lost = coverage->lost;
+	event->throttled = coverage->throttled;
+	event->multiplexed = coverage->multiplexed;
+	event->period_factor = coverage->period_factor;
+	event->rate = coverage->rate;
+}
+
+static void pprof_writer__describe_events(struct pprof_writer *writer)
+{
+	const struct profile *profile = writer->profile;
+	AUTO_FREE bool *sampled = xcalloc(profile->events.len, sizeof(*sampled));
+
+	vector__for_each(&profile->samples, sample)
+		sampled[sample->key.event] = true;
+	for (size_t i = 0; i < profile->events.len; i++) {
+		const struct profile_event *own = &profile->events.items[i];
+		Pprof__Event *event = &writer->events[i];
+
+		pprof__event__init(event);
+		event->name = pprof_writer__text(writer, own->name);
+		event->counts = pprof_writer__text(writer, own->counts);
+		event->unit = pprof_writer__text(writer, own->unit);
+		event->core_kind = pprof_writer__text(writer, own->core_kind);
+		event->excludes_user = own->excludes & EXCLUDES_USER;
+		event->excludes_kernel = own->excludes & EXCLUDES_KERNEL;
+		event->dummy = own->dummy;
+		event->estimated = own->estimated;
+		event->decimals = own->decimals;
+		describe_event_coverage(event, &own->coverage);
+		/* Every sample has a value in every column, but a file needs at least one. */
+		if (sampled[i] || (!i && !profile->samples.len))
+			pprof_writer__add_columns(writer, event);
+	}
+}
+
+static void pprof_writer__describe_coverage(struct pprof_writer *writer, Pprof__Run *run)
+{
+	const struct run_coverage *coverage = &writer->profile->coverage;
+
+	run->host = pprof_writer__text(writer, coverage->host);
+	run->nr_summed = coverage->nr_summed;
+	run->first_time = coverage->first_time;
+	run->last_time = coverage->last_time;
+	run->wall_time = coverage->times.wall;
+	run->user_time = coverage->times.user;
+	run->system_time = coverage->times.system;
+}
+
+/* Other tools skip our fields, but show these. */
+static void pprof_writer__write_comments(struct pprof_writer *writer)
+{
+	const struct profile *profile = writer->profile;
+
+	if (profile->coverage.nr_summed > 1)
+		pprof_writer__append(writer, comments,
+				     (int64_t)pool__printf(&writer->strings, "The sum of %u runs.",
+							   profile->coverage.nr_summed));
+	vector__for_each(&profile->events, event) {
+		double missed = event_coverage__missed(&event->coverage);
+
+		if (missed > 0)
+			pprof_writer__append(
+				writer, comments,
+				(int64_t)pool__printf(
+					&writer->strings, "The samples missed %.3g%% of %s.",
+					100 * missed / (event->coverage.sampled + missed),
+					profile__string(profile, event->name)));
+	}
+}
+
+static void pprof_writer__write_run(struct pprof_writer *writer)
+{
+	const struct profile *profile = writer->profile;
+	AUTO_FREE Pprof__Thread *threads = xcalloc(profile->threads.len, sizeof(*threads));
+	VECTOR(Pprof__Thread *) thread_list = { 0 };
+	VECTOR(Pprof__Event *) event_list = { 0 };
+	Pprof__Profile part = PPROF__PROFILE__INIT;
+	Pprof__Run run = PPROF__RUN__INIT;
+	int64_t lacks[ARRAY_SIZE(lack_words)];
+
+	for (Pprof__Event *event = writer->events; event < writer->events + profile->events.len;
+	     event++) {
+		vector__push(&event_list, event);
+		if (event->period_column && !part.default_column)
+			part.default_column = event->name;
+	}
+	vector__for_each(&profile->threads, own) {
+		Pprof__Thread *thread = &threads[thread_list.len];
+
+		pprof__thread__init(thread);
+		thread->pid = own->pid;
+		thread->tid = own->tid;
+		thread->comm = pprof_writer__text(writer, own->comm);
+		thread->first_seen = own->first_seen;
+		vector__push(&thread_list, thread);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(lack_words); i++)
+		if (profile->lacks & lack_words[i].bit)
+			lacks[run.n_lacks++] = pprof_writer__word(writer, lack_words[i].word);
+	run.version = PPROF_VERSION;
+	run.events = event_list.items;
+	run.n_events = event_list.len;
+	run.threads = thread_list.items;
+	run.n_threads = thread_list.len;
+	run.lacks = lacks;
+	run.lost = profile->lost;
+	run.incomplete = !profile->complete;
+	pprof_writer__describe_coverage(writer, &run);
+	part.run = &run;
+	part.date = (int64_t)profile->coverage.date;
+	part.duration = (int64_t)profile->duration;
+	pprof_writer__emit(writer, &part);
+	vector__exit(&thread_list);
+	vector__exit(&event_list);
+}
+
+/* Each starts at 0, so that an address is an offset. The unknown dso has none. */
+static void pprof_writer__write_mappings(struct pprof_writer *writer)
+{
+	const struct profile *profile = writer->profile;
+	AUTO_FREE uint64_t *limits = xcalloc(profile->dsos.len, sizeof(*limits));
+
+	vector__for_each(&profile->frames, frame)
+		limits[frame->key.dso] = max(limits[frame->key.dso], frame->key.offset + 1);
+	for (size_t i = 1; i < profile->dsos.len; i++) {
+		const struct profile_dso *dso = &profile->dsos.items[i];
+		Pprof__Mapping mapping = PPROF__MAPPING__INIT;
+		char build_id[BUILD_ID_TEXT_SIZE];
+
+		mapping.id = i;
+		mapping.limit = limits[i] ?: 1;
+		mapping.path = pprof_writer__text(writer, dso->path);
+		mapping.build_id =
+			pprof_writer__word(writer, build_id__format(&dso->build_id, build_id));
+		mapping.name = pprof_writer__text(writer, dso->name);
+		mapping.kind = pprof_writer__word(writer, kind_words[dso->kind]);
+		/* All that could be named is, so no reader should go looking for the binary. */
+		mapping.has_functions = mapping.has_files = true;
+		mapping.has_lines = mapping.has_inlined = true;
+		pprof_writer__append(writer, mappings, &mapping);
+	}
+}
+
+static int64_t pprof_writer__readable_name(struct pprof_writer *writer,
+					   const struct function_key *key)
+{
+	const struct profile *profile = writer->profile;
+	AUTO_FREE char *readable = demangle(profile__string(profile, key->name), DEMANGLE_SHORT);
+
+	if (!key->name)
+		return pool__printf(&writer->strings, "[%s]",
+				    profile__string(profile, profile->dsos.items[key->dso].name));
+	return readable ? pprof_writer__word(writer, readable) :
+			  pprof_writer__text(writer, key->name);
+}
+
+static uint64_t pprof_writer__function(struct pprof_writer *writer, const struct source_site *site)
+{
+	const struct function *own = &writer->profile->functions.items[site->function];
+	Pprof__Function function = PPROF__FUNCTION__INIT;
+	size_t known = writer->functions.len;
+
+	function.id = hashmap__id(&writer->functions,
+				  &((struct listed_key){ site->function, site->file })) +
+		      1;
+	if (function.id <= known)
+		return function.id;
+	function.name = pprof_writer__readable_name(writer, &own->key);
+	function.raw_name = pprof_writer__text(writer, own->key.name);
+	function.file = pprof_writer__text(writer, site->file ?: own->file);
+	function.first_line = own->key.first_line ?: own->first_line;
+	function.start = own->key.start;
+	function.unit = pprof_writer__text(writer, own->key.unit);
+	function.home_file = pprof_writer__text(writer, own->file);
+	function.alias = pprof_writer__text(writer, own->alias);
+	function.has_namesake = own->has_namesake;
+	function.file_is_guessed = !site->file;
+	pprof_writer__append(writer, functions, &function);
+	return function.id;
+}
+
+static void pprof_writer__write_location(struct pprof_writer *writer, const struct frame *frame)
+{
+	const struct profile *profile = writer->profile;
+	const struct source_site alone = { .function = frame->function };
+	const struct source_site *sites = pool__data(&profile->sites, frame->sites) ?: &alone;
+	size_t count = pool__size(&profile->sites, frame->sites) / sizeof(*sites) ?: 1;
+	AUTO_FREE Pprof__Line *lines = xcalloc(count, sizeof(*lines));
+	AUTO_FREE Pprof__Line **list = xcalloc(count, sizeof(Pprof__Line *));
+	Pprof__Location location = PPROF__LOCATION__INIT;
+
+	location.id = frame - profile->frames.items + 1;
+	location.mapping_id = frame->key.dso;
+	location.address = frame->key.offset;
+	location.level = frame->key.level;
+	location.has_source = frame->sites != 0;
+	location.lines = list;
+	for (size_t i = 0; frame->function != NO_FUNCTION && i < count; i++) {
+		pprof__line__init(&lines[i]);
+		lines[i].function_id = pprof_writer__function(writer, &sites[i]);
+		lines[i].line = sites[i].line;
+		list[location.n_lines++] = &lines[i];
+	}
+	pprof_writer__append(writer, locations, &location);
+}
+
+/* A number of 0 is lost on some readers unless it has a unit. */
+static Pprof__Label pprof_writer__number(struct pprof_writer *writer, const char *key,
+					 int32_t number)
+{
+	Pprof__Label label = PPROF__LABEL__INIT;
+
+	label.key = label.unit = pprof_writer__word(writer, key);
+	label.number = number;
+	return label;
+}
+
+static size_t pprof_writer__label(struct pprof_writer *writer, const struct labels *own,
+				  Pprof__Label labels[MAX_LABELS])
+{
+	const struct profile *profile = writer->profile;
+	size_t count = 0;
+
+	if (!(profile->lacks & NEED_COMM) && own->comm) {
+		pprof__label__init(&labels[count]);
+		labels[count].key = pprof_writer__word(writer, "comm");
+		labels[count++].text = pprof_writer__text(writer, own->comm);
+	}
+	if (!(profile->lacks & NEED_THREAD)) {
+		labels[count++] = pprof_writer__number(writer, "pid",
+						       profile->threads.items[own->thread].pid);
+		labels[count++] = pprof_writer__number(writer, "tid",
+						       profile->threads.items[own->thread].tid);
+	}
+	if (own->cpu >= 0)
+		labels[count++] = pprof_writer__number(writer, "cpu", own->cpu);
+	return count;
+}
+
+static void pprof_writer__write_sample(struct pprof_writer *writer,
+				       const struct profile_sample *own)
+{
+	const struct labels *own_labels = &writer->profile->labels.items[own->key.labels];
+	const Pprof__Event *event = &writer->events[own->key.event];
+	double factor = event->period_factor ?: 1;
+	struct stack callers = profile__stack(writer->profile, own->key.callers);
+	AUTO_FREE int64_t *values = xcalloc(writer->nr_columns, sizeof(*values));
+	AUTO_FREE uint64_t *ids = xcalloc(callers.len + 1, sizeof(*ids));
+	Pprof__Label labels[MAX_LABELS], *list[] = { labels, labels + 1, labels + 2, labels + 3 };
+	Pprof__Sample sample = PPROF__SAMPLE__INIT;
+
+	ids[0] = own->key.frame + 1;
+	for (size_t i = 0; i < callers.len; i++)
+		ids[i + 1] = callers.frames[i] + 1;
+	values[event->period_column - 1] = (int64_t)profile_event__true_period(
+		&writer->profile->events.items[own->key.event], own->cost.period);
+	if (event->period_factor)
+		sample.recorded_period = own->cost.period;
+	if (event->count_column)
+		values[event->count_column - 1] = (int64_t)own->cost.samples;
+	else
+		sample.count = own->cost.samples;
+	if (own->cost.squares != cost__spread(own->cost.samples, own->cost.period).squares)
+		sample.squares = own->cost.squares * factor * factor;
+	sample.location_ids = ids;
+	sample.n_location_ids = callers.len + 1;
+	sample.values = values;
+	sample.n_values = writer->nr_columns;
+	sample.labels = list;
+	sample.n_labels = pprof_writer__label(writer, own_labels, labels);
+	sample.thread = own_labels->thread + 1;
+	pprof_writer__append(writer, samples, &sample);
+}
+
+static void pprof_writer__write_strings(struct pprof_writer *writer)
+{
+	for (uint32_t id = 0; id < pool__count(&writer->strings); id++) {
+		const char *text = pool__string(&writer->strings, id);
+		AUTO_FREE char *valid = text__to_utf8(text);
+		Pprof__RawString raw = PPROF__RAW_STRING__INIT;
+
+		pprof_writer__append(writer, strings, valid);
+		raw.index = id;
+		raw.value = (ProtobufCBinaryData){ strlen(text), (uint8_t *)text };
+		if (strcmp(valid, text) != 0)
+			pprof_writer__append(writer, raw_strings, &raw);
+	}
+}
+
+int profile__write_pprof(const struct profile *profile, int fd, const char *name, struct error *err)
+{
+	AUTO_FREE Pprof__Event *events = xcalloc(profile->events.len, sizeof(*events));
+	struct pprof_writer writer = { .profile = profile, .events = events };
+	int fault;
+
+	writer.out = gzdopen(fcntl(fd, F_DUPFD_CLOEXEC, 0), "wb");
+	if (!writer.out)
+		return error__system(err, name);
+	pprof_writer__describe_events(&writer);
+	pprof_writer__write_run(&writer);
+	pprof_writer__write_comments(&writer);
+	pprof_writer__write_mappings(&writer);
+	vector__for_each(&profile->frames, frame)
+		pprof_writer__write_location(&writer, frame);
+	vector__for_each(&profile->samples, sample)
+		pprof_writer__write_sample(&writer, sample);
+	pprof_writer__write_strings(&writer);
+	pool__exit(&writer.strings);
+	vector__exit(&writer.packed);
+	hashmap__exit(&writer.functions);
+	gzerror(writer.out, &fault);
+	return gzclose(writer.out) != Z_OK || fault != Z_OK ? error__system(err, name) : 0;
+}
