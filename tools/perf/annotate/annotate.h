@@ -2,8 +2,8 @@
 /* One function's cost by source line and instruction, as a list that a front end only draws. */
 #pragma once
 
-#include "compare/amount.h"
-#include "compare/result.h"
+#include "table/amount.h"
+#include "table/result.h"
 
 #define NO_NAME UINT32_MAX
 #define NO_TARGET SIZE_MAX

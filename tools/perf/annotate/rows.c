@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "annotate/rows.h"
 
-#include "annotate/passage.h"
+#include "annotate/line-pairs.h"
 
 enum { TAB_STOP = 8, MAX_SHOWN_BYTES = 1000 };
 /* Lines without code are shown up to this far from one that has some. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cli/change-args.h"
 
-#include "compare/change-opts.h"
+#include "table/change-opts.h"
 
 DEFINE_OPTION_SETTER(set_work, change_opts__parse_work)
 DEFINE_OPTION_SETTER(set_gate, change_opts__parse_gate)

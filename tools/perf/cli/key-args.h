@@ -2,8 +2,8 @@
 /* What makes a row, and which rows there are. */
 #pragma once
 
-#include "compare/result.h"
 #include "lib/options.h"
+#include "table/result.h"
 
 /* Fills a struct compare_opts. */
 extern const struct option_group key_options;

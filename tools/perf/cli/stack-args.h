@@ -2,8 +2,8 @@
 /* What to make of call stacks. */
 #pragma once
 
-#include "compare/opts.h"
 #include "lib/options.h"
+#include "table/opts.h"
 
 /* Fills a struct compare_opts. */
 extern const struct option_group tree_flag_options; /* -g and --call-graph; run has its own. */

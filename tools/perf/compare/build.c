@@ -1,19 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "compare/build.h"
 
-#include "compare/blocks.h"
-#include "compare/changes.h"
+#include "branch/blocks.h"
+#include "branch/streams.h"
 #include "compare/core-kinds.h"
 #include "compare/gate-reason.h"
 #include "compare/notes.h"
 #include "compare/pairing.h"
-#include "compare/streams.h"
-#include "hist/lacks.h"
-#include "hist/pair.h"
+#include "hist/missing-fields.h"
 #include "hist/sum.h"
 #include "lib/parallel.h"
+#include "match/pair.h"
 #include "profile/aliases.h"
 #include "profile/scale.h"
+#include "table/changes.h"
 
 /* Finds the tables of an input's events. There is still one for each event of the first input. */
 static void result__pair_events(struct result *result, size_t input)

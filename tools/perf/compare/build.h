@@ -2,7 +2,7 @@
 /* From profiles to a result. */
 #pragma once
 
-#include "compare/result.h"
+#include "table/result.h"
 
 /* Makes profiles that were loaded apart fit for one result: the same scales, the same symbols. */
 void profiles__reconcile(const struct profiles *profiles, const struct compare_opts *opts);

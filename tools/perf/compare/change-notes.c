@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-#include "compare/amount.h"
-#include "compare/changes.h"
 #include "compare/coverage-notes.h"
+#include "table/amount.h"
+#include "table/changes.h"
 
 struct note_taker {
 	struct table *table;

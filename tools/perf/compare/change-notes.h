@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 #pragma once
 
-#include "compare/result.h"
+#include "table/result.h"
 
 /* The # lines of -c change: the totals, what was corrected for, and what samples cannot show. */
 void table__note_changes(struct table *table, const struct result *result);

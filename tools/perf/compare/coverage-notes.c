@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "compare/amount.h"
+#include "table/amount.h"
 
 /* Start-up and the sampling itself can make up a smaller difference in how busy the CPU was. */
 #define NOTABLE_BUSY_RATIO 1.15

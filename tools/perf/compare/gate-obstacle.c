@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-#include "compare/changes.h"
 #include "profile/builder.h"
 #include "profile/merge.h"
+#include "table/changes.h"
 
 /* A run with less than this share of the baseline's cost is taken to have ended early. */
 #define LEAST_WORK 0.05

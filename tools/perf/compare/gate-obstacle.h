@@ -2,7 +2,7 @@
 /* The inputs that cannot support a verdict, however many runs there are. */
 #pragma once
 
-#include "compare/result.h"
+#include "table/result.h"
 
 /* Fails with the cause and the remedy if the gate must refuse this judged result. */
 int gate__check_inputs(const struct result *result, struct error *err);

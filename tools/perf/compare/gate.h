@@ -2,7 +2,7 @@
 /* --fail-above: whether anything grew by more than a share of the baseline's total. */
 #pragma once
 
-#include "compare/changes.h"
+#include "table/changes.h"
 
 enum gate_subject {
 	SUBJECT_TOTAL,

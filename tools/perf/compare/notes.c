@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "compare/change-notes.h"
-#include "hist/inlined.h"
+#include "match/inlined.h"
 #include "profile/scale.h"
 
 /* A row below this share of the baseline is not worth opening debug information for. */

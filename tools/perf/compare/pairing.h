@@ -2,7 +2,7 @@
 /* Says what was paired although it is spelled differently, and how much of the cost paired. */
 #pragma once
 
-#include "compare/result.h"
+#include "table/result.h"
 
 /* Fills result->pairs. */
 void result__list_pairs(struct result *result);

@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 
-#include "hist/matcher.h"
+#include "hist/patterns.h"
 #include "lib/lines.h"
 #include "symbol/demangle/demangle.h"
 

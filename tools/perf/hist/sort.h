@@ -2,8 +2,8 @@
 /* Sort keys: what the samples of one row have in common. */
 #pragma once
 
-#include "hist/names.h"
 #include "lib/error.h"
+#include "match/names.h"
 
 #define MAX_SORT_KEYS 8
 

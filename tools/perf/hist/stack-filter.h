@@ -2,8 +2,8 @@
 /* What depends on a sample's whole stack: --focus, --ignore and its parent. */
 #pragma once
 
-#include "hist/names.h"
 #include "lib/error.h"
+#include "match/names.h"
 
 enum stack_pattern { PATTERN_FOCUS, PATTERN_IGNORE, PATTERN_PARENT, NR_STACK_PATTERNS };
 

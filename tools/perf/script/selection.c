@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "hist/matcher.h"
+#include "hist/patterns.h"
 #include "symbol/demangle/demangle.h"
 
 struct verdict {

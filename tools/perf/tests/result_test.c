@@ -3,8 +3,8 @@
 #include <setjmp.h>
 #include <stdarg.h>
 
+#include "calltree/call-forest.h"
 #include "compare/build.h"
-#include "compare/call-forest.h"
 #include "ui/ui.h"
 
 #include <cmocka.h>

@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <unistd.h>
 
-#include "compare/call-forest.h"
+#include "calltree/call-forest.h"
 #include "ui/browser-feed.h"
 #include "ui/stdio/table.h"
 

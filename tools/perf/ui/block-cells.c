@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "compare/blocks.h"
+#include "branch/blocks.h"
 
 static char *block_side__range(const struct block_side *side, const struct names *names)
 {

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#include "compare/amount.h"
-#include "compare/changes.h"
+#include "table/amount.h"
+#include "table/changes.h"
 
 /* That of the column's side. The baseline's column takes its cost from any side that has one. */
 static const struct change *fmt__change(const struct perf_hpp_fmt *fmt, const struct row *row)

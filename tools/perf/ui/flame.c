@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "compare/call-forest.h"
+#include "calltree/call-forest.h"
 #include "ui/embed.h"
 
 EMBED(flame_style_sheet, "flame.css");

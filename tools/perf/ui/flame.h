@@ -8,8 +8,8 @@
  */
 #pragma once
 
-#include "compare/amount.h"
-#include "compare/call-tree.h"
+#include "calltree/call-tree.h"
+#include "table/amount.h"
 #include "ui/hpp.h"
 
 #define FLAME_NEEDS (NEED_DSO | NEED_SYMBOL | NEED_STACK)

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ui/hpp.h"
 
-#include "compare/changes.h"
 #include "lib/text.h"
+#include "table/changes.h"
 #include "ui/cells.h"
 #include "ui/change-cells.h"
 

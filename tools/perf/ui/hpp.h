@@ -2,7 +2,7 @@
 /* The columns of a table. Front ends draw this list and know no column by name. */
 #pragma once
 
-#include "compare/result.h"
+#include "table/result.h"
 
 #define MAX_CHOSEN_WIDTHS 64
 #define MAX_COLUMN_WIDTH 4096 /* That -w may ask for, and that a table pads a name to. */

@@ -2,7 +2,7 @@
 /* The lines that draw a call tree in text. */
 #pragma once
 
-#include "compare/call-tree.h"
+#include "calltree/call-tree.h"
 
 /* The path to the latest node, so that a walk costs no more than its text. All zeros has none. */
 struct tree_branches {

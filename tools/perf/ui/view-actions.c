@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ui/view-state.h"
 
-#include "compare/row-survey.h"
+#include "calltree/row-survey.h"
 #include "lib/atomic-file.h"
 
 PRINTF_LIKE(2, 3) static void view__say(struct view *view, const char *format, ...)

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ui/view-lines.h"
 
-#include "compare/blocks.h"
-#include "compare/call-forest.h"
-#include "compare/row-survey.h"
+#include "branch/blocks.h"
+#include "calltree/call-forest.h"
+#include "calltree/row-survey.h"
 
 /* What one unfolding may spend, in stacks that are moved on by a frame: a third of a second. */
 #define UNFOLD_BUDGET 6000000

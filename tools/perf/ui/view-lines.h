@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "compare/call-tree.h"
+#include "calltree/call-tree.h"
 #include "ui/row-sorter.h"
 
 /* Unfolding many lines leaves those closed that are below this percentage of the whole. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ui/view-subject.h"
 
-#include "compare/row-survey.h"
+#include "calltree/row-survey.h"
 #include "ui/view-state.h"
 
 static bool names__has_several(const struct names *names, enum name_kind kind)

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ui/json/branches.h"
 
-#include "compare/blocks.h"
-#include "compare/streams.h"
+#include "branch/blocks.h"
+#include "branch/streams.h"
 #include "ui/json-values.h"
 
 static json_t *json__spot(const struct names *names, const struct spot *spot)

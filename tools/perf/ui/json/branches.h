@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "compare/result.h"
+#include "table/result.h"
 
 /* Each returns a new array. */
 json_t *json__blocks(const struct result *result, const struct row *row);

@@ -5,10 +5,10 @@
 #include <jansson.h>
 #include <math.h>
 
-#include "compare/call-forest.h"
-#include "compare/changes.h"
+#include "calltree/call-forest.h"
 #include "compare/pairing.h"
 #include "profile/scale.h"
+#include "table/changes.h"
 #include "ui/json-values.h"
 #include "ui/json/branches.h"
 #include "ui/json/coverage.h"

@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "compare/amount.h"
 #include "lib/text.h"
+#include "table/amount.h"
 
 enum { COST_WIDTH = 10, NUMBER_WIDTH = 6, INSTRUCTION_WIDTH = 36, INDENT = 4, NR_HOTTEST = 5 };
 enum { RED = 31, GREEN = 32 };

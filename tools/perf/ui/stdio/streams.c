@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "compare/streams.h"
+#include "branch/streams.h"
 #include "lib/text.h"
 #include "ui/stdio/field.h"
 

@@ -3,8 +3,8 @@
 
 #include <stdarg.h>
 
-#include "compare/blocks.h"
-#include "compare/call-forest.h"
+#include "branch/blocks.h"
+#include "calltree/call-forest.h"
 #include "compare/change-notes.h"
 #include "compare/pairing.h"
 #include "lib/text.h"

@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "compare/amount.h"
 #include "lib/text.h"
+#include "table/amount.h"
 
 #define HOT_SHARE 5 /* In percent. */
 #define FIGURE_WIDTH 10

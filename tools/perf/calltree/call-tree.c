@@ -1,0 +1,307 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "calltree/call-tree.h"
+
+#include "table/changes.h"
+
+#include "hist/locator.h"
+
+#define NO_BRANCH UINT32_MAX
+#define LOOKAHEAD 32 /* Paths lead all over memory, so each is asked for this far ahead. */
+
+/* A sample on its way down the tree. */
+struct call_path {
+	const struct profile_sample *sample;
+	const uint32_t *callers;
+	uint32_t nr_callers;
+	uint32_t depth; /* Of its next frame. Beyond `nr_callers` once it has ended. */
+	uint32_t input : 31;
+	uint32_t is_self : 1;
+	uint32_t branch; /* While its node is unfolded. */
+};
+
+/* A child, before it is known whether it is large enough. */
+struct branch {
+	uint32_t key; /* Its function's name id. */
+	uint32_t nr_paths; /* That go on beyond it. */
+	double percent; /* The largest on any side. */
+	struct call_node *node;
+};
+
+struct fork {
+	HASHMAP(struct branch) branches;
+	VECTOR(struct call_costs) costs; /* By branch, then by input. */
+};
+
+static bool call_path__has_ended(const struct call_path *path)
+{
+	return path->depth > path->nr_callers;
+}
+
+static void call_costs__add(struct call_costs *costs, const struct cost *cost, bool is_self)
+{
+	cost__add(&costs->children, cost);
+	if (is_self)
+		cost__add(&costs->self, cost);
+}
+
+static struct row *call_tree__new_row(struct call_tree *tree, const struct call_costs *runs)
+{
+	const struct result *result = tree->result;
+	struct hist_entry *entries =
+		arena__alloc(&tree->arena, result->nr_sides * sizeof(*entries));
+	struct row *row =
+		arena__alloc(&tree->arena, sizeof(*row) + result->nr_sides * sizeof(*row->sides));
+
+	row->inclusive = true;
+	for (size_t i = 0; i < result->inputs.len; i++) {
+		size_t side = result->inputs.items[i].side;
+
+		cost__add(&entries[side].cost, &runs[i].self);
+		cost__add(&entries[side].children, &runs[i].children);
+		if (runs[i].children.samples || runs[i].children.period)
+			row->sides[side].entry = &entries[side];
+	}
+	for (size_t side = 1; tree->table->contrasts && side < result->nr_sides; side++) {
+		const struct contrast *contrast = &tree->table->contrasts[side];
+
+		if (!contrast->noise)
+			continue;
+
+		size_t nr_runs = contrast->runs.len;
+		AUTO_FREE struct cost *costs = xcalloc(2 * nr_runs, sizeof(*costs));
+
+		for (size_t i = 0; i < nr_runs; i++) {
+			costs[i] = runs[contrast->runs.items[i].input].self;
+			costs[nr_runs + i] = runs[contrast->runs.items[i].input].children;
+		}
+
+		const struct change changes[] = { contrast__judge_part(contrast, costs),
+						  contrast__judge_part(contrast, costs + nr_runs) };
+
+		row->sides[side].changes = arena__copy(&tree->arena, changes, sizeof(changes));
+	}
+	result__compute_row(result, tree->table, row);
+	return row;
+}
+
+static struct call_node *call_tree__new_node(struct call_tree *tree, const struct call_costs *runs)
+{
+	struct call_node *node = arena__alloc(&tree->arena, sizeof(*node));
+
+	node->runs = arena__copy(&tree->arena, runs, tree->result->inputs.len * sizeof(*runs));
+	node->row = call_tree__new_row(tree, runs);
+	return node;
+}
+
+/* A stack is three loads away from its hit, so each load is started a stretch before the next. */
+static ALWAYS_INLINE void call_hit__prefetch(const struct call_hit *hit,
+					     const struct profile *profile)
+{
+	const struct profile_sample *samples = profile->samples.items;
+	const struct pool_item *const *stacks = profile->stacks.list.items;
+	uint32_t far = samples[hit[LOOKAHEAD / 2].sample].key.callers;
+	uint32_t near = samples[hit[LOOKAHEAD / 4].sample].key.callers;
+
+	__builtin_prefetch(&samples[hit[LOOKAHEAD].sample].key.callers);
+	__builtin_prefetch(&samples[hit[LOOKAHEAD].sample].cost.squares);
+	if (far)
+		__builtin_prefetch((const void *)&stacks[far - 1]);
+	if (near)
+		__builtin_prefetch(stacks[near - 1]);
+}
+
+static void call_tree__add_paths(struct call_tree *tree, size_t input, const struct call_hits *hits,
+				 struct call_costs *costs)
+{
+	const struct profile_names *names = &tree->result->names->profiles.items[input];
+	CLEANUP(stack_reader__exit)
+	struct stack_reader reader = stack_reader__init(names, &tree->result->filter);
+
+	vector__reserve(&tree->paths, hits->len);
+	vector__for_each(hits, hit) {
+		const struct profile_sample *sample = &names->profile->samples.items[hit->sample];
+		struct stack callers = stack_reader__callers(&reader, &sample->key);
+		uint32_t depth = hit->depth == OUTERMOST ? callers.len : hit->depth;
+
+		if (vector__last(hits) - hit >= LOOKAHEAD)
+			call_hit__prefetch(hit, names->profile);
+		call_costs__add(costs, &sample->cost, hit->is_self);
+		if (depth > callers.len)
+			continue;
+		if (callers.len && callers.frames == reader.expanded.items)
+			callers.frames = arena__copy(&tree->arena, callers.frames,
+						     callers.len * sizeof(*callers.frames));
+		vector__push(&tree->paths, { sample, callers.frames, callers.len, depth, input,
+					     .is_self = hit->is_self });
+	}
+}
+
+struct call_tree *call_tree__new(const struct result *result, const struct table *table,
+				 struct tree_view view, const struct call_hits *hits)
+{
+	AUTO_FREE struct call_costs *runs = xcalloc(result->inputs.len, sizeof(*runs));
+	struct call_tree *tree = xcalloc(1, sizeof(*tree));
+
+	*tree = (struct call_tree){ .result = result, .table = table, .view = view };
+	for (size_t i = 0; i < result->inputs.len; i++)
+		call_tree__add_paths(tree, i, &hits[i], &runs[i]);
+	tree->root = call_tree__new_node(tree, runs);
+	tree->root->end = tree->paths.len;
+	return tree;
+}
+
+void call_tree__delete(struct call_tree *tree)
+{
+	if (!tree)
+		return;
+	vector__exit(&tree->paths);
+	arena__exit(&tree->arena);
+	free(tree);
+}
+
+/* Moves @path on by a frame, into the branch of that frame's function. */
+static void fork__take(struct fork *fork, const struct call_tree *tree, struct call_path *path)
+{
+	const struct profile_names *names = &tree->result->names->profiles.items[path->input];
+	uint32_t frame = path->depth ? path->callers[path->depth - 1] : path->sample->key.frame;
+	uint32_t branch = hashmap__id(&fork->branches, &names->frames[frame]);
+	size_t nr_inputs = tree->result->inputs.len;
+	bool outward = tree->view.direction == TREE_CALLERS;
+
+	while (fork->costs.len < fork->branches.len * nr_inputs)
+		vector__push(&fork->costs, { 0 });
+	call_costs__add(&fork->costs.items[branch * nr_inputs + path->input], &path->sample->cost,
+			outward ? path->is_self : !path->depth);
+	path->depth += outward ? 1 : UINT32_MAX;
+	path->branch = call_path__has_ended(path) ? NO_BRANCH : branch;
+	fork->branches.items[branch].nr_paths += path->branch == branch;
+}
+
+static double call_tree__largest_share(const struct call_tree *tree, const struct call_costs *runs)
+{
+	const struct result *result = tree->result;
+	struct share share = { 0 };
+	double largest = 0;
+
+	for (size_t i = 0; i < result->inputs.len; i++) {
+		size_t side = result->inputs.items[i].side;
+
+		if (i && side != result->inputs.items[i - 1].side)
+			share.period = 0;
+		share.period += runs[i].children.period;
+		share.total = result__total(result, tree->table, side)->period;
+		largest = max(largest, share__percent(&share));
+	}
+	return largest;
+}
+
+static int branch__cmp(const void *left, const void *right, void *unused)
+{
+	const struct branch *a = *(struct branch *const *)left, *b = *(struct branch *const *)right;
+
+	return compare(b->percent, a->percent)					?:
+		       strcmp(a->node->function->text, b->node->function->text) ?:
+		       compare(a->key, b->key);
+}
+
+/* Gives each child room for its paths, but leaves it empty. Returns the room that they take. */
+static size_t fork__make_children(struct fork *fork, struct call_tree *tree,
+				  struct call_node *parent)
+{
+	struct call_node **link = &parent->first_child;
+	VECTOR(struct branch *) kept = { 0 };
+	size_t start = parent->start;
+
+	for (size_t i = 0; i < fork->branches.len; i++) {
+		const struct call_costs *runs = &fork->costs.items[i * tree->result->inputs.len];
+		struct branch *branch = &fork->branches.items[i];
+
+		branch->percent = call_tree__largest_share(tree, runs);
+		if (branch->percent < tree->view.limit) {
+			tree->has_omissions = true;
+			continue;
+		}
+		branch->node = call_tree__new_node(tree, runs);
+		branch->node->function = names__get(tree->result->names, branch->key);
+		vector__push(&kept, branch);
+	}
+	vector__sort(&kept, branch__cmp, NULL);
+	vector__for_each(&kept, branch) {
+		struct call_node *child = *link = (*branch)->node;
+
+		child->parent = parent;
+		child->depth = parent->depth + 1;
+		child->start = child->end = start;
+		start += (*branch)->nr_paths;
+		link = &child->next;
+	}
+	vector__exit(&kept);
+	return start - parent->start;
+}
+
+static void fork__deal_paths(const struct fork *fork, struct call_path *paths,
+			     const struct call_node *parent, size_t nr_kept)
+{
+	AUTO_FREE struct call_path *dealt = xreallocarray(NULL, nr_kept, sizeof(*dealt));
+
+	for (size_t i = parent->start; i < parent->end; i++) {
+		uint32_t branch = paths[i].branch;
+		struct call_node *child =
+			branch == NO_BRANCH ? NULL : fork->branches.items[branch].node;
+
+		if (child)
+			dealt[child->end++ - parent->start] = paths[i];
+	}
+	memcpy(paths + parent->start, dealt, nr_kept * sizeof(*dealt));
+}
+
+struct call_node *call_tree__unfold(struct call_tree *tree, struct call_node *node)
+{
+	struct call_path *paths = tree->paths.items;
+	struct fork fork = { 0 };
+	size_t nr_kept;
+
+	for (size_t i = node->start; i < node->end; i++) {
+		if (i + LOOKAHEAD < node->end) {
+			const struct call_path *later = &paths[i + LOOKAHEAD];
+
+			__builtin_prefetch(&later->sample->cost);
+			if (later->depth)
+				__builtin_prefetch(&later->callers[later->depth - 1]);
+		}
+		fork__take(&fork, tree, &paths[i]);
+	}
+	nr_kept = fork__make_children(&fork, tree, node);
+	if (nr_kept)
+		fork__deal_paths(&fork, paths, node, nr_kept);
+	node->end = node->start;
+	hashmap__exit(&fork.branches);
+	vector__exit(&fork.costs);
+	return node->first_child;
+}
+
+struct call_node *call_node__skip(const struct call_node *node)
+{
+	while (node && !node->next)
+		node = node->parent;
+	return node ? node->next : NULL;
+}
+
+struct call_node *call_tree__next(struct call_tree *tree, struct call_node *node)
+{
+	return call_tree__unfold(tree, node) ?: call_node__skip(node);
+}
+
+char *call_tree__label(const struct call_tree *tree, const struct call_node *node)
+{
+	const struct name *name = node->function;
+
+	/* A tree has no dso column to tell unnamed code apart. `brief` is set if the text does. */
+	if (name->key.scope && !name->brief) {
+		const char *dso = names__get(tree->result->names, name->key.scope)->text;
+
+		if (strcmp(dso, name->text) != 0)
+			return xasprintf("%s (%s)", name->text, dso);
+	}
+	return xstrdup(name->label ?: name->text);
+}

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "match/inlined.h"
+
+#include "profile/sites.h"
+#include "symbol/demangle/demangle.h"
+
+enum { SEEN_INLINED = 1, SEEN_OUT_OF_LINE = 2 };
+
+static void profile_names__list_hosts(struct profile_names *ids, uint32_t frame)
+{
+	const struct profile *profile = ids->profile;
+	uint32_t id = profile->frames.items[frame].sites;
+	const struct source_site *sites = pool__data(&profile->sites, id);
+	size_t count = pool__size(&profile->sites, id) / sizeof(*sites);
+
+	/* One part of a split function, described as inlined in another, makes no call. */
+	if (count > 1 &&
+	    ids->functions[sites[count - 1].function] == ids->functions[sites[count - 2].function])
+		count--;
+	for (size_t i = 1; i < count; i++)
+		vector__push(&ids->hosts, { frame, &sites[i] });
+}
+
+static void profile_names__add_hosts(struct profile_names *ids, struct names *names)
+{
+	size_t nr_own = ids->profile->frames.len;
+
+	for (uint32_t i = 0; i < nr_own; i++)
+		profile_names__list_hosts(ids, i);
+	if (!ids->hosts.len)
+		return;
+	ids->frames = xreallocarray(ids->frames, nr_own + ids->hosts.len, sizeof(*ids->frames));
+	ids->host_of = xcalloc(nr_own + ids->hosts.len, sizeof(*ids->host_of));
+	for (size_t i = 0; i < ids->hosts.len; i++) {
+		const struct host_frame *host = &ids->hosts.items[i];
+		struct name_key key = names__get(names, ids->functions[host->site->function])->key;
+
+		key.number = (int32_t)ids->profile->frames.items[host->frame].key.level;
+		ids->frames[nr_own + i] = names__add(names, key);
+		ids->host_of[i && host[-1].frame == host->frame ? nr_own + i - 1 : host->frame] =
+			nr_own + i;
+	}
+}
+
+void names__add_hosts(struct names *names)
+{
+	vector__for_each(&names->profiles, ids)
+		profile_names__add_hosts(ids, names);
+}
+
+/* Sets @seen, by name id, for the functions that this profile has. */
+static void profile_names__mark_inlined(struct profile_names *ids, size_t nr_names, uint8_t *seen)
+{
+	const struct profile *profile = ids->profile;
+
+	ids->inlined = xcalloc(nr_names, sizeof(*ids->inlined));
+	for (size_t i = 0; i < profile->frames.len; i++) {
+		const struct frame *frame = &profile->frames.items[i];
+		const struct source_site *site = pool__data(&profile->sites, frame->sites);
+
+		/* A compiler that splits a function may describe one part as inlined in another. */
+		if (site && ids->functions[site->function] != ids->functions[frame->function])
+			ids->inlined[ids->frames[i]] = true;
+	}
+	for (size_t i = profile->frames.len; i < profile_names__nr_frames(ids); i++)
+		ids->inlined[ids->frames[i]] |= ids->host_of[i] != 0;
+	for (size_t i = 0; i < profile_names__nr_frames(ids); i++) {
+		uint32_t name = ids->frames[i];
+
+		seen[name] = ids->inlined[name] ? SEEN_INLINED :
+						  (seen[name] & SEEN_INLINED) | SEEN_OUT_OF_LINE;
+	}
+}
+
+void names__mark_inlined(struct names *names)
+{
+	AUTO_FREE uint8_t *seen = xcalloc(names->all.len, sizeof(*seen));
+
+	vector__for_each(&names->profiles, ids)
+		profile_names__mark_inlined(ids, names->all.len, seen);
+	for (size_t i = 0; i < names->all.len; i++) {
+		struct name *name = &names->all.items[i];
+
+		if (seen[i] & SEEN_INLINED)
+			name->label = pool__string(
+				&names->strings,
+				pool__printf(&names->strings, "%s (%sinlined)", name->text,
+					     seen[i] & SEEN_OUT_OF_LINE ? "was " : ""));
+	}
+}
+
+/* The first dso that has @symbol, as an index in the profile. */
+static uint32_t profile_names__dso_of(const struct profile_names *ids, uint32_t symbol)
+{
+	for (size_t i = 0; i < ids->profile->frames.len; i++) {
+		const struct frame *frame = &ids->profile->frames.items[i];
+
+		if (ids->frames[i] == symbol && profile__is_named(ids->profile, frame))
+			return frame->key.dso;
+	}
+	return 0;
+}
+
+/* Whether dso @index of @new is another build of one of @dsos of @old. */
+static bool is_rebuilt(const struct profile_names *old, const uint32_t *dsos, size_t count,
+		       const struct profile_names *new, uint32_t index)
+{
+	const struct profile_dso *dso = &new->profile->dsos.items[index];
+
+	if (dso->kind != OBJECT_FILE || !dso->build_id.size)
+		return false;
+	for (size_t i = 0; i < count; i++)
+		if (dsos[i] && old->dsos[dsos[i]] == new->dsos[index] &&
+		    !build_id__equal(&old->profile->dsos.items[dsos[i]].build_id, &dso->build_id))
+			return true;
+	return false;
+}
+
+/* @text may go on with a signature or a file. */
+static bool is_among(const char *text, const struct pool *raw_names)
+{
+	for (uint32_t id = 1; id < pool__count(raw_names); id++) {
+		const char *raw = pool__string(raw_names, id);
+		AUTO_FREE char *readable = demangle(raw, DEMANGLE_SHORT);
+		const char *name = readable ?: raw;
+
+		if (starts_with(text, name) && strchr("( ", text[strlen(name)]))
+			return true;
+	}
+	return false;
+}
+
+void names__probe_inlined(const struct names *names, size_t input, const uint32_t *symbols,
+			  size_t count, struct strlist *inlined)
+{
+	const struct profile_names *old = &names->profiles.items[0];
+	const struct profile_names *new = &names->profiles.items[input];
+	AUTO_FREE uint32_t *dsos = xcalloc(count, sizeof(*dsos));
+	CLEANUP(pool__exit) struct pool found = { 0 };
+
+	for (size_t i = 0; i < count; i++)
+		dsos[i] = profile_names__dso_of(old, symbols[i]);
+	for (uint32_t i = 0; i < new->profile->dsos.len; i++)
+		if (is_rebuilt(old, dsos, count, new, i))
+			profile__probe_inlined(new->profile, i, &found);
+	for (size_t i = 0; i < count; i++) {
+		const char *text = names__get(names, symbols[i])->text;
+
+		if (is_among(text, &found) && !strlist__has(inlined, text))
+			strlist__add(inlined, text);
+	}
+}

@@ -1,0 +1,238 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "match/namesakes.h"
+
+#include <inttypes.h>
+
+/* A stretch of a sorted array. */
+struct span {
+	struct namesake *begin, *end;
+};
+
+#define span__for_each(span, item) \
+	for (struct namesake *item = (span).begin; item < (span).end; item++)
+
+/* Visits the runs of @whole in which @field stays the same. */
+#define span__for_each_run(whole, field, run)                                            \
+	for (struct span run = { (whole).begin, (whole).begin }; ({                      \
+		     run.begin = run.end;                                                \
+		     while (run.end < (whole).end && run.end->field == run.begin->field) \
+			     run.end++;                                                  \
+		     run.begin < run.end;                                                \
+	     });)
+
+static void span__sort(struct span span, int (*cmp)(const void *, const void *, void *),
+		       struct pool *strings)
+{
+	qsort_r(span.begin, span.end - span.begin, sizeof(*span.begin), cmp, strings);
+}
+
+static int namesake__cmp_raw(const void *left, const void *right, void *strings)
+{
+	const struct namesake *a = left, *b = right;
+
+	return compare(a->family, b->family)	     ?:
+		       compare(a->file, b->file)     ?:
+		       compare(a->raw, b->raw)	     ?:
+		       compare(a->input, b->input)   ?:
+		       compare(a->binary, b->binary) ?:
+						       compare(a->start, b->start);
+}
+
+static int namesake__cmp_input(const void *left, const void *right, void *strings)
+{
+	const struct namesake *a = left, *b = right;
+
+	return compare(a->input, b->input)	 ?:
+		       compare(a->file, b->file) ?:
+						   compare(a->is_part, b->is_part);
+}
+
+static int namesake__cmp_file(const void *left, const void *right, void *strings)
+{
+	const struct namesake *a = left, *b = right;
+
+	return compare(a->file, b->file)	   ?:
+		       compare(a->input, b->input) ?:
+		       strverscmp(pool__string(strings, a->mark), pool__string(strings, b->mark));
+}
+
+static int namesake__cmp_column(const void *left, const void *right, void *strings)
+{
+	const struct namesake *a = left, *b = right;
+
+	return compare(a->column, b->column) ?: namesake__cmp_file(a, b, strings);
+}
+
+/* Functions that differ in nothing but their address, as the kernel's do, are marked with it. */
+static void mark_twins(struct span same_raw, struct pool *strings)
+{
+	bool any = false;
+
+	for (const struct namesake *next = same_raw.begin + 1; next < same_raw.end; next++)
+		any |= next->is_fixed && next[-1].is_fixed && next->input == next[-1].input &&
+		       next->binary == next[-1].binary;
+	span__for_each(same_raw, twin)
+		if (any && twin->is_fixed)
+			twin->mark = pool__printf(strings, "0x%016" PRIx64, twin->start);
+}
+
+/* Whether some input shows that a file has a function of its own by this name, beside another. */
+static void spread_rivalry(struct span same_file)
+{
+	bool known = false;
+
+	span__for_each(same_file, member)
+		known |= member->has_rival && !member->is_part;
+	span__for_each(same_file, member)
+		member->has_rival =
+			known || (member->has_rival && member->is_part && !member->file);
+}
+
+/*
+ * The clones of a global function are local, so they name a file and it does not. After LTO it
+ * may be the other way round.
+ */
+static void adopt_parts(struct span same_input)
+{
+	const struct namesake *first = NULL;
+	size_t nr_origins = 0;
+
+	span__for_each(same_input, member)
+		if (!member->is_part && !nr_origins++)
+			first = member;
+	if (!first)
+		return;
+	span__for_each_run(same_input, file, same_file) {
+		bool has_origin = !same_file.begin->is_part;
+
+		span__for_each(same_file, part) {
+			if (!part->is_part ||
+			    (!has_origin && part->file && (first->file || part->has_rival)))
+				continue;
+			if (nr_origins == 1 && !part->mark)
+				part->mark = first->mark;
+			if (!has_origin && (nr_origins == 1 || part->file))
+				part->file = first->file;
+		}
+	}
+}
+
+/* Whether each input has one function of the name, and nothing suggests that they differ. */
+static bool is_one_function(struct span family)
+{
+	bool moved = false, rivalled = false;
+
+	span__for_each_run(family, input, same_input) {
+		span__for_each(same_input, member) {
+			if (member->file != same_input.begin->file ||
+			    member->mark != same_input.begin->mark)
+				return false;
+			moved |= member->file != family.begin->file;
+			rivalled |= member->has_rival;
+		}
+	}
+	return !(moved && rivalled);
+}
+
+/* Lines and counters keep their order when they change. Hashes do not. */
+static bool has_ordered_mark(const struct namesake *member, const struct pool *strings)
+{
+	const char *mark = pool__string(strings, member->mark);
+
+	return !strstr(mark, ".llvm.") && !strstr(mark, ".__uniq.");
+}
+
+/* How many functions of one file each input has, or 0 if they cannot be paired by their order. */
+static size_t common_count(struct span same_file, const struct pool *strings)
+{
+	size_t common = 0;
+
+	span__for_each_run(same_file, input, same_input) {
+		size_t count = 0;
+
+		span__for_each_run(same_input, mark, same_mark)
+			if (count++ && !has_ordered_mark(same_mark.begin, strings))
+				return 0;
+		if (common && count != common)
+			return 0;
+		common = count;
+	}
+	return common;
+}
+
+static uint32_t describe(const struct namesake *member, bool with_mark, struct pool *strings)
+{
+	const char *file = pool__string(strings, member->file);
+	const char *mark = with_mark ? pool__string(strings, member->mark) : "";
+
+	mark += strspn(mark, " .");
+	/* A script's position starts with the file. */
+	if (strstr(mark, file))
+		file = "";
+	return pool__printf(strings, "%s%s%s", file, *file && *mark ? " " : "", mark);
+}
+
+/* Within a file, functions pair by their order if every input has as many, or else by mark. */
+static void place_in_order(struct span same_file, bool with_mark, struct pool *strings)
+{
+	size_t count = common_count(same_file, strings);
+	VECTOR(uint32_t) places = { 0 };
+
+	span__for_each_run(same_file, input, same_input) {
+		size_t rank = 0;
+
+		span__for_each_run(same_input, mark, same_mark) {
+			if (!count || rank == places.len) {
+				rank = places.len;
+				vector__push(&places,
+					     describe(same_mark.begin, with_mark, strings));
+			}
+			span__for_each(same_mark, member)
+				member->place = places.items[rank];
+			rank++;
+		}
+	}
+	vector__exit(&places);
+}
+
+static void place_in_file(struct span same_file, struct pool *strings)
+{
+	size_t count = common_count(same_file, strings);
+
+	if (count) {
+		place_in_order(same_file, count > 1 || !same_file.begin->file, strings);
+		return;
+	}
+	span__sort(same_file, namesake__cmp_column, strings);
+	span__for_each_run(same_file, column, same_column)
+		place_in_order(same_column, true, strings);
+}
+
+static void place_family(struct span family, struct pool *strings)
+{
+	span__for_each_run(family, file, same_file) {
+		spread_rivalry(same_file);
+		span__for_each_run(same_file, raw, same_raw)
+			mark_twins(same_raw, strings);
+	}
+	span__sort(family, namesake__cmp_input, strings);
+	span__for_each_run(family, input, same_input)
+		adopt_parts(same_input);
+	if (is_one_function(family))
+		return;
+	span__sort(family, namesake__cmp_file, strings);
+	span__for_each_run(family, file, same_file)
+		place_in_file(same_file, strings);
+}
+
+void namesakes__place(struct namesake *all, size_t count, struct pool *strings)
+{
+	struct span whole;
+
+	if (!count)
+		return;
+	whole = (struct span){ all, all + count };
+	span__sort(whole, namesake__cmp_raw, strings);
+	span__for_each_run(whole, family, family)
+		place_family(family, strings);
+}

@@ -1,0 +1,294 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "table/changes.h"
+
+#include <math.h>
+
+#include "stats/judge.h"
+
+enum { UNCLEAR_ROWS_SHOWN = 5 };
+
+static const struct change no_change = {
+	NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, VERDICT_UNCLEAR
+};
+
+/* The kernel divides CPU time into user and system time by where its timer ticks fall. */
+#define TICK_NANOSECONDS 4e6
+
+void contrast__row_costs(const struct contrast *contrast, const struct table *table,
+			 const struct row *row, bool inclusive, struct cost *costs)
+{
+	const size_t sides[] = { 0, contrast->side };
+
+	for (size_t i = 0; i < ARRAY_SIZE(sides); i++)
+		for (size_t run = 0; run < table->hists[sides[i]].runs.len; run++)
+			*costs++ = table__run_cost(table, row, sides[i], run, inclusive);
+}
+
+static double result__work(const struct result *result, size_t input)
+{
+	const struct change_opts *opts = &result->opts->change;
+
+	if (!opts->work.len)
+		return 1;
+	return opts->work
+		.items[opts->work.len == result->inputs.len ? input :
+							      result->inputs.items[input].side];
+}
+
+/* An input that lacks the event has no run. The others have theirs in order. */
+static void contrast__add_runs(struct contrast *contrast, const struct result *result,
+			       const struct hists *hists)
+{
+	size_t input = 0;
+
+	vector__for_each(&hists->runs, run) {
+		while (result->inputs.items[input].profile != run->profile)
+			input++;
+		vector__push(&contrast->runs, { run, input, result__work(result, input) });
+	}
+}
+
+/* By run. The caller frees it. */
+static struct cost *contrast__totals(const struct contrast *contrast, bool admitted)
+{
+	struct cost *totals = xcalloc(contrast->runs.len, sizeof(*totals));
+
+	for (size_t i = 0; i < contrast->runs.len; i++) {
+		const struct hist_total *total = &contrast->runs.items[i].run->total;
+
+		totals[i] = admitted ? total->admitted : total->all;
+	}
+	return totals;
+}
+
+static struct change contrast__judge_total(const struct contrast *contrast, bool admitted)
+{
+	AUTO_FREE struct cost *totals = contrast__totals(contrast, admitted);
+	struct design design = contrast->noise->design;
+
+	design.divisors = contrast->divisors;
+	return judge_total(&design, totals);
+}
+
+/* A time that the kernel counts in steps of @step varies as a sum of such samples would. */
+static struct cost cost__of_time(uint64_t nanoseconds, double step)
+{
+	return (struct cost){ .period = nanoseconds, .squares = (double)nanoseconds * step };
+}
+
+static struct run_times contrast__judge_times(const struct contrast *contrast)
+{
+	size_t nr_runs = contrast->runs.len;
+	AUTO_FREE struct cost *costs = xcalloc(4 * nr_runs, sizeof(*costs));
+	AUTO_FREE double *divisors = xcalloc(nr_runs, sizeof(*divisors));
+	struct cost *wall = costs, *cpu = wall + nr_runs, *user = cpu + nr_runs,
+		    *system = user + nr_runs;
+	struct design design = contrast->noise->design;
+
+	for (size_t i = 0; i < nr_runs; i++) {
+		const struct run_coverage *coverage =
+			&contrast->runs.items[i].run->profile->coverage;
+		const struct command_times *times = &coverage->times;
+
+		if (!times->wall)
+			return (struct run_times){ 0 };
+		wall[i] = cost__of_time(times->wall, 1);
+		cpu[i] = cost__of_time(times->user + times->system, 1);
+		user[i] = cost__of_time(times->user, TICK_NANOSECONDS);
+		system[i] = cost__of_time(times->system, TICK_NANOSECONDS);
+		divisors[i] = contrast->runs.items[i].work * run_coverage__nr_runs(coverage);
+	}
+	design.divisors = divisors;
+	design.scaling_variance = 0;
+	return (struct run_times){ true, judge_total(&design, wall), judge_total(&design, cpu),
+				   judge_total(&design, user), judge_total(&design, system) };
+}
+
+struct change contrast__judge_utilization(const struct contrast *contrast)
+{
+	AUTO_FREE struct cost *costs = contrast__totals(contrast, false);
+	AUTO_FREE double *divisors = xcalloc(contrast->runs.len, sizeof(*divisors));
+	struct design design = { { contrast->noise->design.nr_runs[OLD],
+				   contrast->noise->design.nr_runs[NEW] },
+				 .divisors = divisors };
+
+	for (size_t i = 0; i < contrast->runs.len; i++) {
+		const struct hist_run *run = contrast->runs.items[i].run;
+		const struct command_times *times = &run->profile->coverage.times;
+
+		divisors[i] =
+			(double)run->profile->duration / event_coverage__scale(&run->coverage);
+		if (contrast->timing.is_known) {
+			costs[i] = cost__of_time(times->user + times->system, 1);
+			divisors[i] = (double)times->wall;
+		}
+		if (!divisors[i])
+			return no_change;
+	}
+	return judge_total(&design, costs);
+}
+
+struct self_costs {
+	const struct contrast *contrast;
+	const struct table *table;
+};
+
+static void self_costs__of_row(const void *context, size_t index, struct cost *costs)
+{
+	const struct self_costs *source = context;
+
+	contrast__row_costs(source->contrast, source->table, source->table->rows.items[index],
+			    false, costs);
+}
+
+/* The machine's noise is learnt from self costs: inclusive ones count a change many times over. */
+static void contrast__init(struct contrast *contrast, const struct table *table,
+			   const struct result *result)
+{
+	const struct hists *old = &table->hists[0], *new = &table->hists[contrast->side];
+	bool same_unit = table__has_same_unit(table, contrast->side);
+
+	contrast__add_runs(contrast, result, old);
+	contrast__add_runs(contrast, result, new);
+	contrast->conditions = conditions__of(old, new);
+	contrast->divisors = xcalloc(contrast->runs.len, sizeof(*contrast->divisors));
+	for (size_t i = 0; i < contrast->runs.len; i++)
+		contrast->divisors[i] = contrast->runs.items[i].work *
+					hist_run__divisor(contrast->runs.items[i].run);
+
+	AUTO_FREE struct cost *totals = contrast__totals(contrast, result->opts->relative);
+	struct noise_input input = {
+		.nr_runs = { old->runs.len, new->runs.len },
+		.work = contrast->divisors,
+		.totals = totals,
+		.normalize = same_unit ? result->opts->change.normalize : NORMALIZE_TOTAL,
+		.same_unit = same_unit,
+		.separation = contrast->conditions.separation,
+		.scaling_variance = contrast->conditions.scaling_variance,
+		.nr_rows = table->rows.len,
+		.row_costs = self_costs__of_row,
+		.context = &(struct self_costs){ contrast, table },
+	};
+
+	contrast->noise = noise__new(&input);
+	contrast->timing = contrast__judge_times(contrast);
+	if (same_unit) {
+		contrast->total = contrast__judge_total(contrast, false);
+		contrast->admitted = contrast__judge_total(contrast, true);
+	}
+}
+
+static void contrast__judge_rows(struct contrast *contrast, struct table *table, bool inclusive)
+{
+	AUTO_FREE struct cost *costs = xcalloc(contrast->runs.len, sizeof(*costs));
+	AUTO_FREE struct change **changes = xcalloc(table->rows.len, sizeof(struct change *));
+
+	for (size_t i = 0; i < table->rows.len; i++) {
+		contrast__row_costs(contrast, table, table->rows.items[i], inclusive, costs);
+		changes[i] = &table->rows.items[i]->sides[contrast->side].changes[inclusive];
+		*changes[i] = noise__judge(contrast->noise, costs);
+		contrast->nr_tests[inclusive] += !isnan(changes[i]->p);
+	}
+	changes__decide(changes, table->rows.len);
+}
+
+struct change contrast__judge_part(const struct contrast *contrast, const struct cost *costs)
+{
+	size_t nr_tests = max(contrast->nr_tests[false], contrast->nr_tests[true]);
+	struct change change = noise__judge(contrast->noise, costs);
+
+	change.p *= (double)(nr_tests ?: 1);
+	changes__decide((struct change *[]){ &change }, 1);
+	return change;
+}
+
+void table__judge(struct table *table, struct result *result)
+{
+	size_t nr_kinds = result->inclusive ? 2 : 1;
+
+	table->contrasts = xcalloc(result->nr_sides, sizeof(*table->contrasts));
+	for (size_t side = 1; side < result->nr_sides; side++) {
+		struct contrast *contrast = &table->contrasts[side];
+
+		*contrast = (struct contrast){ .side = side,
+					       .total = no_change,
+					       .admitted = no_change };
+		if (!table->hists[side].runs.len)
+			continue;
+		contrast__init(contrast, table, result);
+		vector__for_each(&table->rows, row)
+			(*row)->sides[side].changes =
+				arena__alloc(&result->arena, nr_kinds * sizeof(struct change));
+		for (size_t kind = 0; kind < nr_kinds; kind++)
+			contrast__judge_rows(contrast, table, kind);
+	}
+}
+
+bool table__is_adjusted(const struct table *table, size_t side)
+{
+	const struct noise *noise = table->contrasts ? table->contrasts[side].noise : NULL;
+
+	return noise &&
+	       (noise->treatment == TREATMENT_CORRECTED || noise->treatment == TREATMENT_SHARES);
+}
+
+void table__free_contrasts(struct table *table, size_t nr_sides)
+{
+	for (size_t side = 1; table->contrasts && side < nr_sides; side++) {
+		vector__exit(&table->contrasts[side].runs);
+		free(table->contrasts[side].divisors);
+		noise__delete(table->contrasts[side].noise);
+	}
+	free(table->contrasts);
+}
+
+const struct run_times *result__timing(const struct result *result, size_t side)
+{
+	vector__for_each(&result->tables, table)
+		if (table->contrasts && table->contrasts[side].timing.is_known)
+			return &table->contrasts[side].timing;
+	return NULL;
+}
+
+double change__rank(const struct change *change)
+{
+	if (!change)
+		return NAN;
+
+	double size = fabs(change->measured_new - change->old);
+
+	return change->verdict == VERDICT_UNCLEAR ? -1 / (size + 1e-30) : size;
+}
+
+static double row__best_rank(const struct row *row, size_t nr_sides)
+{
+	double rank = -INFINITY;
+
+	for (size_t side = 1; side < nr_sides; side++)
+		rank = fmax(rank, change__rank(row__change(row, side)));
+	return rank;
+}
+
+static int row__cmp_rank(const void *left, const void *right, void *nr_sides)
+{
+	const struct row *a = *(struct row *const *)left, *b = *(struct row *const *)right;
+	double a_rank = row__best_rank(a, *(size_t *)nr_sides),
+	       b_rank = row__best_rank(b, *(size_t *)nr_sides);
+
+	return compare(b_rank, a_rank) ?: compare(a->key, b->key);
+}
+
+void table__drop_unclear_rows(struct table *table, const struct result *result)
+{
+	size_t nr_sides = result->nr_sides, kept = 0;
+
+	vector__sort(&table->rows, row__cmp_rank, &nr_sides);
+	while (kept < table->rows.len && row__best_rank(table->rows.items[kept], nr_sides) >= 0)
+		kept++;
+	kept += UNCLEAR_ROWS_SHOWN;
+	if (table->rows.len <= kept + 1)
+		return;
+	strlist__printf(&table->footer, "%zu more rows with no clear change; -v lists them",
+			table->rows.len - kept);
+	table->rows.len = kept;
+}

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* -c change: puts a table's rows, run by run, to the tests of stats/. */
+#pragma once
+
+#include "table/conditions.h"
+#include "table/result.h"
+
+/* The times that the operating system measured, in nanoseconds. */
+struct run_times {
+	bool is_known; /* Every run has them. */
+	struct change wall, cpu, user, system;
+};
+
+/* The baseline's runs and those of one later side. */
+struct contrast {
+	size_t side;
+	VECTOR(struct contrast_run {
+		const struct hist_run *run;
+		size_t input;
+		double work;
+	}) runs; /* The baseline's first. */
+	double *divisors; /* By run: from its periods to the whole cost of a unit of work. */
+	struct conditions conditions;
+	struct noise *noise; /* NULL if the side lacks the event. */
+	/* These two have no figures if the sides have different units. */
+	struct change total, admitted; /* Of every sample, and of those that pass the filters. */
+	struct run_times timing;
+	size_t nr_tests[2]; /* Among the self costs, and the inclusive ones. */
+};
+
+/* The one that 100% stands for. */
+static inline const struct change *contrast__total(const struct contrast *contrast,
+						   const struct result *result)
+{
+	return result->opts->relative ? &contrast->admitted : &contrast->total;
+}
+
+/* Gives the table its contrasts, and every row its changes. */
+void table__judge(struct table *table, struct result *result);
+/* Whether the rows' relative changes differ from what their measured costs give. */
+bool table__is_adjusted(const struct table *table, size_t side);
+void table__free_contrasts(struct table *table, size_t nr_sides);
+/* That of any table, since all have the same. NULL unless every run of both sides was timed. */
+const struct run_times *result__timing(const struct result *result, size_t side);
+
+/* Fills @costs with a row's cost in each of the contrast's runs. */
+void contrast__row_costs(const struct contrast *contrast, const struct table *table,
+			 const struct row *row, bool inclusive, struct cost *costs);
+/*
+ * For what is not a row, such as a node of a call tree or a sum of rows. @costs is by run. It is
+ * held to the bar that the most significant row had to clear.
+ */
+struct change contrast__judge_part(const struct contrast *contrast, const struct cost *costs);
+/* The share of its duration that a run spent on the processor. Without figures if that is unknown.
+ */
+struct change contrast__judge_utilization(const struct contrast *contrast);
+
+/* Clear changes rank above all others; within each kind, the larger in cost ranks higher. */
+double change__rank(const struct change *change);
+/* Drops the unclear rows but for the few largest, and counts them in the table's footer. */
+void table__drop_unclear_rows(struct table *table, const struct result *result);

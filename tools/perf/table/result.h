@@ -1,0 +1,150 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What every front end shows, and what can be asked of it. A report is a result with one side. */
+#pragma once
+
+#include "formats/load.h"
+#include "hist/hists.h"
+#include "table/opts.h"
+
+struct row_side {
+	const struct hist_entry *entry; /* NULL if this side has no such samples. */
+	double value; /* The method's, against the baseline. NAN if there is none. */
+	struct change *changes; /* If it was judged: of its self cost, then the inclusive one. */
+	uint32_t rank; /* From 1, by period; equal periods share one. Only with --displacement. */
+};
+
+struct row {
+	const struct hist_key *key;
+	struct program_block *block; /* Only with -c cycles. */
+	bool inclusive; /* Which of its two costs is compared. */
+	struct row_side sides[];
+};
+
+/* One event. */
+struct table {
+	const char *name, *unit; /* As the baseline has them. */
+	bool dummy;
+	uint8_t excludes; /* The levels that any of its runs did not sample. */
+	bool exclusions_differ; /* Other runs did sample them. */
+	struct hists *hists; /* By side. Without runs where a side lacks the event. */
+	VECTOR(struct row *) rows; /* In no order until a front end sorts them. */
+	struct block_sums *blocks; /* Only with -c cycles. */
+	struct streams *streams; /* Only with --stream. */
+	struct contrast *contrasts; /* By side, if the rows are judged. */
+	struct strlist notes, footer; /* For the # lines above and below it. */
+};
+
+/* If not, only shares can be compared. False too for a side that lacks the event. */
+static inline bool table__has_same_unit(const struct table *table, size_t side)
+{
+	return table->hists[side].runs.len && !strcmp(table->hists[side].unit, table->unit);
+}
+
+struct result_input {
+	const struct profile *profile;
+	unsigned int side;
+	struct hists **hists; /* By event of the profile: where it was summed, or NULL. */
+};
+
+/* A name that was given to several spellings. */
+struct pair {
+	const struct name *name;
+	struct strlist *sides; /* The spellings of each. */
+};
+
+/* The worst wins. */
+enum gate_outcome { GATE_PASSED, GATE_UNDECIDED, GATE_FAILED, GATE_REFUSED };
+
+struct gate {
+	enum gate_outcome outcome;
+	char *reason; /* NULL if there is no gate. It may hold names from a recording. */
+	double runs_needed; /* A side, to decide; 0 if runs are not what is lacking. */
+};
+
+const char *gate__outcome_name(const struct gate *gate);
+
+struct result {
+	const struct compare_opts *opts;
+	struct sort_order sort; /* Resolved. */
+	struct compute compute;
+	bool has_stacks; /* Some input has. */
+	bool inclusive; /* The entries have inclusive costs too, and the rows are compared by those.
+			 */
+	size_t nr_sides;
+	VECTOR(struct result_input) inputs;
+	struct names *names;
+	VECTOR(struct pair) pairs;
+	struct filter filter;
+	VECTOR(struct table) tables; /* In the baseline's order. */
+	struct gate gate;
+	struct strlist warnings; /* Those of the profiles too. The command prints them. */
+	size_t nr_lasting_warnings; /* The first ones, from before anything was summed. */
+	struct arena arena;
+};
+
+/* Gives every row the values of this method. */
+void result__compute(struct result *result, const struct compute *compute);
+
+/* Gives one row the values of the result's method. */
+void result__compute_row(const struct result *result, const struct table *table, struct row *row);
+
+static inline struct cost row__cost_of(const struct row *row, size_t side, bool inclusive)
+{
+	const struct hist_entry *entry = row->sides[side].entry;
+
+	if (!entry)
+		return (struct cost){ 0 };
+	return inclusive ? entry->children : entry->cost;
+}
+
+/* The cost that is compared. */
+static inline struct cost row__cost(const struct row *row, size_t side)
+{
+	return row__cost_of(row, side, row->inclusive);
+}
+
+/* Either cost in one of the side's runs. Only for a row of @table. */
+struct cost table__run_cost(const struct table *table, const struct row *row, size_t side,
+			    size_t run, bool inclusive);
+
+/* NULL for the baseline, and unless the rows are judged. */
+static inline const struct change *row__change_of(const struct row *row, size_t side,
+						  bool inclusive)
+{
+	return row->sides[side].changes ? &row->sides[side].changes[inclusive] : NULL;
+}
+
+static inline const struct change *row__change(const struct row *row, size_t side)
+{
+	return row__change_of(row, side, row->inclusive);
+}
+
+/* Whether the baseline and another side have it. */
+bool row__is_paired(const struct row *row, size_t nr_sides);
+/* The places that a row fell in rank since the baseline. NAN unless it is on both sides. */
+double row__displacement(const struct row *row, size_t side);
+
+/* Under --inline: whether @side has samples of the row's function inside another function. */
+bool result__is_inlined(const struct result *result, const struct row *row, size_t side);
+
+/* Whether some samples may count in no row. */
+bool result__is_filtered(const struct result *result);
+/* For a walk of sorted rows, which lie all over memory: fetches what those after @index need. */
+void result__prefetch_rows(const struct result *result, const struct table *table, size_t index);
+
+/* What 100% is. */
+const struct cost *result__total(const struct result *result, const struct table *table,
+				 size_t side);
+struct share result__share(const struct result *result, const struct table *table,
+			   const struct row *row, size_t side);
+/* Whether its share is at least @percent on some side. */
+bool result__reaches(const struct result *result, const struct table *table, const struct row *row,
+		     double percent);
+/* Returns false if there is nothing to compare: neither has the row, or @side lacks the event. */
+bool result__operands(const struct result *result, const struct table *table, const struct row *row,
+		      size_t side, struct operands *operands);
+/* The same for its self cost, whichever cost is compared. */
+bool result__self_operands(const struct result *result, const struct table *table,
+			   const struct row *row, size_t side, struct operands *operands);
+/* The total of @side over the baseline's. NAN if there is none. */
+double result__total_ratio(const struct result *result, const struct table *table, size_t side);
