@@ -146,7 +146,7 @@ $(filter $(O)/tools/perf/formats/pprof/%,$(OBJECTS)): $(PPROF).h
 $(O)/$(MAIN:.c=.o): $(VERSION_H)
 
 # The assembler embeds scripts, styles and templates (see ui/embed.h), which -MMD does not see.
-EMBEDDED := $(filter-out %.c %.h,$(wildcard tools/perf/ui/*.css tools/perf/ui/*/* tools/perf/cli/*))
+EMBEDDED := $(filter-out %.c %.h,$(wildcard tools/perf/ui/*/* tools/perf/cli/*))
 $(patsubst %.c,$(O)/%.o,$(shell grep -l '^EMBED' $(FOUND))): $(EMBEDDED)
 
 define VERSION_TEXT

@@ -6,8 +6,8 @@
 
 #include "cli/message.h"
 #include "lib/plugin.h"
-#include "ui/browser-feed.h"
 #include "ui/stdio/table.h"
+#include "ui/view/browser-feed.h"
 
 #define NO_TUI "--tui is not in this build: make it again with libnewt"
 #define NOT_FOR_BROWSERS "-D, --format and --output need no browser"

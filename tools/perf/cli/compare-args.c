@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cli/compare-args.h"
 
-#include "ui/hpp.h"
+#include "ui/columns/hpp.h"
 
 DEFINE_OPTION_SETTER(set_compute, compare_opts__parse_compute)
 DEFINE_OPTION_SETTER(set_order, compare_opts__parse_order)

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "calltree/call-forest.h"
-#include "ui/browser-feed.h"
 #include "ui/stdio/table.h"
+#include "ui/view/browser-feed.h"
 
 #include <cmocka.h>
 

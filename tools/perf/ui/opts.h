@@ -2,7 +2,7 @@
 /* How the user wants a result to look. */
 #pragma once
 
-#include "ui/hpp.h"
+#include "ui/columns/hpp.h"
 
 /* All zeros is perf's table, without colour. */
 struct ui_opts {

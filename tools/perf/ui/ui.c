@@ -3,7 +3,7 @@
 
 #include <strings.h>
 
-#include "ui/flame.h"
+#include "ui/flame/flame.h"
 #include "ui/folded/folded.h"
 #include "ui/html/html.h"
 #include "ui/json/json.h"

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ui/gtk/toolkit.h"
-#include "ui/view.h"
+#include "ui/view/view.h"
 
 GtkWidget *cell__new(const struct view *view, const struct perf_hpp_fmt *fmt);
 /* What folds and unfolds its line, or NULL outside the tree column. */

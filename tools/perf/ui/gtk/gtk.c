@@ -5,8 +5,8 @@
 #include <glib-unix.h>
 
 #include "lib/plugin.h"
-#include "ui/browser.h"
 #include "ui/embed.h"
+#include "ui/view/browser.h"
 
 #define POLL_MS 100
 

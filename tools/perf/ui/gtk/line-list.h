@@ -7,7 +7,7 @@
 #pragma once
 
 #include "ui/gtk/toolkit.h"
-#include "ui/view.h"
+#include "ui/view/view.h"
 
 G_DECLARE_FINAL_TYPE(LineList, line_list, LINE, LIST, GObject)
 

@@ -2,10 +2,10 @@
 #include "ui/gtk/page.h"
 
 #include "lib/text.h"
+#include "ui/columns/shorten.h"
 #include "ui/gtk/controls.h"
 #include "ui/gtk/notice.h"
 #include "ui/gtk/sheet.h"
-#include "ui/shorten.h"
 
 #define LONGEST_TAB 60 /* In characters. The window cannot be narrower than a tab. */
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ui/gtk/toolkit.h"
-#include "ui/view.h"
+#include "ui/view/view.h"
 
 struct page;
 

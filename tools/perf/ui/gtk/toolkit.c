@@ -3,7 +3,7 @@
 
 #include "lib/alloc.h"
 #include "lib/text.h"
-#include "ui/shorten.h"
+#include "ui/columns/shorten.h"
 
 /* In characters. X11 has no window, nor tooltip, of more than 32,767 pixels. */
 #define LONGEST_LABEL 2000

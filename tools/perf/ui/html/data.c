@@ -3,9 +3,9 @@
 
 #include "compare/change-notes.h"
 #include "lib/text.h"
-#include "ui/flame.h"
+#include "ui/columns/row-sorter.h"
+#include "ui/flame/flame.h"
 #include "ui/json-values.h"
-#include "ui/row-sorter.h"
 
 /* Without -v, the table has its first rows and all that reach this share. */
 #define FIRST_ROWS 2000

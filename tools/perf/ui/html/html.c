@@ -2,7 +2,7 @@
 #include "ui/html/html.h"
 
 #include "ui/embed.h"
-#include "ui/flame.h"
+#include "ui/flame/flame.h"
 #include "ui/html/data.h"
 
 EMBED(html_template, "html/page.html");

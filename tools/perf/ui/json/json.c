@@ -9,10 +9,10 @@
 #include "compare/pairing.h"
 #include "profile/scale.h"
 #include "table/changes.h"
+#include "ui/columns/row-sorter.h"
 #include "ui/json-values.h"
 #include "ui/json/branches.h"
 #include "ui/json/coverage.h"
-#include "ui/row-sorter.h"
 
 #define DOCUMENT_VERSION 1
 #define DUMP_FLAGS (JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))

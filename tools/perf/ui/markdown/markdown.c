@@ -3,8 +3,8 @@
 
 #include "compare/change-notes.h"
 #include "lib/text.h"
-#include "ui/row-sorter.h"
-#include "ui/shorten.h"
+#include "ui/columns/row-sorter.h"
+#include "ui/columns/shorten.h"
 
 /* Without -v. A comment on a pull request is read at a glance, and has a limit on its size. */
 enum { MAX_ROWS = 20, MAX_NAME_WIDTH = 120 };

@@ -8,11 +8,11 @@
 #include "compare/change-notes.h"
 #include "compare/pairing.h"
 #include "lib/text.h"
-#include "ui/row-sorter.h"
-#include "ui/shorten.h"
+#include "ui/columns/row-sorter.h"
+#include "ui/columns/shorten.h"
+#include "ui/columns/tree-branches.h"
 #include "ui/stdio/field.h"
 #include "ui/stdio/streams.h"
-#include "ui/tree-branches.h"
 
 #define GAP 2 /* Before each column. The first holds the # of a heading. */
 #define MIN_NODE_WIDTH 24 /* A node's name is shortened no further. */

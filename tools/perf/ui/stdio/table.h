@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ui/opts.h"
-#include "ui/view-lines.h"
+#include "ui/view/view-lines.h"
 
 void stdio__print(struct result *result, const struct ui_opts *opts, FILE *out);
 /* The lines that a browser shows, under its @title. */

@@ -3,8 +3,8 @@
 
 #include "compare/change-notes.h"
 #include "lib/text.h"
-#include "ui/flame.h"
-#include "ui/shorten.h"
+#include "ui/columns/shorten.h"
+#include "ui/flame/flame.h"
 
 /* In pixels. The width is near that of a README, which then shows the text at about its size. */
 enum {

@@ -7,7 +7,7 @@
 #include "ui/tui/scripts.h"
 #include "ui/tui/table.h"
 #include "ui/tui/windows.h"
-#include "ui/view-subject.h"
+#include "ui/view/view-subject.h"
 
 struct hists_screen {
 	struct screen screen;

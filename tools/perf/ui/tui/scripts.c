@@ -4,7 +4,7 @@
 
 #include "ui/tui/output.h"
 #include "ui/tui/windows.h"
-#include "ui/view-subject.h"
+#include "ui/view/view-subject.h"
 
 #define LIST_POLL_MS 5
 

@@ -2,7 +2,7 @@
 #include "ui/tui/table.h"
 
 #include "lib/text.h"
-#include "ui/shorten.h"
+#include "ui/columns/shorten.h"
 
 #define GAP 2 /* Before each column. The first holds the folding mark. */
 #define MIN_NAME_WIDTH 18UL

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ui/tui/scroller.h"
-#include "ui/view.h"
+#include "ui/view/view.h"
 
 /*
  * Draws the headings and the lines of @view. At first, names are shortened and columns left out

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 #pragma once
 
-#include "ui/browser.h"
 #include "ui/tui/annotator.h"
+#include "ui/view/browser.h"
 
 browse_fn tui__browse;
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ui/view-state.h"
+#include "ui/view/view-state.h"
 
 #include "compare/build.h"
-#include "ui/tree-branches.h"
+#include "ui/columns/tree-branches.h"
 
 #define LARGE_VIEW 20000 /* Lines and distinct stacks. */
 

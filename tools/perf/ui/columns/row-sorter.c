@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ui/row-sorter.h"
+#include "ui/columns/row-sorter.h"
 
 #include <math.h>
 
-#include "ui/hpp-kind.h"
+#include "ui/columns/hpp-kind.h"
 
 #define NO_FIGURE INFINITY
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ui/shorten.h"
+#include "ui/columns/shorten.h"
 
 #include "lib/text.h"
 #include "lib/vector.h"

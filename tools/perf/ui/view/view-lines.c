@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ui/view-lines.h"
+#include "ui/view/view-lines.h"
 
 #include "branch/blocks.h"
 #include "calltree/call-forest.h"

@@ -10,7 +10,7 @@
 
 #include "calltree/call-tree.h"
 #include "table/amount.h"
-#include "ui/hpp.h"
+#include "ui/columns/hpp.h"
 
 #define FLAME_NEEDS (NEED_DSO | NEED_SYMBOL | NEED_STACK)
 

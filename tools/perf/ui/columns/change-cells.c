@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ui/change-cells.h"
+#include "ui/columns/change-cells.h"
 
 #include <math.h>
 

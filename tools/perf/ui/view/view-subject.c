@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ui/view-subject.h"
+#include "ui/view/view-subject.h"
 
 #include "calltree/row-survey.h"
-#include "ui/view-state.h"
+#include "ui/view/view-state.h"
 
 static bool names__has_several(const struct names *names, enum name_kind kind)
 {

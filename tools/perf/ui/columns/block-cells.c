@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ui/block-cells.h"
+#include "ui/columns/block-cells.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,8 +2,8 @@
 /* Only for the files that make up the view. */
 #pragma once
 
-#include "ui/view-lines.h"
-#include "ui/view.h"
+#include "ui/view/view-lines.h"
+#include "ui/view/view.h"
 
 /* A result that was shown before, with what its listing of one event had found out. */
 struct past_result {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ui/tree-branches.h"
+#include "ui/columns/tree-branches.h"
 
 /* Its own branch, or what continues that on the lines @below it. */
 static const char *call_node__branch(const struct call_node *node, bool below)

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ui/flame.h"
+#include "ui/flame/flame.h"
 
 #include <math.h>
 
 #include "calltree/call-forest.h"
 #include "ui/embed.h"
 
-EMBED(flame_style_sheet, "flame.css");
+EMBED(flame_style_sheet, "flame/flame.css");
 
 #define ARROW " \u2192 "
 #define LEAST_RAISED_PERCENT 0.001

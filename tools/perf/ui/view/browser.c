@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ui/browser-feed.h"
+#include "ui/view/browser-feed.h"
 
 #include <pthread.h>
 #include <signal.h>

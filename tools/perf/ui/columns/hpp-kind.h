@@ -2,7 +2,7 @@
 /* What defines a column. Only for the files that do so. */
 #pragma once
 
-#include "ui/hpp.h"
+#include "ui/columns/hpp.h"
 
 struct hpp_kind {
 	const char *header;

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ui/cells.h"
+#include "ui/columns/cells.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 #include "profile/scale.h"
-#include "ui/block-cells.h"
+#include "ui/columns/block-cells.h"
 
 /* perf's bounds for colouring a share. */
 #define HOT_PERCENT 5.0

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ui/view-state.h"
+#include "ui/view/view-state.h"
 
 #include "calltree/row-survey.h"
 #include "lib/atomic-file.h"

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "ui/hpp.h"
+#include "ui/columns/hpp.h"
 
 #include "lib/text.h"
 #include "table/changes.h"
-#include "ui/cells.h"
-#include "ui/change-cells.h"
+#include "ui/columns/cells.h"
+#include "ui/columns/change-cells.h"
 
 /* Narrower names would say too little: the line is better left too long. */
 #define MIN_FITTED_WIDTH 24

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "calltree/call-tree.h"
-#include "ui/row-sorter.h"
+#include "ui/columns/row-sorter.h"
 
 /* Unfolding many lines leaves those closed that are below this percentage of the whole. */
 #define SLIGHT_PERCENT 0.5

@@ -2,7 +2,7 @@
 /* The other end of a browser: how a command makes one, and how its load reaches it. */
 #pragma once
 
-#include "ui/browser.h"
+#include "ui/view/browser.h"
 
 /* The browser borrows all of it. */
 struct browser_opts {

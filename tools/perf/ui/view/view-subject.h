@@ -2,7 +2,7 @@
 /* What the selected line is about, for the browsers that it leads to. NULL is "nothing". */
 #pragma once
 
-#include "ui/view.h"
+#include "ui/view/view.h"
 
 /* The row's busiest thread or command, whichever a zoom would take. */
 const struct name *view__selected_thread(const struct view *view);

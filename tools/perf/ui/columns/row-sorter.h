@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "ui/hpp.h"
+#include "ui/columns/hpp.h"
 
 /* For one table, whose rows stay the same. All zeros is ready. */
 struct row_sorter {

@@ -2,7 +2,7 @@
 /* The columns of -c change. */
 #pragma once
 
-#include "ui/hpp-kind.h"
+#include "ui/columns/hpp-kind.h"
 
 extern const struct hpp_kind hpp_old, hpp_new, hpp_difference, hpp_change, hpp_interval,
 	hpp_verdict;
