@@ -71,7 +71,7 @@ LEFT_OUT := $(call files_of,$(filter-out $(ENABLED),$(FEATURES)))
 PLUGIN_SOURCES := $(filter $(call files_of,$(PLUGGED)),$(FOUND))
 SOURCES := $(filter-out $(MAIN) $(TESTS)/% $(LEFT_OUT) $(PLUGIN_SOURCES),$(FOUND))
 PERL_FILES := $(sort $(shell find tools/perf/scripts/perl -name '*.p[lm]'))
-UNIT_SOURCES := $(wildcard $(TESTS)/*_test.c)
+UNIT_SOURCES := $(wildcard $(TESTS)/unit/*_test.c)
 
 PPROF := $(O)/generated/pprof.pb-c
 VERSION_H := $(O)/generated/version.h

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import seeds
 
-ROOT = Path(__file__).resolve().parents[3]
+ROOT = Path(__file__).resolve().parents[4]
 BINARY = Path(os.environ.get("PERFDELTA", ROOT / "build/perfdelta")).resolve()
 SHARED = ROOT.parent / "shared"
 SEEDS = os.environ.get("PERFDELTA_SEEDS")
