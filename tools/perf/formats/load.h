@@ -44,11 +44,6 @@ struct load_opts {
 	void *progress_context; /* For all three. */
 };
 
-struct profiles {
-	struct profile **items;
-	size_t len, capacity;
-};
-
 /* What a load fails with if one of load_opts.fields is in no event of an input. */
 #define UNKNOWN_FIELD (-ENOKEY)
 

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "formats/load.h"
+#include "profile/profile.h"
 
 /* Names each such inlined function after that symbol, unless either could be one of several. */
 void profiles__adopt_symbols(const struct profiles *profiles);

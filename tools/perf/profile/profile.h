@@ -169,6 +169,11 @@ struct profile *profile__new(const char *path);
 void profile__delete(struct profile *profile); /* Accepts NULL. */
 DEFINE_SCOPED(profile)
 
+struct profiles {
+	struct profile **items;
+	size_t len, capacity;
+};
+
 static inline const char *profile__string(const struct profile *profile, uint32_t id)
 {
 	return pool__string(&profile->strings, id);

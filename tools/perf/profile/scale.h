@@ -2,7 +2,7 @@
 /* Fractional counts are kept as whole periods, with so many decimals for each event. */
 #pragma once
 
-#include "formats/load.h"
+#include "profile/profile.h"
 #include "session/limits.h"
 
 enum { MAX_DECIMALS = 9, PERIOD_TEXT_SIZE = 32 };
