@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "profile/sites.h"
+#include "profile/source-locations.h"
 #include "symbol/demangle/demangle.h"
 #include "symbol/elf/binary.h"
 #include "symbol/elf/disassemble.h"
@@ -191,19 +191,22 @@ static void code_reader__open(struct code_reader *reader)
 static void code_reader__recall(struct code_reader *reader, const struct hit *hit)
 {
 	const struct profile *profile = hit->profile;
-	const struct source_site *sites = pool__data(&profile->sites, hit->frame->sites);
-	size_t count = pool__size(&profile->sites, hit->frame->sites) / sizeof(*sites);
+	const struct source_location *source_locations =
+		pool__data(&profile->source_locations, hit->frame->source_locations);
+	size_t count = pool__size(&profile->source_locations, hit->frame->source_locations) /
+		       sizeof(*source_locations);
 
 	reader->chain.len = 0;
 	for (size_t i = 0; i < count; i++) {
-		const struct function *function = &profile->functions.items[sites[i].function];
+		const struct function *function =
+			&profile->functions.items[source_locations[i].function];
 
 		vector__push(&reader->chain,
 			     { { .name = profile__string(profile, function->key.name),
 				 .file = profile__string(profile, function->file),
 				 .first_line = function->first_line },
-			       profile__string(profile, sites[i].file),
-			       sites[i].line });
+			       profile__string(profile, source_locations[i].file),
+			       source_locations[i].line });
 	}
 }
 

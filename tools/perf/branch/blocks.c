@@ -5,7 +5,7 @@
 
 struct block_key {
 	struct hist_key row;
-	struct spot start, end;
+	struct code_position start, end;
 };
 
 /* Blocks that are the same in line and offset share an entry from the start. */
@@ -55,8 +55,8 @@ void result__add_blocks(struct result *result, size_t input, const uint32_t *tab
 		struct sample_key sample = { own->key.event, own->key.labels,
 					     .frame = own->key.end };
 		struct block_key key = {
-			.start = names__spot(result->names, ids, own->key.start),
-			.end = names__spot(result->names, ids, own->key.end),
+			.start = names__code_position(result->names, ids, own->key.start),
+			.end = names__code_position(result->names, ids, own->key.end),
 		};
 
 		if (tables[sample.event] == NO_PARTNER ||
@@ -84,13 +84,13 @@ static bool block_key__keep_lines_and_length(struct block_key *key)
 {
 	key->end.offset -= key->start.offset;
 	key->start.offset = 0;
-	return spots__have_lines(&key->start, &key->end);
+	return code_positions__have_lines(&key->start, &key->end);
 }
 
 static bool block_key__keep_lines(struct block_key *key)
 {
 	key->start.offset = key->end.offset = 0;
-	return spots__have_lines(&key->start, &key->end);
+	return code_positions__have_lines(&key->start, &key->end);
 }
 
 static bool block_key__keep_offsets(struct block_key *key)
@@ -102,8 +102,8 @@ static bool block_key__keep_offsets(struct block_key *key)
 /* Whether two blocks with equal loosened keys are the same. In one build, nothing moves. */
 static bool block_side__may_pair(const struct block_side *old, const struct block_side *new)
 {
-	if (!spots__have_lines(&old->start, &old->end) ||
-	    !spots__have_lines(&new->start, &new->end))
+	if (!code_positions__have_lines(&old->start, &old->end) ||
+	    !code_positions__have_lines(&new->start, &new->end))
 		return true;
 	if (old->start.line != new->start.line || old->end.line != new->end.line)
 		return false;

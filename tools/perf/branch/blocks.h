@@ -2,12 +2,12 @@
 /* -c cycles: the program blocks of each row, paired across the sides. */
 #pragma once
 
-#include "match/spot.h"
+#include "match/code-position.h"
 #include "profile/branches.h"
 #include "table/result.h"
 
 struct block_side {
-	struct spot start, end;
+	struct code_position start, end;
 	struct timing timing; /* All zeros if this side never ran the block. */
 	const struct build_id *build_id;
 };

@@ -7,7 +7,7 @@ enum { NR_HOT_STREAMS = 5 }; /* Of each side, as in perf. */
 
 /* A step with a line is known by that alone: its offset is 0. */
 struct step {
-	struct spot spot;
+	struct code_position position;
 	uint32_t dso, unused;
 };
 
@@ -40,10 +40,10 @@ static uint32_t streams__add_path(struct streams *streams, const struct names *n
 	AUTO_FREE struct step *steps = xcalloc(len, sizeof(*steps));
 
 	for (size_t i = 0; i < len; i++) {
-		steps[i].spot = names__spot(names, ids, frames[i]);
+		steps[i].position = names__code_position(names, ids, frames[i]);
 		steps[i].dso = ids->dsos[ids->profile->frames.items[frames[i]].key.dso];
-		if (steps[i].spot.line != NO_LINE)
-			steps[i].spot.offset = 0;
+		if (steps[i].position.line != NO_LINE)
+			steps[i].position.offset = 0;
 	}
 	return pool__add(&streams->paths, steps, len * sizeof(*steps));
 }
@@ -129,11 +129,11 @@ char *streams__describe_step(const struct streams *streams, const struct stream 
 
 	memcpy(&step, steps + index * sizeof(step), sizeof(step)); /* A pool aligns too little. */
 
-	const char *symbol = names__get(names, step.spot.symbol)->text;
+	const char *symbol = names__get(names, step.position.symbol)->text;
 
-	if (step.spot.line == NO_LINE)
-		return xasprintf("%s+0x%" PRIx64, symbol, step.spot.offset);
-	return xasprintf("%s %s", symbol, names__get(names, step.spot.line)->text);
+	if (step.position.line == NO_LINE)
+		return xasprintf("%s+0x%" PRIx64, symbol, step.position.offset);
+	return xasprintf("%s %s", symbol, names__get(names, step.position.line)->text);
 }
 
 double streams__percent(const struct streams *streams, const struct stream *stream, size_t side)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "match/inlined.h"
 
-#include "profile/sites.h"
+#include "profile/source-locations.h"
 #include "symbol/demangle/demangle.h"
 
 enum { SEEN_INLINED = 1, SEEN_OUT_OF_LINE = 2 };
@@ -9,16 +9,16 @@ enum { SEEN_INLINED = 1, SEEN_OUT_OF_LINE = 2 };
 static void profile_names__list_hosts(struct profile_names *ids, uint32_t frame)
 {
 	const struct profile *profile = ids->profile;
-	uint32_t id = profile->frames.items[frame].sites;
-	const struct source_site *sites = pool__data(&profile->sites, id);
-	size_t count = pool__size(&profile->sites, id) / sizeof(*sites);
+	uint32_t id = profile->frames.items[frame].source_locations;
+	const struct source_location *source_locations = pool__data(&profile->source_locations, id);
+	size_t count = pool__size(&profile->source_locations, id) / sizeof(*source_locations);
 
 	/* One part of a split function, described as inlined in another, makes no call. */
-	if (count > 1 &&
-	    ids->functions[sites[count - 1].function] == ids->functions[sites[count - 2].function])
+	if (count > 1 && ids->functions[source_locations[count - 1].function] ==
+				 ids->functions[source_locations[count - 2].function])
 		count--;
 	for (size_t i = 1; i < count; i++)
-		vector__push(&ids->hosts, { frame, &sites[i] });
+		vector__push(&ids->hosts, { frame, &source_locations[i] });
 }
 
 static void profile_names__add_hosts(struct profile_names *ids, struct names *names)
@@ -33,7 +33,8 @@ static void profile_names__add_hosts(struct profile_names *ids, struct names *na
 	ids->host_of = xcalloc(nr_own + ids->hosts.len, sizeof(*ids->host_of));
 	for (size_t i = 0; i < ids->hosts.len; i++) {
 		const struct host_frame *host = &ids->hosts.items[i];
-		struct name_key key = names__get(names, ids->functions[host->site->function])->key;
+		struct name_key key =
+			names__get(names, ids->functions[host->location->function])->key;
 
 		key.number = (int32_t)ids->profile->frames.items[host->frame].key.level;
 		ids->frames[nr_own + i] = names__add(names, key);
@@ -56,10 +57,12 @@ static void profile_names__mark_inlined(struct profile_names *ids, size_t nr_nam
 	ids->inlined = xcalloc(nr_names, sizeof(*ids->inlined));
 	for (size_t i = 0; i < profile->frames.len; i++) {
 		const struct frame *frame = &profile->frames.items[i];
-		const struct source_site *site = pool__data(&profile->sites, frame->sites);
+		const struct source_location *location =
+			pool__data(&profile->source_locations, frame->source_locations);
 
 		/* A compiler that splits a function may describe one part as inlined in another. */
-		if (site && ids->functions[site->function] != ids->functions[frame->function])
+		if (location &&
+		    ids->functions[location->function] != ids->functions[frame->function])
 			ids->inlined[ids->frames[i]] = true;
 	}
 	for (size_t i = profile->frames.len; i < profile_names__nr_frames(ids); i++)

@@ -64,7 +64,7 @@ static inline bool name__is_unknown(const struct name *name)
  */
 struct host_frame {
 	uint32_t frame; /* The profile's frame that it is part of. */
-	const struct source_site *site;
+	const struct source_location *location;
 };
 
 /* The name ids of one profile's parts, by their index there. NULL for what was not needed. */

@@ -276,8 +276,10 @@ static void naming__name_frames(struct naming *naming, struct profile_names *ids
 	ids->frames = xcalloc(profile->frames.len, sizeof(*ids->frames));
 	for (size_t i = 0; i < profile->frames.len; i++) {
 		const struct frame *frame = &profile->frames.items[i];
-		const struct source_site *site = pool__data(&profile->sites, frame->sites);
-		uint32_t function = names->opts->inlines && site ? site->function : frame->function;
+		const struct source_location *location =
+			pool__data(&profile->source_locations, frame->source_locations);
+		uint32_t function =
+			names->opts->inlines && location ? location->function : frame->function;
 		struct name_key key = naming__nameless(naming, unknown, ids->dsos[frame->key.dso]);
 		int32_t level = (int32_t)frame->key.level;
 

@@ -75,9 +75,9 @@ static void matcher__add_profile(struct matcher *matcher, const struct profile_n
 	AUTO_FREE uint32_t *base_names =
 		xcalloc(pool__count(&profile->strings), sizeof(*base_names));
 
-	for (uint32_t id = 1; id < pool__count(&profile->sites); id++) {
-		const struct source_site *site = pool__data(&profile->sites, id);
-		uint32_t file = profile__file_of(profile, site);
+	for (uint32_t id = 1; id < pool__count(&profile->source_locations); id++) {
+		const struct source_location *location = pool__data(&profile->source_locations, id);
+		uint32_t file = profile__file_of(profile, location);
 
 		if (!file)
 			continue;
@@ -96,7 +96,7 @@ static void matcher__add_profile(struct matcher *matcher, const struct profile_n
 
 		struct witness_key key = {
 			.base_name = base_names[file],
-			.function = names__get(matcher->names, ids->functions[site->function])
+			.function = names__get(matcher->names, ids->functions[location->function])
 					    ->key.text,
 			.path = paths[file],
 		};

@@ -9,8 +9,8 @@
 #include "match/names.h"
 
 /*
- * For each profile, an array that leads from the string id of a path in its innermost sites to a
- * NAME_SRCFILE. That reads as the base name, with as many folders as it takes to tell it from the
- * others. The caller frees the arrays and their list.
+ * For each profile, an array that leads from the string id of a path in its innermost source
+ * locations to a NAME_SRCFILE. That reads as the base name, with as many folders as it takes to
+ * tell it from the others. The caller frees the arrays and their list.
  */
 uint32_t **names__of_source_files(struct names *names);

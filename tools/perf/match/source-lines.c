@@ -66,12 +66,12 @@ struct side {
 	HASHMAP(struct link) starts; /* To blocks. */
 	HASHMAP(struct link) lines; /* To rows. */
 	HASHMAP(struct function_start) functions;
-	struct line_use *uses; /* By sites id, and after those by host. */
+	struct line_use *uses; /* By source locations id, and after those by host. */
 };
 
 static size_t count_uses(const struct profile_names *ids)
 {
-	return pool__count(&ids->profile->sites) + ids->hosts.len;
+	return pool__count(&ids->profile->source_locations) + ids->hosts.len;
 }
 
 static void function_start__set(struct function_start *start, uint32_t value)
@@ -99,28 +99,29 @@ static void side__collect(struct side *side, const struct names *names)
 
 	side->uses[0] = (struct line_use){ .line = NONE, .file = NONE };
 	for (uint32_t id = 1; id < count_uses(side->ids); id++) {
-		size_t nr_own = pool__count(&profile->sites);
-		const struct source_site *site = id < nr_own ?
-							 pool__data(&profile->sites, id) :
-							 side->ids->hosts.items[id - nr_own].site;
-		const struct function *function = &profile->functions.items[site->function];
-		uint32_t file = profile__file_of(profile, site);
+		size_t nr_own = pool__count(&profile->source_locations);
+		const struct source_location *location =
+			id < nr_own ? pool__data(&profile->source_locations, id) :
+				      side->ids->hosts.items[id - nr_own].location;
+		const struct function *function = &profile->functions.items[location->function];
+		uint32_t file = profile__file_of(profile, location);
 		struct line_use *use = &side->uses[id];
 
 		*use = (struct line_use){ .line = NONE, .file = file ? side->files[file] : NONE };
-		if (!site->file || !site->line)
+		if (!location->file || !location->line)
 			continue;
-		use->line = hashmap__id(&side->lines, &((struct place){ use->file, site->line }));
+		use->line =
+			hashmap__id(&side->lines, &((struct place){ use->file, location->line }));
 		/* A line from another file than its function counts from the top of that file. */
 		if (names->opts->match == MATCH_EXACT || function->file != file ||
 		    !function->first_line) {
 			use->start = hashmap__id(&side->starts, &((struct place){ use->file, 0 }));
 			continue;
 		}
-		if (!starts[site->function])
-			starts[site->function] =
-				side__add_function(side, names, site->function) + 1;
-		use->start = starts[site->function] - 1;
+		if (!starts[location->function])
+			starts[location->function] =
+				side__add_function(side, names, location->function) + 1;
+		use->start = starts[location->function] - 1;
 	}
 }
 
@@ -291,8 +292,9 @@ static void pairer__name_frames(struct pairer *pairer, const struct side *side,
 	for (size_t i = 0; i < profile_names__nr_frames(ids); i++) {
 		const struct line_use *use =
 			&side->uses[i < profile->frames.len ?
-					    profile->frames.items[i].sites :
-					    pool__count(&profile->sites) + i - profile->frames.len];
+					    profile->frames.items[i].source_locations :
+					    pool__count(&profile->source_locations) + i -
+						    profile->frames.len];
 
 		ids->srcfiles[i] = use->file != NONE ? use->file :
 						       names__stand_in(pairer->names, NAME_SRCFILE,

@@ -34,7 +34,8 @@ static inline uint32_t builder__string(struct builder *builder, const char *text
 	return pool__add_string(&builder->profile->strings, text);
 }
 
-/* Each returns the part's index. Frames with one key stay apart if their functions or sites differ.
+/* Each returns the part's index. Frames with one key stay apart if their functions or source
+ * locations differ.
  */
 uint32_t builder__function(struct builder *builder, const struct function *function);
 uint32_t builder__frame(struct builder *builder, const struct frame *frame);

@@ -267,17 +267,20 @@ static void merger__add_functions(struct merger *merger, struct transfer *transf
 	hashmap__exit(&names);
 }
 
-static uint32_t transfer__sites(const struct transfer *transfer, uint32_t id)
+static uint32_t transfer__source_locations(const struct transfer *transfer, uint32_t id)
 {
-	const struct source_site *own = pool__data(&transfer->part->sites, id);
-	size_t count = pool__size(&transfer->part->sites, id) / sizeof(*own);
-	AUTO_FREE struct source_site *sites = xcalloc(count, sizeof(*sites));
+	const struct source_location *own = pool__data(&transfer->part->source_locations, id);
+	size_t count = pool__size(&transfer->part->source_locations, id) / sizeof(*own);
+	AUTO_FREE struct source_location *source_locations =
+		xcalloc(count, sizeof(*source_locations));
 
 	for (size_t i = 0; i < count; i++)
-		sites[i] = (struct source_site){ transfer->functions[own[i].function],
-						 transfer__string(transfer, own[i].file),
-						 own[i].line };
-	return pool__add(&transfer->builder->profile->sites, sites, count * sizeof(*sites));
+		source_locations[i] =
+			(struct source_location){ transfer->functions[own[i].function],
+						  transfer__string(transfer, own[i].file),
+						  own[i].line };
+	return pool__add(&transfer->builder->profile->source_locations, source_locations,
+			 count * sizeof(*source_locations));
 }
 
 static uint32_t transfer__frame(const struct transfer *transfer, struct frame frame)
@@ -285,7 +288,7 @@ static uint32_t transfer__frame(const struct transfer *transfer, struct frame fr
 	const struct profile *sum = transfer->builder->profile;
 
 	frame.key.dso = transfer->dsos[frame.key.dso];
-	frame.sites = transfer__sites(transfer, frame.sites);
+	frame.source_locations = transfer__source_locations(transfer, frame.source_locations);
 	if (frame.function != NO_FUNCTION) {
 		frame.key.offset -= transfer->part->functions.items[frame.function].key.start;
 		frame.function = transfer->functions[frame.function];

@@ -24,7 +24,7 @@ void profile__delete(struct profile *profile)
 	hashmap__exit(&profile->frames);
 	hashmap__exit(&profile->inlined);
 	pool__exit(&profile->stacks);
-	pool__exit(&profile->sites);
+	pool__exit(&profile->source_locations);
 	pool__exit(&profile->field_values);
 	vector__exit(&profile->threads);
 	vector__exit(&profile->labels);

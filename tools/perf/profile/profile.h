@@ -18,7 +18,7 @@ enum profile_need {
 	NEED_COMM = 1 << 2,
 	NEED_THREAD = 1 << 3,
 	NEED_CPU = 1 << 4,
-	NEED_LINE = 1 << 5, /* Each frame's sites. Implies NEED_SYMBOL. */
+	NEED_LINE = 1 << 5, /* Each frame's source locations. Implies NEED_SYMBOL. */
 	NEED_INLINE = 1 << 6, /* The same, with those of inlined functions. */
 	NEED_FIELDS = 1 << 7, /* The tracepoint fields that load_opts names. */
 	NEED_STACK = 1 << 8, /* Each sample's callers. Implies NEED_SYMBOL. */
@@ -89,7 +89,7 @@ struct function {
 #define INLINED_START UINT64_MAX
 
 /* A place in the source. File and line are 0 where they are not known. */
-struct source_site {
+struct source_location {
 	uint32_t function, file, line;
 };
 
@@ -100,7 +100,7 @@ struct frame {
 		uint32_t level; /* perf's mark: '.' user, 'k' kernel, 'H' hypervisor. */
 	} key;
 	uint32_t function; /* NO_FUNCTION for code without a symbol. */
-	uint32_t sites; /* An id in `sites`; 0 without debug information. */
+	uint32_t source_locations; /* An id in `source_locations`; 0 without debug information. */
 };
 
 /* The outermost frame of a stack that stops early. Its function has this name. */
@@ -141,15 +141,15 @@ struct profile {
 	struct symbol_opts symbols; /* A shallow copy, for opening its dsos again. */
 	bool is_named; /* It came with its names, so its dsos are never opened. */
 	HASHMAP(struct inlined_name)
-	inlined; /* If so, and it has no sites: what they would name. */
+	inlined; /* If so, and it has no source locations: what they would name. */
 	struct pool strings;
 	VECTOR(struct profile_event) events; /* In the recording's order. */
 	VECTOR(struct profile_dso) dsos; /* Several may have one name. */
 	HASHMAP(struct function) functions;
 	HASHMAP(struct frame) frames;
 	struct pool stacks; /* See profile__stack(). */
-	/* Arrays of source_site: the innermost inlined function, out to the frame's own. */
-	struct pool sites;
+	/* Arrays of source_location: the innermost inlined function, out to the frame's own. */
+	struct pool source_locations;
 	VECTOR(struct profile_thread) threads;
 	struct pool field_values; /* Arrays of string ids, one for each of load_opts.fields. */
 	size_t nr_fields;
@@ -186,9 +186,9 @@ static inline bool profile__is_named(const struct profile *profile, const struct
 
 /* Code without a line is still known to be in the file of its function. */
 static inline uint32_t profile__file_of(const struct profile *profile,
-					const struct source_site *site)
+					const struct source_location *location)
 {
-	return site->file ?: profile->functions.items[site->function].file;
+	return location->file ?: profile->functions.items[location->function].file;
 }
 
 /* The nearest caller first. A caller's frame is at its call, not at the return address. */

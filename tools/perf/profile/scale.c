@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 unsigned int decimals_that_fit(long double total, unsigned int wanted)
 {

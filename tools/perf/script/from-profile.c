@@ -27,7 +27,8 @@ static void replay__name_place(struct replay *replay, uint32_t index)
 	const struct profile *profile = replay->profile;
 	const struct frame *frame = &profile->frames.items[index];
 	const struct profile_dso *dso = &profile->dsos.items[frame->key.dso];
-	const struct source_site *site = pool__data(&profile->sites, frame->sites);
+	const struct source_location *location =
+		pool__data(&profile->source_locations, frame->source_locations);
 	struct script_place *place = &replay->places[index];
 
 	place->number = index + 1;
@@ -35,9 +36,9 @@ static void replay__name_place(struct replay *replay, uint32_t index)
 	place->dso_name = profile__string(profile, dso->name);
 	if (!(profile->lacks & NEED_DSO) && frame->key.offset != CUT_FRAME.offset)
 		place->offset = frame->key.offset;
-	if (site && site->file) {
-		place->file = profile__string(profile, site->file);
-		place->line = site->line;
+	if (location && location->file) {
+		place->file = profile__string(profile, location->file);
+		place->line = location->line;
 	}
 	if (frame->function == NO_FUNCTION)
 		return;

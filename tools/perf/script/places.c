@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "script/places.h"
 
-#include "profile/sites.h"
+#include "profile/source-locations.h"
 #include "symbol/demangle/demangle.h"
 
 struct known_place {

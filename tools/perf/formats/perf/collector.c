@@ -4,10 +4,10 @@
 #include "profile/branches.h"
 #include "samples/session-filter.h"
 
-/* The mapping that the previous sample of a mode fell in, and its site. */
+/* The mapping that the previous sample of a mode fell in, and its group. */
 struct place {
 	struct mapping mapping;
-	uint32_t site;
+	uint32_t group;
 	uint16_t evsel;
 	uint8_t cpumode;
 };
@@ -65,7 +65,7 @@ static void collector__switch(struct collector *collector, struct context *conte
 static void collector__move(struct collector *collector, const struct context *context,
 			    struct place *place, const struct sample *sample)
 {
-	struct site_key key = { .event = sample->evsel, .labels = context->labels, .level = 'H' };
+	struct group_key key = { .event = sample->evsel, .labels = context->labels, .level = 'H' };
 
 	place->mapping = (struct mapping){ .end = UINT64_MAX, .until = UINT64_MAX };
 	if (sample->cpumode == PERF_RECORD_MISC_USER) {
@@ -82,7 +82,7 @@ static void collector__move(struct collector *collector, const struct context *c
 		key.level = 'k';
 	}
 	key.dso = place->mapping.object;
-	place->site = hashmap__id(&collector->tallies.sites, &key);
+	place->group = hashmap__id(&collector->tallies.groups, &key);
 	place->evsel = sample->evsel;
 	place->cpumode = sample->cpumode;
 }
@@ -178,7 +178,7 @@ static void collector__samples(void *self, const struct sample *samples, size_t 
 		const struct place *place = collector__locate(collector, &context, sample);
 		struct tally_key key = {
 			.offset = (sample->ip - place->mapping.bias) & offset_mask,
-			.site = place->site,
+			.group = place->group,
 		};
 
 		total += (double)sample->period;

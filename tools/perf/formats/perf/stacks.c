@@ -9,7 +9,7 @@ enum {
 	MAX_RECORDED_CALLS = 32, /* No processor's branch recorder holds more. */
 };
 
-/* A frame that was looked up lately. A few call sites make up most of all stacks. */
+/* A frame that was looked up lately. A few call source locations make up most of all stacks. */
 struct memo {
 	uint64_t offset;
 	uint32_t dso_and_mode, frame;

@@ -3,7 +3,7 @@
 
 #include "formats/perf/namesakes.h"
 #include "lib/parallel.h"
-#include "profile/sites.h"
+#include "profile/source-locations.h"
 #include "symbol/elf/binary.h"
 
 /* After the first, a dso gets a warning of its own only within these, or they bury the table. */
@@ -21,7 +21,8 @@ struct symbolizing {
 	struct frame_list *by_dso;
 	VECTOR(uint32_t) used; /* The dsos that have frames. */
 	struct turns turns; /* At the profile, so that its ids do not depend on the threads. */
-	/* Why frames lack a name or a site: by frame, the string id of a "CAUSE; REMEDY", or 0. */
+	/* Why frames lack a name or a location: by frame, the string id of a "CAUSE; REMEDY", or 0.
+	 */
 	uint32_t *unnamed, *unplaced;
 };
 
@@ -91,20 +92,21 @@ static void symbolizing__do_dso(size_t index, void *context)
 	uint32_t number = work->used.items[index];
 	const struct object *object = objects__at(symbolizer->objects, number);
 	const struct frame_list *frames = &work->by_dso[number];
-	bool wants_sites = symbolizer->needs & (NEED_LINE | NEED_INLINE);
+	bool wants_source_locations = symbolizer->needs & (NEED_LINE | NEED_INLINE);
 	struct source_opts opts = { .dsos = symbolizer->dsos, .symfs = symbolizer->opts->symfs };
 	struct error err;
 	SCOPED(dso) dso = dso__new(symbolizer->dsos, object, symbolizer->env, symbolizer->opts);
-	SCOPED(source) source = wants_sites ? object__open_source(object, dso, &opts, &err) : NULL;
+	SCOPED(source) source =
+		wants_source_locations ? object__open_source(object, dso, &opts, &err) : NULL;
 
 	turns__wait(&work->turns, index);
 	/* A pipe has no table of build-ids, but the file that was trusted may have one. */
 	if (!object->build_id.size && dso__binary(dso))
 		work->profile->dsos.items[number].build_id = dso__binary(dso)->image->build_id;
 	profile__name_frames(work->profile, dso, frames, work->unnamed);
-	if (wants_sites)
-		profile__add_sites(work->profile, dso, source, err.message, frames->items,
-				   frames->len, work->unplaced);
+	if (wants_source_locations)
+		profile__add_source_locations(work->profile, dso, source, err.message,
+					      frames->items, frames->len, work->unplaced);
 	turns__pass(&work->turns);
 }
 

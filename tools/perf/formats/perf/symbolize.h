@@ -15,5 +15,5 @@ struct symbolizer {
 	unsigned int nr_threads; /* 0 for one per processor. */
 };
 
-/* Fills the profile's dsos, functions and sites, and warns of code that lacks them. */
+/* Fills the profile's dsos, functions and source locations, and warns of code that lacks them. */
 void profile__symbolize(struct profile *profile, const struct symbolizer *symbolizer);

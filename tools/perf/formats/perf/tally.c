@@ -59,11 +59,11 @@ void tallies__settle(struct tallies *tallies)
 static struct profile_sample tallies__sample(const struct tallies *tallies,
 					     const struct tally *tally, struct profile *profile)
 {
-	const struct site_key *site = &tallies->sites.items[tally->key.site].key;
-	struct frame_key frame = { tally->key.offset, site->dso, site->level };
+	const struct group_key *group = &tallies->groups.items[tally->key.group].key;
+	struct frame_key frame = { tally->key.offset, group->dso, group->level };
 	uint32_t id = hashmap__id(&profile->frames, &frame);
 
-	return (struct profile_sample){ { site->event, site->labels, id, tally->key.callers },
+	return (struct profile_sample){ { group->event, group->labels, id, tally->key.callers },
 					tally->cost };
 }
 
@@ -91,7 +91,7 @@ void tallies__hand_over(struct tallies *tallies, struct profile *profile)
 
 void tallies__exit(struct tallies *tallies)
 {
-	hashmap__exit(&tallies->sites);
+	hashmap__exit(&tallies->groups);
 	hashmap__exit(&tallies->sums);
 	vector__exit(&tallies->frames);
 }

@@ -4,8 +4,8 @@
 #include "profile/profile.h"
 
 /* All that a sample is summed by, but for its offset and callers. There are few of these. */
-struct site {
-	struct site_key {
+struct group {
+	struct group_key {
 		uint32_t event, labels, dso, level;
 	} key;
 };
@@ -14,7 +14,7 @@ struct site {
 struct tally {
 	struct tally_key {
 		uint64_t offset;
-		uint32_t site, callers;
+		uint32_t group, callers;
 	} key;
 	struct cost cost;
 };
@@ -23,7 +23,7 @@ enum { TALLY_BATCH_SIZE = 64 };
 
 struct tallies {
 	struct pool *stacks; /* The profile's. */
-	HASHMAP(struct site) sites;
+	HASHMAP(struct group) groups;
 	HASHMAP(struct tally) sums;
 	/* Samples whose slots are being fetched, so that their cache misses overlap. */
 	struct batched_sample {

@@ -96,8 +96,9 @@ static const Pprof__Function *pprof_reader__find_function(struct pprof_reader *r
 	return &none;
 }
 
-static struct source_site pprof_reader__site(struct pprof_reader *reader, const Pprof__Line *line,
-					     uint32_t dso, bool inlined)
+static struct source_location pprof_reader__source_location(struct pprof_reader *reader,
+							    const Pprof__Line *line, uint32_t dso,
+							    bool inlined)
 {
 	const Pprof__Function *own = pprof_reader__find_function(reader, line);
 	uint32_t file = pprof_reader__string(reader, own->file);
@@ -119,33 +120,38 @@ static struct source_site pprof_reader__site(struct pprof_reader *reader, const 
 	}
 	if (function.key.start == INLINED_START)
 		function.key.first_line = function.first_line;
-	return (struct source_site){ builder__function(&reader->builder, &function), file,
-				     line->line };
+	return (struct source_location){ builder__function(&reader->builder, &function), file,
+					 line->line };
 }
 
 static void pprof_reader__name_frame(struct pprof_reader *reader, const Pprof__Location *location,
 				     struct frame *frame)
 {
-	bool wants_sites = reader->job->opts->needs & (NEED_LINE | NEED_INLINE);
+	bool wants_source_locations = reader->job->opts->needs & (NEED_LINE | NEED_INLINE);
 	size_t last = location->n_lines - 1;
-	AUTO_FREE struct source_site *sites = xcalloc(last + 1, sizeof(*sites));
+	AUTO_FREE struct source_location *source_locations =
+		xcalloc(last + 1, sizeof(*source_locations));
 
-	sites[last] = pprof_reader__site(reader, location->lines[last], frame->key.dso, false);
-	frame->function = sites[last].function;
+	source_locations[last] =
+		pprof_reader__source_location(reader, location->lines[last], frame->key.dso, false);
+	frame->function = source_locations[last].function;
 	for (size_t i = 0; i < last; i++) {
 		const Pprof__Line *line = location->lines[i];
 		struct inlined_key key = { frame->key.dso,
 					   pprof_reader__name(reader, pprof_reader__find_function(
 									      reader, line)) };
 
-		if (wants_sites)
-			sites[i] = pprof_reader__site(reader, line, frame->key.dso, true);
+		if (wants_source_locations)
+			source_locations[i] =
+				pprof_reader__source_location(reader, line, frame->key.dso, true);
 		else
 			hashmap__findnew(&reader->profile->inlined, &key);
 	}
-	if (wants_sites && (reader->run ? location->has_source : last || sites[last].file))
-		frame->sites =
-			pool__add(&reader->profile->sites, sites, (last + 1) * sizeof(*sites));
+	if (wants_source_locations &&
+	    (reader->run ? location->has_source : last || source_locations[last].file))
+		frame->source_locations =
+			pool__add(&reader->profile->source_locations, source_locations,
+				  (last + 1) * sizeof(*source_locations));
 }
 
 static uint32_t pprof_reader__add_frame(struct pprof_reader *reader,

@@ -247,27 +247,28 @@ static int64_t pprof_writer__readable_name(struct pprof_writer *writer,
 			  pprof_writer__text(writer, key->name);
 }
 
-static uint64_t pprof_writer__function(struct pprof_writer *writer, const struct source_site *site)
+static uint64_t pprof_writer__function(struct pprof_writer *writer,
+				       const struct source_location *source)
 {
-	const struct function *own = &writer->profile->functions.items[site->function];
+	const struct function *own = &writer->profile->functions.items[source->function];
 	Pprof__Function function = PPROF__FUNCTION__INIT;
 	size_t known = writer->functions.len;
 
 	function.id = hashmap__id(&writer->functions,
-				  &((struct listed_key){ site->function, site->file })) +
+				  &((struct listed_key){ source->function, source->file })) +
 		      1;
 	if (function.id <= known)
 		return function.id;
 	function.name = pprof_writer__readable_name(writer, &own->key);
 	function.raw_name = pprof_writer__text(writer, own->key.name);
-	function.file = pprof_writer__text(writer, site->file ?: own->file);
+	function.file = pprof_writer__text(writer, source->file ?: own->file);
 	function.first_line = own->key.first_line ?: own->first_line;
 	function.start = own->key.start;
 	function.unit = pprof_writer__text(writer, own->key.unit);
 	function.home_file = pprof_writer__text(writer, own->file);
 	function.alias = pprof_writer__text(writer, own->alias);
 	function.has_namesake = own->has_namesake;
-	function.file_is_guessed = !site->file;
+	function.file_is_guessed = !source->file;
 	pprof_writer__append(writer, functions, &function);
 	return function.id;
 }
@@ -275,9 +276,12 @@ static uint64_t pprof_writer__function(struct pprof_writer *writer, const struct
 static void pprof_writer__write_location(struct pprof_writer *writer, const struct frame *frame)
 {
 	const struct profile *profile = writer->profile;
-	const struct source_site alone = { .function = frame->function };
-	const struct source_site *sites = pool__data(&profile->sites, frame->sites) ?: &alone;
-	size_t count = pool__size(&profile->sites, frame->sites) / sizeof(*sites) ?: 1;
+	const struct source_location alone = { .function = frame->function };
+	const struct source_location *source_locations =
+		pool__data(&profile->source_locations, frame->source_locations) ?: &alone;
+	size_t count =
+		pool__size(&profile->source_locations, frame->source_locations) / sizeof(*source_locations) ?:
+			1;
 	AUTO_FREE Pprof__Line *lines = xcalloc(count, sizeof(*lines));
 	AUTO_FREE Pprof__Line **list = xcalloc(count, sizeof(Pprof__Line *));
 	Pprof__Location location = PPROF__LOCATION__INIT;
@@ -286,12 +290,12 @@ static void pprof_writer__write_location(struct pprof_writer *writer, const stru
 	location.mapping_id = frame->key.dso;
 	location.address = frame->key.offset;
 	location.level = frame->key.level;
-	location.has_source = frame->sites != 0;
+	location.has_source = frame->source_locations != 0;
 	location.lines = list;
 	for (size_t i = 0; frame->function != NO_FUNCTION && i < count; i++) {
 		pprof__line__init(&lines[i]);
-		lines[i].function_id = pprof_writer__function(writer, &sites[i]);
-		lines[i].line = sites[i].line;
+		lines[i].function_id = pprof_writer__function(writer, &source_locations[i]);
+		lines[i].line = source_locations[i].line;
 		list[location.n_lines++] = &lines[i];
 	}
 	pprof_writer__append(writer, locations, &location);

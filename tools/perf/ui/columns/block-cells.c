@@ -8,7 +8,7 @@
 
 static char *block_side__range(const struct block_side *side, const struct names *names)
 {
-	if (!spots__have_lines(&side->start, &side->end))
+	if (!code_positions__have_lines(&side->start, &side->end))
 		return xasprintf("[%7" PRIx64 " -> %7" PRIx64 "]", side->start.offset,
 				 side->end.offset);
 	return xasprintf("[%s -> %s]", names__get(names, side->start.line)->text,

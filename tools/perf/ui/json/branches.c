@@ -5,11 +5,12 @@
 #include "branch/streams.h"
 #include "ui/json-values.h"
 
-static json_t *json__spot(const struct names *names, const struct spot *spot)
+static json_t *json__code_position(const struct names *names, const struct code_position *position)
 {
-	return json_pack("{so so}", "offset", json__count(spot->offset), "srcline",
-			 spot->line == NO_LINE ? json_null() :
-						 json__text(names__get(names, spot->line)->text));
+	return json_pack("{so so}", "offset", json__count(position->offset), "srcline",
+			 position->line == NO_LINE ?
+				 json_null() :
+				 json__text(names__get(names, position->line)->text));
 }
 
 static json_t *json__timing(const struct timing *timing)
@@ -23,8 +24,9 @@ static json_t *json__block_side(const struct names *names, const struct block_si
 	json_t *object = json__timing(&side->timing);
 
 	json__set(object, "start",
-		  side->timing.count ? json__spot(names, &side->start) : json_null());
-	json__set(object, "end", side->timing.count ? json__spot(names, &side->end) : json_null());
+		  side->timing.count ? json__code_position(names, &side->start) : json_null());
+	json__set(object, "end",
+		  side->timing.count ? json__code_position(names, &side->end) : json_null());
 	return object;
 }
 

@@ -6,15 +6,17 @@
 
 #define NO_LINE UINT32_MAX
 
-struct spot {
+struct code_position {
 	uint64_t offset; /* In its function; in its dso for code without one. */
 	uint32_t symbol, line; /* Name ids. The line may be NO_LINE. */
 };
 
 /* @names must have symbols and source lines. */
-struct spot names__spot(const struct names *names, const struct profile_names *ids, uint32_t frame);
+struct code_position names__code_position(const struct names *names,
+					  const struct profile_names *ids, uint32_t frame);
 
-static inline bool spots__have_lines(const struct spot *start, const struct spot *end)
+static inline bool code_positions__have_lines(const struct code_position *start,
+					      const struct code_position *end)
 {
 	return start->line != NO_LINE && end->line != NO_LINE;
 }

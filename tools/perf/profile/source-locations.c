@@ -1,19 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "profile/sites.h"
+#include "profile/source-locations.h"
 
 enum { MAX_PROBED_SAMPLES = 256 };
 
-/* Turns one dso's chains into sites. The maps spare it the hashing of text. */
-struct site_writer {
+/* Turns one dso's chains into source locations. The maps spare it the hashing of text. */
+struct location_writer {
 	struct profile *profile;
 	HASHMAP(struct seen_string {
 		const char *key;
 		uint32_t id;
 	}) strings;
-	VECTOR(struct source_site) sites;
+	VECTOR(struct source_location) source_locations;
 };
 
-static uint32_t site_writer__string(struct site_writer *writer, const char *text)
+static uint32_t location_writer__string(struct location_writer *writer, const char *text)
 {
 	struct seen_string *seen;
 
@@ -25,8 +25,8 @@ static uint32_t site_writer__string(struct site_writer *writer, const char *text
 	return seen->id;
 }
 
-static uint32_t site_writer__function(struct site_writer *writer, const struct frame *frame,
-				      const struct source_function *source)
+static uint32_t location_writer__function(struct location_writer *writer, const struct frame *frame,
+					  const struct source_function *source)
 {
 	struct profile *profile = writer->profile;
 	struct function *function = &profile->functions.items[frame->function];
@@ -35,37 +35,39 @@ static uint32_t site_writer__function(struct site_writer *writer, const struct f
 		struct function_key key = {
 			.start = INLINED_START,
 			.dso = frame->key.dso,
-			.name = site_writer__string(writer, source->name),
-			.unit = site_writer__string(writer, source->unit),
+			.name = location_writer__string(writer, source->name),
+			.unit = location_writer__string(writer, source->unit),
 			.first_line = source->first_line,
 		};
 
 		function = hashmap__findnew(&profile->functions, &key);
 	}
 	if (!function->file) {
-		function->file = site_writer__string(writer, source->file);
+		function->file = location_writer__string(writer, source->file);
 		function->first_line = source->first_line;
-		function->alias = site_writer__string(writer, source->alias);
+		function->alias = location_writer__string(writer, source->alias);
 	}
 	return function - profile->functions.items;
 }
 
-static uint32_t site_writer__add(struct site_writer *writer, const struct frame *frame,
-				 const struct source_chain *chain)
+static uint32_t location_writer__add(struct location_writer *writer, const struct frame *frame,
+				     const struct source_chain *chain)
 {
-	writer->sites.len = 0;
+	writer->source_locations.len = 0;
 	vector__for_each(chain, place) {
-		struct source_site site = {
-			.function = site_writer__function(writer, frame, &place->function),
-			.file = site_writer__string(writer, place->file),
+		struct source_location location = {
+			.function = location_writer__function(writer, frame, &place->function),
+			.file = location_writer__string(writer, place->file),
 			.line = place->line,
 		};
 
-		vector__push(&writer->sites, site);
+		vector__push(&writer->source_locations, location);
 	}
-	return chain->len ? pool__add(&writer->profile->sites, writer->sites.items,
-				      writer->sites.len * sizeof(*writer->sites.items)) :
-			    0;
+	return chain->len ?
+		       pool__add(&writer->profile->source_locations, writer->source_locations.items,
+				 writer->source_locations.len *
+					 sizeof(*writer->source_locations.items)) :
+		       0;
 }
 
 struct source *object__open_source(const struct object *object, struct dso *dso,
@@ -128,12 +130,12 @@ static bool profile__should_have_source(const struct profile *profile, const str
 	return name && !ends_with(profile__string(profile, name), "@plt");
 }
 
-void profile__add_sites(struct profile *profile, const struct dso *dso, struct source *source,
-			const char *why_none, const uint32_t *frames, size_t count,
-			uint32_t *problems)
+void profile__add_source_locations(struct profile *profile, const struct dso *dso,
+				   struct source *source, const char *why_none,
+				   const uint32_t *frames, size_t count, uint32_t *problems)
 {
 	AUTO_FREE uint32_t *grouped = profile__group_frames(profile, frames, &count);
-	struct site_writer writer = { .profile = profile };
+	struct location_writer writer = { .profile = profile };
 	struct source_chain chain = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
@@ -143,13 +145,13 @@ void profile__add_sites(struct profile *profile, const struct dso *dso, struct s
 
 		if (source && dso__address(dso, frame->key.offset, &address)) {
 			problem = source__find(source, address, &chain);
-			frame->sites = site_writer__add(&writer, frame, &chain);
+			frame->source_locations = location_writer__add(&writer, frame, &chain);
 		}
 		if (problem && profile__should_have_source(profile, frame))
-			problems[grouped[i]] = site_writer__string(&writer, problem);
+			problems[grouped[i]] = location_writer__string(&writer, problem);
 	}
 	vector__exit(&chain);
-	vector__exit(&writer.sites);
+	vector__exit(&writer.source_locations);
 	hashmap__exit(&writer.strings);
 }
 
@@ -183,7 +185,7 @@ static void profile__probe_binary(const struct profile *profile, uint32_t index,
 	struct source_opts opts = { dsos, profile->symbols.symfs, .no_lines = true };
 	SCOPED(dso) dso = dso__new(dsos, &object, &env, &profile->symbols);
 	SCOPED(source) source = object__open_source(&object, dso, &opts, &ignored);
-	VECTOR(struct hot_spot) spots = { 0 };
+	VECTOR(struct hot_spot) positions = { 0 };
 	struct source_chain chain = { 0 };
 	uint64_t address;
 
@@ -193,18 +195,18 @@ static void profile__probe_binary(const struct profile *profile, uint32_t index,
 		const struct frame_key *frame = &profile->frames.items[sample->key.frame].key;
 
 		if (frame->dso == index)
-			vector__push(&spots, { frame->offset, sample->cost.samples });
+			vector__push(&positions, { frame->offset, sample->cost.samples });
 	}
-	vector__sort(&spots, hot_spot__cmp, NULL);
-	spots.len = min(spots.len, (size_t)MAX_PROBED_SAMPLES);
-	vector__for_each(&spots, spot) {
-		if (!dso__address(dso, spot->offset, &address))
+	vector__sort(&positions, hot_spot__cmp, NULL);
+	positions.len = min(positions.len, (size_t)MAX_PROBED_SAMPLES);
+	vector__for_each(&positions, position) {
+		if (!dso__address(dso, position->offset, &address))
 			continue;
 		source__find(source, address, &chain);
 		vector__for_each(&chain, place)
 			pool__add_string(found, place->function.name ?: "");
 	}
-	vector__exit(&spots);
+	vector__exit(&positions);
 	vector__exit(&chain);
 }
 

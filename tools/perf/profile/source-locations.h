@@ -13,15 +13,17 @@ struct source *object__open_source(const struct object *object, struct dso *dso,
 				   const struct source_opts *opts, struct error *err);
 
 /*
- * Gives sites to those of the @count @frames of @dso that have a function. Where that fails, sets
+ * Gives source locations to those of the @count @frames of @dso that have a function. Where that
+ * fails, sets
  * @problems, by frame, to the id of a "CAUSE; REMEDY" among the profile's strings.
  */
-void profile__add_sites(struct profile *profile, const struct dso *dso, struct source *source,
-			const char *why_none, const uint32_t *frames, size_t count,
-			uint32_t *problems);
+void profile__add_source_locations(struct profile *profile, const struct dso *dso,
+				   struct source *source, const char *why_none,
+				   const uint32_t *frames, size_t count, uint32_t *problems);
 
 /*
- * For a profile without sites: adds the raw names of the functions that are inlined at the hottest
- * addresses of dso @index to @found. It reads no line table, and no unit that is not hot.
+ * For a profile without source locations: adds the raw names of the functions that are inlined at
+ * the hottest addresses of dso @index to @found. It reads no line table, and no unit that is not
+ * hot.
  */
 void profile__probe_inlined(const struct profile *profile, uint32_t index, struct pool *found);
