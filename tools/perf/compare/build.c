@@ -4,8 +4,6 @@
 #include "branch/blocks.h"
 #include "branch/streams.h"
 #include "compare/core-kinds.h"
-#include "compare/gate-reason.h"
-#include "compare/notes.h"
 #include "compare/pairing.h"
 #include "hist/missing-fields.h"
 #include "hist/sum.h"
@@ -14,6 +12,8 @@
 #include "profile/aliases.h"
 #include "profile/scale.h"
 #include "table/changes.h"
+#include "ui/notes/gate.h"
+#include "ui/notes/notes.h"
 
 /* Finds the tables of an input's events. There is still one for each event of the first input. */
 static void result__pair_events(struct result *result, size_t input)

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ui/html/data.h"
 
-#include "compare/change-notes.h"
 #include "lib/text.h"
 #include "ui/columns/row-sorter.h"
 #include "ui/flame/flame.h"
 #include "ui/json-values.h"
+#include "ui/notes/changes.h"
 
 /* Without -v, the table has its first rows and all that reach this share. */
 #define FIRST_ROWS 2000

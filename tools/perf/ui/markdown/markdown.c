@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ui/markdown/markdown.h"
 
-#include "compare/change-notes.h"
 #include "lib/text.h"
 #include "ui/columns/row-sorter.h"
 #include "ui/columns/shorten.h"
+#include "ui/notes/changes.h"
 
 /* Without -v. A comment on a pull request is read at a glance, and has a limit on its size. */
 enum { MAX_ROWS = 20, MAX_NAME_WIDTH = 120 };

@@ -5,12 +5,12 @@
 
 #include "branch/blocks.h"
 #include "calltree/call-forest.h"
-#include "compare/change-notes.h"
 #include "compare/pairing.h"
 #include "lib/text.h"
 #include "ui/columns/row-sorter.h"
 #include "ui/columns/shorten.h"
 #include "ui/columns/tree-branches.h"
+#include "ui/notes/changes.h"
 #include "ui/stdio/field.h"
 #include "ui/stdio/streams.h"
 

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ui/svg/svg.h"
 
-#include "compare/change-notes.h"
 #include "lib/text.h"
 #include "ui/columns/shorten.h"
 #include "ui/flame/flame.h"
+#include "ui/notes/changes.h"
 
 /* In pixels. The width is near that of a README, which then shows the text at about its size. */
 enum {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "compare/coverage-notes.h"
+#include "ui/notes/coverage.h"
 
 #include <math.h>
 

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "compare/notes.h"
+#include "ui/notes/notes.h"
 
 #include <inttypes.h>
 
-#include "compare/change-notes.h"
 #include "match/inlined.h"
 #include "profile/scale.h"
+#include "ui/notes/changes.h"
 
 /* A row below this share of the baseline is not worth opening debug information for. */
 #define SIZEABLE_PERCENT 1.0

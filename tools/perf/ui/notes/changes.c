@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "compare/change-notes.h"
+#include "ui/notes/changes.h"
 
 #include <math.h>
 
-#include "compare/coverage-notes.h"
 #include "table/amount.h"
 #include "table/changes.h"
+#include "ui/notes/coverage.h"
 
 struct note_taker {
 	struct table *table;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "compare/gate-reason.h"
+#include "ui/notes/gate.h"
 
 #include <math.h>
 
