@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "builtin.h"
-#include "cli/analysis.h"
 #include "cli/change-args.h"
 #include "cli/compare-args.h"
 #include "cli/key-args.h"
+#include "cli/present.h"
 #include "cli/stack-args.h"
 #include "cli/symbol-args.h"
 

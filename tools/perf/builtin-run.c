@@ -3,10 +3,10 @@
 #include <wordexp.h>
 
 #include "builtin.h"
-#include "cli/analysis.h"
 #include "cli/change-args.h"
 #include "cli/compare-args.h"
 #include "cli/key-args.h"
+#include "cli/present.h"
 #include "cli/stack-args.h"
 #include "cli/symbol-args.h"
 #include "record/experiment.h"

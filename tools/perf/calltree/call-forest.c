@@ -122,11 +122,12 @@ struct call_tree *call_tree__of_row(const struct result *result, const struct ta
 	return call_tree__of(result, table, &row, view);
 }
 
-struct call_forest call_forest__init(const struct result *result, const struct table *table)
+struct call_forest call_forest__init(const struct result *result, const struct table *table,
+				     const struct rows *rows)
 {
-	return (struct call_forest){
-		result, table, .view = tree_opts__view(&result->opts->trees, result->inclusive)
-	};
+	return (struct call_forest){ result, table, rows,
+				     .view = tree_opts__view(&result->opts->trees,
+							     result->inclusive) };
 }
 
 void call_forest__exit(struct call_forest *forest)
@@ -137,7 +138,7 @@ void call_forest__exit(struct call_forest *forest)
 static bool call_forest__has_tree(const struct call_forest *forest, size_t row)
 {
 	return forest->result->opts->trees.shown &&
-	       result__reaches(forest->result, forest->table, forest->table->rows.items[row],
+	       result__reaches(forest->result, forest->table, forest->rows->items[row],
 			       forest->view.limit);
 }
 
@@ -149,16 +150,16 @@ static void call_forest__serve_from(struct call_forest *forest, size_t first)
 
 	for (size_t side = 0; side < nr_sides; side++)
 		room += HITS_PER_SAMPLE * (double)table->hists[side].total.all.samples;
-	for (; end < table->rows.len && room >= 0; end++)
+	for (; end < forest->rows->len && room >= 0; end++)
 		for (size_t side = 0; side < nr_sides && call_forest__has_tree(forest, end); side++)
-			room -= (double)row__cost(table->rows.items[end], side).samples;
+			room -= (double)row__cost(forest->rows->items[end], side).samples;
 
 	call_forest__exit(forest);
 	forest->first = first;
 	forest->end = end;
 	forest->hits =
 		search__run((struct search){ forest->result, table, forest->view.direction,
-					     (const struct row *const *)table->rows.items + first,
+					     (const struct row *const *)forest->rows->items + first,
 					     end - first, .limit = forest->view.limit });
 }
 

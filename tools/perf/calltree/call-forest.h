@@ -18,13 +18,15 @@ struct call_tree *call_tree__of_row(const struct result *result, const struct ta
 struct call_forest {
 	const struct result *result;
 	const struct table *table;
+	const struct rows *rows;
 	struct tree_view view;
 	size_t first, end; /* The rows that have been served. */
 	struct call_hits *hits; /* By those rows, then by input. */
 };
 
-/* The rows must keep their order from here on. */
-struct call_forest call_forest__init(const struct result *result, const struct table *table);
+/* Borrows @rows, which are the table's and must keep their order from here on. */
+struct call_forest call_forest__init(const struct result *result, const struct table *table,
+				     const struct rows *rows);
 void call_forest__exit(struct call_forest *forest);
 /* NULL without -g, and for a row below the limit. */
 struct call_tree *call_forest__tree(struct call_forest *forest, size_t row);

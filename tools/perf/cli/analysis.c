@@ -4,10 +4,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/browse.h"
 #include "cli/message.h"
 #include "cli/output-file.h"
 #include "formats/format.h"
+#include "ui/notes/gate.h"
 #include "ui/pager.h"
 #include "ui/progress.h"
 
@@ -85,8 +85,8 @@ int analysis__prepare(struct analysis *analysis, struct error *err)
 	analysis->symbol_path = symbol_path__new(&analysis->symbols.symbol_path);
 	ret = ret ?: symbol_args__check(&analysis->symbols, &analysis->input, err);
 	ret = ret ?: compare_opts__check(&analysis->compare, analysis__nr_sides(analysis), err);
-	ret = ret   ?:
-		      change_opts__check(&compare->change, analysis->input.paths.len,
+	if (!ret)
+		ret = change_opts__check(&compare->change, analysis->input.paths.len,
 					 analysis__nr_sides(analysis), err);
 	return ret ?: analysis__check_output(analysis, err);
 }
@@ -176,30 +176,21 @@ static void print_result(void *result, const struct ui_opts *ui, FILE *out)
 	ui__print(result, ui, out);
 }
 
-static int analysis__show(const struct analysis *analysis, struct result *result, struct error *err)
+int result__exit_status(const struct result *result, bool explains)
 {
-	return analysis__print(analysis, &result->warnings, print_result, result, err);
-}
+	static const int statuses[] = { [GATE_PASSED] = 0,
+					[GATE_FAILED] = 1,
+					[GATE_REFUSED] = 2,
+					[GATE_UNDECIDED] = EXIT_UNDECIDED };
+	enum gate_outcome outcome = result->gate ? result->gate->worst.outcome : GATE_PASSED;
 
-int gate__exit_status(const struct gate *gate, bool explains)
-{
-	static const int statuses[] = {
-		[GATE_PASSED] = 0, [GATE_FAILED] = 1, [GATE_REFUSED] = 2, [GATE_UNDECIDED] = 3
-	};
-	AUTO_FREE char *lead = xasprintf("gate %s: ", gate__outcome_name(gate));
+	if (outcome == GATE_REFUSED || (outcome != GATE_PASSED && explains)) {
+		AUTO_FREE char *lead = xasprintf("gate %s: ", gate_outcome__name(outcome));
+		AUTO_FREE char *reason = result__gate_reason(result);
 
-	if (gate->outcome == GATE_REFUSED || (gate->outcome != GATE_PASSED && explains))
-		print_diagnostic(lead, gate->reason);
-	return statuses[gate->outcome];
-}
-
-static int analysis__pass_gate(const struct analysis *analysis, const struct gate *gate)
-{
-	const struct output_args *output = &analysis->output;
-
-	/* A log must say why its job failed, even if the result went elsewhere. */
-	return gate__exit_status(gate, output->path || output->ui.quiet ||
-					       !ui_opts__is_table(&output->ui));
+		print_diagnostic(lead, reason);
+	}
+	return statuses[outcome];
 }
 
 struct result *analysis__result(const struct analysis *analysis, const struct profiles *profiles,
@@ -215,16 +206,24 @@ int analysis__compare(const struct analysis *analysis, const struct profiles *pr
 		      struct error *err)
 {
 	SCOPED(result) result = analysis__result(analysis, profiles, err);
+	const struct output_args *output = &analysis->output;
 
-	if (result)
-		return ui__check(result, &analysis->output.ui, err)  ?:
-			       analysis__show(analysis, result, err) ?:
-			       analysis__pass_gate(analysis, &result->gate);
+	if (!result) {
+		/* What was wrong with an input may be why nothing pairs. */
+		vector__for_each(profiles, profile)
+			analysis__warn(analysis, &(*profile)->warnings);
+		return -EINVAL;
+	}
 
-	/* What was wrong with an input may be why nothing pairs. */
-	vector__for_each(profiles, profile)
-		analysis__warn(analysis, &(*profile)->warnings);
-	return -EINVAL;
+	int ret = ui__check(result, &output->ui, err);
+
+	if (!ret)
+		ret = analysis__print(analysis, &result->warnings, print_result, result, err);
+	if (ret)
+		return ret;
+	/* A log must say why its job failed, even if the result went elsewhere. */
+	return result__exit_status(result, output->path || output->ui.quiet ||
+						   !ui_opts__is_table(&output->ui));
 }
 
 unsigned int analysis__needs(const struct analysis *analysis)
@@ -254,23 +253,6 @@ int analysis__load_all(const struct analysis *analysis, struct profiles *profile
 	profiles->items[0] = profiles->items[1];
 	profiles->items[1] = given;
 	return 0;
-}
-
-int analysis__finish(struct analysis *analysis, struct error *err)
-{
-	CLEANUP(profiles__exit) struct profiles profiles = { 0 };
-	int ret = analysis__browse(analysis, err);
-
-	if (ret != NOT_BROWSED)
-		return ret;
-	analysis->compare.needs |= ui_opts__needs(&analysis->output.ui);
-	return analysis__load_all(analysis, &profiles, err) ?:
-		       analysis__compare(analysis, &profiles, err);
-}
-
-int analysis__run(struct analysis *analysis, struct error *err)
-{
-	return analysis__prepare(analysis, err) ?: analysis__finish(analysis, err);
 }
 
 void analysis__exit(struct analysis *analysis)

@@ -8,6 +8,8 @@
 #include "compare/build.h"
 #include "symbol/find/symbol-path.h"
 
+enum { EXIT_UNDECIDED = 3 };
+
 /* All zeros is the defaults, but for the paths. */
 struct analysis {
 	struct input_args input;
@@ -26,13 +28,8 @@ struct analysis {
 		.group = &(group_), .offset = offsetof(struct analysis, member) \
 	}
 
-/* Returns the exit status, or a negative errno. */
-int analysis__run(struct analysis *analysis, struct error *err);
-
-/* The steps of analysis__run(). The first refuses all it can before the user waits for a load. */
+/* Refuses all that it can before the user waits for a load. */
 int analysis__prepare(struct analysis *analysis, struct error *err);
-/* All the others. */
-int analysis__finish(struct analysis *analysis, struct error *err);
 /* Adds @count inputs, from number @first on, to @profiles. */
 int analysis__load(const struct analysis *analysis, size_t first, size_t count, unsigned int needs,
 		   struct profiles *profiles, struct error *err);
@@ -52,6 +49,6 @@ int analysis__print(const struct analysis *analysis, const struct strlist *warni
 		    analysis_printer *print, void *context, struct error *err);
 
 /* With @explains, it says on standard error why the gate did not pass. */
-int gate__exit_status(const struct gate *gate, bool explains);
+int result__exit_status(const struct result *result, bool explains);
 void analysis__warn(const struct analysis *analysis, const struct strlist *warnings);
 void analysis__exit(struct analysis *analysis);

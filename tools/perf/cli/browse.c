@@ -83,9 +83,11 @@ static int feeder__load(struct browser *browser, void *context, struct error *er
 		first++;
 	while (first < end && !input_args__is_pipe(input, end - 1))
 		end--;
-	return feeder__load_range(feeder, 0, first, err)	   ?:
-		       feeder__load_range(feeder, end, count, err) ?:
-		       feeder__load_range(feeder, first, end, err);
+
+	int ret = feeder__load_range(feeder, 0, first, err);
+
+	ret = ret ?: feeder__load_range(feeder, end, count, err);
+	return ret ?: feeder__load_range(feeder, first, end, err);
 }
 
 static void add_option(struct strlist *args, const char *name, const char *value)
@@ -170,7 +172,6 @@ static int analysis__open_front_end(const struct analysis *analysis, struct brow
 static int analysis__conclude(const struct analysis *analysis, struct browser_outcome outcome,
 			      struct error *err)
 {
-	struct gate undecided = { GATE_UNDECIDED, .reason = "the inputs were not read to the end" };
 	SCOPED(result) result = NULL;
 
 	if (outcome.failure) {
@@ -181,10 +182,12 @@ static int analysis__conclude(const struct analysis *analysis, struct browser_ou
 	}
 	if (!analysis->compare.change.has_gate)
 		return 0;
-	if (outcome.is_loading || !outcome.profiles->items[0])
-		return gate__exit_status(&undecided, true);
+	if (outcome.is_loading || !outcome.profiles->items[0]) {
+		print_diagnostic("gate undecided: ", "the inputs were not read to the end");
+		return EXIT_UNDECIDED;
+	}
 	result = analysis__result(analysis, outcome.profiles, err);
-	return result ? gate__exit_status(&result->gate, true) : -EINVAL;
+	return result ? result__exit_status(result, true) : -EINVAL;
 }
 
 static bool analysis__wants_browser(const struct analysis *analysis)

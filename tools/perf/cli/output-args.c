@@ -35,7 +35,7 @@ static int set_widths(void *field, const struct option_use *use, struct error *e
 	return hpp_opts__parse_widths(&args->ui.columns, use->value, err);
 }
 
-static int output_args__choose(struct output_args *args, enum screen screen, bool negated)
+static int output_args__choose(struct output_args *args, enum screen_choice screen, bool negated)
 {
 	if (!negated)
 		args->screen = screen;

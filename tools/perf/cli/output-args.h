@@ -7,14 +7,14 @@
 
 enum color_when { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
-enum screen { SCREEN_DEFAULT, SCREEN_STDIO, SCREEN_TUI, SCREEN_GTK };
+enum screen_choice { SCREEN_DEFAULT, SCREEN_STDIO, SCREEN_TUI, SCREEN_GTK };
 
 struct output_args {
 	struct ui_opts ui;
 	const char *path; /* NULL for standard output. */
 	enum color_when color;
 	bool no_pager;
-	enum screen screen;
+	enum screen_choice screen;
 };
 
 extern const struct option_group output_options;

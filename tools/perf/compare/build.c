@@ -3,7 +3,7 @@
 
 #include "branch/blocks.h"
 #include "branch/streams.h"
-#include "compare/core-kinds.h"
+#include "compare/gate.h"
 #include "compare/pairing.h"
 #include "hist/missing-fields.h"
 #include "hist/sum.h"
@@ -12,8 +12,6 @@
 #include "profile/aliases.h"
 #include "profile/scale.h"
 #include "table/changes.h"
-#include "ui/notes/gate.h"
-#include "ui/notes/notes.h"
 
 /* Finds the tables of an input's events. There is still one for each event of the first input. */
 static void result__pair_events(struct result *result, size_t input)
@@ -114,8 +112,7 @@ static void table__exit(struct table *table, size_t nr_sides)
 		hists__exit(&table->hists[side]);
 	free(table->hists);
 	vector__exit(&table->rows);
-	strlist__exit(&table->notes);
-	strlist__exit(&table->footer);
+	strlist__exit(&table->inlined);
 	table__free_contrasts(table, nr_sides);
 	block_sums__delete(table->blocks);
 	streams__delete(table->streams);
@@ -228,9 +225,7 @@ static void table__drop_small_rows(struct table *table, const struct result *res
 		if (!limit || result__reaches(result, table, *row, limit))
 			table->rows.items[kept++] = *row;
 	table->rows.len = kept;
-	if (kept < all)
-		strlist__printf(&table->notes, "Hidden: %zu row%s below %g%%", all - kept,
-				all - kept == 1 ? "" : "s", limit);
+	table->nr_small_rows = all - kept;
 }
 
 static void result__finish_table(struct result *result, struct table *table)
@@ -239,8 +234,8 @@ static void result__finish_table(struct result *result, struct table *table)
 		table__rank(table, side);
 	if (result->opts->baseline_only)
 		table__drop_unpaired_rows(table, result->nr_sides);
-	table__add_notes(table, result);
-	table__note_core_kinds(table, result);
+	table__find_inlined(table, result);
+	table__measure_pairing(table, result);
 }
 
 static void result__add_input(struct result *result, const struct profile *profile,
@@ -306,7 +301,7 @@ static bool result__sum(struct result *result)
 	return result__drop_unpaired_events(result) || result->nr_sides == 1;
 }
 
-/* Makes the rows, and all that is said of them. */
+/* Makes the rows, and all that is found out about them. */
 static void result__compare(struct result *result)
 {
 	const struct compare_opts *opts = result->opts;
@@ -316,11 +311,10 @@ static void result__compare(struct result *result)
 			table__judge(table, result);
 	}
 	if (opts->change.has_gate)
-		result->gate = result__gate(result);
+		result->gate = gate__new(result);
 	vector__for_each(&result->tables, table)
 		result__finish_table(result, table);
 	result__list_pairs(result);
-	result__note_pairing(result);
 	vector__for_each(&result->tables, table) {
 		table__drop_small_rows(table, result);
 		if (opts->change.brief && compute__method(&opts->compute)->judges)
@@ -410,7 +404,7 @@ void result__delete(struct result *result)
 	filter__exit(&result->filter);
 	names__delete(result->names);
 	strlist__exit(&result->warnings);
-	free(result->gate.reason);
+	free(result->gate);
 	arena__exit(&result->arena);
 	free(result);
 }

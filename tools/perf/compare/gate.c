@@ -3,11 +3,13 @@
 
 #include <math.h>
 
+#include "compare/gate-obstacle.h"
+
 enum { RUNS_TO_START_WITH = 5 };
 
 struct judge {
 	const struct result *result;
-	struct gate_decision decision;
+	struct gate *gate;
 };
 
 static double suspect__limit(const struct suspect *suspect, const struct result *result)
@@ -59,10 +61,10 @@ static double suspect__weight(const struct suspect *suspect)
 static void judge__consider(struct judge *judge, struct suspect suspect)
 {
 	const struct change *change = &suspect.change;
-	struct suspect *worst = &judge->decision.worst;
+	struct suspect *worst = &judge->gate->worst;
 	double limit = suspect__limit(&suspect, judge->result);
 
-	judge->decision.nr_judged[suspect.subject]++;
+	judge->gate->nr_judged[suspect.subject]++;
 	/* A correction may be wrong, so it never fails a cost that did not grow as measured. */
 	if (change->verdict != VERDICT_UNCLEAR && change->least_growth > limit &&
 	    change->measured_new > change->old) {
@@ -194,9 +196,9 @@ static void judge__times(struct judge *judge, const struct table *table, size_t 
 								 .base = times[i].base->old });
 }
 
-struct gate_decision gate__decide(const struct result *result)
+static void judge__all(struct judge *judge)
 {
-	struct judge judge = { .result = result };
+	const struct result *result = judge->result;
 
 	for (size_t side = 1; side < result->nr_sides; side++) {
 		bool is_first = true;
@@ -204,11 +206,23 @@ struct gate_decision gate__decide(const struct result *result)
 		vector__for_each(&result->tables, table) {
 			if (table->dummy)
 				continue;
-			judge__samples(&judge, table, side);
+			judge__samples(judge, table, side);
 			if (is_first)
-				judge__times(&judge, table, side);
+				judge__times(judge, table, side);
 			is_first = false;
 		}
 	}
-	return judge.decision;
+}
+
+struct gate *gate__new(const struct result *result)
+{
+	struct gate *gate = xcalloc(1, sizeof(*gate));
+
+	if (!gate__check_inputs(result, &gate->obstacle)) {
+		error__printf(&gate->obstacle, "there are no samples to judge. Record for longer");
+		judge__all(&(struct judge){ result, gate });
+	}
+	if (!gate->worst.table)
+		gate->worst.outcome = GATE_REFUSED;
+	return gate;
 }

@@ -4,6 +4,9 @@
 
 #include "table/changes.h"
 
+/* The worst wins. */
+enum gate_outcome { GATE_PASSED, GATE_UNDECIDED, GATE_FAILED, GATE_REFUSED };
+
 enum gate_subject {
 	SUBJECT_TOTAL,
 	SUBJECT_FILTERED_TOTAL,
@@ -27,11 +30,11 @@ struct suspect {
 	double runs_needed; /* A side, if it is undecided. Infinite if no number would do. */
 };
 
-struct gate_decision {
-	struct suspect worst;
+struct gate {
+	struct suspect worst; /* Its outcome is the gate's. A gate that refuses has nothing else. */
+	struct error obstacle; /* Why it refuses. */
 	size_t nr_judged[NR_GATE_SUBJECTS];
 };
 
-/* Takes a result whose tables are judged and still have all their rows, and that has no obstacle.
- */
-struct gate_decision gate__decide(const struct result *result);
+/* Takes a result whose tables are judged and still have all their rows. The caller frees it. */
+struct gate *gate__new(const struct result *result);

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "match/inlined.h"
+
 static int alias__cmp(const void *left, const void *right, void *context)
 {
 	const struct alias *a = left, *b = right;
@@ -59,23 +61,7 @@ void result__forget_pairs(struct result *result)
 	vector__exit(&result->pairs);
 }
 
-char *pair__describe(const struct pair *pair, const struct result *result)
-{
-	CLEANUP(strlist__exit) struct strlist sides = { 0 };
-	CLEANUP(strlist__exit) struct strlist reasons = reasons__words(pair->name->reasons);
-	AUTO_FREE char *why = strlist__join(&reasons, " and ");
-	AUTO_FREE char *what = NULL;
-
-	for (size_t side = 0; side < result->nr_sides; side++)
-		vector__push(&sides, pair->sides[side].len ?
-					     strlist__join(&pair->sides[side], " + ") :
-					     xstrdup("(none)"));
-	what = strlist__join(&sides, " -> ");
-	return xasprintf("%s %s, by %s: %s", sort_key__of(pair->name->key.kind)->name,
-			 pair->name->text, why, what);
-}
-
-double table__paired_percent(const struct table *table, size_t nr_sides, size_t side)
+static double table__paired_percent(const struct table *table, size_t nr_sides, size_t side)
 {
 	uint64_t total = 0, paired = 0;
 
@@ -87,50 +73,41 @@ double table__paired_percent(const struct table *table, size_t nr_sides, size_t 
 	return total ? 100.0 * (double)paired / (double)total : NAN;
 }
 
-/* "3 symbols by clone suffix", for each kind and reason that occurs. The caller frees it. */
-static char *result__count_pairs(const struct result *result)
+void table__measure_pairing(struct table *table, struct result *result)
 {
-	CLEANUP(strlist__exit) struct strlist phrases = { 0 };
-	size_t counts[NR_NAME_KINDS][NR_REASONS] = { 0 };
-
-	vector__for_each(&result->pairs, pair)
-		for (enum reason reason = 0; reason < NR_REASONS; reason++)
-			counts[pair->name->key.kind][reason] += pair->name->reasons >> reason & 1;
-	for (enum name_kind kind = 0; kind < NR_NAME_KINDS; kind++)
-		for (enum reason reason = 0; reason < NR_REASONS; reason++)
-			if (counts[kind][reason])
-				strlist__printf(&phrases, "%zu %s%s by %s", counts[kind][reason],
-						sort_key__of(kind)->name,
-						counts[kind][reason] == 1 ? "" : "s",
-						reason__words(reason));
-	return strlist__join(&phrases, ", ");
+	table->paired = arena__alloc(&result->arena, result->nr_sides * sizeof(*table->paired));
+	for (size_t side = 0; side < result->nr_sides; side++)
+		table->paired[side] = table__paired_percent(table, result->nr_sides, side);
 }
 
-static void table__note_pairing(struct table *table, size_t nr_sides, const char *how)
+/* A row below this share of the baseline is not worth opening debug information for. */
+#define SIZEABLE_PERCENT 1.0
+
+static void table__probe_inlined(const struct table *table, const struct result *result,
+				 size_t input, size_t column, struct strlist *inlined)
 {
-	CLEANUP(strlist__exit) struct strlist shares = { 0 };
-	AUTO_FREE char *how_much = NULL;
+	size_t side = result->inputs.items[input].side;
+	VECTOR(uint32_t) vanished = { 0 };
 
-	for (size_t side = 0; side < nr_sides; side++) {
-		double percent = table__paired_percent(table, nr_sides, side);
+	vector__for_each(&table->rows, row) {
+		struct share share = result__share(result, table, *row, 0);
 
-		if (isnan(percent))
-			strlist__add(&shares, "none");
-		else
-			strlist__printf(&shares, "%.2f%%", percent);
+		if (!(*row)->sides[side].entry && share__percent(&share) >= SIZEABLE_PERCENT)
+			vector__push(&vanished, (*row)->key->names[column]);
 	}
-	how_much = strlist__join(&shares, " -> ");
-	if (nr_sides > 1)
-		strlist__printf(&table->notes, "Paired: %s of the cost%s%s", how_much,
-				*how ? "; " : "", how);
-	else if (*how)
-		strlist__printf(&table->notes, "Merged: %s", how);
+	if (vanished.len && table->hists[side].total.all.samples)
+		names__probe_inlined(result->names, input, vanished.items, vanished.len, inlined);
+	vector__exit(&vanished);
 }
 
-void result__note_pairing(struct result *result)
+void table__find_inlined(struct table *table, const struct result *result)
 {
-	AUTO_FREE char *how = result__count_pairs(result);
+	size_t column = sort_order__column(&result->sort, NAME_SYMBOL);
 
-	vector__for_each(&result->tables, table)
-		table__note_pairing(table, result->nr_sides, how);
+	if (result->opts->names.inlines || column == result->sort.len)
+		return;
+	/* The runs of a side are of one build, so its first run speaks for it. */
+	for (size_t i = 1; i < result->inputs.len; i++)
+		if (result->inputs.items[i].side != result->inputs.items[i - 1].side)
+			table__probe_inlined(table, result, i, column, &table->inlined);
 }

@@ -288,7 +288,6 @@ void table__drop_unclear_rows(struct table *table, const struct result *result)
 	kept += UNCLEAR_ROWS_SHOWN;
 	if (table->rows.len <= kept + 1)
 		return;
-	strlist__printf(&table->footer, "%zu more rows with no clear change; -v lists them",
-			table->rows.len - kept);
+	table->nr_unclear_rows = table->rows.len - kept;
 	table->rows.len = kept;
 }

@@ -57,5 +57,5 @@ struct change contrast__judge_utilization(const struct contrast *contrast);
 
 /* Clear changes rank above all others; within each kind, the larger in cost ranks higher. */
 double change__rank(const struct change *change);
-/* Drops the unclear rows but for the few largest, and counts them in the table's footer. */
+/* Drops the unclear rows but for the few largest, and counts them. */
 void table__drop_unclear_rows(struct table *table, const struct result *result);

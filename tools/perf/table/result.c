@@ -3,12 +3,12 @@
 
 #include <math.h>
 
-void result__prefetch_rows(const struct result *result, const struct table *table, size_t index)
+void result__prefetch_rows(const struct result *result, const struct rows *sorted, size_t index)
 {
-	struct row *const *rows = table->rows.items + index;
+	struct row *const *rows = sorted->items + index;
 
 	/* Each step follows a pointer that an earlier call has fetched. */
-	if (index + 4 >= table->rows.len)
+	if (index + 4 >= sorted->len)
 		return;
 	__builtin_prefetch(rows[4]);
 	__builtin_prefetch(rows[4]->sides + result->nr_sides);
@@ -160,11 +160,4 @@ bool row__is_paired(const struct row *row, size_t nr_sides)
 		if (row->sides[0].entry && row->sides[side].entry)
 			return true;
 	return false;
-}
-
-const char *gate__outcome_name(const struct gate *gate)
-{
-	static const char *const names[] = { "passed", "undecided", "failed", "refused" };
-
-	return names[gate->outcome];
 }

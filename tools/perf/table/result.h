@@ -20,6 +20,11 @@ struct row {
 	struct row_side sides[];
 };
 
+struct rows {
+	struct row **items;
+	size_t len, capacity;
+};
+
 /* One event. */
 struct table {
 	const char *name, *unit; /* As the baseline has them. */
@@ -27,11 +32,14 @@ struct table {
 	uint8_t excludes; /* The levels that any of its runs did not sample. */
 	bool exclusions_differ; /* Other runs did sample them. */
 	struct hists *hists; /* By side. Without runs where a side lacks the event. */
-	VECTOR(struct row *) rows; /* In no order until a front end sorts them. */
+	struct rows rows; /* In no particular order. */
 	struct block_sums *blocks; /* Only with -c cycles. */
 	struct streams *streams; /* Only with --stream. */
 	struct contrast *contrasts; /* By side, if the rows are judged. */
-	struct strlist notes, footer; /* For the # lines above and below it. */
+	double *paired; /* By side: the percentage of its cost in rows that paired. NAN if it has
+			   none. */
+	struct strlist inlined; /* Functions that seem to be gone, but were only inlined. */
+	size_t nr_small_rows, nr_unclear_rows; /* Those that were left out of `rows`. */
 };
 
 /* If not, only shares can be compared. False too for a side that lacks the event. */
@@ -52,17 +60,6 @@ struct pair {
 	struct strlist *sides; /* The spellings of each. */
 };
 
-/* The worst wins. */
-enum gate_outcome { GATE_PASSED, GATE_UNDECIDED, GATE_FAILED, GATE_REFUSED };
-
-struct gate {
-	enum gate_outcome outcome;
-	char *reason; /* NULL if there is no gate. It may hold names from a recording. */
-	double runs_needed; /* A side, to decide; 0 if runs are not what is lacking. */
-};
-
-const char *gate__outcome_name(const struct gate *gate);
-
 struct result {
 	const struct compare_opts *opts;
 	struct sort_order sort; /* Resolved. */
@@ -76,7 +73,7 @@ struct result {
 	VECTOR(struct pair) pairs;
 	struct filter filter;
 	VECTOR(struct table) tables; /* In the baseline's order. */
-	struct gate gate;
+	struct gate *gate; /* NULL without --fail-above. */
 	struct strlist warnings; /* Those of the profiles too. The command prints them. */
 	size_t nr_lasting_warnings; /* The first ones, from before anything was summed. */
 	struct arena arena;
@@ -130,7 +127,7 @@ bool result__is_inlined(const struct result *result, const struct row *row, size
 /* Whether some samples may count in no row. */
 bool result__is_filtered(const struct result *result);
 /* For a walk of sorted rows, which lie all over memory: fetches what those after @index need. */
-void result__prefetch_rows(const struct result *result, const struct table *table, size_t index);
+void result__prefetch_rows(const struct result *result, const struct rows *sorted, size_t index);
 
 /* What 100% is. */
 const struct cost *result__total(const struct result *result, const struct table *table,

@@ -13,7 +13,7 @@
 
 struct front_end {
 	const char *name;
-	void (*print)(struct result *result, const struct ui_opts *opts, FILE *out);
+	void (*print)(const struct result *result, const struct ui_opts *opts, FILE *out);
 	int (*check)(struct result *result, struct error *err);
 	unsigned int needs;
 	bool is_brief; /* It is for people, who are spared most rows that show no clear change. */
@@ -96,7 +96,7 @@ int ui__check(struct result *result, const struct ui_opts *opts, struct error *e
 	return ui_opts__front_end(opts)->check ? ui_opts__front_end(opts)->check(result, err) : 0;
 }
 
-void ui__print(struct result *result, const struct ui_opts *opts, FILE *out)
+void ui__print(const struct result *result, const struct ui_opts *opts, FILE *out)
 {
 	ui_opts__front_end(opts)->print(result, opts, out);
 }

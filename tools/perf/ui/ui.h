@@ -17,5 +17,5 @@ bool ui_opts__is_brief(const struct ui_opts *opts);
 bool ui_opts__is_table(const struct ui_opts *opts);
 /* Fails if the front end cannot show @result. It may add to the warnings. */
 int ui__check(struct result *result, const struct ui_opts *opts, struct error *err);
-/* Sorts the rows and prints them. The caller flushes @out and checks it for errors. */
-void ui__print(struct result *result, const struct ui_opts *opts, FILE *out);
+/* Prints it. The caller flushes @out and checks it for errors. */
+void ui__print(const struct result *result, const struct ui_opts *opts, FILE *out);

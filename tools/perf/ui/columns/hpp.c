@@ -162,12 +162,13 @@ static void perf_hpp_list__add_key(struct perf_hpp_list *list, size_t index)
 	vector__push(&list->columns, fmt);
 }
 
-struct perf_hpp_list *perf_hpp_list__new(const struct result *result, struct table *table,
+struct perf_hpp_list *perf_hpp_list__new(const struct result *result, const struct table *table,
 					 const struct hpp_opts *opts)
 {
 	struct perf_hpp_list *list = xcalloc(1, sizeof(*list));
 
 	*list = (struct perf_hpp_list){ .result = result, .table = table, .opts = opts };
+	vector__append(&list->rows, table->rows.items, table->rows.len);
 	perf_hpp_list__add_baseline(list);
 	for (size_t side = 1; side < result->nr_sides; side++)
 		perf_hpp_list__add_side(list, side);
@@ -183,6 +184,7 @@ void perf_hpp_list__delete(struct perf_hpp_list *list)
 	if (!list)
 		return;
 	vector__exit(&list->columns);
+	vector__exit(&list->rows);
 	free(list);
 }
 

@@ -61,15 +61,16 @@ static inline const char *perf_hpp_fmt__heading(const struct perf_hpp_fmt *fmt)
 
 struct perf_hpp_list {
 	const struct result *result;
-	struct table *table;
+	const struct table *table;
 	const struct hpp_opts *opts;
 	VECTOR(struct perf_hpp_fmt) columns;
+	struct rows rows; /* The table's, in the order in which they were last sorted. */
 	size_t sort_column; /* At first, the one that -o chose. */
 	bool reversed; /* Its figures rise, or its names fall. */
 };
 
 /* Borrows all three. */
-struct perf_hpp_list *perf_hpp_list__new(const struct result *result, struct table *table,
+struct perf_hpp_list *perf_hpp_list__new(const struct result *result, const struct table *table,
 					 const struct hpp_opts *opts);
 void perf_hpp_list__delete(struct perf_hpp_list *list); /* Accepts NULL. */
 DEFINE_SCOPED(perf_hpp_list)

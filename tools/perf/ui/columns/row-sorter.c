@@ -49,10 +49,10 @@ static double row_sorter__rank(const struct row_sorter *sorter, const struct per
 
 static void row_sorter__rank_rows(struct row_sorter *sorter, const struct perf_hpp_list *list)
 {
-	double *rank = xcalloc(list->table->rows.len, list->columns.len * sizeof(*rank));
+	double *rank = xcalloc(list->rows.len, list->columns.len * sizeof(*rank));
 
 	if (!sorter->rows.len)
-		vector__append(&sorter->rows, list->table->rows.items, list->table->rows.len);
+		vector__append(&sorter->rows, list->rows.items, list->rows.len);
 	for (size_t key = 0; key < list->result->sort.len; key++)
 		if (!sorter->name_ranks[key])
 			sorter->name_ranks[key] = row_sorter__rank_names(sorter, list->result, key);
@@ -83,7 +83,7 @@ static int position__cmp(const void *left, const void *right, void *context)
 	return order;
 }
 
-void row_sorter__sort(struct row_sorter *sorter, const struct perf_hpp_list *list)
+void row_sorter__sort(struct row_sorter *sorter, struct perf_hpp_list *list)
 {
 	if (!sorter->ranks)
 		row_sorter__rank_rows(sorter, list);
@@ -96,13 +96,11 @@ void row_sorter__sort(struct row_sorter *sorter, const struct perf_hpp_list *lis
 		vector__push(&sorter->order, i);
 	vector__sort(&sorter->order, position__cmp, &sorting);
 	for (size_t i = 0; i < sorter->order.len; i++)
-		list->table->rows.items[i] = sorter->rows.items[sorter->order.items[i]];
+		list->rows.items[i] = sorter->rows.items[sorter->order.items[i]];
 }
 
-void row_sorter__reset(struct row_sorter *sorter, struct table *table)
+void row_sorter__reset(struct row_sorter *sorter)
 {
-	for (size_t i = 0; i < sorter->rows.len; i++)
-		table->rows.items[i] = sorter->rows.items[i];
 	free(steal(sorter->ranks));
 }
 
@@ -115,7 +113,7 @@ void row_sorter__exit(struct row_sorter *sorter)
 		free(sorter->name_ranks[key]);
 }
 
-void perf_hpp_list__sort(const struct perf_hpp_list *list)
+void perf_hpp_list__sort(struct perf_hpp_list *list)
 {
 	CLEANUP(row_sorter__exit) struct row_sorter sorter = { 0 };
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Orders a table's rows by the sort column, and ties by each column from the left. To fetch a row
+ * Orders a list's rows by the sort column, and ties by each column from the left. To fetch a row
  * or a name from memory costs more than all else here, so each is read once, in the order in which
  * they were made, and turned into numbers that serve every later sort.
  */
@@ -10,16 +10,16 @@
 
 /* For one table, whose rows stay the same. All zeros is ready. */
 struct row_sorter {
-	VECTOR(struct row *) rows; /* As the first sort found them. */
-	VECTOR(uint32_t) order; /* The positions in `rows` of the table's rows, as last sorted. */
+	struct rows rows; /* As the first sort found them. */
+	VECTOR(uint32_t) order; /* The positions in `rows` of the list's rows, as last sorted. */
 	double *ranks; /* By position, then by column. The lowest goes on top. */
 	uint32_t *name_ranks[MAX_SORT_KEYS]; /* By name id. */
 };
 
-void row_sorter__sort(struct row_sorter *sorter, const struct perf_hpp_list *list);
-/* Before the columns change. It puts the rows back in their first order, the quickest to walk. */
-void row_sorter__reset(struct row_sorter *sorter, struct table *table);
+void row_sorter__sort(struct row_sorter *sorter, struct perf_hpp_list *list);
+/* Before the columns change. */
+void row_sorter__reset(struct row_sorter *sorter);
 void row_sorter__exit(struct row_sorter *sorter);
 
 /* For a table that is sorted once. */
-void perf_hpp_list__sort(const struct perf_hpp_list *list);
+void perf_hpp_list__sort(struct perf_hpp_list *list);

@@ -16,7 +16,7 @@ EMBED(flame_style_sheet, "flame/flame.css");
 enum { SHADE_GONE, SHADE_SAME = 4, SHADE_NEW = 8, NR_SHADES };
 
 /* From gone to new. A frame takes the outermost step whose ratio it reaches. */
-static const struct step {
+static const struct shade_step {
 	double ratio;
 	struct flame_shade shade;
 } steps[NR_SHADES] = {

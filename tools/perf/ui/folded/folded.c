@@ -209,7 +209,7 @@ static void folding__print(const struct folding *folding, FILE *out)
 	}
 }
 
-void folded__print(struct result *result, const struct ui_opts *opts, FILE *out)
+void folded__print(const struct result *result, const struct ui_opts *opts, FILE *out)
 {
 	AUTO_FREE uint32_t *spelled = xcalloc(result->names->all.len, sizeof(*spelled));
 	struct folding folding = { result, result__first_table(result), .spelled = spelled };

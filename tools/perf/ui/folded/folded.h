@@ -4,6 +4,6 @@
 
 #include "ui/opts.h"
 
-void folded__print(struct result *result, const struct ui_opts *opts, FILE *out);
+void folded__print(const struct result *result, const struct ui_opts *opts, FILE *out);
 /* Fails if the form has no room for the result's sides, and warns of events that it leaves out. */
 int folded__check(struct result *result, struct error *err);

@@ -9,7 +9,7 @@
 #define CELL_PADDING 20 /* In pixels, as is the room for the arrow of the sort column. */
 #define HEADER_PADDING 42
 
-struct column {
+struct sheet_column {
 	struct sheet *sheet;
 	size_t index; /* In the view's list. */
 	GtkColumnViewColumn *widget;
@@ -22,7 +22,7 @@ struct sheet {
 	LineList *lines;
 	GHashTable *cells; /* The column of each GtkListItem that stands for a line now. */
 	char *headers; /* Of the list that the columns were made for. */
-	size_t clicked; /* See column__own_up(). */
+	size_t clicked; /* See sheet_column__own_up(). */
 	int frames_to_scroll;
 	bool drawing; /* So GTK's signals are not the user's doing. */
 };
@@ -47,23 +47,23 @@ static void sheet__toggle_fold(struct sheet *sheet, guint line)
 	sheet__changed(sheet);
 }
 
-static const struct perf_hpp_fmt *column__fmt(const struct column *column)
+static const struct perf_hpp_fmt *sheet_column__fmt(const struct sheet_column *column)
 {
 	return &view__columns(column->sheet->opts.view)->columns.items[column->index];
 }
 
 static void arrow_pressed(GtkGestureClick *click, int count, double x, double y, void *item)
 {
-	const struct column *column = g_object_get_data(item, "column");
+	const struct sheet_column *column = g_object_get_data(item, "column");
 
 	/* Or the line would take two quick clicks for a double one, and fold once more. */
 	gtk_gesture_set_state(GTK_GESTURE(click), GTK_EVENT_SEQUENCE_CLAIMED);
 	sheet__toggle_fold(column->sheet, gtk_list_item_get_position(item));
 }
 
-static void column__make_cell(struct column *column, GtkListItem *item)
+static void sheet_column__make_cell(struct sheet_column *column, GtkListItem *item)
 {
-	GtkWidget *cell = cell__new(column->sheet->opts.view, column__fmt(column));
+	GtkWidget *cell = cell__new(column->sheet->opts.view, sheet_column__fmt(column));
 
 	g_object_set_data(G_OBJECT(item), "column", column);
 	gtk_list_item_set_child(item, cell);
@@ -73,15 +73,16 @@ static void column__make_cell(struct column *column, GtkListItem *item)
 
 static void draw_item(void *item, void *its_column, void *unused)
 {
-	const struct column *column = its_column;
+	const struct sheet_column *column = its_column;
 	const struct sheet_opts *opts = &column->sheet->opts;
 	guint line = gtk_list_item_get_position(item);
 
 	if (line < view__nr_lines(opts->view))
-		cell__draw(gtk_list_item_get_child(item), opts->view, line, column__fmt(column));
+		cell__draw(gtk_list_item_get_child(item), opts->view, line,
+			   sheet_column__fmt(column));
 }
 
-static void column__bind(struct column *column, GtkListItem *item)
+static void sheet_column__bind(struct sheet_column *column, GtkListItem *item)
 {
 	g_hash_table_insert(column->sheet->cells, item, column);
 	draw_item(item, column, NULL);
@@ -96,9 +97,9 @@ static void sheet__unbind(struct sheet *sheet, GtkListItem *item)
  * The view sorts, not GTK, which before 4.10 does not even say which header was clicked. But asked
  * to compare any two objects, it calls that column's sorter.
  */
-static int column__own_up(const void *a, const void *b, void *context)
+static int sheet_column__own_up(const void *a, const void *b, void *context)
 {
-	const struct column *column = context;
+	const struct sheet_column *column = context;
 
 	column->sheet->clicked = column->index;
 	return GTK_ORDERING_SMALLER;
@@ -127,27 +128,28 @@ static void sheet__align_last_header_right(struct sheet *sheet)
 
 static void sheet__add_column(struct sheet *sheet, size_t index)
 {
-	struct column *column = xcalloc(1, sizeof(*column));
+	struct sheet_column *column = xcalloc(1, sizeof(*column));
 	GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
-	g_autoptr(GtkCustomSorter) sorter = gtk_custom_sorter_new(column__own_up, column, NULL);
+	g_autoptr(GtkCustomSorter) sorter =
+		gtk_custom_sorter_new(sheet_column__own_up, column, NULL);
 	g_autoptr(GtkColumnViewColumn) widget = gtk_column_view_column_new(NULL, factory);
 	AUTO_FREE char *header = NULL;
 
-	*column = (struct column){ sheet, index, widget };
-	header = text__printable(perf_hpp_fmt__heading(column__fmt(column)), SIZE_MAX);
+	*column = (struct sheet_column){ sheet, index, widget };
+	header = text__printable(perf_hpp_fmt__heading(sheet_column__fmt(column)), SIZE_MAX);
 	g_object_set_data_full(G_OBJECT(widget), "column", column, free);
-	g_signal_connect_swapped(factory, "setup", G_CALLBACK(column__make_cell), column);
-	g_signal_connect_swapped(factory, "bind", G_CALLBACK(column__bind), column);
+	g_signal_connect_swapped(factory, "setup", G_CALLBACK(sheet_column__make_cell), column);
+	g_signal_connect_swapped(factory, "bind", G_CALLBACK(sheet_column__bind), column);
 	g_signal_connect_swapped(factory, "unbind", G_CALLBACK(sheet__unbind), sheet);
 	g_object_set(widget, "title", header, "sorter", sorter, "resizable", true, "expand",
-		     column__fmt(column) == view__tree_column(sheet->opts.view), NULL);
+		     sheet_column__fmt(column) == view__tree_column(sheet->opts.view), NULL);
 	gtk_column_view_append_column(sheet->table, widget);
-	if (!column__fmt(column)->is_key && !column__fmt(column)->is_word)
+	if (!sheet_column__fmt(column)->is_key && !sheet_column__fmt(column)->is_word)
 		sheet__align_last_header_right(sheet);
 }
 
 /* NULL past the last one. */
-static struct column *sheet__column(const struct sheet *sheet, guint position)
+static struct sheet_column *sheet__column(const struct sheet *sheet, guint position)
 {
 	g_autoptr(GObject) widget =
 		g_list_model_get_object(gtk_column_view_get_columns(sheet->table), position);
@@ -169,7 +171,7 @@ static void sheet__draw_columns(struct sheet *sheet)
 {
 	const struct perf_hpp_list *list = view__columns(sheet->opts.view);
 	AUTO_FREE char *old_headers = sheet->headers;
-	const struct column *column;
+	const struct sheet_column *column;
 
 	sheet->headers = describe_headers(list);
 	if (!g_strcmp0(old_headers, sheet->headers))
@@ -194,9 +196,9 @@ static int sheet__measure(const struct sheet *sheet, const char *text)
 }
 
 /* Left to GTK, a width would follow the lines in sight, and jump as they scroll. */
-static void column__fit(const struct column *column)
+static void sheet_column__fit(const struct sheet_column *column)
 {
-	const struct perf_hpp_fmt *fmt = column__fmt(column);
+	const struct perf_hpp_fmt *fmt = sheet_column__fmt(column);
 	int width = gtk_column_view_column_get_fixed_width(column->widget);
 	const char *header = gtk_column_view_column_get_title(column->widget);
 	int characters = fmt->is_key ? min(fmt->width, (size_t)WIDEST_KEY) : fmt->width;
@@ -207,10 +209,10 @@ static void column__fit(const struct column *column)
 		gtk_column_view_column_set_fixed_width(column->widget, needed);
 }
 
-static void column__draw_arrow(const struct column *column)
+static void sheet_column__draw_arrow(const struct sheet_column *column)
 {
-	const struct perf_hpp_list *list = column__fmt(column)->list;
-	bool falls = column__fmt(column)->is_key == list->reversed;
+	const struct perf_hpp_list *list = sheet_column__fmt(column)->list;
+	bool falls = sheet_column__fmt(column)->is_key == list->reversed;
 
 	if (column->index == list->sort_column)
 		gtk_column_view_sort_by_column(column->sheet->table, column->widget,
@@ -219,15 +221,15 @@ static void column__draw_arrow(const struct column *column)
 
 void sheet__draw(struct sheet *sheet)
 {
-	const struct column *column;
+	const struct sheet_column *column;
 
 	sheet->drawing = true;
 	/* Or the former header would keep its arrow. */
 	gtk_column_view_sort_by_column(sheet->table, NULL, GTK_SORT_ASCENDING);
 	sheet__draw_columns(sheet);
 	for (guint i = 0; (column = sheet__column(sheet, i)); i++) {
-		column__fit(column);
-		column__draw_arrow(column);
+		sheet_column__fit(column);
+		sheet_column__draw_arrow(column);
 	}
 	line_list__update(sheet->lines);
 	g_hash_table_foreach(sheet->cells, draw_item, NULL);
@@ -261,7 +263,7 @@ void sheet__select_at(struct sheet *sheet, double x, double y)
 		gtk_widget_activate_action(picked, "listitem.select", "(bb)", false, false);
 }
 
-enum move { UP, DOWN, PAGE_UP, PAGE_DOWN, FIRST, LAST, OUT, IN };
+enum cursor_move { UP, DOWN, PAGE_UP, PAGE_DOWN, FIRST, LAST, OUT, IN };
 
 static const char *const move_keys[] = {
 	[UP] = "Up|k",	  [DOWN] = "Down|j", [PAGE_UP] = "Page_Up", [PAGE_DOWN] = "Page_Down|space",
@@ -285,7 +287,7 @@ static size_t parent_line(const struct view *view, size_t line)
 	return line;
 }
 
-static size_t sheet__destination(const struct sheet *sheet, enum move move, size_t line)
+static size_t sheet__destination(const struct sheet *sheet, enum cursor_move move, size_t line)
 {
 	size_t step = move == PAGE_UP || move == PAGE_DOWN ? sheet__lines_per_page(sheet) : 1;
 
@@ -308,7 +310,7 @@ static gboolean move_typed(GtkWidget *widget, GVariant *value, void *context)
 {
 	struct sheet *sheet = context;
 	struct view *view = sheet->opts.view;
-	enum move move = g_variant_get_int32(value);
+	enum cursor_move move = g_variant_get_int32(value);
 	size_t line = view__selection(view);
 
 	if (!view__nr_lines(view))

@@ -5,7 +5,8 @@
 #include "ui/columns/row-sorter.h"
 #include "ui/flame/flame.h"
 #include "ui/json-values.h"
-#include "ui/notes/changes.h"
+#include "ui/notes/gate.h"
+#include "ui/notes/notes.h"
 
 /* Without -v, the table has its first rows and all that reach this share. */
 #define FIRST_ROWS 2000
@@ -152,55 +153,50 @@ static json_t *columns__data(struct perf_hpp_list *list)
 	return columns;
 }
 
-/* Moves the rows that are worth listing to the front, and returns how many they are. */
-static size_t table__gather_rows(struct table *table, const struct result *result)
+static void perf_hpp_list__drop_slight_rows(struct perf_hpp_list *list)
 {
-	struct row **rows = table->rows.items;
 	size_t kept = 0;
 
-	for (size_t i = 0; i < table->rows.len; i++) {
-		struct row *row = rows[i];
-
-		if (i < FIRST_ROWS || result__reaches(result, table, row, LEAST_ROW_PERCENT)) {
-			rows[i] = rows[kept];
-			rows[kept++] = row;
-		}
-	}
-	return kept;
+	vector__for_each(&list->rows, row)
+		if (kept < FIRST_ROWS ||
+		    result__reaches(list->result, list->table, *row, LEAST_ROW_PERCENT))
+			list->rows.items[kept++] = *row;
+	list->rows.len = kept;
 }
 
 static json_t *table__data(const struct table *table, const struct result *result,
 			   const struct ui_opts *opts)
 {
-	struct table listed = *table; /* The same, but for the number of its rows. */
-	SCOPED(perf_hpp_list) list = perf_hpp_list__new(result, &listed, &opts->columns);
-	json_t *rows = json_array(), *footer = shown_list(&table->footer);
+	SCOPED(perf_hpp_list) list = perf_hpp_list__new(result, table, &opts->columns);
+	CLEANUP(notes__exit) struct notes notes = table__notes(table, result);
+	json_t *rows = json_array(), *footer = shown_list(&notes.below);
 
 	perf_hpp_list__sort(list);
 	if (!opts->verbose)
-		listed.rows.len = table__gather_rows(&listed, result);
-	if (listed.rows.len < table->rows.len)
+		perf_hpp_list__drop_slight_rows(list);
+	if (list->rows.len < table->rows.len)
 		json__append(footer,
 			     json_sprintf("%zu rows below %g%% are left out; -v keeps them",
-					  table->rows.len - listed.rows.len, LEAST_ROW_PERCENT));
-	vector__for_each(&listed.rows, row)
+					  table->rows.len - list->rows.len, LEAST_ROW_PERCENT));
+	vector__for_each(&list->rows, row)
 		json__append(rows, row__data(list, *row));
 	return object_of("{so so so so so so so}", "name", shown(table->name), "runs",
-			 shown_once(table__describe_runs(table, result)), "notes",
-			 shown_list(&table->notes), "footer", footer, "rows", rows, "columns",
-			 columns__data(list), "graphs", graphs__data(list));
+			 shown(notes.runs), "notes", shown_list(&notes.above), "footer", footer,
+			 "rows", rows, "columns", columns__data(list), "graphs",
+			 graphs__data(list));
 }
 
-json_t *html__data(struct result *result, const struct ui_opts *opts)
+json_t *html__data(const struct result *result, const struct ui_opts *opts)
 {
 	json_t *events = json_array(), *gate = json_null();
 
 	vector__for_each(&result->tables, table)
 		if (!table->dummy)
 			json__append(events, table__data(table, result, opts));
-	if (result->gate.reason)
-		gate = object_of("{ss so}", "outcome", gate__outcome_name(&result->gate), "reason",
-				 shown(result->gate.reason));
+	if (result->gate)
+		gate = object_of("{ss so}", "outcome",
+				 gate_outcome__name(result->gate->worst.outcome), "reason",
+				 shown_once(result__gate_reason(result)));
 	return object_of("{so so so so}", "inputs",
 			 shown_once(flame__inputs(result, result->nr_sides - 1)), "gate", gate,
 			 "warnings", opts->quiet ? json_array() : shown_list(&result->warnings),

@@ -36,7 +36,7 @@ static const char *put_to_slot(const char *template, FILE *out)
 	return slot + strlen(SLOT);
 }
 
-void html__print(struct result *result, const struct ui_opts *opts, FILE *out)
+void html__print(const struct result *result, const struct ui_opts *opts, FILE *out)
 {
 	json_auto_t *data = html__data(result, opts);
 	const char *rest = put_to_slot(html_template, out);

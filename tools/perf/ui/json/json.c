@@ -6,13 +6,14 @@
 #include <math.h>
 
 #include "calltree/call-forest.h"
-#include "compare/pairing.h"
 #include "profile/scale.h"
 #include "table/changes.h"
 #include "ui/columns/row-sorter.h"
 #include "ui/json-values.h"
 #include "ui/json/branches.h"
 #include "ui/json/coverage.h"
+#include "ui/notes/gate.h"
+#include "ui/notes/notes.h"
 
 #define DOCUMENT_VERSION 1
 #define DUMP_FLAGS (JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))
@@ -170,12 +171,15 @@ static void json__print_tree(struct call_tree *tree, json_t *row, FILE *out)
 		fputs("]}", out);
 }
 
-static void json__print_rows(const struct result *result, const struct table *table, FILE *out)
+static void json__print_rows(const struct perf_hpp_list *list, FILE *out)
 {
-	CLEANUP(call_forest__exit) struct call_forest forest = call_forest__init(result, table);
+	const struct result *result = list->result;
+	const struct table *table = list->table;
+	CLEANUP(call_forest__exit)
+	struct call_forest forest = call_forest__init(result, table, &list->rows);
 
-	for (size_t i = 0; i < table->rows.len && !ferror_unlocked(out); i++) {
-		const struct row *row = table->rows.items[i];
+	for (size_t i = 0; i < list->rows.len && !ferror_unlocked(out); i++) {
+		const struct row *row = list->rows.items[i];
 		json_t *object = json__row(result, table, row, json__key(result, row));
 		SCOPED(call_tree) tree = call_forest__tree(&forest, i);
 
@@ -250,8 +254,7 @@ static json_t *json__paired(const struct result *result, const struct table *tab
 	json_t *sides = json_array();
 
 	for (size_t side = 0; side < result->nr_sides; side++)
-		json__append(sides,
-			     json__real(table__paired_percent(table, result->nr_sides, side)));
+		json__append(sides, json__real(table->paired[side]));
 	return sides;
 }
 
@@ -267,10 +270,11 @@ static json_t *json__pair(const struct result *result, const struct pair *pair)
 			 sides);
 }
 
-static void json__print_event(const struct result *result, struct table *table,
+static void json__print_event(const struct result *result, const struct table *table,
 			      const struct ui_opts *opts, FILE *out)
 {
 	SCOPED(perf_hpp_list) list = perf_hpp_list__new(result, table, &opts->columns);
+	CLEANUP(notes__exit) struct notes notes = table__notes(table, result);
 
 	perf_hpp_list__sort(list);
 	json__dump("{\n    \"name\": ", json__text(table->name), out);
@@ -278,31 +282,32 @@ static void json__print_event(const struct result *result, struct table *table,
 	json__dump(",\n    \"totals\": ", json__totals(result, table), out);
 	if (result->nr_sides > 1)
 		json__dump(",\n    \"paired\": ", json__paired(result, table), out);
-	json__dump(",\n    \"notes\": ", json__texts(&table->notes), out);
+	json__dump(",\n    \"notes\": ", json__texts(&notes.above), out);
 	if (table->streams)
 		json__dump(",\n    \"streams\": ", json__streams(result, table->streams), out);
 	fputs(",\n    \"rows\": [", out);
-	json__print_rows(result, table, out);
+	json__print_rows(list, out);
 	fputs("\n    ]\n  }", out);
 }
 
 static json_t *json__gate(const struct result *result)
 {
-	const struct gate *gate = &result->gate;
+	AUTO_FREE char *reason = result__gate_reason(result);
+	double runs = gate__runs_advised(result->gate);
 
-	return json_pack(
-		"{so ss so so}", "limit", json__real(result->opts->change.fail_above), "outcome",
-		gate__outcome_name(gate), "reason", json__text(gate->reason), "runs_needed",
-		gate->runs_needed ? json__count((uint64_t)gate->runs_needed) : json_null());
+	return json_pack("{so ss so so}", "limit", json__real(result->opts->change.fail_above),
+			 "outcome", gate_outcome__name(result->gate->worst.outcome), "reason",
+			 json__text(reason), "runs_needed",
+			 runs ? json__count((uint64_t)runs) : json_null());
 }
 
-void json__print(struct result *result, const struct ui_opts *opts, FILE *out)
+void json__print(const struct result *result, const struct ui_opts *opts, FILE *out)
 {
 	json__dump("{\n  \"version\": ", json_integer(DOCUMENT_VERSION), out);
 	json__dump(",\n  \"inputs\": ", json__inputs(result), out);
 	if (result->nr_sides > 1 && result__timing(result, 1))
 		json__dump(",\n  \"times\": ", json__times(result), out);
-	if (result->gate.reason)
+	if (result->gate)
 		json__dump(",\n  \"gate\": ", json__gate(result), out);
 	fputs(",\n  \"events\": [", out);
 	vector__for_each(&result->tables, table) {

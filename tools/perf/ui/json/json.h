@@ -4,4 +4,4 @@
 
 #include "ui/opts.h"
 
-void json__print(struct result *result, const struct ui_opts *opts, FILE *out);
+void json__print(const struct result *result, const struct ui_opts *opts, FILE *out);

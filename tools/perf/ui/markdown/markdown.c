@@ -4,7 +4,8 @@
 #include "lib/text.h"
 #include "ui/columns/row-sorter.h"
 #include "ui/columns/shorten.h"
-#include "ui/notes/changes.h"
+#include "ui/notes/gate.h"
+#include "ui/notes/notes.h"
 
 /* Without -v. A comment on a pull request is read at a glance, and has a limit on its size. */
 enum { MAX_ROWS = 20, MAX_NAME_WIDTH = 120 };
@@ -67,10 +68,10 @@ static void put_cell(const struct perf_hpp_fmt *fmt, const struct row *row, size
 	fputc(' ', out);
 }
 
-static void put_rows(const struct perf_hpp_list *list, const struct ui_opts *opts, FILE *out)
+static void put_rows(struct perf_hpp_list *list, const struct ui_opts *opts, FILE *out)
 {
-	const struct table *table = list->table;
-	size_t count = opts->verbose ? table->rows.len : min(table->rows.len, (size_t)MAX_ROWS);
+	const struct rows *rows = &list->rows;
+	size_t count = opts->verbose ? rows->len : min(rows->len, (size_t)MAX_ROWS);
 
 	vector__for_each(&list->columns, fmt)
 		if (!fmt->elided)
@@ -84,38 +85,40 @@ static void put_rows(const struct perf_hpp_list *list, const struct ui_opts *opt
 	for (size_t i = 0; i < count; i++) {
 		vector__for_each(&list->columns, fmt)
 			if (!fmt->elided)
-				put_cell(fmt, table->rows.items[i],
+				put_cell(fmt, rows->items[i],
 					 opts->verbose ? SIZE_MAX : MAX_NAME_WIDTH, out);
 		fputs("|\n", out);
 	}
-	if (count < table->rows.len)
-		fprintf(out, "\nThe first %zu of %zu rows.\n", count, table->rows.len);
+	if (count < rows->len)
+		fprintf(out, "\nThe first %zu of %zu rows.\n", count, rows->len);
 }
 
-static void put_table(const struct result *result, struct table *table, const struct ui_opts *opts,
-		      FILE *out)
+static void put_table(const struct result *result, const struct table *table,
+		      const struct ui_opts *opts, FILE *out)
 {
 	SCOPED(perf_hpp_list) list = perf_hpp_list__new(result, table, &opts->columns);
-	AUTO_FREE char *runs = table__describe_runs(table, result);
+	CLEANUP(notes__exit) struct notes notes = table__notes(table, result);
 
 	fputs("### ", out);
 	put_name(table->name, MAX_NAME_WIDTH, out);
-	fprintf(out, "%s\n\n", runs);
-	vector__for_each(&table->notes, note)
+	fprintf(out, "%s\n\n", notes.runs);
+	vector__for_each(&notes.above, note)
 		put_line("- ", *note, "\n", out);
 	fputc('\n', out);
-	if (table->rows.len)
+	if (list->rows.len)
 		put_rows(list, opts, out);
-	vector__for_each(&table->footer, note)
+	vector__for_each(&notes.below, note)
 		put_line("\n", *note, ".\n", out);
 	fputc('\n', out);
 }
 
-void markdown__print(struct result *result, const struct ui_opts *opts, FILE *out)
+void markdown__print(const struct result *result, const struct ui_opts *opts, FILE *out)
 {
-	if (result->gate.reason) {
-		fprintf(out, "**Gate %s:** ", gate__outcome_name(&result->gate));
-		put_line("", result->gate.reason, ".\n\n", out);
+	if (result->gate) {
+		AUTO_FREE char *reason = result__gate_reason(result);
+
+		fprintf(out, "**Gate %s:** ", gate_outcome__name(result->gate->worst.outcome));
+		put_line("", reason, ".\n\n", out);
 	}
 	vector__for_each(&result->tables, table)
 		if (!table->dummy)

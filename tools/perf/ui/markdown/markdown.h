@@ -4,4 +4,4 @@
 #include "ui/opts.h"
 
 /* A summary for a pull request, in GitHub's flavour of Markdown. */
-void markdown__print(struct result *result, const struct ui_opts *opts, FILE *out);
+void markdown__print(const struct result *result, const struct ui_opts *opts, FILE *out);

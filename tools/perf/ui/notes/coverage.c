@@ -17,28 +17,9 @@
 static const char *const side_names[] = { "old", "new" };
 static const struct unit time_unit = { "nanoseconds", 0 };
 
-struct note_taker {
-	const struct contrast *contrast;
-	struct table *table;
-	const char *suffix;
-};
-
-PRINTF_LIKE(3, 4)
-static void note(const struct note_taker *taker, const char *title, const char *format, ...)
+static void note_missed_cost(const struct note_writer *writer, int side)
 {
-	AUTO_FREE char *text = NULL;
-	va_list args;
-
-	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		out_of_memory();
-	va_end(args);
-	strlist__printf(&taker->table->notes, "%s%s: %s", title, taker->suffix, text);
-}
-
-static void note_missed_cost(const struct note_taker *taker, int side)
-{
-	const struct event_coverage *coverage = &taker->contrast->conditions.sides[side];
+	const struct event_coverage *coverage = &writer->contrast->conditions.sides[side];
 	const struct {
 		double cost;
 		const char *cause;
@@ -58,44 +39,44 @@ static void note_missed_cost(const struct note_taker *taker, int side)
 	AUTO_FREE char *list = strlist__join(&parts, " and ");
 
 	if (parts.len)
-		note(taker, "Scaled",
+		note(writer, "Scaled",
 		     "the %s runs missed %s. Their figures make up for that, and the intervals are wider",
 		     side_names[side], list);
 }
 
-static void note_summed_runs(const struct note_taker *taker)
+static void note_summed_runs(const struct note_writer *writer)
 {
-	vector__for_each(&taker->contrast->runs, own) {
+	vector__for_each(&writer->contrast->runs, own) {
 		const struct profile *profile = own->run->profile;
 
 		if (run_coverage__nr_runs(&profile->coverage) == 1)
 			continue;
-		note(taker, "Summed",
+		note(writer, "Summed",
 		     "%s is the sum of %u runs. Such an input counts as one run of their average cost",
 		     profile->path, profile->coverage.nr_summed);
 		return;
 	}
 }
 
-static void note_conditions(const struct note_taker *taker)
+static void note_conditions(const struct note_writer *writer)
 {
-	const struct conditions *conditions = &taker->contrast->conditions;
-	const struct noise *noise = taker->contrast->noise;
+	const struct conditions *conditions = &writer->contrast->conditions;
+	const struct noise *noise = writer->contrast->noise;
 	double drift = expm1(noise->drift);
 
 	if (conditions->sampling_overhead)
-		note(taker, "Sampling rate",
+		note(writer, "Sampling rate",
 		     "%.0f Hz -> %.0f Hz. Faster sampling can itself add %.0f%% to a run, and the intervals allow for that. Record both sides with the same -F",
 		     conditions->sides[OLD].rate, conditions->sides[NEW].rate,
 		     100 * conditions->sampling_overhead);
 	if (drift < NOTABLE_DRIFT || !design__measures_noise(&noise->design))
 		return;
 	if (conditions->separation.other_host)
-		note(taker, "Drift",
+		note(writer, "Drift",
 		     "the sides were recorded on different hosts, so the intervals allow for machines that differ by %.0f%%",
 		     100 * drift);
 	else
-		note(taker, "Drift",
+		note(writer, "Drift",
 		     "the sides were recorded %s apart and not in alternation, so the intervals allow for the machine to have changed by %.0f%%",
 		     seconds__span(conditions->separation.gap).text, 100 * drift);
 }
@@ -106,40 +87,42 @@ static bool is_notable_cpu_time(double old, double new, const struct run_times *
 	       new > NOTABLE_UNSAMPLED * timing->cpu.new + ALWAYS_UNSAMPLED;
 }
 
-static void note_unsampled(const struct note_taker *taker, double old, double new, const char *what)
+static void note_unsampled(const struct note_writer *writer, double old, double new,
+			   const char *what)
 {
-	if (is_notable_cpu_time(old, new, &taker->contrast->timing))
-		note(taker, "Not sampled", "%s -> %s of %s",
+	if (is_notable_cpu_time(old, new, &writer->contrast->timing))
+		note(writer, "Not sampled", "%s -> %s of %s",
 		     unit__amount(time_unit, fmax(old, 0)).text,
 		     unit__amount(time_unit, fmax(new, 0)).text, what);
 }
 
-static void note_unsampled_cpu_time(const struct note_taker *taker)
+static void note_unsampled_cpu_time(const struct note_writer *writer)
 {
-	const struct run_times *timing = &taker->contrast->timing;
-	const struct change *sampled = &taker->contrast->total, *expected = &timing->cpu;
-	const struct hists *hists = taker->table->hists;
+	const struct run_times *timing = &writer->contrast->timing;
+	const struct change *sampled = &writer->contrast->total, *expected = &timing->cpu;
+	const struct hists *hists = writer->table->hists;
 
-	if (taker->table->excludes == EXCLUDES_KERNEL) {
-		note_unsampled(taker, timing->system.old, timing->system.new,
+	if (writer->table->excludes == EXCLUDES_KERNEL) {
+		note_unsampled(writer, timing->system.old, timing->system.new,
 			       "system time, since the recordings leave out the kernel");
 		expected = &timing->user;
-	} else if (taker->table->excludes == EXCLUDES_USER) {
-		note_unsampled(taker, timing->user.old, timing->user.new,
+	} else if (writer->table->excludes == EXCLUDES_USER) {
+		note_unsampled(writer, timing->user.old, timing->user.new,
 			       "user time, since the recordings leave out user code");
 		expected = &timing->system;
 	}
 	if (!strcmp(hists->unit, time_unit.name))
 		note_unsampled(
-			taker, expected->old - sampled->old, expected->new - sampled->new,
+			writer, expected->old - sampled->old, expected->new - sampled->new,
 			"CPU time that has no row, such as that of threads that end before their first sample");
 }
 
-static void note_waiting(const struct note_taker *taker)
+static void note_waiting(const struct note_writer *writer)
 {
-	const struct contrast *contrast = taker->contrast;
+	const struct contrast *contrast = writer->contrast;
 	struct change busy = contrast__judge_utilization(contrast);
-	struct unit unit = contrast->timing.is_known ? time_unit : hists__unit(taker->table->hists);
+	struct unit unit =
+		contrast->timing.is_known ? time_unit : hists__unit(writer->table->hists);
 	/* With single runs there is no verdict to go by, but a share of time hardly drifts. */
 	bool is_clear = busy.verdict != VERDICT_UNCLEAR ||
 			!design__measures_noise(&contrast->noise->design);
@@ -149,7 +132,7 @@ static void note_waiting(const struct note_taker *taker)
 	if (!is_clear || !(old > 0 && new > 0) || fabs(log(new / old)) < log(NOTABLE_BUSY_RATIO))
 		return;
 	if (!contrast->timing.is_known)
-		cause = taker->table->excludes & EXCLUDES_KERNEL ?
+		cause = writer->table->excludes & EXCLUDES_KERNEL ?
 				"may be time in the kernel or waiting" :
 				"may be waiting";
 
@@ -158,25 +141,25 @@ static void note_waiting(const struct note_taker *taker)
 			xasprintf("%.0f%% -> %.0f%% of the duration", 100 * old, 100 * new) :
 			xasprintf("%.2f -> %.2f cycles per ns of the duration", old, new);
 
-	note(taker, "CPU busy", "%s. The difference %s, which these samples cannot show", shares,
+	note(writer, "CPU busy", "%s. The difference %s, which these samples cannot show", shares,
 	     cause);
 }
 
-void contrast__note_coverage(const struct contrast *contrast, struct table *table,
-			     const char *suffix)
+void note_coverage(const struct note_writer *writer)
 {
-	const struct note_taker taker = { contrast, table, suffix };
+	const struct contrast *contrast = writer->contrast;
+	const struct table *table = writer->table;
 
 	if (table->hists->ignored_levels)
-		note(&taker, "Left out", "%s, since not every input sampled it",
+		note(writer, "Left out", "%s, since not every input sampled it",
 		     table->excludes & EXCLUDES_KERNEL ? "the kernel" : "user code");
-	note_missed_cost(&taker, OLD);
-	note_missed_cost(&taker, NEW);
-	note_summed_runs(&taker);
-	note_conditions(&taker);
+	note_missed_cost(writer, OLD);
+	note_missed_cost(writer, NEW);
+	note_summed_runs(writer);
+	note_conditions(writer);
 	if (!table__has_same_unit(table, contrast->side) || !hists__measures_time(table->hists))
 		return;
 	if (contrast->timing.is_known)
-		note_unsampled_cpu_time(&taker);
-	note_waiting(&taker);
+		note_unsampled_cpu_time(writer);
+	note_waiting(writer);
 }

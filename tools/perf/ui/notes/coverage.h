@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The # lines of -c change that tell what the samples missed, and how that was allowed for. */
+/* What the samples missed, and how -c change allowed for that. */
 #pragma once
 
-#include "table/changes.h"
+#include "ui/notes/writer.h"
 
-/* @suffix follows each line's title, to tell the sides apart if there are more than two. */
-void contrast__note_coverage(const struct contrast *contrast, struct table *table,
-			     const char *suffix);
+void note_coverage(const struct note_writer *writer);

@@ -3,9 +3,6 @@
 
 #include <math.h>
 
-#include "compare/gate-obstacle.h"
-#include "compare/gate.h"
-
 enum { MOST_RUNS_ADVISED = 1000 };
 
 static const char *const subject_names[NR_GATE_SUBJECTS] = {
@@ -73,11 +70,8 @@ static char *suspect__advice(const struct suspect *suspect)
 			 fmin(suspect->runs_needed, MOST_RUNS_ADVISED));
 }
 
-static char *gate_decision__describe(const struct gate_decision *decision,
-				     const struct result *result)
+static char *suspect__describe(const struct suspect *worst, const struct result *result)
 {
-	const struct suspect *worst = &decision->worst;
-
 	if (worst->outcome == GATE_PASSED)
 		return xasprintf("nothing grew by more than %g%% of the baseline's total",
 				 result->opts->change.fail_above);
@@ -89,32 +83,32 @@ static char *gate_decision__describe(const struct gate_decision *decision,
 	return xasprintf("%s %s%s", name, growth, advice);
 }
 
-struct gate result__gate(const struct result *result)
+const char *gate_outcome__name(enum gate_outcome outcome)
+{
+	static const char *const names[] = { "passed", "undecided", "failed", "refused" };
+
+	return names[outcome];
+}
+
+char *result__gate_reason(const struct result *result)
 {
 	CLEANUP(strlist__exit) struct strlist judged = { 0 };
-	struct error obstacle;
+	const struct gate *gate = result->gate;
 
-	if (gate__check_inputs(result, &obstacle))
-		return (struct gate){ GATE_REFUSED, .reason = xstrdup(obstacle.message) };
-
-	struct gate_decision decision = gate__decide(result);
-	const struct suspect *worst = &decision.worst;
-
+	if (gate->worst.outcome == GATE_REFUSED)
+		return xstrdup(gate->obstacle.message);
 	for (enum gate_subject subject = 0; subject < NR_GATE_SUBJECTS; subject++)
-		if (decision.nr_judged[subject])
+		if (gate->nr_judged[subject])
 			strlist__add(&judged, subject_names[subject]);
-	if (!judged.len)
-		return (struct gate){ GATE_REFUSED,
-				      .reason = xstrdup(
-					      "there are no samples to judge. Record for longer") };
 
-	AUTO_FREE char *description = gate_decision__describe(&decision, result);
+	AUTO_FREE char *description = suspect__describe(&gate->worst, result);
 	AUTO_FREE char *list = strlist__join(&judged, ", ");
 
-	return (struct gate){
-		.outcome = worst->outcome,
-		.reason = xasprintf("%s. Judged: %s", description, list),
-		.runs_needed =
-			isinf(worst->runs_needed) ? 0 : fmin(worst->runs_needed, MOST_RUNS_ADVISED),
-	};
+	return xasprintf("%s. Judged: %s", description, list);
+}
+
+double gate__runs_advised(const struct gate *gate)
+{
+	return isinf(gate->worst.runs_needed) ? 0 :
+						fmin(gate->worst.runs_needed, MOST_RUNS_ADVISED);
 }

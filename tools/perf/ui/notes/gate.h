@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The gate's outcome, with the sentences that explain it. */
+/* The words that explain the gate's outcome. */
 #pragma once
 
-#include "table/result.h"
+#include "compare/gate.h"
 
-/* Takes a result whose tables are judged, and still have all their rows. */
-struct gate result__gate(const struct result *result);
+const char *gate_outcome__name(enum gate_outcome outcome);
+/* For a result that has a gate. It may hold names from a recording. The caller frees it. */
+char *result__gate_reason(const struct result *result);
+/* The runs a side that are advised; 0 if runs are not what is lacking. */
+double gate__runs_advised(const struct gate *gate);

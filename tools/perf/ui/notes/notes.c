@@ -3,12 +3,9 @@
 
 #include <inttypes.h>
 
-#include "match/inlined.h"
 #include "profile/scale.h"
 #include "ui/notes/changes.h"
-
-/* A row below this share of the baseline is not worth opening debug information for. */
-#define SIZEABLE_PERCENT 1.0
+#include "ui/notes/pairing.h"
 
 static const struct cost *hists__cost(const struct hists *hists, bool admitted)
 {
@@ -37,88 +34,149 @@ static char *table__describe_side(const struct table *table, size_t side, bool a
 						    .new_runs = table->hists[side].runs.len }));
 }
 
-static void table__note_totals(struct table *table, size_t nr_sides, bool admitted)
+static void note_totals(const struct note_writer *writer, bool admitted)
 {
 	CLEANUP(strlist__exit) struct strlist sides = { 0 };
-	AUTO_FREE char *text = NULL;
 
-	for (size_t side = 0; side < nr_sides; side++)
-		vector__push(&sides, table__describe_side(table, side, admitted));
-	text = strlist__join(&sides, " -> ");
-	strlist__printf(&table->notes, "%s: %s", admitted ? "Filtered" : "Total", text);
+	for (size_t side = 0; side < writer->result->nr_sides; side++)
+		vector__push(&sides, table__describe_side(writer->table, side, admitted));
+
+	AUTO_FREE char *text = strlist__join(&sides, " -> ");
+
+	note(writer, admitted ? "Filtered" : "Total", "%s", text);
 }
 
-static void table__find_inlined(const struct table *table, const struct result *result,
-				size_t input, size_t column, struct strlist *inlined)
+static void note_contrasts(struct note_writer writer)
 {
-	size_t side = result->inputs.items[input].side;
-	VECTOR(uint32_t) vanished = { 0 };
-
-	vector__for_each(&table->rows, row) {
-		struct share share = result__share(result, table, *row, 0);
-
-		if (!(*row)->sides[side].entry && share__percent(&share) >= SIZEABLE_PERCENT)
-			vector__push(&vanished, (*row)->key->names[column]);
+	for (size_t side = 1; side < writer.result->nr_sides; side++) {
+		writer.contrast = &writer.table->contrasts[side];
+		if (writer.result->nr_sides > 2)
+			snprintf(writer.suffix, sizeof(writer.suffix), "/%zu", side);
+		if (writer.contrast->noise)
+			note_contrast(&writer);
 	}
-	if (vanished.len && table->hists[side].total.all.samples)
-		names__probe_inlined(result->names, input, vanished.items, vanished.len, inlined);
-	vector__exit(&vanished);
 }
 
-static void table__suggest_inline(struct table *table, const struct result *result)
+static void note_units(const struct note_writer *writer)
 {
-	size_t column = sort_order__column(&result->sort, NAME_SYMBOL);
-	CLEANUP(strlist__exit) struct strlist inlined = { 0 };
+	const struct table *table = writer->table;
 
-	if (result->opts->names.inlines || column == result->sort.len)
-		return;
-	/* The runs of a side are of one build, so its first run speaks for it. */
-	for (size_t i = 1; i < result->inputs.len; i++)
-		if (result->inputs.items[i].side != result->inputs.items[i - 1].side)
-			table__find_inlined(table, result, i, column, &inlined);
-	if (inlined.len == 1)
-		strlist__printf(&table->notes, "Inlined, not gone: %s. --inline pairs it",
-				*inlined.items);
-	else if (inlined.len)
-		strlist__printf(&table->notes,
-				"Inlined, not gone: %zu functions. --inline pairs them",
-				inlined.len);
+	for (size_t side = 1; side < writer->result->nr_sides; side++)
+		if (table->hists[side].runs.len && !table__has_same_unit(table, side))
+			strlist__printf(
+				writer->lines,
+				"Compared with '%s', which counts %s and not %s: shares only",
+				table->hists[side].event, table->hists[side].unit, table->unit);
 }
 
-static void table__note_trees(struct table *table, const struct result *result)
+static void note_filters(const struct note_writer *writer)
 {
+	const struct result *result = writer->result;
+
+	stack_opts__describe(&result->opts->filters.stacks, writer->lines);
+	if (!compute__method(&result->compute)->judges && result__is_filtered(result))
+		note_totals(writer, true);
+	vector__for_each(&result->filter.keys, key)
+		if (result->filter.single[(*key)->kind])
+			note(writer, (*key)->name, "%s", result->filter.single[(*key)->kind]);
+}
+
+static void note_trees(const struct note_writer *writer)
+{
+	const struct result *result = writer->result;
 	struct tree_view view = tree_opts__view(&result->opts->trees, result->inclusive);
 	bool from_top = view.direction == TREE_CALLEES && !result->inclusive;
 
 	if (result->opts->trees.shown)
-		strlist__printf(&table->notes, "Trees: the %s %s each row down to %g%%",
-				from_top ? "calls that lead" : tree_view__noun(&view),
-				from_top ? "to" : "of", view.limit);
+		note(writer, "Trees", "the %s %s each row down to %g%%",
+		     from_top ? "calls that lead" : tree_view__noun(&view), from_top ? "to" : "of",
+		     view.limit);
 }
 
-void table__add_notes(struct table *table, const struct result *result)
+static void note_inlined(const struct note_writer *writer)
 {
-	bool judges = compute__method(&result->compute)->judges;
+	const struct strlist *inlined = &writer->table->inlined;
 
-	if (judges)
-		table__note_changes(table, result);
-	else
-		table__note_totals(table, result->nr_sides, false);
-	for (size_t side = 1; side < result->nr_sides; side++)
-		if (table->hists[side].runs.len && !table__has_same_unit(table, side))
-			strlist__printf(
-				&table->notes,
-				"Compared with '%s', which counts %s and not %s: shares only",
-				table->hists[side].event, table->hists[side].unit, table->unit);
-	stack_opts__describe(&result->opts->filters.stacks, &table->notes);
-	if (!judges && result__is_filtered(result))
-		table__note_totals(table, result->nr_sides, true);
-	vector__for_each(&result->filter.keys, key) {
-		const char *name = result->filter.single[(*key)->kind];
+	if (inlined->len == 1)
+		note(writer, "Inlined, not gone", "%s. --inline pairs it", *inlined->items);
+	else if (inlined->len)
+		note(writer, "Inlined, not gone", "%zu functions. --inline pairs them",
+		     inlined->len);
+}
 
-		if (name)
-			strlist__printf(&table->notes, "%s: %s", (*key)->name, name);
+static char *hists__describe_split(const struct hists *hists)
+{
+	CLEANUP(strlist__exit) struct strlist parts = { 0 };
+
+	vector__for_each(&hists->core_kinds, kind)
+		strlist__printf(
+			&parts, "%s %.2f%%", kind->name,
+			share__percent(&(struct share){ kind->period, hists->total.all.period }));
+	return parts.len ? strlist__join(&parts, ", ") : xstrdup("one kind");
+}
+
+static void note_core_kinds(const struct note_writer *writer)
+{
+	CLEANUP(strlist__exit) struct strlist sides = { 0 };
+	bool summed = false;
+
+	for (size_t side = 0; side < writer->result->nr_sides; side++) {
+		summed |= writer->table->hists[side].core_kinds.len > 1;
+		vector__push(&sides, hists__describe_split(&writer->table->hists[side]));
 	}
-	table__note_trees(table, result);
-	table__suggest_inline(table, result);
+
+	AUTO_FREE char *text = strlist__join(&sides, " -> ");
+
+	if (summed)
+		note(writer, "Cores", "%s", text);
+}
+
+static char *table__describe_runs(const struct table *table, const struct result *result)
+{
+	CLEANUP(strlist__exit) struct strlist counts = { 0 };
+	size_t first = table->hists[0].runs.len;
+	bool alike = true;
+
+	if (result->inputs.len == result->nr_sides && !compute__method(&result->compute)->judges)
+		return xstrdup("");
+	for (size_t side = 0; side < result->nr_sides; side++) {
+		strlist__printf(&counts, "%zu", table->hists[side].runs.len);
+		alike &= table->hists[side].runs.len == first;
+	}
+
+	AUTO_FREE char *list = strlist__join(&counts, " against ");
+
+	return alike ? xasprintf(", %zu run%s a side", first, first == 1 ? "" : "s") :
+		       xasprintf(", %s runs", list);
+}
+
+struct notes table__notes(const struct table *table, const struct result *result)
+{
+	struct notes notes = { .runs = table__describe_runs(table, result) };
+	const struct note_writer writer = { &notes.above, result, .table = table };
+
+	if (compute__method(&result->compute)->judges)
+		note_contrasts(writer);
+	else
+		note_totals(&writer, false);
+	note_units(&writer);
+	note_filters(&writer);
+	note_trees(&writer);
+	note_inlined(&writer);
+	note_core_kinds(&writer);
+	note_pairing(&writer);
+	if (table->nr_small_rows)
+		note(&writer, "Hidden", "%zu row%s below %g%%", table->nr_small_rows,
+		     table->nr_small_rows == 1 ? "" : "s", result->opts->percent_limit);
+	if (table->nr_unclear_rows)
+		strlist__printf(&notes.below, "%zu more rows with no clear change; -v lists them",
+				table->nr_unclear_rows);
+	return notes;
+}
+
+void notes__exit(struct notes *notes)
+{
+	free(notes->runs);
+	strlist__exit(&notes->above);
+	strlist__exit(&notes->below);
 }

@@ -1,7 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The sentences that stand around a table: the # lines, in the terminal. */
 #pragma once
 
 #include "table/result.h"
 
-/* Words what the rows do not show: the totals, what the filters left, and what was inlined. */
-void table__add_notes(struct table *table, const struct result *result);
+struct notes {
+	char *runs; /* ", 5 runs a side", to follow the event's name. It may be empty. */
+	struct strlist above, below;
+};
+
+struct notes table__notes(const struct table *table, const struct result *result);
+void notes__exit(struct notes *notes);

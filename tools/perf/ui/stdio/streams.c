@@ -10,7 +10,7 @@
 #define COLUMN_WIDTH 35
 #define RULE "--------------------------"
 
-static const struct section {
+static const struct stream_section {
 	const char *title, *word;
 	bool old, new; /* Which sides ran its streams. */
 } sections[] = {
@@ -22,7 +22,7 @@ static const struct section {
 struct stream_printer {
 	const struct result *result;
 	const struct streams *streams;
-	const struct section *section;
+	const struct stream_section *section;
 	size_t side;
 	FILE *out;
 };
@@ -103,7 +103,7 @@ static void stream_printer__fields(const struct stream_printer *printer,
 
 static void stream_printer__section(const struct stream_printer *printer, const char *separator)
 {
-	const struct section *section = printer->section;
+	const struct stream_section *section = printer->section;
 	size_t number = 0;
 
 	if (!separator)

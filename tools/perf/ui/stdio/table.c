@@ -5,12 +5,13 @@
 
 #include "branch/blocks.h"
 #include "calltree/call-forest.h"
-#include "compare/pairing.h"
 #include "lib/text.h"
 #include "ui/columns/row-sorter.h"
 #include "ui/columns/shorten.h"
 #include "ui/columns/tree-branches.h"
-#include "ui/notes/changes.h"
+#include "ui/notes/gate.h"
+#include "ui/notes/notes.h"
+#include "ui/notes/pairing.h"
 #include "ui/stdio/field.h"
 #include "ui/stdio/streams.h"
 
@@ -184,12 +185,11 @@ static void printer__pairs(struct printer *printer, const struct result *result)
 	printer__comment(printer, "#");
 }
 
-static void printer__preamble(struct printer *printer, const struct perf_hpp_list *list)
+static void printer__preamble(struct printer *printer, const struct perf_hpp_list *list,
+			      const struct notes *notes)
 {
-	AUTO_FREE char *runs = table__describe_runs(list->table, list->result);
-
-	printer__comment(printer, "# Event '%s'%s", list->table->name, runs);
-	vector__for_each(&list->table->notes, note)
+	printer__comment(printer, "# Event '%s'%s", list->table->name, notes->runs);
+	vector__for_each(&notes->above, note)
 		printer__comment(printer, "# %s", *note);
 	printer__comment(printer, "#");
 	if (printer->opts->verbose || list->result->nr_sides > 2)
@@ -260,35 +260,36 @@ static void printer__tree(struct printer *printer, const struct perf_hpp_list *l
 		printer__end_line(printer);
 }
 
-static void printer__footer(struct printer *printer, const struct table *table)
+static void printer__footer(struct printer *printer, const struct notes *notes)
 {
 	if (printer->opts->quiet)
 		return;
-	vector__for_each(&table->footer, note)
+	vector__for_each(&notes->below, note)
 		printer__comment(printer, "# %s", *note);
 }
 
-static void printer__table(struct printer *printer, const struct perf_hpp_list *list)
+static void printer__table(struct printer *printer, struct perf_hpp_list *list)
 {
 	CLEANUP(call_forest__exit)
-	struct call_forest forest = call_forest__init(list->result, list->table);
+	struct call_forest forest = call_forest__init(list->result, list->table, &list->rows);
+	CLEANUP(notes__exit) struct notes notes = table__notes(list->table, list->result);
 
 	if (!printer->opts->quiet)
-		printer__preamble(printer, list);
+		printer__preamble(printer, list, &notes);
 	if (list->table->streams)
 		stdio__print_streams(list->result, list->table, printer->opts, printer->out);
 	perf_hpp_list__sort(list);
-	for (size_t i = 0; i < list->table->rows.len && !ferror_unlocked(printer->out); i++) {
+	for (size_t i = 0; i < list->rows.len && !ferror_unlocked(printer->out); i++) {
 		SCOPED(call_tree) tree = call_forest__tree(&forest, i);
 
-		result__prefetch_rows(list->result, list->table, i);
-		for (const struct row *line = list->table->rows.items[i]; line;
+		result__prefetch_rows(list->result, &list->rows, i);
+		for (const struct row *line = list->rows.items[i]; line;
 		     line = row__next_block(line))
 			printer__row(printer, list, line);
 		if (tree)
 			printer__tree(printer, list, tree);
 	}
-	printer__footer(printer, list->table);
+	printer__footer(printer, &notes);
 }
 
 static struct hpp_opts ui_opts__columns(const struct ui_opts *opts)
@@ -307,10 +308,11 @@ void stdio__print_listing(const struct listing *listing, const char *title,
 	/* Its own, since the listing's may have been narrowed to fit a screen. */
 	SCOPED(perf_hpp_list) list =
 		perf_hpp_list__new(listing->columns->result, listing->columns->table, &columns);
+	CLEANUP(notes__exit) struct notes notes = table__notes(list->table, list->result);
 
 	if (!opts->quiet) {
 		printer__comment(&printer, "# %s", title);
-		printer__preamble(&printer, list);
+		printer__preamble(&printer, list, &notes);
 	}
 	vector__for_each(&listing->lines, line) {
 		if (line->node)
@@ -318,10 +320,10 @@ void stdio__print_listing(const struct listing *listing, const char *title,
 		else
 			printer__row(&printer, list, line->row);
 	}
-	printer__footer(&printer, list->table);
+	printer__footer(&printer, &notes);
 }
 
-void stdio__print(struct result *result, const struct ui_opts *opts, FILE *out)
+void stdio__print(const struct result *result, const struct ui_opts *opts, FILE *out)
 {
 	CLEANUP(printer__exit) struct printer printer = { .opts = opts, .out = out };
 	struct hpp_opts columns = ui_opts__columns(opts);
@@ -339,7 +341,10 @@ void stdio__print(struct result *result, const struct ui_opts *opts, FILE *out)
 		printer__table(&printer, list);
 		printer.nr_tables++;
 	}
-	if (result->gate.reason && !opts->quiet)
-		printer__comment(&printer, "# Gate %s: %s", gate__outcome_name(&result->gate),
-				 result->gate.reason);
+	if (result->gate && !opts->quiet) {
+		AUTO_FREE char *reason = result__gate_reason(result);
+
+		printer__comment(&printer, "# Gate %s: %s",
+				 gate_outcome__name(result->gate->worst.outcome), reason);
+	}
 }

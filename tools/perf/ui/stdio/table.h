@@ -5,7 +5,7 @@
 #include "ui/opts.h"
 #include "ui/view/view-lines.h"
 
-void stdio__print(struct result *result, const struct ui_opts *opts, FILE *out);
+void stdio__print(const struct result *result, const struct ui_opts *opts, FILE *out);
 /* The lines that a browser shows, under its @title. */
 void stdio__print_listing(const struct listing *listing, const char *title,
 			  const struct ui_opts *opts, FILE *out);

@@ -4,7 +4,7 @@
 #include "lib/text.h"
 #include "ui/columns/shorten.h"
 #include "ui/flame/flame.h"
-#include "ui/notes/changes.h"
+#include "ui/notes/notes.h"
 
 /* In pixels. The width is near that of a README, which then shows the text at about its size. */
 enum {
@@ -83,15 +83,15 @@ static void canvas__prose(struct canvas *canvas, const char *text)
 static void canvas__heading(struct canvas *canvas, const struct result *result,
 			    const struct table *table, size_t side)
 {
-	AUTO_FREE char *runs = table__describe_runs(table, result);
-	AUTO_FREE char *title = xasprintf("%s%s", table->name, runs);
+	CLEANUP(notes__exit) struct notes notes = table__notes(table, result);
+	AUTO_FREE char *title = xasprintf("%s%s", table->name, notes.runs);
 	AUTO_FREE char *inputs = flame__inputs(result, side);
 	AUTO_FREE char *brief = text__shorten(inputs, PROSE_LENGTH / 2);
 
 	put_label("prose heading", MARGIN, canvas->y, title, HEADING_LENGTH, canvas->out);
 	put_label("prose end", IMAGE_WIDTH - MARGIN, canvas->y, brief, SIZE_MAX, canvas->out);
 	canvas->y += LINE_HEIGHT + PADDING;
-	vector__for_each(&table->notes, note)
+	vector__for_each(&notes.above, note)
 		canvas__prose(canvas, *note);
 	canvas->y += MARGIN / 2;
 }
@@ -205,7 +205,8 @@ static void canvas__table(struct canvas *canvas, const struct perf_hpp_list *col
 	}
 }
 
-static void canvas__result(struct canvas *canvas, struct result *result, const struct ui_opts *opts)
+static void canvas__result(struct canvas *canvas, const struct result *result,
+			   const struct ui_opts *opts)
 {
 	vector__for_each(&result->tables, table) {
 		SCOPED(perf_hpp_list) columns = perf_hpp_list__new(result, table, &opts->columns);
@@ -218,7 +219,7 @@ static void canvas__result(struct canvas *canvas, struct result *result, const s
 	}
 }
 
-void svg__print(struct result *result, const struct ui_opts *opts, FILE *out)
+void svg__print(const struct result *result, const struct ui_opts *opts, FILE *out)
 {
 	/* The height comes first in the file, and is known last. */
 	AUTO_FREE char *drawing = NULL;

@@ -4,4 +4,4 @@
 #include "ui/opts.h"
 
 /* One image without a script: a flame graph for each event, and each side after the baseline. */
-void svg__print(struct result *result, const struct ui_opts *opts, FILE *out);
+void svg__print(const struct result *result, const struct ui_opts *opts, FILE *out);

@@ -93,7 +93,7 @@ static bool request__choose_script(struct request *request)
 	return true;
 }
 
-static const struct scope {
+static const struct script_scope {
 	const char *noun, *option;
 } scopes[NR_NAME_KINDS] = {
 	[NAME_PID] = { "thread", "--tid" },

@@ -80,8 +80,7 @@ static void listing__forget_trees(struct listing *listing)
 
 void listing__drop_columns(struct listing *listing)
 {
-	if (listing->columns)
-		row_sorter__reset(&listing->sorter, listing->columns->table);
+	row_sorter__reset(&listing->sorter);
 	perf_hpp_list__delete(steal(listing->columns));
 }
 
@@ -114,15 +113,16 @@ void listing__exit(struct listing *listing)
 
 static struct call_forest listing__forest(const struct listing *listing)
 {
-	return call_forest__init(listing->columns->result, listing->columns->table);
+	return call_forest__init(listing->columns->result, listing->columns->table,
+				 &listing->columns->rows);
 }
 
 static struct listing_line listing__row_line(const struct listing *listing, size_t index)
 {
 	const struct listing_row *row = &listing->rows.items[index];
 
-	return (struct listing_line){ listing->columns->table->rows.items[row->index],
-				      .mark = row->mark, .row_index = index };
+	return (struct listing_line){ listing->columns->rows.items[row->index], .mark = row->mark,
+				      .row_index = index };
 }
 
 bool listing__has_children(struct listing *listing, const struct listing_line *line)
@@ -134,8 +134,8 @@ bool listing__has_children(struct listing *listing, const struct listing_line *l
 		return call_tree__unfold(line->tree, line->node);
 	if (!result->opts->trees.shown)
 		return false;
-	listing->is_parent =
-		listing->is_parent ?:
+	if (!listing->is_parent)
+		listing->is_parent =
 			table__find_parents(table, result, listing__forest(listing).view);
 	return listing->is_parent[table__place_of(table, line->row)];
 }

@@ -32,7 +32,7 @@ struct listing {
 	struct perf_hpp_list *columns;
 	VECTOR(struct listing_row {
 		uint64_t mark;
-		size_t index; /* In the table's rows. */
+		size_t index; /* In the rows of `columns`. */
 	}) rows; /* Those that were found, in order. */
 	VECTOR(struct listing_line) lines;
 	size_t selection;

@@ -19,7 +19,7 @@ struct view {
 	struct result *result;
 	struct past_result past[2][2]; /* By whether it is inclusive, and whether it judges. */
 
-	VECTOR(struct table *) tables; /* By event. */
+	VECTOR(const struct table *) tables; /* By event. */
 	/* The same, but never fewer. Each is opened when it is shown. */
 	VECTOR(struct listing) listings;
 	size_t event;

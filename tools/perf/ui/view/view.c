@@ -3,6 +3,8 @@
 
 #include "compare/build.h"
 #include "ui/columns/tree-branches.h"
+#include "ui/notes/gate.h"
+#include "ui/notes/notes.h"
 
 #define LARGE_VIEW 20000 /* Lines and distinct stacks. */
 
@@ -92,19 +94,23 @@ static void view__write_title(struct view *view)
 
 static void view__write_notes(struct view *view)
 {
-	const struct table *table = view->tables.items[view->event];
-	const struct gate *gate = &view->result->gate;
+	const struct result *result = view->result;
 
 	strlist__exit(&view->notes);
 	view->notes = (struct strlist){ 0 };
 	if (view->source.ui->quiet)
 		return;
-	if (gate->reason)
-		strlist__printf(&view->notes, "Gate %s: %s", gate__outcome_name(gate),
-				gate->reason);
-	vector__for_each(&table->notes, note)
+
+	CLEANUP(notes__exit)
+	struct notes notes = table__notes(view->tables.items[view->event], result);
+	AUTO_FREE char *reason = result->gate ? result__gate_reason(result) : NULL;
+
+	if (reason)
+		strlist__printf(&view->notes, "Gate %s: %s",
+				gate_outcome__name(result->gate->worst.outcome), reason);
+	vector__for_each(&notes.above, note)
 		strlist__add(&view->notes, *note);
-	vector__for_each(&table->footer, note)
+	vector__for_each(&notes.below, note)
 		strlist__add(&view->notes, *note);
 }
 
