@@ -209,7 +209,7 @@ int analysis__compare(const struct analysis *analysis, const struct profiles *pr
 	const struct output_args *output = &analysis->output;
 
 	if (!result) {
-		/* What was wrong with an input may be why nothing pairs. */
+		/* An input's warnings may explain why no event pairs. */
 		vector__for_each(profiles, profile)
 			analysis__warn(analysis, &(*profile)->warnings);
 		return -EINVAL;

@@ -52,7 +52,7 @@ static int config__set(struct config *config, const char *section, char *line, s
 				  config->target, err);
 }
 
-/* What is not a setting of ours is perf's to judge. */
+/* A setting that we do not know may be one of perf's, so it is no error. */
 static int config__read(struct config *config, const char *path, struct error *err)
 {
 	CLEANUP(lines__exit) struct lines lines = { 0 };

@@ -24,7 +24,7 @@ extern const struct option_group side_options; /* --vs */
 
 /* Without --vs, each input is a side. */
 unsigned int input_args__side(const struct input_args *args, size_t index);
-/* That of the first @count inputs, for the caller to free. */
+/* The sides of the first @count inputs, for the caller to free. */
 unsigned int *input_args__sides(const struct input_args *args, size_t count);
 size_t input_args__nr_sides(const struct input_args *args);
 

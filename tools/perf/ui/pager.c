@@ -34,7 +34,7 @@ int pager__close(struct pager *pager, struct error *err)
 {
 	int status;
 
-	/* Or pclose() would report a failed write in place of the pager's status. */
+	/* Without this, pclose() would report a failed write in place of the pager's status. */
 	fflush(pager->input);
 	status = pclose(pager->input);
 	signal(SIGINT, pager->on_interrupt);

@@ -6,7 +6,7 @@
 #include "table/amount.h"
 #include "table/changes.h"
 
-/* That of the column's side. The baseline's column takes its cost from any side that has one. */
+/* The row's change on the column's side. The baseline's column reads any side that has one. */
 static const struct change *fmt__change(const struct perf_hpp_fmt *fmt, const struct row *row)
 {
 	size_t side = fmt->index;

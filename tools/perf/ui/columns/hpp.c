@@ -139,7 +139,7 @@ static size_t perf_hpp_fmt__measure(const struct perf_hpp_fmt *fmt)
 	return width;
 }
 
-/* If there is none, perf hides no column, so that the row still says what it is. */
+/* If no key varies, perf hides no column, so that the row still says what it is. */
 static bool has_varying_key(const struct result *result)
 {
 	for (size_t i = 0; i < result->sort.len; i++)
@@ -197,7 +197,7 @@ size_t perf_hpp_list__offset(const struct perf_hpp_list *list, size_t column, si
 	return offset;
 }
 
-/* Of those that may be narrowed. The keys are the last columns. */
+/* The widest of the key columns that may be narrowed. The keys are the last columns. */
 static struct perf_hpp_fmt *perf_hpp_list__widest_key(struct perf_hpp_list *list)
 {
 	struct perf_hpp_fmt *widest = NULL;

@@ -37,7 +37,7 @@ static inline const char *hpp_cell__figure(const struct hpp_cell *cell)
 	return cell->figure + strspn(cell->figure, " ");
 }
 
-/* That and the name. The caller frees it. */
+/* The figure without its blanks, and then the name. The caller frees it. */
 char *hpp_cell__text(const struct hpp_cell *cell);
 size_t hpp_cell__width(const struct hpp_cell *cell);
 
@@ -53,7 +53,7 @@ struct perf_hpp_fmt {
 	bool elided; /* A filter left it one value: tables leave it out. */
 };
 
-/* As hpp_cell__figure(). */
+/* The heading without the blanks that line it up. */
 static inline const char *perf_hpp_fmt__heading(const struct perf_hpp_fmt *fmt)
 {
 	return fmt->header + strspn(fmt->header, " ");
@@ -66,7 +66,7 @@ struct perf_hpp_list {
 	VECTOR(struct perf_hpp_fmt) columns;
 	struct rows rows; /* The table's, in the order in which they were last sorted. */
 	size_t sort_column; /* At first, the one that -o chose. */
-	bool reversed; /* Its figures rise, or its names fall. */
+	bool reversed; /* The sort column goes from small to large, or from Z to A. */
 };
 
 /* Borrows all three. */

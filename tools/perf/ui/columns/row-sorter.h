@@ -17,7 +17,7 @@ struct row_sorter {
 };
 
 void row_sorter__sort(struct row_sorter *sorter, struct perf_hpp_list *list);
-/* Before the columns change. */
+/* Call it before the sorter is used with other columns. */
 void row_sorter__reset(struct row_sorter *sorter);
 void row_sorter__exit(struct row_sorter *sorter);
 

@@ -47,7 +47,7 @@ static char *keep_end(const char *name, size_t width)
 	size_t len = strlen(name), room = width - min(width, strlen(ELLIPSIS));
 	const char *end = name + len - min(len, room);
 
-	/* Not within a UTF-8 character. */
+	/* Never cuts within a UTF-8 character. */
 	while ((*end & 0xc0) == 0x80 || text__width(end) > room)
 		end++;
 	return xasprintf(ELLIPSIS "%s", end);

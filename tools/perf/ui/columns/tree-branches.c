@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ui/columns/tree-branches.h"
 
-/* Its own branch, or what continues that on the lines @below it. */
+/* The node's own branch, or with @below, the vertical line that continues under it. */
 static const char *call_node__branch(const struct call_node *node, bool below)
 {
 	if (node->next)

@@ -32,7 +32,7 @@ static bool result_input__has_stacks(const struct result_input *input)
 
 int flame__check(struct result *result, struct error *err)
 {
-	/* Then the result has warned already. */
+	/* If the user asked for stacks, the result has warned already. */
 	if (compare_opts__asks_for_stacks(result->opts, result->nr_sides))
 		return 0;
 	vector__for_each(&result->inputs, input)

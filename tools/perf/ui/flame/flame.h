@@ -26,7 +26,7 @@ struct flame_limits {
 
 struct flame_frame {
 	const struct call_node *node;
-	size_t parent; /* Its position. The root is its own. */
+	size_t parent; /* The index of its caller. The root is its own parent. */
 	double old, new; /* Inclusive. A report's are equal. */
 	double left, width; /* In the same unit. */
 };
@@ -43,7 +43,7 @@ struct flame {
 	size_t side; /* 0 in a report. */
 	enum flame_measure { FLAME_SHARES, FLAME_COSTS, FLAME_JUDGED_COSTS } measure;
 	VECTOR(struct flame_frame) frames; /* Each before its callees, the root first. */
-	size_t depth; /* Of the deepest. */
+	size_t depth; /* That of the deepest frame. */
 	VECTOR(struct flame_shade) legend; /* Empty in a report. */
 	struct strlist notes; /* What the widths are, and what was left out. */
 };

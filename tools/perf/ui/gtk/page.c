@@ -45,7 +45,7 @@ static void page__draw_tabs(struct page *page)
 	gtk_notebook_set_current_page(page->tabs, view__event(page->view));
 }
 
-/* All but the tabs, which must be left alone while they switch. */
+/* Draws all but the tabs, which must be left alone while they switch. */
 static void page__draw_event(struct page *page)
 {
 	struct view *view = page->view;
@@ -71,7 +71,7 @@ void page__draw(struct page *page)
 	page->drawing = false;
 }
 
-/* After input. A message lasts until the next. */
+/* Called after the user's input. A message stays until the next input. */
 static void page__answer(struct page *page, const char *message)
 {
 	label__show(page->message, message ?: "");

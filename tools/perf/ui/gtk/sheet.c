@@ -56,7 +56,7 @@ static void arrow_pressed(GtkGestureClick *click, int count, double x, double y,
 {
 	const struct sheet_column *column = g_object_get_data(item, "column");
 
-	/* Or the line would take two quick clicks for a double one, and fold once more. */
+	/* Without this, the line would take two quick clicks for a double click, and fold again. */
 	gtk_gesture_set_state(GTK_GESTURE(click), GTK_EVENT_SEQUENCE_CLAIMED);
 	sheet__toggle_fold(column->sheet, gtk_list_item_get_position(item));
 }
@@ -224,7 +224,7 @@ void sheet__draw(struct sheet *sheet)
 	const struct sheet_column *column;
 
 	sheet->drawing = true;
-	/* Or the former header would keep its arrow. */
+	/* Without this, the former header would keep its arrow. */
 	gtk_column_view_sort_by_column(sheet->table, NULL, GTK_SORT_ASCENDING);
 	sheet__draw_columns(sheet);
 	for (guint i = 0; (column = sheet__column(sheet, i)); i++) {

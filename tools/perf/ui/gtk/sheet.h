@@ -15,7 +15,7 @@ struct sheet_opts {
 };
 
 struct sheet *sheet__new(const struct sheet_opts *opts);
-/* After its widget is gone. Accepts NULL. */
+/* Call it after the sheet's widget is gone. Accepts NULL. */
 void sheet__delete(struct sheet *sheet);
 
 /* For the caller to put in a container, which then owns it. */

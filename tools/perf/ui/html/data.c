@@ -31,7 +31,7 @@ static json_t *shown(const char *text)
 	return json_string_nocheck(printable);
 }
 
-/* The same, and frees @text. */
+/* As shown(), and frees @text. */
 static json_t *shown_once(char *text)
 {
 	AUTO_FREE char *owned = text;

@@ -7,7 +7,7 @@
 #include "ui/notes/gate.h"
 #include "ui/notes/notes.h"
 
-/* Without -v. A comment on a pull request is read at a glance, and has a limit on its size. */
+/* -v lifts these limits. A comment on a pull request is read at a glance, and must be small. */
 enum { MAX_ROWS = 20, MAX_NAME_WIDTH = 120 };
 
 /* An entity is text in every dialect, where a backslash is not. */
@@ -33,7 +33,7 @@ static void put_line(const char *before, const char *text, const char *after, FI
 	fputs(after, out);
 }
 
-/* As code, in which nothing is a link or a mention. */
+/* Writes a name as code, so that nothing in it becomes a link or a mention. */
 static void put_name(const char *name, size_t width, FILE *out)
 {
 	AUTO_FREE char *shorter = text__shorten(name, width);

@@ -9,7 +9,7 @@
 #define NOTABLE_BUSY_RATIO 1.15
 /* A smaller share of the CPU time goes without samples in any recording. */
 #define NOTABLE_UNSAMPLED 0.1
-/* The same in nanoseconds: the start of a process, and the last period of each thread. */
+/* So do this many nanoseconds: the start of a process, and the last period of each thread. */
 #define ALWAYS_UNSAMPLED 5e6
 /* Less than this would be printed as 0%. */
 #define NOTABLE_DRIFT 0.005

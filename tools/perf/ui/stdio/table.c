@@ -305,7 +305,7 @@ void stdio__print_listing(const struct listing *listing, const char *title,
 {
 	CLEANUP(printer__exit) struct printer printer = { .opts = opts, .out = out };
 	struct hpp_opts columns = ui_opts__columns(opts);
-	/* Its own, since the listing's may have been narrowed to fit a screen. */
+	/* New columns, since those of the listing may have been narrowed to fit a screen. */
 	SCOPED(perf_hpp_list) list =
 		perf_hpp_list__new(listing->columns->result, listing->columns->table, &columns);
 	CLEANUP(notes__exit) struct notes notes = table__notes(list->table, list->result);

@@ -124,7 +124,8 @@ static void toggle(struct screen *screen, int kind)
 	}
 	if (!*other) {
 		*other = true;
-		change_view(screen, view); /* Only a view of both can carry the cursor over. */
+		change_view(screen,
+			    view); /* The cursor carries over only through a view of both. */
 	}
 	*toggled = !*toggled;
 	change_view(screen, view);

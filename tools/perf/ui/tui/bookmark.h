@@ -11,5 +11,5 @@ struct bookmark {
 
 struct bookmark bookmark__init(const struct annotation *annotation, size_t line);
 void bookmark__exit(struct bookmark *bookmark);
-/* Its line in the present view, or NO_TARGET. */
+/* The line that the bookmark leads to in the present view, or NO_TARGET. */
 size_t bookmark__find(const struct bookmark *bookmark, const struct annotation *annotation);

@@ -101,7 +101,7 @@ static char *code__instruction_label(const struct code *code, size_t index)
 			 NUMBER_WIDTH + 2, line->address, instruction__mark(line, index));
 }
 
-/* Its number in the newest version that has it, after a mark as in a patch. */
+/* A + or - as in a patch, and then the line's number in the newest version that has it. */
 static char *source_label(const struct annotation_line *line)
 {
 	static const char marks[] = { [LINE_KEPT] = ' ', [LINE_ADDED] = '+', [LINE_REMOVED] = '-' };
@@ -110,7 +110,7 @@ static char *source_label(const struct annotation_line *line)
 			 line->sides[1].number ?: line->sides[0].number);
 }
 
-/* Of a long path, the end says most. */
+/* A long path loses its start, since the end says most. */
 static void draw_heading(const char *text, struct pen *pen)
 {
 	if (text__width(text) > pen->room) {

@@ -16,7 +16,7 @@ struct layout {
 	size_t last, tree_start, first_scrolled; /* Columns. */
 	bool whole_names;
 	size_t skip, selected_indent;
-	size_t widest; /* Of the lines drawn so far, had nothing been shortened. */
+	size_t widest; /* The width of the widest line so far, before shortening. */
 };
 
 static const char *const fold_marks[] = {

@@ -19,7 +19,7 @@
 /* Plain text, a cursor, the usual cursor keys and the main screen, without S-Lang's help. */
 #define LEAVE_SCREEN "\033[m\033[?25h\033[?1l\033>\033[?1049l"
 
-/* What signal handlers need, and they take no argument of ours. */
+/* This is global because the signal handlers need it, and take no argument of ours. */
 static struct {
 	volatile sig_atomic_t taken;
 	int keyboard;
@@ -127,7 +127,7 @@ static void await_foreground(void)
 	tcgetattr(terminal.keyboard, &terminal.modes);
 }
 
-/* After libnewt has set the terminal's modes. Ctrl-Z then stops a whole pipeline, as it should. */
+/* Call it after libnewt has set the terminal's modes. Ctrl-Z then stops a whole pipeline. */
 static void take(void)
 {
 	SLtty_set_suspend_state(true);

@@ -16,7 +16,7 @@ struct browser_opts {
 };
 
 struct browser *browser__new(const struct browser_opts *opts);
-/* Not while it is loading. Accepts NULL. */
+/* Must not be called while the browser is loading. Accepts NULL. */
 void browser__delete(struct browser *browser);
 DEFINE_SCOPED(browser)
 

@@ -84,7 +84,7 @@ static void next_method(struct view *view)
 		view__switch_result(view);
 }
 
-/* Its place among the zooms, or their number if there is none. Any but a dso's is a thread's. */
+/* The index of the zoom into a dso or into a thread, or the number of zooms if there is none. */
 static size_t view__find_zoom(const struct view *view, bool of_dso)
 {
 	size_t place = 0;

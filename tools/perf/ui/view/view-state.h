@@ -20,7 +20,8 @@ struct view {
 	struct past_result past[2][2]; /* By whether it is inclusive, and whether it judges. */
 
 	VECTOR(const struct table *) tables; /* By event. */
-	/* The same, but never fewer. Each is opened when it is shown. */
+	/* By event too. The list never shrinks, and each listing is opened when it is first shown.
+	 */
 	VECTOR(struct listing) listings;
 	size_t event;
 

@@ -6,9 +6,9 @@
 
 /* The row's busiest thread or command, whichever a zoom would take. */
 const struct name *view__selected_thread(const struct view *view);
-/* That of a node, or of a row if the symbol is among its keys. */
+/* The function of the selected node, or of the selected row if the symbol is among its keys. */
 const struct name *view__selected_function(const struct view *view);
-/* That of a row, if the dso is among its keys. */
+/* The dso of the selected row, if the dso is among its keys. */
 const struct name *view__selected_dso(const struct view *view);
 
 /*

@@ -131,7 +131,7 @@ static void view__show(struct view *view)
 	view__write_notes(view);
 }
 
-/* All but @spared, which may be NULL. */
+/* Closes all but @spared, which may be NULL. */
 static void view__close_listings(struct view *view, const struct listing *spared)
 {
 	vector__for_each(&view->listings, listing)

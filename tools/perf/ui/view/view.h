@@ -92,7 +92,7 @@ size_t view__nr_lines(const struct view *view);
 /* A node's line has its function in the tree column, and no other key. Until the next call. */
 void view__cell(struct view *view, size_t line, const struct perf_hpp_fmt *fmt,
 		struct hpp_cell *cell);
-/* What stands before the cell of the tree column: "" but for a node. Until the next call. */
+/* The tree lines that stand before a node's name, or "" for a row. Valid until the next call. */
 const char *view__branches(struct view *view, size_t line);
 /* 0 for a row, 1 for its children, and so on. */
 size_t view__depth(const struct view *view, size_t line);
