@@ -4,10 +4,6 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <sys/mman.h>
-
-/* Twice what libdw takes to read a table of lines. */
-enum { STACK_RESERVE = 512 << 10 };
 
 void out_of_memory(void)
 {
@@ -19,21 +15,14 @@ void out_of_memory(void)
 	exit(2);
 }
 
-static __attribute__((noinline)) void touch_stack(void)
+void *xmalloc(size_t size)
 {
-	char depth[STACK_RESERVE];
-
-	explicit_bzero(depth, 1);
+	return xreallocarray(NULL, size, 1);
 }
 
-void reserve_stack(void)
+void *xrealloc(void *memory, size_t size)
 {
-	void *room = mmap(NULL, STACK_RESERVE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-	if (room == MAP_FAILED)
-		out_of_memory();
-	munmap(room, STACK_RESERVE);
-	touch_stack();
+	return xreallocarray(memory, size, 1);
 }
 
 void *xcalloc(size_t count, size_t size)

@@ -12,8 +12,6 @@
 #include "lib/macros.h"
 
 __attribute__((noreturn)) void out_of_memory(void);
-/* Grows the main thread's stack ahead of need, since one that finds no room later is a crash. */
-void reserve_stack(void);
 
 /* Passes on what a library allocated, unless that is NULL. */
 #define allocated(pointer)                        \
@@ -23,6 +21,10 @@ void reserve_stack(void);
 			out_of_memory();          \
 		checked_;                         \
 	})
+
+/* libiberty leaves these two to the program, or else brings its own, which exit with status 1. */
+__attribute__((returns_nonnull)) void *xmalloc(size_t size);
+__attribute__((returns_nonnull)) void *xrealloc(void *memory, size_t size);
 
 __attribute__((returns_nonnull)) void *xcalloc(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *xreallocarray(void *memory, size_t count, size_t size);

@@ -11,42 +11,42 @@
 #include "lib/clock.h"
 #include "lib/path.h"
 
-/* Only through here can a file without a name be given one. */
+/* linkat() can give a name to an O_TMPFILE file only through this folder. */
 #define OWN_FILES "/proc/self/fd"
 
-/* Makes a file of that name, or gives it to @fd unless that is -1. Returns the file, or -1. */
-static int draft__take_name(struct draft *draft, int fd)
+/* Links @fd to the file's name, or creates that file if @fd is -1. Returns a descriptor, or -1. */
+static int atomic_file__take_name(struct atomic_file *file, int fd)
 {
 	AUTO_FREE char *handle = xasprintf(OWN_FILES "/%d", fd);
 	sigset_t all;
 
 	sigfillset(&all);
-	pthread_sigmask(SIG_BLOCK, &all, &draft->signals);
+	pthread_sigmask(SIG_BLOCK, &all, &file->signals);
 	if (fd < 0)
-		fd = open(draft->name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
-	else if (linkat(AT_FDCWD, handle, AT_FDCWD, draft->name, AT_SYMLINK_FOLLOW))
+		fd = open(file->name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, file->mode);
+	else if (linkat(AT_FDCWD, handle, AT_FDCWD, file->name, AT_SYMLINK_FOLLOW))
 		fd = -1;
-	draft->is_named = fd >= 0;
-	if (!draft->is_named)
-		pthread_sigmask(SIG_SETMASK, &draft->signals, NULL);
+	file->is_named = fd >= 0;
+	if (!file->is_named)
+		pthread_sigmask(SIG_SETMASK, &file->signals, NULL);
 	return fd;
 }
 
-/* Keeps errno. Returns 0 if it @is_placed, and otherwise -1. */
-static int draft__end(struct draft *draft, bool is_placed)
+/* Keeps errno. Returns 0 if @is_committed; otherwise removes the file and returns -1. */
+static int atomic_file__end(struct atomic_file *file, bool is_committed)
 {
 	int cause = errno;
 
-	if (draft->stream)
-		fclose(draft->stream);
-	if (draft->is_named && !is_placed)
-		unlink(draft->name);
-	if (draft->is_named)
-		pthread_sigmask(SIG_SETMASK, &draft->signals, NULL);
-	free(draft->name);
-	free(draft->target);
+	if (file->stream)
+		fclose(file->stream);
+	if (file->is_named && !is_committed)
+		unlink(file->name);
+	if (file->is_named)
+		pthread_sigmask(SIG_SETMASK, &file->signals, NULL);
+	free(file->name);
+	free(file->target);
 	errno = cause;
-	return is_placed ? 0 : -1;
+	return is_committed ? 0 : -1;
 }
 
 /* Only root may give a file away, but others may choose among their groups. */
@@ -59,43 +59,69 @@ static void inherit_access(int fd, const struct stat *old)
 	fchmod(fd, has_group ? mode : mode & (~S_IRWXG | mode << 3));
 }
 
-int draft__open(struct draft *draft, const char *target, enum draft_kind kind)
+/* Creates the file in @folder, without a name if the file system allows that. */
+static int atomic_file__create(struct atomic_file *file, const char *folder)
+{
+	int fd = -1;
+
+	if (!file->name)
+		file->name = xasprintf("%s/.perfdelta-%d-%" PRIx64, folder, getpid(),
+				       clock__nanoseconds());
+	if (!access(OWN_FILES, X_OK))
+		fd = open(folder, O_RDWR | O_TMPFILE | O_CLOEXEC, file->mode);
+	return fd < 0 ? atomic_file__take_name(file, -1) : fd;
+}
+
+int atomic_file__open(struct atomic_file *file, const char *target, enum atomic_file_kind kind)
 {
 	AUTO_FREE char *folder = path__folder(target);
 	struct stat old;
 	bool exists = !lstat(target, &old);
-	int fd = -1;
 
-	if (exists && kind == DRAFT_NEW) {
+	if (exists && kind == ATOMIC_FILE_NEW) {
 		errno = EEXIST;
 		return -1;
 	}
-	*draft = (struct draft){ .target = xstrdup(target) };
-	draft->name = kind == DRAFT_NEW ? xstrdup(target) :
-					  xasprintf("%s/.perfdelta-%d-%" PRIx64, folder, getpid(),
-						    clock__nanoseconds());
-	if (!access(OWN_FILES, X_OK))
-		fd = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, DEFFILEMODE);
+	*file = (struct atomic_file){ .target = xstrdup(target), .mode = DEFFILEMODE };
+	if (kind == ATOMIC_FILE_NEW)
+		file->name = xstrdup(target);
+
+	int fd = atomic_file__create(file, folder);
+
 	if (fd < 0)
-		fd = draft__take_name(draft, -1);
-	if (fd < 0)
-		return draft__end(draft, false);
+		return atomic_file__end(file, false);
 	if (exists)
 		inherit_access(fd, &old);
-	draft->stream = allocated(fdopen(fd, "w"));
+	file->stream = allocated(fdopen(fd, "w"));
 	return 0;
 }
 
-int draft__commit(struct draft *draft)
+int atomic_file__commit(struct atomic_file *file)
 {
-	if (fflush(draft->stream) || ferror(draft->stream) ||
-	    (!draft->is_named && draft__take_name(draft, fileno(draft->stream)) < 0))
-		return draft__end(draft, false);
-	return draft__end(draft,
-			  !fclose(steal(draft->stream)) && !rename(draft->name, draft->target));
+	if (fflush(file->stream) || ferror(file->stream) ||
+	    (!file->is_named && atomic_file__take_name(file, fileno(file->stream)) < 0))
+		return atomic_file__end(file, false);
+	return atomic_file__end(file,
+			  !fclose(steal(file->stream)) && !rename(file->name, file->target));
 }
 
-void draft__abandon(struct draft *draft)
+void atomic_file__abandon(struct atomic_file *file)
 {
-	draft__end(draft, false);
+	atomic_file__end(file, false);
+}
+
+const char *temporary_folder(void)
+{
+	const char *folder = getenv("TMPDIR");
+
+	return folder && *folder ? folder : P_tmpdir;
+}
+
+int open_temporary_file(void)
+{
+	struct atomic_file file = { .mode = S_IRUSR | S_IWUSR };
+	int fd = atomic_file__create(&file, temporary_folder());
+
+	atomic_file__abandon(&file);
+	return fd;
 }

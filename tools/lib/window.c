@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "lib/atomic-file.h"
 #include "lib/vector.h"
 
 static int window__init(struct window *window, const char *path, int fd, struct error *err)
@@ -138,30 +139,18 @@ static int window__drain(struct window *window, uint64_t limit, FILE *out, struc
 	return failure;
 }
 
-/* A file without a name in @folder. NULL on failure, with errno set. */
-static FILE *open_nameless_file(const char *folder)
-{
-	AUTO_FREE char *path = xasprintf("%s/perfdelta-XXXXXX", folder);
-	int fd = mkostemp(path, O_CLOEXEC);
-	FILE *file = fd < 0 || unlink(path) ? NULL : fdopen(fd, "w+");
-
-	if (!file && fd >= 0)
-		close(fd);
-	return file;
-}
-
 int window__make_seekable(struct window *window, uint64_t limit, struct error *err)
 {
 	if (window__is_seekable(window))
 		return 0;
 
-	const char *tmpdir = getenv("TMPDIR"), *folder = tmpdir && *tmpdir ? tmpdir : P_tmpdir;
-	FILE *copy = open_nameless_file(folder);
+	int fd = open_temporary_file();
 
-	if (!copy)
+	if (fd < 0)
 		return error__set(err, -EIO, "%s: cannot make a temporary copy in %s: %m",
-				  window->path, folder);
+				  window->path, temporary_folder());
 
+	FILE *copy = allocated(fdopen(fd, "w+"));
 	int failure = window__drain(window, limit, copy, err);
 
 	fclose(copy);

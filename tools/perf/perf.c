@@ -7,7 +7,6 @@
 #include "cli/message.h"
 #include "cli/output-file.h"
 #include "cli/shim.h"
-#include "lib/alloc.h"
 #include "lib/spelling.h"
 #include "version.h"
 
@@ -106,7 +105,6 @@ int main(int argc, char **argv)
 	/* Only the character set: numbers keep their point whatever the user's locale. */
 	setlocale(LC_CTYPE, "C.UTF-8");
 	set_up_output_signals();
-	reserve_stack();
 
 	if (!strcmp(called, "perf-delta"))
 		return command__main(&diff_command, argc, argv);

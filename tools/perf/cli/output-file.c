@@ -95,7 +95,7 @@ static int output_file__open_draft(struct output_file *file, struct error *err)
 		return error__set(err, -EEXIST,
 				  "%s: writing there would destroy a program; name another file",
 				  file->path);
-	if (draft__open(&file->draft, target, DRAFT_REPLACING))
+	if (atomic_file__open(&file->draft, target, ATOMIC_FILE_REPLACING))
 		return exists ? error__set(err, -EACCES,
 					   "%s: no file can be made beside it to replace it: %m",
 					   file->path) :
@@ -149,7 +149,7 @@ int stream__flush(FILE *stream, const char *name, struct error *err)
 int output_file__close(struct output_file *file, struct error *err)
 {
 	if (file->draft.stream)
-		return draft__commit(&file->draft) ? error__system(err, file->path) : 0;
+		return atomic_file__commit(&file->draft) ? error__system(err, file->path) : 0;
 
 	int ret = stream__flush(file->stream, file->path, err);
 
@@ -159,7 +159,7 @@ int output_file__close(struct output_file *file, struct error *err)
 void output_file__abandon(struct output_file *file)
 {
 	if (file->draft.stream)
-		draft__abandon(&file->draft);
+		atomic_file__abandon(&file->draft);
 	else
 		fclose(file->stream);
 }

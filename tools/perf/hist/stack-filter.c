@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "hist/stack-filter.h"
 
-#include <ctype.h>
 #include <regex.h>
-
-#include "lib/rehearse.h"
 
 #define DEFAULT_PARENT "^sys_|^do_page_fault" /* As in perf. */
 #define REGEX_FLAGS (REG_EXTENDED | REG_NOSUB)
@@ -15,22 +12,6 @@ static const char *const option_names[NR_STACK_PATTERNS] = {
 	[PATTERN_PARENT] = "--parent",
 };
 
-static void try_to_compile(void *regex)
-{
-	regcomp(&(regex_t){ 0 }, regex, REGEX_FLAGS);
-}
-
-/* Repeats within repeats, or a reference to a group, can cost the C library any time and memory. */
-static bool is_too_complex(const char *regex)
-{
-	enum { COMPILING_MS = 100 };
-
-	for (const char *at = regex; (at = strchr(at, '\\')) && at[1]; at += 2)
-		if (isdigit((unsigned char)at[1]))
-			return true;
-	return !survives_rehearsal(try_to_compile, (void *)regex, COMPILING_MS);
-}
-
 int stack_opts__add_pattern(struct stack_opts *opts, enum stack_pattern kind, const char *regex,
 			    struct error *err)
 {
@@ -40,11 +21,6 @@ int stack_opts__add_pattern(struct stack_opts *opts, enum stack_pattern kind, co
 
 	if (!*regex)
 		return error__set(err, -EINVAL, "the regular expression is empty");
-	if (is_too_complex(regex))
-		return error__set(
-			err, -E2BIG,
-			"'%s' is too complex; do without nested repeats and back-references",
-			regex);
 	code = regcomp(&compiled, regex, REGEX_FLAGS);
 	if (code) {
 		regerror(code, &compiled, cause, sizeof(cause));

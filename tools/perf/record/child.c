@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "lib/atomic-file.h"
 #include "lib/alloc.h"
 
 #define CHILDREN_PATH "/proc/thread-self/children"
@@ -53,12 +54,9 @@ int lift_fd(int fd)
 
 int open_scratch_file(struct error *err)
 {
-	const char *folder = getenv("TMPDIR");
-	AUTO_FREE char *path =
-		xasprintf("%s/perfdelta-XXXXXX", folder && *folder ? folder : P_tmpdir);
-	int fd = lift_fd(mkostemp(path, O_CLOEXEC));
+	int fd = lift_fd(open_temporary_file());
 
-	return fd < 0 || unlink(path) ? error__system(err, path) : fd;
+	return fd < 0 ? error__system(err, temporary_folder()) : fd;
 }
 
 void close_fd(int *fd)

@@ -118,11 +118,11 @@ static int write_handlers(void *out, const struct script_sample *sample, struct 
 
 static int create(const char *path, const char *text, struct error *err)
 {
-	struct draft draft;
+	struct atomic_file draft;
 
-	if (!draft__open(&draft, path, DRAFT_NEW)) {
+	if (!atomic_file__open(&draft, path, ATOMIC_FILE_NEW)) {
 		fputs(text, draft.stream);
-		if (!draft__commit(&draft))
+		if (!atomic_file__commit(&draft))
 			return 0;
 	}
 	if (errno == EEXIST)

@@ -4,7 +4,7 @@
 #include <pthread.h>
 
 #include "lib/alloc.h"
-#include "lib/rehearse.h"
+#include "lib/trial-run.h"
 #include "session/evsel.h"
 
 static const char magic[] = "\027\010\104tracing";
@@ -88,7 +88,7 @@ struct tep_handle *tracing_data__parse(struct cursor data)
 	pthread_mutex_lock(&parser_lock);
 	tep_set_loglevel(TEP_LOG_NONE);
 	/* Its parser crashes on some damaged formats, which only it could tell from good ones. */
-	if (survives_rehearsal(trial__run, &(struct trial){ tep, data }, PARSING_MS))
+	if (survives_trial_run(trial__run, &(struct trial){ tep, data }, PARSING_MS))
 		parse_sections(tep, &data);
 	else
 		data.overrun = true;

@@ -1,15 +1,68 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "symbol/demangle/demangle.h"
 
-#include "lib/alloc.h"
-#include "symbol/demangle/demanglers.h"
+#include <setjmp.h>
 
-static char *demangle_bare(char *name, enum demangle_style style)
+#include "lib/alloc.h"
+#include "symbol/limits.h"
+
+#define LIBIBERTY_H /* Keeps out libiberty.h, whose names clash with ours. */
+#include <libiberty/demangle.h>
+
+/* libiberty limits the length of a C++ name and the depth of a Rust name, but not those of D. */
+enum { MAX_D_LENGTH = 4096 };
+
+typedef int demangler_fn(const char *name, int options, demangle_callbackref append, void *context);
+
+struct demangled_text {
+	jmp_buf too_long;
+	size_t length;
+	char text[MAX_NAME_LENGTH];
+};
+
+/* libiberty's callbacks have no result with which to stop the demangler. */
+static void demangled_text__append(const char *text, size_t length, void *context)
 {
+	struct demangled_text *output = context;
+
+	if (length > sizeof(output->text) - output->length)
+		longjmp(output->too_long, 1);
+	memcpy(output->text + output->length, text, length);
+	output->length += length;
+}
+
+/* A name refers back to its own parts, so nested templates can expand to gigabytes. */
+static char *demangle_with(demangler_fn *demangler, const char *name, int options)
+{
+	struct demangled_text output;
+
+	output.length = 0;
+	if (setjmp(output.too_long))
+		return NULL;
+	if (!demangler(name, options, demangled_text__append, &output))
+		return NULL;
+	return xstrndup(output.text, output.length);
+}
+
+static char *demangle_d(const char *name)
+{
+	AUTO_FREE char *readable =
+		strlen(name) <= MAX_D_LENGTH ? dlang_demangle(name, DMGL_NO_OPTS) : NULL;
+
+	return readable && strlen(readable) <= MAX_NAME_LENGTH ? steal(readable) : NULL;
+}
+
+static char *demangle_bare(const char *name, enum demangle_style style)
+{
+	int options = style == DEMANGLE_FULL ? DMGL_PARAMS | DMGL_ANSI : DMGL_NO_OPTS;
+
 	if (starts_with(name, "_D"))
 		return demangle_d(name);
+
 	/* Rust goes first, because its older names are valid C++ names too. */
-	return demangle_rust(name) ?: demangle_cplusplus(name, style == DEMANGLE_FULL);
+	char *readable = demangle_with(rust_demangle_callback, name, DMGL_NO_OPTS);
+
+	return readable ?: demangle_with(cplus_demangle_v3_callback, name, options);
 }
 
 char *demangle(const char *name, enum demangle_style style)
@@ -22,8 +75,9 @@ char *demangle(const char *name, enum demangle_style style)
 	/* As in perf, a demangled name loses its @VERSION and keeps its @plt. */
 	bare = xstrndup(name, strcspn(name, "@"));
 	readable = demangle_bare(bare, style);
-	return readable && ends_with(name, "@plt") ? xasprintf("%s@plt", readable) :
-						     steal(readable);
+	if (readable && ends_with(name, "@plt"))
+		return xasprintf("%s@plt", readable);
+	return steal(readable);
 }
 
 /* Going back from @end, the first of @stops outside all brackets; or NULL. */

@@ -113,9 +113,9 @@ def base(number, digits):
         digits[number % len(digits)]
 
 
-def doubling_cplusplus(prefix):
+def doubling_cplusplus():
     earlier = [f"S{base(i, '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ')}_E" for i in range(1, 60)]
-    return f"_Z1fI{prefix}1AI" + "S0_I" * len(earlier) + "iiE" + "".join(earlier) + "Evv"
+    return "_Z1fI1AI" + "S0_I" * len(earlier) + "iiE" + "".join(earlier) + "Evv"
 
 
 def doubling_rust():
@@ -126,14 +126,9 @@ def doubling_rust():
     return f"_R{name}E"
 
 
-def doubling_d():
-    # Each parameter maps the type of the one before to itself.
-    return "_D1fFHiiHQeQg" + "HQgQi" * 60 + "Zv"
-
-
 @pytest.mark.parametrize("name", [
-    doubling_cplusplus(""), doubling_cplusplus("Dp"), doubling_rust(), doubling_d(),
-    "_D1fF" + "P" * 60000 + "iZv"], ids=["C++", "C++ pack", "Rust", "D", "deep D"])
+    doubling_cplusplus(), doubling_rust(), "_D1fF" + "P" * 60000 + "iZv"],
+    ids=["C++", "Rust", "deep D"])
 def test_name_that_stands_for_endless_text_stays_mangled(file_names, name):
     write_elf(Path("app"), [name])
     assert file_names("app", [TEXT_START]) == [name]

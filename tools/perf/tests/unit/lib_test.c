@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <setjmp.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stddef.h>
@@ -13,6 +14,7 @@
 #include "lib/parallel.h"
 #include "lib/pool.h"
 #include "lib/strlist.h"
+#include "lib/trial-run.h"
 #include "lib/window.h"
 
 enum { MANY = 50000 };
@@ -244,6 +246,23 @@ static void a_pipe_is_copied_only_up_to_a_limit(void **state)
 	}
 }
 
+static void loop_while_set(void *flag)
+{
+	while (*(volatile bool *)flag)
+		;
+}
+
+static void trial_run_is_timed_though_every_signal_is_blocked(void **state)
+{
+	sigset_t all, before;
+
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &before);
+	assert_false(survives_trial_run(loop_while_set, &(bool){ true }, 10));
+	assert_true(survives_trial_run(loop_while_set, &(bool){ false }, 10000));
+	sigprocmask(SIG_SETMASK, &before, NULL);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -264,6 +283,7 @@ int main(void)
 		cmocka_unit_test(strlist_joins_its_items_in_order),
 		cmocka_unit_test(parallel_for_runs_each_job_once),
 		cmocka_unit_test(a_pipe_is_copied_only_up_to_a_limit),
+		cmocka_unit_test(trial_run_is_timed_though_every_signal_is_blocked),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

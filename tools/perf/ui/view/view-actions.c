@@ -230,18 +230,18 @@ static void print(struct view *view)
 	struct ui_opts opts = *view->source.ui;
 	unsigned int number = 0;
 	char path[32];
-	struct draft draft;
+	struct atomic_file draft;
 	int failed;
 
 	do {
 		snprintf(path, sizeof(path), "perf.hist.%u", number++);
-		failed = draft__open(&draft, path, DRAFT_NEW);
+		failed = atomic_file__open(&draft, path, ATOMIC_FILE_NEW);
 	} while (failed && errno == EEXIST);
 	if (!failed) {
 		opts.color = false;
 		opts.width = 0;
 		view->source.print(view__listing(view), view__title(view), &opts, draft.stream);
-		failed = draft__commit(&draft);
+		failed = atomic_file__commit(&draft);
 	}
 	view__say(view, failed ? "%s: %m" : "%s written", path);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "lib/rehearse.h"
+#include "lib/trial-run.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,16 +17,22 @@ static void prepare_to_die(unsigned int milliseconds)
 	static const int faults[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGPROF };
 	struct itimerval limit = { .it_value = { milliseconds / 1000,
 						 milliseconds % 1000 * 1000L } };
+	sigset_t blocked;
 
-	for (size_t i = 0; i < ARRAY_SIZE(faults); i++)
+	/* The browsers' threads block every signal, and a child inherits that. */
+	sigprocmask(SIG_SETMASK, NULL, &blocked);
+	for (size_t i = 0; i < ARRAY_SIZE(faults); i++) {
 		signal(faults[i], SIG_DFL);
+		sigdelset(&blocked, faults[i]);
+	}
+	sigprocmask(SIG_SETMASK, &blocked, NULL);
 	close(STDOUT_FILENO);
 	close(STDERR_FILENO);
 	prctl(PR_SET_DUMPABLE, 0);
 	setitimer(ITIMER_PROF, &limit, NULL);
 }
 
-bool survives_rehearsal(void (*risk)(void *context), void *context, unsigned int milliseconds)
+bool survives_trial_run(void (*function)(void *context), void *context, unsigned int milliseconds)
 {
 	char word = 0;
 	int ends[2];
@@ -39,7 +45,7 @@ bool survives_rehearsal(void (*risk)(void *context), void *context, unsigned int
 
 	if (!child) {
 		prepare_to_die(milliseconds);
-		risk(context);
+		function(context);
 		_exit(write(ends[1], &word, 1) != 1);
 	}
 	while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
