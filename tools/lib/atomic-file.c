@@ -102,7 +102,7 @@ int atomic_file__commit(struct atomic_file *file)
 	    (!file->is_named && atomic_file__take_name(file, fileno(file->stream)) < 0))
 		return atomic_file__end(file, false);
 	return atomic_file__end(file,
-			  !fclose(steal(file->stream)) && !rename(file->name, file->target));
+				!fclose(steal(file->stream)) && !rename(file->name, file->target));
 }
 
 void atomic_file__abandon(struct atomic_file *file)

@@ -5,7 +5,7 @@
 #include <getopt.h>
 #include <unistd.h>
 
-#include "lib/spelling.h"
+#include "lib/suggestion.h"
 #include "lib/vector.h"
 
 int option__set_flag(void *field, const struct option_use *use, struct error *err)
@@ -179,22 +179,22 @@ static int parser__refuse_name(const struct parser *parser, const char *argument
 {
 	AUTO_FREE char *typed = xstrndup(argument, strcspn(argument, "="));
 	CLEANUP(strlist__exit) struct strlist completions = { 0 };
-	struct spelling spelling = { .typed = typed };
+	struct suggestion suggestion = { .typed = typed };
 
 	vector__for_each(&parser->forms, form) {
 		if (starts_with(form->text, typed))
 			strlist__add(&completions, form->text);
 		if (form__is_long(form))
-			spelling__offer(&spelling, form->text);
+			suggestion__offer(&suggestion, form->text);
 	}
 	if (completions.len) {
 		AUTO_FREE char *list = strlist__join(&completions, " or ");
 
 		return error__set(err, -EINVAL, "%s is ambiguous: it could be %s", typed, list);
 	}
-	if (spelling.nearest)
+	if (suggestion.nearest)
 		return error__set(err, -EINVAL, "unknown option %s; did you mean %s?", typed,
-				  spelling.nearest);
+				  suggestion.nearest);
 	return error__set(err, -EINVAL, "unknown option %s; see '%s -h'", typed,
 			  parser->options->command);
 }

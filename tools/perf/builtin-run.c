@@ -160,8 +160,9 @@ static int cmd_run(struct invocation *invocation, struct error *err)
 	if (ret)
 		return ret;
 	run__plan(&run);
-	ret = analysis__prepare(&run.analysis, err) ?:
-		      experiment__run(&experiment, &run.experiment, err);
+	ret = analysis__prepare(&run.analysis, err);
+	if (!ret)
+		ret = experiment__run(&experiment, &run.experiment, err);
 	if (ret)
 		return ret;
 	run.analysis.input.fds = experiment.fds;

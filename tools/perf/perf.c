@@ -7,7 +7,7 @@
 #include "cli/message.h"
 #include "cli/output-file.h"
 #include "cli/shim.h"
-#include "lib/spelling.h"
+#include "lib/suggestion.h"
 #include "version.h"
 
 static const struct command *const commands[] = {
@@ -49,20 +49,20 @@ static int print_completion(const char *shell, struct error *err)
 
 static int run_named(const char *name, int argc, char **argv)
 {
-	struct spelling spelling = { .typed = name };
+	struct suggestion suggestion = { .typed = name };
 	struct error err;
 
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
 		if (!strcmp(name, commands[i]->name))
 			return command__main(commands[i], argc, argv);
-		spelling__offer(&spelling, commands[i]->name);
+		suggestion__offer(&suggestion, commands[i]->name);
 	}
-	spelling__offer(&spelling, "--completion");
-	spelling__offer(&spelling, "--help");
-	spelling__offer(&spelling, "--version");
-	if (spelling.nearest)
+	suggestion__offer(&suggestion, "--completion");
+	suggestion__offer(&suggestion, "--help");
+	suggestion__offer(&suggestion, "--version");
+	if (suggestion.nearest)
 		error__printf(&err, "'%s' is not a command; did you mean '%s'?", name,
-			      spelling.nearest);
+			      suggestion.nearest);
 	else
 		error__printf(&err, "'%s' is not a command; see 'perfdelta -h'", name);
 	return conclude(-EINVAL, &err);

@@ -15,18 +15,6 @@ struct hit_search {
 	HASHMAP(struct hit) hits;
 };
 
-void annotation__note(struct annotation *annotation, const char *format, ...)
-{
-	AUTO_FREE char *note = NULL;
-	va_list args;
-
-	va_start(args, format);
-	note = xvasprintf(format, args);
-	va_end(args);
-	if (!strlist__has(&annotation->notes, note))
-		strlist__add(&annotation->notes, note);
-}
-
 static bool origin__is(const struct origin *origin, const struct profile *profile,
 		       const struct profile_dso *dso)
 {
@@ -80,8 +68,8 @@ static void hit_search__add(struct hit_search *search, const struct profile_name
 	struct annotation *annotation = search->annotation;
 	struct hit_key key = {
 		.origin = body__origin(annotation->body, names, frame->key.dso, side),
-		.is_guest = search->result->opts->names.inlines &&
-			    !frame__is_in(frame, names, search->target->symbol),
+		.is_inlined = search->result->opts->names.inlines &&
+			      !frame__is_in(frame, names, search->target->symbol),
 		.offset = frame->key.offset,
 	};
 	struct hit *hit;
@@ -120,9 +108,9 @@ static int hit__cmp(const void *left, const void *right, void *unused)
 {
 	const struct hit_key *a = left, *b = right;
 
-	return compare(a->origin, b->origin)	   ?:
-		       compare(a->start, b->start) ?:
-						     compare(a->offset, b->offset);
+	if (a->origin != b->origin)
+		return compare(a->origin, b->origin);
+	return compare(a->start, b->start) ?: compare(a->offset, b->offset);
 }
 
 static void hit_search__read_code(struct hit_search *search)

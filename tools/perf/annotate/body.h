@@ -2,7 +2,7 @@
 /* What is known of an annotated function, whatever the view. Private to this folder. */
 #pragma once
 
-#include "annotate/annotate.h"
+#include "annotate/annotation.h"
 
 #define NO_ROW UINT32_MAX
 
@@ -11,11 +11,14 @@ struct origin {
 	const struct profile_names *names; /* Of the first run to have it. */
 	const struct profile_dso *dso;
 	unsigned int side;
-	uint64_t built; /* In nanoseconds, or 0 if unknown. None of its source is later. */
+	uint64_t built; /* When, in nanoseconds, or 0. A source file that is newer has changed. */
 };
 
-/* One step of the way to an instruction. Its strings are in the body's pool, "" if unknown. */
-struct line_place {
+/*
+ * The source location of an instruction at one depth of inlining. Its strings are in the body's
+ * pool, and "" if unknown.
+ */
+struct inline_location {
 	const char *function; /* "" for the annotated one. */
 	const char *file;
 	uint32_t line;
@@ -31,12 +34,12 @@ struct instruction {
 	size_t target; /* The instruction that it jumps to, or NO_TARGET. */
 	const char *callee;
 	struct annotate_target call;
-	const struct line_place *places; /* The annotated function's first. At least one. */
-	uint32_t nr_places;
-	uint32_t row; /* That of its last place. */
+	const struct inline_location *locations; /* The annotated function's first. At least one. */
+	uint32_t nr_locations;
+	uint32_t row; /* The row of its innermost location. */
 };
 
-/* Source lines hang from the heading of their file, and that from the call that was inlined. */
+/* A source line's parent is its file's heading, and a heading's parent is the inlined call. */
 struct body_row {
 	struct annotation_line line;
 	uint32_t parent; /* An earlier row, or NO_ROW. */
@@ -61,6 +64,3 @@ static inline unsigned int body__side_of(const struct body *body,
 {
 	return body->origins.items[instruction->origin].side;
 }
-
-/* Adds a note, unless it is there already. */
-PRINTF_LIKE(2, 3) void annotation__note(struct annotation *annotation, const char *format, ...);

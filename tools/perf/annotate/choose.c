@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "annotate/choose.h"
 
-#include "lib/spelling.h"
+#include "lib/suggestion.h"
 #include "symbol/demangle/demangle.h"
 
 enum { MAX_LISTED = 10 };
 
-enum likeness { UNLIKE, CONTAINS, ALIAS, EXACT };
+enum match_quality { UNLIKE, CONTAINS, ALIAS, EXACT };
 
-struct candidates {
-	struct candidate {
-		struct candidate_key {
+struct name_matches {
+	struct name_match {
+		struct name_match_key {
 			uint32_t symbol, dso;
 		} key;
 		const struct table *table;
@@ -31,28 +31,28 @@ static bool alias__is(const struct alias *alias, const struct name *name, const 
 /* By name id, for the caller to free. */
 static uint8_t *names__liken(const struct names *names, const char *typed)
 {
-	uint8_t *likeness = xcalloc(names->all.len, sizeof(*likeness));
+	uint8_t *quality = xcalloc(names->all.len, sizeof(*quality));
 
 	for (size_t id = 0; id < names->all.len; id++) {
 		const struct name *name = names__get(names, id);
 
 		if (!strcmp(name->text, typed))
-			likeness[id] = EXACT;
+			quality[id] = EXACT;
 		else if (name->brief && !strcmp(name->brief, typed))
-			likeness[id] = ALIAS;
+			quality[id] = ALIAS;
 		else if (strcasestr(name->text, typed))
-			likeness[id] = CONTAINS;
+			quality[id] = CONTAINS;
 	}
 	vector__for_each(&names->aliases, alias)
-		if (likeness[alias->name] < ALIAS &&
+		if (quality[alias->name] < ALIAS &&
 		    alias__is(alias, names__get(names, alias->name), typed))
-			likeness[alias->name] = ALIAS;
-	return likeness;
+			quality[alias->name] = ALIAS;
+	return quality;
 }
 
-/* The functions that have rows, and one of the names with this @wanted likeness. */
-static void candidates__find(struct candidates *candidates, const struct result *result,
-			     const uint8_t *likeness, enum likeness wanted)
+/* The functions that have rows, and one of the names with this @wanted quality. */
+static void name_matches__find(struct name_matches *candidates, const struct result *result,
+			       const uint8_t *quality, enum match_quality wanted)
 {
 	size_t symbol = sort_order__column(&result->sort, NAME_SYMBOL);
 	size_t dso = sort_order__column(&result->sort, NAME_DSO);
@@ -60,20 +60,20 @@ static void candidates__find(struct candidates *candidates, const struct result 
 	vector__for_each(&result->tables, table) {
 		vector__for_each(&table->rows, row) {
 			const uint32_t *ids = (*row)->key->names;
-			struct candidate_key key = { ids[symbol],
-						     dso < result->sort.len ? ids[dso] : NO_NAME };
+			struct name_match_key key = { ids[symbol],
+						      dso < result->sort.len ? ids[dso] : NO_NAME };
 
-			if (likeness[key.symbol] == wanted && !hashmap__find(candidates, &key))
+			if (quality[key.symbol] == wanted && !hashmap__find(candidates, &key))
 				hashmap__findnew(candidates, &key)->table = table;
 		}
 	}
 }
 
-static void candidates__list(const struct candidates *candidates, const struct names *names,
-			     struct error *err)
+static void name_matches__list(const struct name_matches *candidates, const struct names *names,
+			       struct error *err)
 {
 	for (size_t i = 0; i < min(candidates->len, (size_t)MAX_LISTED); i++) {
-		const struct candidate_key *key = &candidates->items[i].key;
+		const struct name_match_key *key = &candidates->items[i].key;
 
 		error__append(err, "%s'%s'", i ? ", " : "", names__get(names, key->symbol)->text);
 		if (key->dso != NO_NAME)
@@ -83,32 +83,32 @@ static void candidates__list(const struct candidates *candidates, const struct n
 		error__append(err, " and %zu more", candidates->len - MAX_LISTED);
 }
 
-static void candidates__exit(struct candidates *candidates)
+static void name_matches__exit(struct name_matches *candidates)
 {
 	hashmap__exit(candidates);
 }
 
-static void result__suggest(const struct result *result, const uint8_t *likeness, const char *typed,
+static void result__suggest(const struct result *result, const uint8_t *quality, const char *typed,
 			    struct error *err)
 {
-	CLEANUP(candidates__exit) struct candidates candidates = { 0 };
-	struct spelling spelling = { .typed = typed };
+	CLEANUP(name_matches__exit) struct name_matches candidates = { 0 };
+	struct suggestion suggestion = { .typed = typed };
 
 	error__printf(err, "no function called '%s' has samples; ", typed);
-	candidates__find(&candidates, result, likeness, CONTAINS);
+	name_matches__find(&candidates, result, quality, CONTAINS);
 	if (candidates.len) {
 		error__append(err, "these have: ");
-		candidates__list(&candidates, result->names, err);
+		name_matches__list(&candidates, result->names, err);
 		return;
 	}
-	candidates__find(&candidates, result, likeness, UNLIKE);
+	name_matches__find(&candidates, result, quality, UNLIKE);
 	vector__for_each(&candidates, candidate) {
 		const struct name *name = names__get(result->names, candidate->key.symbol);
 
-		spelling__offer(&spelling, name->brief ?: name->text);
+		suggestion__offer(&suggestion, name->brief ?: name->text);
 	}
-	if (spelling.nearest)
-		error__append(err, "did you mean '%s'?", spelling.nearest);
+	if (suggestion.nearest)
+		error__append(err, "did you mean '%s'?", suggestion.nearest);
 	else
 		error__append(err, "'perfdelta report' lists those that have");
 }
@@ -117,14 +117,14 @@ const struct table *annotate_target__choose(struct annotate_target *target,
 					    const struct result *result, const char *typed,
 					    struct error *err)
 {
-	AUTO_FREE uint8_t *likeness = names__liken(result->names, typed);
-	CLEANUP(candidates__exit) struct candidates candidates = { 0 };
+	AUTO_FREE uint8_t *quality = names__liken(result->names, typed);
+	CLEANUP(name_matches__exit) struct name_matches candidates = { 0 };
 
-	candidates__find(&candidates, result, likeness, EXACT);
+	name_matches__find(&candidates, result, quality, EXACT);
 	if (!candidates.len)
-		candidates__find(&candidates, result, likeness, ALIAS);
+		name_matches__find(&candidates, result, quality, ALIAS);
 	if (!candidates.len) {
-		result__suggest(result, likeness, typed, err);
+		result__suggest(result, quality, typed, err);
 		return NULL;
 	}
 	if (candidates.len > 1) {
@@ -132,7 +132,7 @@ const struct table *annotate_target__choose(struct annotate_target *target,
 			err,
 			"'%s' is %zu functions; give one's whole name, or its binary with -d: ",
 			typed, candidates.len);
-		candidates__list(&candidates, result->names, err);
+		name_matches__list(&candidates, result->names, err);
 		return NULL;
 	}
 	*target = (struct annotate_target){ candidates.items->key.symbol, candidates.items->key.dso,

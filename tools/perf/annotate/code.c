@@ -221,23 +221,24 @@ static void code_reader__locate(struct code_reader *reader, uint64_t address)
 		code_reader__lacks(reader, "source lines", problem);
 }
 
-/* Adds an instruction at the place that the chain holds. */
+/* Adds an instruction at the location that the chain holds. */
 static struct instruction *code_reader__add(struct code_reader *reader, const char *part,
 					    uint64_t address)
 {
 	struct body *body = reader->body;
 	size_t count = min(reader->chain.len, (size_t)MAX_INLINE_DEPTH);
-	struct line_place *places = arena__alloc(&body->arena, (count ?: 1) * sizeof(*places));
+	struct inline_location *locations =
+		arena__alloc(&body->arena, (count ?: 1) * sizeof(*locations));
 
-	places[0] = (struct line_place){ .function = "", .file = "" };
+	locations[0] = (struct inline_location){ .function = "", .file = "" };
 	for (size_t i = 0; i < count; i++) {
-		const struct source_place *place = vector__last(&reader->chain) - i;
-		const char *file = body__keep(body, place->line ? place->file : NULL);
-		bool is_home = *file && !strcmp(file, place->function.file ?: "");
+		const struct dwarf_location *location = vector__last(&reader->chain) - i;
+		const char *file = body__keep(body, location->line ? location->file : NULL);
+		bool is_home = *file && !strcmp(file, location->function.file ?: "");
 
-		places[i] = (struct line_place){
-			i ? code_reader__readable(reader, place->function.name) : "", file,
-			*file ? place->line : 0, is_home ? place->function.first_line : 0
+		locations[i] = (struct inline_location){
+			i ? code_reader__readable(reader, location->function.name) : "", file,
+			*file ? location->line : 0, is_home ? location->function.first_line : 0
 		};
 	}
 	return vector__push(&body->instructions, { .origin = reader->origin,
@@ -246,8 +247,8 @@ static struct instruction *code_reader__add(struct code_reader *reader, const ch
 						   .text = "",
 						   .target = NO_TARGET,
 						   .call.symbol = NO_NAME,
-						   .places = places,
-						   .nr_places = count ?: 1 });
+						   .locations = locations,
+						   .nr_locations = count ?: 1 });
 }
 
 /* Copies up to @size bytes that can be disassembled, and returns their number. */
@@ -357,7 +358,7 @@ static struct instruction *code_reader__add_stray(struct code_reader *reader, co
 		code_reader__locate(reader, address);
 	else
 		code_reader__recall(reader, hit);
-	if (hit->key.is_guest)
+	if (hit->key.is_inlined)
 		reader->chain.len = min(reader->chain.len, (size_t)1);
 	instruction = code_reader__add(
 		reader, code_reader__part_name(reader, profile__string(profile, name)), address);
@@ -402,7 +403,7 @@ void annotation__read_code(struct annotation *annotation, const struct hit *hits
 		const struct symtab_entry *entry =
 			binary__find(reader.binary, code_reader__address(&reader, &hits[i]));
 
-		if (entry && !hits[i].key.is_guest)
+		if (entry && !hits[i].key.is_inlined)
 			hashmap__findnew(&reader.parts, &entry);
 	}
 	/* Decoding one may find another. */

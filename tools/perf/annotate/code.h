@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* From the samples of a function to its instructions, and their places in the source. */
+/* From the samples of a function to its instructions, and their locations in the source. */
 #pragma once
 
 #include "annotate/body.h"
@@ -8,7 +8,7 @@
 struct hit {
 	struct hit_key {
 		uint32_t origin;
-		uint32_t is_guest; /* The function was inlined into the one that is here. */
+		uint32_t is_inlined; /* The function was inlined into the one that is here. */
 		uint64_t start, offset; /* In the dso: of the symbol, and of the address. */
 	} key;
 	const struct profile *profile;
@@ -16,6 +16,6 @@ struct hit {
 	struct cost cost;
 };
 
-/* Adds the instructions of one origin. @hits are all of its, in the order of their keys. */
+/* Adds the instructions of one origin. @hits are all its hits, sorted by key. */
 void annotation__read_code(struct annotation *annotation, const struct hit *hits, size_t count,
 			   const struct annotate_target *target);

@@ -2,6 +2,7 @@
 /* From the body to the lines of one view. */
 #include <math.h>
 
+#include "annotate/annotate.h"
 #include "annotate/body.h"
 
 static bool annotation__shows_source(const struct annotation *annotation)
@@ -37,7 +38,7 @@ static struct annotation_line *annotation__add_instruction(struct annotation *an
 					.call = instruction->call };
 
 	if (annotation__shows_source(annotation) && annotation->view.expanded)
-		line.depth = instruction->nr_places - 1;
+		line.depth = instruction->nr_locations - 1;
 	line.sides[line.side].cost = instruction->cost;
 	line_of[index] = annotation->lines.len;
 	return vector__push(&annotation->lines, line);
@@ -61,7 +62,7 @@ static void annotation__add_part_heading(struct annotation *annotation,
 
 /* The rows that lead to the instruction before, outermost first, and where they were put. */
 struct trail {
-	struct step {
+	struct open_row {
 		uint32_t row;
 		size_t line;
 	} * items;
@@ -151,10 +152,12 @@ static int line__cmp_heat(const void *left, const void *right, void *context)
 	const struct annotation *annotation = context;
 	const struct annotation_line *a = &annotation->lines.items[*(const size_t *)left];
 	const struct annotation_line *b = &annotation->lines.items[*(const size_t *)right];
+	int order = compare(b->heat, a->heat);
 
-	return compare(b->heat, a->heat) ?:
-		       compare(annotation__change(annotation, b), annotation__change(annotation, a)) ?:
-		       compare(a, b);
+	if (!order)
+		order = compare(annotation__change(annotation, b),
+				annotation__change(annotation, a));
+	return order ?: compare(a, b);
 }
 
 struct annotate_view annotation__default_view(const struct annotation *annotation)

@@ -4,9 +4,9 @@
 #include "annotate/align.h"
 #include "stats/series.h"
 
-/* A passage, and the file that goes by its name today. */
+/* A fragment, and the file that goes by its name today. */
 struct version {
-	const struct passage *passage;
+	const struct source_fragment *fragment;
 	const struct source_text *text; /* NULL if there is none. */
 	bool is_stale; /* It is not known to be what was compiled. */
 	uint32_t first, last;
@@ -14,34 +14,37 @@ struct version {
 
 static const char *version__input(const struct version *version)
 {
-	return version->passage->origin->names->profile->path;
+	return version->fragment->origin->names->profile->path;
 }
 
 /* A function may have inlined code from dozens of files, which share one note. */
-static bool passage__note_if_inlined(const struct passage *passage, struct annotation *annotation)
+static bool source_fragment__note_if_inlined(const struct source_fragment *fragment,
+					     struct annotation *annotation)
 {
-	if (*passage->place->function)
+	if (*fragment->location->function)
 		annotation__note(annotation,
 				 "The source of some inlined code is missing or has changed; "
 				 "--inline names its files, and --source-path OLD=NEW finds them");
-	return *passage->place->function;
+	return *fragment->location->function;
 }
 
-static struct version passage__version(const struct passage *passage, struct source_texts *texts,
-				       struct annotation *annotation)
+static struct version source_fragment__version(const struct source_fragment *fragment,
+					       struct source_texts *texts,
+					       struct annotation *annotation)
 {
-	const struct origin *origin = passage->origin;
-	struct version version = { .passage = passage };
+	const struct origin *origin = fragment->origin;
+	struct version version = { .fragment = fragment };
 	const struct source_text *text;
 
 	if (!origin)
 		return version;
-	version.first = min(passage->place->first_line ?: UINT32_MAX, passage->numbers.items[0]);
-	version.last = *vector__last(&passage->numbers);
-	text = source_texts__find(texts, passage->place->file,
+	version.first =
+		min(fragment->location->first_line ?: UINT32_MAX, fragment->numbers.items[0]);
+	version.last = *vector__last(&fragment->numbers);
+	text = source_texts__find(texts, fragment->location->file,
 				  origin->names->profile->symbols.symfs, origin->side);
 	if (text->problem) {
-		if (!passage__note_if_inlined(passage, annotation))
+		if (!source_fragment__note_if_inlined(fragment, annotation))
 			annotation__note(
 				annotation,
 				"No source: %s; say where its tree is with --source-path OLD=NEW",
@@ -51,7 +54,7 @@ static struct version passage__version(const struct passage *passage, struct sou
 	version.text = text;
 	version.is_stale = version.last > text->lines.len ||
 			   (!text->is_chosen && origin->built && text->id.modified > origin->built);
-	if (passage->place->first_line)
+	if (fragment->location->first_line)
 		version.last = source_text__end_of(text, version.first, version.last);
 	return version;
 }
@@ -59,16 +62,16 @@ static struct version passage__version(const struct passage *passage, struct sou
 /* One file cannot be the source of two builds that have the function at different lines. */
 static void versions__check_sharing(struct version *versions, struct annotation *annotation)
 {
-	const struct passage *old = versions[OLD].passage, *new = versions[NEW].passage;
+	const struct source_fragment *old = versions[OLD].fragment, *new = versions[NEW].fragment;
 	const struct build_id *build = &old->origin->dso->build_id;
 
 	if (memcmp(&versions[OLD].text->id, &versions[NEW].text->id, sizeof(struct file_id)) != 0 ||
 	    (build->size && build_id__equal(build, &new->origin->dso->build_id)) ||
 	    versions[OLD].is_stale || versions[NEW].is_stale)
 		return;
-	if (old->place->first_line != new->place->first_line)
+	if (old->location->first_line != new->location->first_line)
 		versions[OLD].is_stale = true;
-	else if (!*old->place->function)
+	else if (!*old->location->function)
 		annotation__note(annotation,
 				 "%s is taken for the source of both builds; if it was edited "
 				 "between them, give --source-path once for each",
@@ -78,8 +81,8 @@ static void versions__check_sharing(struct version *versions, struct annotation 
 static void version__note_doubt(const struct version *version, bool is_paired,
 				struct annotation *annotation)
 {
-	if (!version->passage->origin || (version->text && !version->is_stale) ||
-	    passage__note_if_inlined(version->passage, annotation))
+	if (!version->fragment->origin || (version->text && !version->is_stale) ||
+	    source_fragment__note_if_inlined(version->fragment, annotation))
 		return;
 	if (version->is_stale)
 		annotation__note(annotation,
@@ -159,7 +162,7 @@ static void versions__pair_by_offset(const struct version *versions, struct line
 	VECTOR(uint32_t) offsets = { 0 };
 
 	for (size_t side = OLD; side <= NEW; side++)
-		vector__for_each(&versions[side].passage->numbers, number)
+		vector__for_each(&versions[side].fragment->numbers, number)
 			vector__push(&offsets, *number - versions[side].first);
 	for (size_t number = shown->first;
 	     shown->text && number <= shown->last && number <= shown->text->lines.len; number++)
@@ -171,7 +174,7 @@ static void versions__pair_by_offset(const struct version *versions, struct line
 		if (offset != offsets.items && *offset == offset[-1])
 			continue;
 		for (size_t side = OLD; side <= NEW; side++)
-			if (versions[side].passage->origin &&
+			if (versions[side].fragment->origin &&
 			    *offset <= versions[side].last - versions[side].first)
 				pair.numbers[side] = versions[side].first + *offset;
 		if (shown->text)
@@ -181,11 +184,13 @@ static void versions__pair_by_offset(const struct version *versions, struct line
 	vector__exit(&offsets);
 }
 
-void passages__pair(const struct passage passages[MAX_ANNOTATED_SIDES], struct source_texts *texts,
-		    struct annotation *annotation, struct line_pairs *pairs)
+void source_fragments__pair(const struct source_fragment fragments[MAX_ANNOTATED_SIDES],
+			    struct source_texts *texts, struct annotation *annotation,
+			    struct line_pairs *pairs)
 {
-	struct version versions[] = { passage__version(&passages[OLD], texts, annotation),
-				      passage__version(&passages[NEW], texts, annotation) };
+	struct version versions[] = { source_fragment__version(&fragments[OLD], texts, annotation),
+				      source_fragment__version(&fragments[NEW], texts,
+							       annotation) };
 
 	if (versions[OLD].text && versions[NEW].text) {
 		versions__check_sharing(versions, annotation);
@@ -199,7 +204,7 @@ void passages__pair(const struct passage passages[MAX_ANNOTATED_SIDES], struct s
 		}
 	}
 	for (size_t side = OLD; side <= NEW; side++)
-		version__note_doubt(&versions[side], passages[OLD].origin && passages[NEW].origin,
+		version__note_doubt(&versions[side], fragments[OLD].origin && fragments[NEW].origin,
 				    annotation);
 	versions__pair_by_offset(versions, pairs);
 }

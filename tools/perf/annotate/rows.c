@@ -14,29 +14,30 @@ struct row_builder {
 };
 
 /* Some of one side's instructions, which may be reordered. */
-struct span {
+struct instruction_span {
 	struct instruction **items;
 	size_t len;
 };
 
-/* The instructions that come down to one row. */
-struct level {
-	struct span spans[MAX_ANNOTATED_SIDES];
-	unsigned int depth; /* Which of their places is looked at. */
+/* The instructions whose cost is summed in one row. */
+struct row_group {
+	struct instruction_span spans[MAX_ANNOTATED_SIDES];
+	unsigned int depth; /* Which of their locations is looked at. */
 	uint32_t parent;
 };
 
-static struct span span__take(struct span *span, size_t count)
+static struct instruction_span instruction_span__take(struct instruction_span *span, size_t count)
 {
-	struct span taken = { span->items, count };
+	struct instruction_span taken = { span->items, count };
 
 	if (count)
-		*span = (struct span){ span->items + count, span->len - count };
+		*span = (struct instruction_span){ span->items + count, span->len - count };
 	return taken;
 }
 
-/* Equal for passages that pair. A function's own file comes first, whatever it is called. */
-static int line_place__cmp_role(const struct line_place *a, const struct line_place *b)
+/* Equal for fragments that pair. A function's own file comes first, whatever it is called. */
+static int inline_location__cmp_role(const struct inline_location *a,
+				     const struct inline_location *b)
 {
 	int order = strcmp(a->function, b->function) ?: compare(!a->first_line, !b->first_line);
 
@@ -45,74 +46,79 @@ static int line_place__cmp_role(const struct line_place *a, const struct line_pl
 	return compare(!*a->file, !*b->file) ?: strcmp(basename(a->file), basename(b->file));
 }
 
-static int line_place__cmp_passage(const struct line_place *a, const struct line_place *b)
+static int inline_location__cmp_fragment(const struct inline_location *a,
+					 const struct inline_location *b)
 {
-	return line_place__cmp_role(a, b)	?:
-		       strcmp(a->file, b->file) ?:
-						  compare(a->first_line, b->first_line);
+	int order = inline_location__cmp_role(a, b) ?: strcmp(a->file, b->file);
+
+	return order ?: compare(a->first_line, b->first_line);
 }
 
-/* Those that have no place so deep come last. */
+/* Instructions that are not inlined this deeply come last. */
 static int instruction__cmp(const void *left, const void *right, void *context)
 {
 	const struct instruction *a = *(struct instruction *const *)left;
 	const struct instruction *b = *(struct instruction *const *)right;
 	unsigned int depth = *(unsigned int *)context;
 
-	if (a->nr_places <= depth || b->nr_places <= depth)
-		return compare(a->nr_places <= depth, b->nr_places <= depth);
-	return line_place__cmp_passage(&a->places[depth], &b->places[depth]) ?:
-		       compare(a->places[depth].line, b->places[depth].line);
+	if (a->nr_locations <= depth || b->nr_locations <= depth)
+		return compare(a->nr_locations <= depth, b->nr_locations <= depth);
+
+	int order = inline_location__cmp_fragment(&a->locations[depth], &b->locations[depth]);
+
+	return order ?: compare(a->locations[depth].line, b->locations[depth].line);
 }
 
-static bool level__has(const struct level *level, size_t side, size_t index)
+static bool row_group__has(const struct row_group *group, size_t side, size_t index)
 {
-	const struct span *span = &level->spans[side];
+	const struct instruction_span *span = &group->spans[side];
 
-	return index < span->len && span->items[index]->nr_places > level->depth;
+	return index < span->len && span->items[index]->nr_locations > group->depth;
 }
 
-static const struct line_place *level__place(const struct level *level, size_t side, size_t index)
+static const struct inline_location *row_group__location(const struct row_group *group, size_t side,
+							 size_t index)
 {
-	return &level->spans[side].items[index]->places[level->depth];
+	return &group->spans[side].items[index]->locations[group->depth];
 }
 
-/* The instructions of the first passage of a side. */
-static size_t level__passage_size(const struct level *level, size_t side)
+/* The number of instructions in the first fragment of a side. */
+static size_t row_group__fragment_size(const struct row_group *group, size_t side)
 {
 	size_t count = 0;
 
-	while (level__has(level, side, count) &&
-	       !line_place__cmp_passage(level__place(level, side, 0),
-					level__place(level, side, count)))
+	while (row_group__has(group, side, count) &&
+	       !inline_location__cmp_fragment(row_group__location(group, side, 0),
+					      row_group__location(group, side, count)))
 		count++;
 	return count;
 }
 
-/* Moves the next passage, and its partner if it has one, out of @level. */
-static struct level level__take_passage(struct level *level)
+/* Moves the next fragment, and its partner if it has one, out of @group. */
+static struct row_group row_group__take_fragment(struct row_group *group)
 {
-	struct level taken = *level;
+	struct row_group taken = *group;
 	int order = 0;
 
-	if (level__has(level, 0, 0) && level__has(level, 1, 0))
-		order = line_place__cmp_role(level__place(level, 0, 0), level__place(level, 1, 0));
-	taken.spans[0] =
-		span__take(&level->spans[0], order <= 0 ? level__passage_size(level, 0) : 0);
-	taken.spans[1] =
-		span__take(&level->spans[1], order >= 0 ? level__passage_size(level, 1) : 0);
+	if (row_group__has(group, 0, 0) && row_group__has(group, 1, 0))
+		order = inline_location__cmp_role(row_group__location(group, 0, 0),
+						  row_group__location(group, 1, 0));
+	taken.spans[0] = instruction_span__take(
+		&group->spans[0], order <= 0 ? row_group__fragment_size(group, 0) : 0);
+	taken.spans[1] = instruction_span__take(
+		&group->spans[1], order >= 0 ? row_group__fragment_size(group, 1) : 0);
 	return taken;
 }
 
-/* How many instructions of a sorted passage stand before line @number. */
-static size_t level__count_before(const struct level *level, size_t side, uint64_t number)
+/* How many instructions of a sorted fragment stand before line @number. */
+static size_t row_group__count_before(const struct row_group *group, size_t side, uint64_t number)
 {
-	size_t low = 0, high = level->spans[side].len;
+	size_t low = 0, high = group->spans[side].len;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (level__place(level, side, middle)->line < number)
+		if (row_group__location(group, side, middle)->line < number)
 			low = middle + 1;
 		else
 			high = middle;
@@ -120,15 +126,17 @@ static size_t level__count_before(const struct level *level, size_t side, uint64
 	return low;
 }
 
-static struct level level__at_line(const struct level *passage, const struct line_pair *pair)
+static struct row_group row_group__at_line(const struct row_group *fragment,
+					   const struct line_pair *pair)
 {
-	struct level line = *passage;
+	struct row_group line = *fragment;
 
 	for (size_t side = 0; side < MAX_ANNOTATED_SIDES; side++) {
-		size_t before = level__count_before(passage, side, pair->numbers[side]);
-		size_t through = level__count_before(passage, side, pair->numbers[side] + 1ULL);
+		size_t before = row_group__count_before(fragment, side, pair->numbers[side]);
+		size_t through =
+			row_group__count_before(fragment, side, pair->numbers[side] + 1ULL);
 
-		span__take(&line.spans[side], before);
+		instruction_span__take(&line.spans[side], before);
 		line.spans[side].len = through - before;
 	}
 	return line;
@@ -149,9 +157,9 @@ static const char *body__keep_line(struct body *body, const char *text)
 	return pool__string(&body->strings, pool__add(&body->strings, shown, len));
 }
 
-static void row_builder__add_level(struct row_builder *builder, struct level level);
+static void row_builder__add_group(struct row_builder *builder, struct row_group group);
 
-static void row_builder__add_line(struct row_builder *builder, struct level level,
+static void row_builder__add_line(struct row_builder *builder, struct row_group group,
 				  const struct line_pair *pair, struct annotation_line line)
 {
 	struct body *body = builder->body;
@@ -162,34 +170,35 @@ static void row_builder__add_line(struct row_builder *builder, struct level leve
 	line.text = body__keep_line(body, pair->text ?: "");
 	for (size_t side = 0; side < MAX_ANNOTATED_SIDES; side++) {
 		line.sides[side].number = pair->numbers[side];
-		vector__for_each(&level.spans[side], instruction) {
+		vector__for_each(&group.spans[side], instruction) {
 			cost__add(&line.sides[side].cost, &(*instruction)->cost);
-			line.has_inlined |= (*instruction)->nr_places > level.depth + 1;
+			line.has_inlined |= (*instruction)->nr_locations > group.depth + 1;
 			(*instruction)->row = row;
 		}
 	}
-	vector__push(&body->rows, { line, level.parent });
-	level.parent = row;
-	level.depth++;
-	row_builder__add_level(builder, level);
+	vector__push(&body->rows, { line, group.parent });
+	group.parent = row;
+	group.depth++;
+	row_builder__add_group(builder, group);
 }
 
-static bool level__has_code_at(const struct level *passage, const struct line_pair *pair)
+static bool row_group__has_code_at(const struct row_group *fragment, const struct line_pair *pair)
 {
-	struct level line = level__at_line(passage, pair);
+	struct row_group line = row_group__at_line(fragment, pair);
 
 	return line.spans[0].len || line.spans[1].len;
 }
 
 /* An inlined function shows only its lines that have code here. */
-static void line_pairs__drop_remote(struct line_pairs *pairs, const struct level *passage)
+static void line_pairs__drop_remote(struct line_pairs *pairs, const struct row_group *fragment)
 {
 	AUTO_FREE bool *near = xcalloc(pairs->len, sizeof(*near));
-	size_t reach = passage->depth ? 0 : CONTEXT_LINES, kept = 0;
+	size_t context = fragment->depth ? 0 : CONTEXT_LINES, kept = 0;
 
 	for (size_t i = 0; i < pairs->len; i++)
-		if (level__has_code_at(passage, &pairs->items[i]))
-			for (size_t j = i - min(i, reach); j <= i + reach && j < pairs->len; j++)
+		if (row_group__has_code_at(fragment, &pairs->items[i]))
+			for (size_t j = i - min(i, context); j <= i + context && j < pairs->len;
+			     j++)
 				near[j] = true;
 	for (size_t i = 0; i < pairs->len; i++)
 		if (near[i])
@@ -197,60 +206,61 @@ static void line_pairs__drop_remote(struct line_pairs *pairs, const struct level
 	pairs->len = kept;
 }
 
-static void row_builder__pair_lines(struct row_builder *builder, const struct level *level,
+static void row_builder__pair_lines(struct row_builder *builder, const struct row_group *group,
 				    struct line_pairs *pairs)
 {
-	struct passage passages[MAX_ANNOTATED_SIDES] = { 0 };
+	struct source_fragment fragments[MAX_ANNOTATED_SIDES] = { 0 };
 
 	for (size_t side = 0; side < MAX_ANNOTATED_SIDES; side++) {
-		vector__for_each(&level->spans[side], instruction) {
-			passages[side].origin =
+		vector__for_each(&group->spans[side], instruction) {
+			fragments[side].origin =
 				&builder->body->origins.items[(*instruction)->origin];
-			passages[side].place = &(*instruction)->places[level->depth];
-			vector__push(&passages[side].numbers, passages[side].place->line);
+			fragments[side].location = &(*instruction)->locations[group->depth];
+			vector__push(&fragments[side].numbers, fragments[side].location->line);
 		}
 	}
-	passages__pair(passages, &builder->texts, builder->annotation, pairs);
-	line_pairs__drop_remote(pairs, level);
+	source_fragments__pair(fragments, &builder->texts, builder->annotation, pairs);
+	line_pairs__drop_remote(pairs, group);
 	for (size_t side = 0; side < MAX_ANNOTATED_SIDES; side++)
-		vector__exit(&passages[side].numbers);
+		vector__exit(&fragments[side].numbers);
 }
 
-static void row_builder__add_passage(struct row_builder *builder, struct level level)
+static void row_builder__add_fragment(struct row_builder *builder, struct row_group group)
 {
-	const struct line_place *place = level__place(&level, level__has(&level, 1, 0), 0);
+	const struct inline_location *location =
+		row_group__location(&group, row_group__has(&group, 1, 0), 0);
 	struct body *body = builder->body;
 	struct annotation_line line = { .kind = LINE_HEADING,
-					.depth = level.depth,
-					.file = *place->file ? place->file : NULL,
-					.inlined = level.depth ? place->function : NULL,
+					.depth = group.depth,
+					.file = *location->file ? location->file : NULL,
+					.inlined = group.depth ? location->function : NULL,
 					.target = NO_TARGET,
 					.call.symbol = NO_NAME };
 	AUTO_FREE char *title =
-		xasprintf("%s%s%s", place->function, level.depth ? ", inlined: " : "",
+		xasprintf("%s%s%s", location->function, group.depth ? ", inlined: " : "",
 			  line.file ?: "code without a line");
 	struct line_pairs pairs = { 0 };
 
 	line.text = body__keep(body, title);
-	vector__push(&body->rows, { line, level.parent });
-	level.parent = body->rows.len - 1;
+	vector__push(&body->rows, { line, group.parent });
+	group.parent = body->rows.len - 1;
 	if (line.file) {
 		builder->annotation->has_source = true;
-		row_builder__pair_lines(builder, &level, &pairs);
+		row_builder__pair_lines(builder, &group, &pairs);
 	} else {
 		vector__push(&pairs, { .text = "(no line)" });
 	}
 	vector__for_each(&pairs, pair)
-		row_builder__add_line(builder, level__at_line(&level, pair), pair, line);
+		row_builder__add_line(builder, row_group__at_line(&group, pair), pair, line);
 	vector__exit(&pairs);
 }
 
-static void row_builder__add_level(struct row_builder *builder, struct level level)
+static void row_builder__add_group(struct row_builder *builder, struct row_group group)
 {
 	for (size_t side = 0; side < MAX_ANNOTATED_SIDES; side++)
-		vector__sort(&level.spans[side], instruction__cmp, &level.depth);
-	while (level__has(&level, 0, 0) || level__has(&level, 1, 0))
-		row_builder__add_passage(builder, level__take_passage(&level));
+		vector__sort(&group.spans[side], instruction__cmp, &group.depth);
+	while (row_group__has(&group, 0, 0) || row_group__has(&group, 1, 0))
+		row_builder__add_fragment(builder, row_group__take_fragment(&group));
 }
 
 void annotation__add_rows(struct annotation *annotation, const struct annotate_opts *opts)
@@ -258,13 +268,13 @@ void annotation__add_rows(struct annotation *annotation, const struct annotate_o
 	struct body *body = annotation->body;
 	struct row_builder builder = { annotation, body, { .opts = opts } };
 	VECTOR(struct instruction *) sides[MAX_ANNOTATED_SIDES] = { 0 };
-	struct level all = { .parent = NO_ROW };
+	struct row_group all = { .parent = NO_ROW };
 
 	vector__for_each(&body->instructions, instruction)
 		vector__push(&sides[body__side_of(body, instruction)], instruction);
 	for (size_t side = 0; side < MAX_ANNOTATED_SIDES; side++)
-		all.spans[side] = (struct span){ sides[side].items, sides[side].len };
-	row_builder__add_level(&builder, all);
+		all.spans[side] = (struct instruction_span){ sides[side].items, sides[side].len };
+	row_builder__add_group(&builder, all);
 	for (size_t side = 0; side < MAX_ANNOTATED_SIDES; side++)
 		vector__exit(&sides[side]);
 	source_texts__exit(&builder.texts);

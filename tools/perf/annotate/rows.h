@@ -3,5 +3,5 @@
 
 #include "annotate/body.h"
 
-/* Makes the body's rows from the places of its instructions, and gives each instruction one. */
+/* Makes the body's rows from the locations of its instructions, and gives each instruction one. */
 void annotation__add_rows(struct annotation *annotation, const struct annotate_opts *opts);

@@ -2,7 +2,7 @@
 /* The source files that debug information names, as they are today. */
 #pragma once
 
-#include "annotate/annotate.h"
+#include "annotate/annotation.h"
 #include "symbol/file.h"
 
 struct source_text {

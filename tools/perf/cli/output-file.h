@@ -8,7 +8,8 @@
 struct output_file {
 	FILE *stream;
 	const char *path;
-	struct atomic_file draft; /* Without a stream for a device, a FIFO or a file of the shell's. */
+	struct atomic_file
+		draft; /* Without a stream for a device, a FIFO or a file of the shell's. */
 };
 
 /* Fails if @path cannot be written: better known before the work than after. */

@@ -9,8 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "lib/atomic-file.h"
 #include "lib/alloc.h"
+#include "lib/atomic-file.h"
 
 #define CHILDREN_PATH "/proc/thread-self/children"
 

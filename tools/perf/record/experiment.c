@@ -133,10 +133,10 @@ int experiment__run(struct experiment *experiment, const struct experiment_opts 
 		    struct error *err)
 {
 	struct lab lab = { .opts = opts };
-	int failure = supervisor__init(&lab.supervisor, err)	     ?:
-			      experiment_opts__check_keep(opts, err) ?:
-								       lab__try_perf(&lab, err);
+	int failure = supervisor__init(&lab.supervisor, err);
 
+	if (!failure)
+		failure = experiment_opts__check_keep(opts, err) ?: lab__try_perf(&lab, err);
 	experiment->nr_runs = 2 * opts->nr_runs;
 	experiment->fds = xcalloc(experiment->nr_runs, sizeof(*experiment->fds));
 	for (unsigned int i = 0; !failure && i < 2 * opts->nr_warmups; i++)

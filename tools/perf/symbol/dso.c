@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "symbol/dsos.h"
 #include "symbol/find/search.h"
+#include "symbol/jit/jit-map.h"
 #include "symbol/kernel/kernel.h"
 
 /*

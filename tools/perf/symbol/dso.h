@@ -5,19 +5,9 @@
 #include "lib/error.h"
 #include "machine/object.h"
 #include "session/env.h"
+#include "symbol/dsos.h"
 #include "symbol/elf/elf-image.h"
-#include "symbol/find/symbol-path.h"
-
-/* Where to look for one input's symbols. */
-struct symbol_opts {
-	const char *symfs; /* A root to look under, in place of /. */
-	const char *kallsyms; /* A file to use in place of the running kernel's list. */
-	const char *vmlinux; /* The kernel as an ELF file. */
-	struct symbol_path *symbol_path; /* More places to look in, or NULL. */
-	const char *buildid_dir; /* perf's build-id cache; NULL for its usual place. */
-	bool modules; /* -m: name the code of kernel modules from the running kernel. */
-	bool trust_binaries; /* Use a file that is not known to be the recorded one. */
-};
+#include "symbol/find/symbol-opts.h"
 
 struct symbol {
 	const char *name; /* Raw, so still mangled. Lives as long as the dso. */
@@ -27,13 +17,6 @@ struct symbol {
 
 /* Fails if the user named a file or folder that cannot be read. */
 int symbol_opts__check(const struct symbol_opts *opts, struct error *err);
-
-/* The files that have been opened, shared by all inputs. Any thread may use it. */
-struct dsos;
-
-struct dsos *dsos__new(void);
-void dsos__delete(struct dsos *dsos); /* Accepts NULL. Every dso must be deleted first. */
-DEFINE_SCOPED(dsos)
 
 /* One input's view of an object. One thread at a time. */
 struct dso;
@@ -49,7 +32,7 @@ DEFINE_SCOPED(dso)
 
 /* False if nothing covers @offset. The name is "" where only the function's extent is known. */
 bool dso__find_symbol(struct dso *dso, uint64_t offset, struct symbol *symbol);
-/* After the lookups: why names are missing, as "CAUSE; REMEDY". NULL if it is no news. */
+/* After the lookups: why names are missing, as "CAUSE; REMEDY". NULL if none is worth a warning. */
 const char *dso__problem(const struct dso *dso);
 
 /* NULL unless its names come from an ELF file. */

@@ -3,7 +3,11 @@
 
 #include <pthread.h>
 
+#include "symbol/dwarf/unpack-section.h"
+#include "symbol/elf/binary.h"
 #include "symbol/elf/eh-frame.h"
+#include "symbol/jit/jit-map.h"
+#include "symbol/kernel/kallsyms.h"
 
 enum file_format { FORMAT_ELF, FORMAT_EH_FRAME, FORMAT_SECTION, FORMAT_KALLSYMS, FORMAT_JIT_MAP };
 

@@ -2,16 +2,25 @@
 /* The files that all inputs share. Each is loaded once, and lasts as long as the dsos. */
 #pragma once
 
-#include "symbol/dso.h"
-#include "symbol/dwarf/unpack-section.h"
-#include "symbol/elf/binary.h"
-#include "symbol/jit/jit-map.h"
-#include "symbol/kernel/kallsyms.h"
+#include "lib/error.h"
+#include "symbol/elf/elf-image.h"
 
-/* The loaded binary with the same files as @found, which is emptied if it is the first. */
+struct binary;
+struct jit_map;
+struct kallsyms;
+struct symtab;
+struct unpacked_section;
+
+struct dsos; /* Any thread may use it. */
+
+struct dsos *dsos__new(void);
+void dsos__delete(struct dsos *dsos); /* Accepts NULL. Every dso must be deleted first. */
+DEFINE_SCOPED(dsos)
+
+/* The shared binary with the same files as @found. The first call for them takes over @found. */
 int dsos__binary(struct dsos *dsos, struct binary *found, const struct binary **binary,
 		 struct error *err);
-/* The ranges in the .eh_frame of @code, which is read only if it is the first. */
+/* The ranges in the .eh_frame of @code. They are read once for each file. */
 const struct symtab *dsos__extents(struct dsos *dsos, const struct elf_image *code);
 /* As elf_section__unpack(). */
 const struct unpacked_section *dsos__section(struct dsos *dsos, const struct elf_image *image,

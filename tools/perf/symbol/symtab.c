@@ -13,14 +13,14 @@ enum { RADIX_BITS = 11, RADIX = 1 << RADIX_BITS };
 static void symtab__sort_by_digit(struct symtab *symtab, struct symtab_entry **spare, int shift)
 {
 	struct symtab_entry *sorted = *spare;
-	size_t places[RADIX + 1] = { 0 };
+	size_t starts[RADIX + 1] = { 0 };
 
 	vector__for_each(&symtab->entries, entry)
-		places[(entry->start >> shift) % RADIX + 1]++;
+		starts[(entry->start >> shift) % RADIX + 1]++;
 	for (size_t digit = 1; digit < RADIX; digit++)
-		places[digit] += places[digit - 1];
+		starts[digit] += starts[digit - 1];
 	vector__for_each(&symtab->entries, entry)
-		sorted[places[(entry->start >> shift) % RADIX]++] = *entry;
+		sorted[starts[(entry->start >> shift) % RADIX]++] = *entry;
 	*spare = symtab->entries.items;
 	symtab->entries.items = sorted;
 	symtab->entries.capacity = symtab->entries.len;

@@ -56,22 +56,24 @@ const struct arch *arch__find(const char *name, uint64_t regs)
 	return NULL;
 }
 
-void arch__stub_rule(const struct arch *arch, struct rule *rule)
+void arch__stub_rule(const struct arch *arch, struct unwind_rule *rule)
 {
-	*rule = (struct rule){ RULE_CALL, .cfa = { .kind = FROM_REGISTER, .source = arch->sp } };
+	*rule = (struct unwind_rule){ RULE_CALL,
+				      .cfa = { .kind = FROM_REGISTER, .source = arch->sp } };
 	if (arch->lr == NO_REG) {
 		rule->cfa.operand = sizeof(uint64_t);
-		rule__add(rule, (struct recipe){ arch->pc, SAVED_AT_CFA, 0, -rule->cfa.operand });
+		unwind_rule__add(rule,
+				 (struct recipe){ arch->pc, SAVED_AT_CFA, 0, -rule->cfa.operand });
 	} else {
-		rule__add(rule, (struct recipe){ arch->pc, FROM_REGISTER, arch->lr, 0 });
+		unwind_rule__add(rule, (struct recipe){ arch->pc, FROM_REGISTER, arch->lr, 0 });
 	}
 }
 
-void arch__signal_rule(const struct arch *arch, struct rule *rule)
+void arch__signal_rule(const struct arch *arch, struct unwind_rule *rule)
 {
-	*rule = (struct rule){ RULE_SIGNAL,
-			       .cfa = { 0, FROM_REGISTER, arch->sp, arch->signal_context } };
+	*rule = (struct unwind_rule){ RULE_SIGNAL,
+				      .cfa = { 0, FROM_REGISTER, arch->sp, arch->signal_context } };
 	for (int reg = arch->pc; reg >= 0; reg--)
-		rule__add(rule,
-			  (struct recipe){ reg, SAVED_AT_CFA, 0, reg * (int)sizeof(uint64_t) });
+		unwind_rule__add(
+			rule, (struct recipe){ reg, SAVED_AT_CFA, 0, reg * (int)sizeof(uint64_t) });
 }

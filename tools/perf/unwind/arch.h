@@ -24,6 +24,6 @@ struct arch {
 const struct arch *arch__find(const char *name, uint64_t regs);
 
 /* For code that has not touched the stack since it was called. */
-void arch__stub_rule(const struct arch *arch, struct rule *rule);
+void arch__stub_rule(const struct arch *arch, struct unwind_rule *rule);
 /* For the code that a signal handler returns to, if `signal_context` is set. */
-void arch__signal_rule(const struct arch *arch, struct rule *rule);
+void arch__signal_rule(const struct arch *arch, struct unwind_rule *rule);

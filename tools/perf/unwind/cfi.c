@@ -113,8 +113,9 @@ static struct recipe expressions__recipe(struct expressions *expressions, uint8_
 enum whereabouts { MOVED, UNCHANGED, UNDEFINED };
 
 /* If the value of @column has MOVED, adds a recipe that puts it in @target. */
-static enum whereabouts rule__add_column(struct rule *rule, Dwarf_Frame *frame, int column,
-					 uint8_t target, struct expressions *expressions)
+static enum whereabouts unwind_rule__add_column(struct unwind_rule *rule, Dwarf_Frame *frame,
+						int column, uint8_t target,
+						struct expressions *expressions)
 {
 	Dwarf_Op room[3], *ops = NULL;
 	size_t len;
@@ -129,13 +130,15 @@ static enum whereabouts rule__add_column(struct rule *rule, Dwarf_Frame *frame, 
 	/* The stack pointer becomes the CFA without being told. */
 	if (is_value && len == 2 && ops->atom == DW_OP_call_frame_cfa && rule->cfa.target == target)
 		return UNCHANGED;
-	rule__add(rule, expressions__recipe(expressions, target,
-					    (struct expression){ ops, len - is_value, !is_value }));
+	unwind_rule__add(
+		rule, expressions__recipe(expressions, target,
+					  (struct expression){ ops, len - is_value, !is_value }));
 	return MOVED;
 }
 
-static enum rule_kind rule__from_frame(struct rule *rule, Dwarf_Frame *frame,
-				       const struct arch *arch, struct expressions *expressions)
+static enum rule_kind unwind_rule__from_frame(struct unwind_rule *rule, Dwarf_Frame *frame,
+					      const struct arch *arch,
+					      struct expressions *expressions)
 {
 	bool is_signal = false;
 	int return_column = dwarf_frame_info(frame, NULL, NULL, &is_signal);
@@ -149,12 +152,13 @@ static enum rule_kind rule__from_frame(struct rule *rule, Dwarf_Frame *frame,
 		expressions__recipe(expressions, arch->sp, (struct expression){ ops, len, false });
 
 	enum whereabouts found =
-		rule__add_column(rule, frame, return_column, arch->pc, expressions);
+		unwind_rule__add_column(rule, frame, return_column, arch->pc, expressions);
 
 	if (found == UNDEFINED)
 		return RULE_OUTERMOST;
 	if (found == UNCHANGED)
-		rule__add(rule, (struct recipe){ arch->pc, FROM_REGISTER, return_column, 0 });
+		unwind_rule__add(rule,
+				 (struct recipe){ arch->pc, FROM_REGISTER, return_column, 0 });
 	/*
 	 * libdw calls a register undefined if the CFI is silent on it, even one that every function
 	 * preserves. And in .debug_frame it takes the mark of a signed return address for SPARC's
@@ -162,7 +166,7 @@ static enum rule_kind rule__from_frame(struct rule *rule, Dwarf_Frame *frame,
 	 */
 	for (int reg = 0; reg < arch->pc; reg++)
 		if (reg != return_column && (reg != arch->sp || is_signal || !arch->address_bits))
-			rule__add_column(rule, frame, reg, reg, expressions);
+			unwind_rule__add_column(rule, frame, reg, reg, expressions);
 	return is_signal ? RULE_SIGNAL : RULE_CALL;
 }
 
@@ -193,11 +197,11 @@ static bool cfi__is_signal_return(struct cfi *cfi, uint64_t offset)
 }
 
 void cfi__rule(struct cfi *cfi, const struct arch *arch, uint64_t offset,
-	       struct expressions *expressions, struct rule *rule)
+	       struct expressions *expressions, struct unwind_rule *rule)
 {
 	uint64_t address;
 
-	*rule = (struct rule){ .kind = cfi->code ? RULE_NOT_CODE : RULE_NO_BINARY };
+	*rule = (struct unwind_rule){ .kind = cfi->code ? RULE_NOT_CODE : RULE_NO_BINARY };
 	if (!cfi->code || !elf_image__address(cfi->code, offset, &address) ||
 	    !cfi__is_code(cfi, address))
 		return;
@@ -213,7 +217,7 @@ void cfi__rule(struct cfi *cfi, const struct arch *arch, uint64_t offset,
 	AUTO_FREE Dwarf_Frame *frame = cfi__frame(cfi, address);
 
 	if (frame)
-		rule->kind = rule__from_frame(rule, frame, arch, expressions);
+		rule->kind = unwind_rule__from_frame(rule, frame, arch, expressions);
 	else if (cfi__is_in_plt(cfi, address))
 		arch__stub_rule(arch, rule);
 	else if (starts_with(cfi->object.name, "ld-") &&

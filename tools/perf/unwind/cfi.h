@@ -28,6 +28,6 @@ void cfi__delete(struct cfi *cfi); /* Accepts NULL. */
 
 /* Slow: the caller is to keep the rule. */
 void cfi__rule(struct cfi *cfi, const struct arch *arch, uint64_t offset,
-	       struct expressions *expressions, struct rule *rule);
+	       struct expressions *expressions, struct unwind_rule *rule);
 /* Why its rules are RULE_NO_BINARY, as "CAUSE; REMEDY". */
 const char *cfi__problem(const struct cfi *cfi);

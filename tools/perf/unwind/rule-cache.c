@@ -20,17 +20,17 @@ static bool object__has_image(const struct object *object)
 	       (object->kind == OBJECT_FILE && !starts_with(object->path, "/memfd:"));
 }
 
-const struct rule *rule_cache__learn(struct rule_cache *rules, struct code_place place)
+const struct unwind_rule *rule_cache__learn(struct rule_cache *rules, struct rule_key key)
 {
-	struct rule rule = { .kind = RULE_NONE };
+	struct unwind_rule rule = { .kind = RULE_NONE };
 
-	if (object__has_image(objects__at(rules->objects, place.object)))
-		cfi__rule(rule_cache__cfi(rules, place.object), rules->arch, place.offset,
+	if (object__has_image(objects__at(rules->objects, key.object)))
+		cfi__rule(rule_cache__cfi(rules, key.object), rules->arch, key.offset,
 			  &rules->expressions, &rule);
 
-	uint32_t id = pool__add(&rules->distinct, &rule, rule__size(&rule));
+	uint32_t id = pool__add(&rules->distinct, &rule, unwind_rule__size(&rule));
 
-	return hashmap__findnew(&rules->known, &place)->rule = pool__data(&rules->distinct, id);
+	return hashmap__findnew(&rules->known, &key)->rule = pool__data(&rules->distinct, id);
 }
 
 const char *rule_cache__problem(struct rule_cache *rules, uint32_t object)

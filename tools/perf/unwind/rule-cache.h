@@ -6,10 +6,10 @@
 #include "unwind/cfi.h"
 
 struct known_rule {
-	struct code_place {
+	struct rule_key {
 		uint64_t offset, object;
 	} key;
-	const struct rule *rule;
+	const struct unwind_rule *rule;
 };
 
 /* Set the first four members, and zero the rest. */
@@ -28,14 +28,15 @@ struct rule_cache {
 	}) files;
 };
 
-const struct rule *rule_cache__learn(struct rule_cache *rules, struct code_place place);
+const struct unwind_rule *rule_cache__learn(struct rule_cache *rules, struct rule_key key);
 
 /* The rule lasts as long as @rules. */
-static inline const struct rule *rule_cache__find(struct rule_cache *rules, struct code_place place)
+static inline const struct unwind_rule *rule_cache__find(struct rule_cache *rules,
+							 struct rule_key key)
 {
-	const struct known_rule *known = hashmap__find(&rules->known, &place);
+	const struct known_rule *known = hashmap__find(&rules->known, &key);
 
-	return likely(known) ? known->rule : rule_cache__learn(rules, place);
+	return likely(known) ? known->rule : rule_cache__learn(rules, key);
 }
 
 /* For an @object that has given RULE_NO_BINARY: "CAUSE; REMEDY". */

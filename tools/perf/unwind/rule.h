@@ -34,19 +34,19 @@ enum rule_kind {
 };
 
 /* It has no padding, and is kept without its unused recipes. */
-struct rule {
+struct unwind_rule {
 	uint16_t kind, nr_recipes;
 	struct recipe cfa;
 	/* The program counter's comes first. A register without one keeps its value. */
 	struct recipe recipes[NR_REGS];
 };
 
-static inline size_t rule__size(const struct rule *rule)
+static inline size_t unwind_rule__size(const struct unwind_rule *rule)
 {
-	return offsetof(struct rule, recipes) + rule->nr_recipes * sizeof(*rule->recipes);
+	return offsetof(struct unwind_rule, recipes) + rule->nr_recipes * sizeof(*rule->recipes);
 }
 
-static inline void rule__add(struct rule *rule, struct recipe recipe)
+static inline void unwind_rule__add(struct unwind_rule *rule, struct recipe recipe)
 {
 	rule->recipes[rule->nr_recipes++] = recipe;
 }

@@ -5,7 +5,7 @@
 enum { WORD = sizeof(uint64_t), MAX_STACKLESS_FRAMES = 8 };
 
 /* The way up one stack. */
-struct walk {
+struct stack_walk {
 	struct rule_cache *rules;
 	const struct arch *arch;
 	struct recent_mappings *mappings;
@@ -30,8 +30,8 @@ void unwinder__exit(struct unwinder *unwinder)
 }
 
 /* False for a process that we cannot unwind. */
-static bool walk__start(struct walk *walk, struct unwinder *unwinder, const struct sample *sample,
-			struct recent_mappings *mappings)
+static bool stack_walk__start(struct stack_walk *walk, struct unwinder *unwinder,
+			      const struct sample *sample, struct recent_mappings *mappings)
 {
 	const struct perf_header *header = unwinder->header;
 	const struct sample_parts *parts = sample->parts;
@@ -41,7 +41,7 @@ static bool walk__start(struct walk *walk, struct unwinder *unwinder, const stru
 	if (!arch || parts->regs_abi != PERF_SAMPLE_REGS_ABI_64)
 		return false;
 	unwinder->rules.arch = arch;
-	*walk = (struct walk){ &unwinder->rules, arch, mappings, .interrupted = true };
+	*walk = (struct stack_walk){ &unwinder->rules, arch, mappings, .interrupted = true };
 	for (const uint64_t *value = parts->regs; bits; bits &= bits - 1, value++) {
 		uint8_t reg = arch->dwarf_number(__builtin_ctzll(bits));
 
@@ -56,7 +56,7 @@ static bool walk__start(struct walk *walk, struct unwinder *unwinder, const stru
 }
 
 /* NULL unless there is code at @address. */
-static const struct rule *walk__rule(struct walk *walk, uint64_t address)
+static const struct unwind_rule *stack_walk__rule(struct stack_walk *walk, uint64_t address)
 {
 	const struct mapping *mapping = recent_mappings__find(walk->mappings, address);
 	enum object_kind kind = objects__at(walk->rules->objects, mapping->object)->kind;
@@ -64,15 +64,15 @@ static const struct rule *walk__rule(struct walk *walk, uint64_t address)
 	if (kind == OBJECT_UNKNOWN || kind == OBJECT_MEMORY)
 		return NULL;
 	/* All of a compiler's output has the same rule, and need not fill the table. */
-	const struct rule *rule = rule_cache__find(
-		walk->rules, (struct code_place){ kind == OBJECT_JIT ? 0 : address - mapping->bias,
-						  mapping->object });
+	const struct unwind_rule *rule = rule_cache__find(
+		walk->rules, (struct rule_key){ kind == OBJECT_JIT ? 0 : address - mapping->bias,
+						mapping->object });
 
 	return rule->kind == RULE_NOT_CODE ? NULL : rule;
 }
 
 /* A signature fills the bits above an address, and the recording does not say how many. */
-static uint64_t walk__unsign(struct walk *walk, uint64_t address)
+static uint64_t stack_walk__unsign(struct stack_walk *walk, uint64_t address)
 {
 	for (const uint8_t *bits = walk->arch->address_bits; bits && *bits; bits++) {
 		uint64_t plain = address & ((1ULL << *bits) - 1);
@@ -83,8 +83,8 @@ static uint64_t walk__unsign(struct walk *walk, uint64_t address)
 	return address;
 }
 
-static ALWAYS_INLINE bool walk__follow(struct walk *walk, const struct recipe *recipe, uint64_t cfa,
-				       uint64_t *value)
+static ALWAYS_INLINE bool stack_walk__follow(struct stack_walk *walk, const struct recipe *recipe,
+					     uint64_t cfa, uint64_t *value)
 {
 	struct thread_state *state = &walk->state;
 
@@ -106,12 +106,13 @@ static ALWAYS_INLINE bool walk__follow(struct walk *walk, const struct recipe *r
 	return true;
 }
 
-static bool walk__find_cfa(struct walk *walk, const struct rule *rule, uint64_t *cfa)
+static bool stack_walk__find_cfa(struct stack_walk *walk, const struct unwind_rule *rule,
+				 uint64_t *cfa)
 {
 	const struct arch *arch = walk->arch;
 
 	if (likely(!walk->by_frame_pointer || arch->lr == NO_REG))
-		return walk__follow(walk, &rule->cfa, 0, cfa);
+		return stack_walk__follow(walk, &rule->cfa, 0, cfa);
 	/*
 	 * With a link register, a frame record may lie anywhere in its frame, so the last step left
 	 * only a lower bound in sp. But the rule tells where this frame's own record is.
@@ -124,16 +125,17 @@ static bool walk__find_cfa(struct walk *walk, const struct rule *rule, uint64_t 
 	return false;
 }
 
-static bool walk__step_by_rule(struct walk *walk, const struct rule *rule)
+static bool stack_walk__step_by_rule(struct stack_walk *walk, const struct unwind_rule *rule)
 {
 	struct thread_state *state = &walk->state;
 	const struct arch *arch = walk->arch;
 	uint64_t cfa, values[NR_REGS], lost = 0, sp = state->regs[arch->sp];
 
-	if (!walk__find_cfa(walk, rule, &cfa) || !walk__follow(walk, rule->recipes, cfa, values))
+	if (!stack_walk__find_cfa(walk, rule, &cfa) ||
+	    !stack_walk__follow(walk, rule->recipes, cfa, values))
 		return false;
 	for (size_t i = 1; i < rule->nr_recipes; i++)
-		if (!walk__follow(walk, &rule->recipes[i], cfa, &values[i])) {
+		if (!stack_walk__follow(walk, &rule->recipes[i], cfa, &values[i])) {
 			values[i] = 0;
 			lost |= 1ULL << rule->recipes[i].target;
 		}
@@ -150,7 +152,7 @@ static bool walk__step_by_rule(struct walk *walk, const struct rule *rule)
 }
 
 /* A frame record is the caller's frame pointer and then the return address. */
-static bool walk__step_by_frame_pointer(struct walk *walk)
+static bool stack_walk__step_by_frame_pointer(struct stack_walk *walk)
 {
 	struct thread_state *state = &walk->state;
 	const struct arch *arch = walk->arch;
@@ -173,18 +175,19 @@ static bool walk__step_by_frame_pointer(struct walk *walk)
 }
 
 /* Moves to the caller's frame. If there is none to be had, says why in @end. */
-static bool walk__step(struct walk *walk, const struct rule *rule, enum stack_end *end)
+static bool stack_walk__step(struct stack_walk *walk, const struct unwind_rule *rule,
+			     enum stack_end *end)
 {
 	switch (rule->kind) {
 	case RULE_CALL:
 	case RULE_SIGNAL:
 		*end = CUT_ASTRAY;
-		return walk__step_by_rule(walk, rule);
+		return stack_walk__step_by_rule(walk, rule);
 	case RULE_NONE:
 		*end = walk->by_frame_pointer && !walk->state.regs[walk->arch->fp] ?
 			       STACK_COMPLETE :
 			       CUT_NO_CFI;
-		return walk__step_by_frame_pointer(walk);
+		return stack_walk__step_by_frame_pointer(walk);
 	case RULE_NO_BINARY:
 		*end = CUT_NO_BINARY;
 		return false;
@@ -197,19 +200,19 @@ static bool walk__step(struct walk *walk, const struct rule *rule, enum stack_en
 	}
 }
 
-static enum stack_end unwinder__walk(struct unwinder *unwinder, struct walk *walk,
+static enum stack_end unwinder__walk(struct unwinder *unwinder, struct stack_walk *walk,
 				     const struct sample_parts *parts)
 {
 	size_t limit = parts->stack_size / WORD + MAX_STACKLESS_FRAMES;
 	uint64_t *pc = &walk->state.regs[walk->arch->pc];
-	const struct rule *rule = walk__rule(walk, *pc);
+	const struct unwind_rule *rule = stack_walk__rule(walk, *pc);
 	/* Within exec, the registers are still those of a program that is gone. */
 	enum stack_end end = parts->stack_size ? CUT_ASTRAY : CUT_DUMP_UNREADABLE;
 
 	vector__push(&unwinder->addresses, *pc);
 	while (rule && unwinder->addresses.len < limit) {
 		walk->state.left_dump = false;
-		if (!walk__step(walk, rule, &end)) {
+		if (!stack_walk__step(walk, rule, &end)) {
 			if (!walk->state.left_dump)
 				return end;
 			return parts->stack_is_full ? CUT_DUMP_TOO_SMALL : CUT_DUMP_UNREADABLE;
@@ -218,12 +221,12 @@ static enum stack_end unwinder__walk(struct unwinder *unwinder, struct walk *wal
 		walk->by_frame_pointer = rule->kind == RULE_NONE;
 		if (!*pc && rule->kind == RULE_CALL)
 			return STACK_COMPLETE;
-		*pc = walk__unsign(walk, *pc);
+		*pc = stack_walk__unsign(walk, *pc);
 
 		/* A call that never returns may be the last instruction of its function. */
 		uint64_t call = *pc - !walk->interrupted;
 
-		rule = walk__rule(walk, call);
+		rule = stack_walk__rule(walk, call);
 		if (rule)
 			vector__push(&unwinder->addresses, rule->kind == RULE_SIGNAL ? *pc : call);
 	}
@@ -233,10 +236,10 @@ static enum stack_end unwinder__walk(struct unwinder *unwinder, struct walk *wal
 enum stack_end unwinder__unwind(struct unwinder *unwinder, const struct sample *sample,
 				struct recent_mappings *mappings)
 {
-	struct walk walk;
+	struct stack_walk walk;
 
 	unwinder->addresses.len = 0;
-	if (!walk__start(&walk, unwinder, sample, mappings) ||
+	if (!stack_walk__start(&walk, unwinder, sample, mappings) ||
 	    !(walk.state.known >> walk.arch->pc & walk.state.known >> walk.arch->sp & 1))
 		return CUT_FOREIGN;
 	/* A worker that the kernel runs within a process, as io_uring does. */
@@ -248,16 +251,16 @@ enum stack_end unwinder__unwind(struct unwinder *unwinder, const struct sample *
 uint64_t unwinder__link_register(struct unwinder *unwinder, const struct sample *sample,
 				 struct recent_mappings *mappings, uint64_t pc)
 {
-	const struct rule *rule;
-	struct walk walk;
+	const struct unwind_rule *rule;
+	struct stack_walk walk;
 	uint64_t lr;
 
-	if (!walk__start(&walk, unwinder, sample, mappings) ||
+	if (!stack_walk__start(&walk, unwinder, sample, mappings) ||
 	    !thread_state__get(&walk.state, walk.arch->lr, &lr))
 		return 0;
-	rule = walk__rule(&walk, pc);
+	rule = stack_walk__rule(&walk, pc);
 	if (!rule || rule->kind != RULE_CALL || rule->recipes->kind != FROM_REGISTER ||
 	    rule->recipes->source != walk.arch->lr)
 		return 0;
-	return walk__unsign(&walk, lr);
+	return stack_walk__unsign(&walk, lr);
 }

@@ -208,9 +208,8 @@ int dwarf_file__split_unit(struct dwarf_file *file, Dwarf_Die *skeleton, Dwarf_D
 			   struct error *err)
 {
 	Dwarf_Attribute attribute;
-	const char *name =
-		dwarf_formstring(dwarf_attr(skeleton, DW_AT_dwo_name, &attribute) ?: dwarf_attr(skeleton, DW_AT_GNU_dwo_name, &attribute)) ?:
-			"";
+	int tag = dwarf_hasattr(skeleton, DW_AT_dwo_name) ? DW_AT_dwo_name : DW_AT_GNU_dwo_name;
+	const char *name = dwarf_formstring(dwarf_attr(skeleton, tag, &attribute)) ?: "";
 	const char *built_in = dwarf_formstring(dwarf_attr(skeleton, DW_AT_comp_dir, &attribute));
 	AUTO_FREE char *joined = *name == '/' || !built_in || !*built_in ?
 					 xstrdup(name) :

@@ -26,9 +26,10 @@ Dwarf_Die die__declaration(Dwarf_Die *die)
 	Dwarf_Attribute link;
 
 	for (int i = 0; i < MAX_LINKS; i++) {
-		if (!dwarf_formref_die(dwarf_attr(&found, DW_AT_abstract_origin, &link) ?:
-					       dwarf_attr(&found, DW_AT_specification, &link),
-				       &next))
+		if (!dwarf_attr(&found, DW_AT_abstract_origin, &link) &&
+		    !dwarf_attr(&found, DW_AT_specification, &link))
+			break;
+		if (!dwarf_formref_die(&link, &next))
 			break;
 		found = next;
 	}
@@ -86,7 +87,7 @@ static const char *die__own_name(Dwarf_Die *die)
 char *die__qualified_name(Dwarf_Die *declaration, const struct scopes *scopes)
 {
 	AUTO_FREE char *name = xstrdup(die__own_name(declaration));
-	struct scope *scope = scopes__of(scopes, declaration);
+	struct dwarf_scope *scope = scopes__of(scopes, declaration);
 
 	for (int depth = 0; scope && (scope = scopes__parent(scopes, scope)) && depth < MAX_LINKS;
 	     depth++) {

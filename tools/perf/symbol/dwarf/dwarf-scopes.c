@@ -9,18 +9,18 @@ enum { MAX_DEPTH = 1024 };
 enum { FREE_RANGES = 1 << 16, RANGES_PER_SCOPE = 16 };
 
 /* A list of siblings that is being walked. */
-struct level {
+struct die_siblings {
 	Dwarf_Die die;
 	uint32_t parent;
 };
 
-struct walk {
+struct die_walk {
 	struct scopes *scopes;
 	size_t nr_ranges; /* Those of dropped code too. */
 	const char *fault; /* Set if it was not libdw that found one. */
 };
 
-static bool walk__add_ranges(struct walk *walk, Dwarf_Die *die)
+static bool die_walk__add_ranges(struct die_walk *walk, Dwarf_Die *die)
 {
 	struct scopes *scopes = walk->scopes;
 	Dwarf_Addr base, start, end;
@@ -38,7 +38,8 @@ static bool walk__add_ranges(struct walk *walk, Dwarf_Die *die)
 }
 
 /* Sets *@inner to the first child if there may be functions below. Returns as dwarf_child(). */
-static int walk__visit(struct walk *walk, struct level *level, struct level *inner)
+static int die_walk__visit(struct die_walk *walk, struct die_siblings *level,
+			   struct die_siblings *inner)
 {
 	struct scopes *scopes = walk->scopes;
 	int tag = dwarf_tag(&level->die);
@@ -64,7 +65,7 @@ static int walk__visit(struct walk *walk, struct level *level, struct level *inn
 		return tag == DW_TAG_invalid ? -1 : 1;
 	}
 	if ((tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) &&
-	    !walk__add_ranges(walk, &level->die))
+	    !die_walk__add_ranges(walk, &level->die))
 		return -1;
 	return dwarf_child(&level->die, &inner->die);
 }
@@ -72,9 +73,9 @@ static int walk__visit(struct walk *walk, struct level *level, struct level *inn
 /* Returns NULL or a fault. */
 static const char *scopes__walk(struct scopes *scopes, Dwarf_Die *unit)
 {
-	VECTOR(struct level) outer = { 0 };
-	struct walk walk = { .scopes = scopes };
-	struct level level = { 0 }, inner;
+	VECTOR(struct die_siblings) outer = { 0 };
+	struct die_walk walk = { .scopes = scopes };
+	struct die_siblings level = { 0 }, inner;
 	int status = dwarf_child(unit, &level.die);
 
 	for (const void *previous = unit->addr; !status;) {
@@ -84,7 +85,7 @@ static const char *scopes__walk(struct scopes *scopes, Dwarf_Die *unit)
 			break;
 		}
 		previous = level.die.addr;
-		status = walk__visit(&walk, &level, &inner);
+		status = die_walk__visit(&walk, &level, &inner);
 		if (!status) {
 			vector__push(&outer, level);
 			level = inner;
@@ -133,7 +134,7 @@ void scopes__exit(struct scopes *scopes)
 	vector__exit(&scopes->ranges);
 }
 
-struct scope *scopes__at(const struct scopes *scopes, uint64_t address)
+struct dwarf_scope *scopes__at(const struct scopes *scopes, uint64_t address)
 {
 	uint32_t number = scopes__open_range(
 		scopes, vector__count_up_to(&scopes->ranges, start, address), address);
@@ -141,7 +142,7 @@ struct scope *scopes__at(const struct scopes *scopes, uint64_t address)
 	return number ? &scopes->all.items[scopes->ranges.items[number - 1].scope] : NULL;
 }
 
-struct scope *scopes__of(const struct scopes *scopes, const Dwarf_Die *die)
+struct dwarf_scope *scopes__of(const struct scopes *scopes, const Dwarf_Die *die)
 {
 	size_t count = vector__count_up_to(&scopes->all, die.addr, die->addr);
 

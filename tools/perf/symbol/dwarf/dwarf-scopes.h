@@ -9,7 +9,7 @@
 
 #include "lib/vector.h"
 
-struct scope {
+struct dwarf_scope {
 	Dwarf_Die die;
 	uint32_t parent; /* Its position plus one; 0 at the top. */
 	uint32_t note; /* For the owner of the index; 0 at first. */
@@ -23,7 +23,7 @@ struct scope_range {
 
 /* All zeros is empty. */
 struct scopes {
-	VECTOR(struct scope) all; /* In the order of the file. */
+	VECTOR(struct dwarf_scope) all; /* In the order of the file. */
 	VECTOR(struct scope_range) ranges; /* By start, the outer ones first. */
 };
 
@@ -32,10 +32,11 @@ const char *scopes__load(struct scopes *scopes, Dwarf_Die *unit);
 void scopes__exit(struct scopes *scopes);
 
 /* The innermost function at @address. These three return NULL if there is none. */
-struct scope *scopes__at(const struct scopes *scopes, uint64_t address);
-struct scope *scopes__of(const struct scopes *scopes, const Dwarf_Die *die);
+struct dwarf_scope *scopes__at(const struct scopes *scopes, uint64_t address);
+struct dwarf_scope *scopes__of(const struct scopes *scopes, const Dwarf_Die *die);
 
-static inline struct scope *scopes__parent(const struct scopes *scopes, const struct scope *scope)
+static inline struct dwarf_scope *scopes__parent(const struct scopes *scopes,
+						 const struct dwarf_scope *scope)
 {
 	return scope->parent ? &scopes->all.items[scope->parent - 1] : NULL;
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "symbol/dwarf/dwarf-sections.h"
 
-#include "symbol/dsos.h"
+#include "symbol/dwarf/unpack-section.h"
 #include "symbol/limits.h"
 
 static bool is_among(const char *topic, const char *const *topics)

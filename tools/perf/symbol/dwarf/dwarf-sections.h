@@ -4,7 +4,7 @@
 
 #include <elfutils/libdw.h>
 
-#include "symbol/dso.h"
+#include "symbol/dsos.h"
 
 /*
  * The DWARF in the sections with these @topics, up to a NULL. It borrows @image, whose file may

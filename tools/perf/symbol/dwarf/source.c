@@ -8,7 +8,7 @@
 #include "symbol/dwarf/dwarf-name.h"
 #include "symbol/limits.h"
 
-struct unit {
+struct compile_unit {
 	Dwarf_Die die; /* It has the line table. */
 	Dwarf_Die tree; /* It has the functions: the same, or a split unit. */
 	struct scopes scopes;
@@ -21,18 +21,18 @@ struct unit {
 
 struct unit_slot {
 	Dwarf_CU *key;
-	struct unit *unit;
+	struct compile_unit *unit;
 };
 
 struct unit_range {
 	uint64_t start, end;
-	struct unit *unit;
+	struct compile_unit *unit;
 };
 
 struct known_function {
 	struct known_key {
 		const void *origin;
-		const struct unit *inlined_in;
+		const struct compile_unit *inlined_in;
 	} key;
 	struct source_function function;
 };
@@ -69,7 +69,7 @@ static const char *source__corrupt(struct source *source, const char *cause)
 	return source__keep(source, err.message);
 }
 
-static struct unit *source__unit(struct source *source, Dwarf_CU *cu)
+static struct compile_unit *source__unit(struct source *source, Dwarf_CU *cu)
 {
 	struct unit_slot *slot = hashmap__findnew(&source->units, &cu);
 
@@ -81,7 +81,7 @@ static struct unit *source__unit(struct source *source, Dwarf_CU *cu)
 	return slot->unit;
 }
 
-static const struct scopes *source__scopes(struct source *source, struct unit *unit)
+static const struct scopes *source__scopes(struct source *source, struct compile_unit *unit)
 {
 	const char *fault;
 	struct error err;
@@ -130,7 +130,8 @@ static void path__tidy(char *path)
 }
 
 /* libdw has put the unit's folder before some of the names, but not before all. */
-static const char *source__make_path(struct source *source, struct unit *unit, const char *name)
+static const char *source__make_path(struct source *source, struct compile_unit *unit,
+				     const char *name)
 {
 	const char *const *folders;
 	AUTO_FREE char *path = NULL;
@@ -145,7 +146,7 @@ static const char *source__make_path(struct source *source, struct unit *unit, c
 	return source__keep(source, path);
 }
 
-static const char *source__path(struct source *source, struct unit *unit, size_t index)
+static const char *source__path(struct source *source, struct compile_unit *unit, size_t index)
 {
 	if (!unit->files && !dwarf_getsrcfiles(&unit->die, &unit->files, &unit->nr_files))
 		unit->paths = (const char **)arena__alloc(&source->arena,
@@ -178,11 +179,11 @@ static uint32_t die__line(Dwarf_Die *die, unsigned int name)
 	return dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &line) ? 0 : line;
 }
 
-static void source__name_function(struct source *source, struct unit *unit, Dwarf_Die *die,
+static void source__name_function(struct source *source, struct compile_unit *unit, Dwarf_Die *die,
 				  struct source_function *function)
 {
 	Dwarf_Die declaration = die__declaration(die);
-	struct unit *home = source__unit(source, declaration.cu);
+	struct compile_unit *home = source__unit(source, declaration.cu);
 	const char *name = die__linkage_name(die);
 	AUTO_FREE char *qualified =
 		name ? NULL : die__qualified_name(&declaration, source__scopes(source, home));
@@ -201,8 +202,8 @@ static struct source_function source__read_function(struct source *source, Dwarf
 					 .first_line = die__line(die, DW_AT_decl_line) };
 }
 
-static struct source_function source__inlined_function(struct source *source, struct unit *unit,
-						       Dwarf_Die *call)
+static struct source_function source__inlined_function(struct source *source,
+						       struct compile_unit *unit, Dwarf_Die *call)
 {
 	Dwarf_Die origin;
 	Dwarf_Attribute link;
@@ -218,7 +219,7 @@ static struct source_function source__inlined_function(struct source *source, st
 	return known->function;
 }
 
-static const char *source__alias(struct source *source, struct unit *unit, Dwarf_Die *die)
+static const char *source__alias(struct source *source, struct compile_unit *unit, Dwarf_Die *die)
 {
 	int language = dwarf_srclang(&unit->tree);
 	struct source_function inlined = { 0 };
@@ -230,8 +231,8 @@ static const char *source__alias(struct source *source, struct unit *unit, Dwarf
 	return inlined.name;
 }
 
-static const struct source_scope *source__describe(struct source *source, struct unit *unit,
-						   struct scope *scope)
+static const struct source_scope *source__describe(struct source *source, struct compile_unit *unit,
+						   struct dwarf_scope *scope)
 {
 	Dwarf_Die *die = &scope->die;
 
@@ -252,8 +253,8 @@ static const struct source_scope *source__describe(struct source *source, struct
 }
 
 /* Line 0 is how a compiler says that code belongs to no one line. */
-static void source__find_line(struct source *source, struct unit *unit, uint64_t address,
-			      struct source_place *place)
+static void source__find_line(struct source *source, struct compile_unit *unit, uint64_t address,
+			      struct dwarf_location *location)
 {
 	Dwarf_Lines *lines;
 	Dwarf_Files *files;
@@ -268,8 +269,8 @@ static void source__find_line(struct source *source, struct unit *unit, uint64_t
 	row = dwarf_getsrc_die(&unit->die, address);
 	if (!row || dwarf_lineno(row, &line) || line <= 0 || dwarf_line_file(row, &files, &index))
 		return;
-	place->file = source__path(source, unit, index);
-	place->line = line;
+	location->file = source__path(source, unit, index);
+	location->line = line;
 }
 
 static int unit_range__cmp(const void *left, const void *right, void *unused)
@@ -317,7 +318,7 @@ static const char *source__list_units(struct source *source)
 	return "that code has no debug information; build all of it with -g";
 }
 
-static struct unit *source__indexed_unit_at(struct source *source, uint64_t address)
+static struct compile_unit *source__indexed_unit_at(struct source *source, uint64_t address)
 {
 	Dwarf_Arange *range =
 		source->aranges ? dwarf_getarange_addr(source->aranges, address) : NULL;
@@ -334,9 +335,9 @@ static struct unit *source__indexed_unit_at(struct source *source, uint64_t addr
 }
 
 /* .debug_aranges spares us a look at every unit, but clang leaves its units out of it. */
-static struct unit *source__unit_at(struct source *source, uint64_t address)
+static struct compile_unit *source__unit_at(struct source *source, uint64_t address)
 {
-	struct unit *unit = source__indexed_unit_at(source, address);
+	struct compile_unit *unit = source__indexed_unit_at(source, address);
 	size_t count;
 
 	if (unit)
@@ -351,8 +352,8 @@ static struct unit *source__unit_at(struct source *source, uint64_t address)
 
 const char *source__find(struct source *source, uint64_t address, struct source_chain *chain)
 {
-	struct unit *unit = source__unit_at(source, address);
-	struct source_place place = { 0 };
+	struct compile_unit *unit = source__unit_at(source, address);
+	struct dwarf_location location = { 0 };
 
 	chain->len = 0;
 	if (!unit)
@@ -361,19 +362,19 @@ const char *source__find(struct source *source, uint64_t address, struct source_
 	const struct scopes *scopes = source__scopes(source, unit);
 
 	if (!source->no_lines)
-		source__find_line(source, unit, address, &place);
-	for (struct scope *scope = scopes__at(scopes, address); scope;
+		source__find_line(source, unit, address, &location);
+	for (struct dwarf_scope *scope = scopes__at(scopes, address); scope;
 	     scope = scopes__parent(scopes, scope)) {
 		const struct source_scope *described = source__describe(source, unit, scope);
 
-		place.function = described->function;
-		if (!place.function.name)
+		location.function = described->function;
+		if (!location.function.name)
 			break;
-		vector__push(chain, place);
-		place = (struct source_place){ .file = described->call_file,
-					       .line = described->call_line };
+		vector__push(chain, location);
+		location = (struct dwarf_location){ .file = described->call_file,
+						    .line = described->call_line };
 	}
-	vector__push(chain, place);
+	vector__push(chain, location);
 	return unit->problem;
 }
 

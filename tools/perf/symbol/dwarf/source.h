@@ -22,7 +22,7 @@ struct source_function {
 	uint64_t first_line;
 };
 
-struct source_place {
+struct dwarf_location {
 	struct source_function function;
 	const char *file;
 	uint64_t line;
@@ -30,7 +30,7 @@ struct source_place {
 
 /* The innermost inlined function first, and last the one that has the symbol. */
 struct source_chain {
-	struct source_place *items;
+	struct dwarf_location *items;
 	size_t len, capacity;
 };
 

@@ -11,7 +11,7 @@
 
 #define DEBUG_ROOT "/usr/lib/debug"
 
-struct search {
+struct file_search {
 	enum search_goal goal;
 	const struct object *object;
 	const struct perf_env *env;
@@ -47,23 +47,23 @@ char *debug_root__path(const char *symfs, const struct build_id *id, const char 
 	return path_by_build_id(symfs ?: "", DEBUG_ROOT, id, suffix);
 }
 
-static char *in_cache(const struct search *search, const char *suffix)
+static char *in_cache(const struct file_search *search, const char *suffix)
 {
 	return build_id_cache__path(search->opts, &search->wanted, suffix);
 }
 
-static char *in_debug_root_by_id(const struct search *search, const char *suffix)
+static char *in_debug_root_by_id(const struct file_search *search, const char *suffix)
 {
 	return debug_root__path(search->opts->symfs, &search->wanted, suffix);
 }
 
-static char *in_debug_root_by_path(const struct search *search, const char *suffix)
+static char *in_debug_root_by_path(const struct file_search *search, const char *suffix)
 {
 	return xasprintf("%s" DEBUG_ROOT "%s%s", search->opts->symfs ?: "", search->object->path,
 			 suffix);
 }
 
-static char *kernel_by_release(const struct search *search, const char *folder)
+static char *kernel_by_release(const struct file_search *search, const char *folder)
 {
 	if (search->object->kind != OBJECT_KERNEL || !search->env->os_release)
 		return NULL;
@@ -72,10 +72,10 @@ static char *kernel_by_release(const struct search *search, const char *folder)
 }
 
 /* Where to look for a build-id, in this order. */
-static const struct place {
-	char *(*path)(const struct search *search, const char *suffix);
+static const struct debug_file_path {
+	char *(*path)(const struct file_search *search, const char *suffix);
 	const char *suffix;
-} places[] = {
+} debug_file_paths[] = {
 	{ in_cache, "/elf" },
 	{ in_cache, "/vdso" },
 	{ in_cache, "" }, /* Before perf 4.8 an entry was the file itself. */
@@ -95,14 +95,14 @@ bool search_goal__is_met(enum search_goal goal, const struct elf_image *image)
 	return goal == WANT_CODE || elf_image__section_of_type(image, SHT_SYMTAB);
 }
 
-static bool search__is_done(const struct search *search)
+static bool file_search__is_done(const struct file_search *search)
 {
 	return search->found->image &&
 	       (search->found->debug || search_goal__is_met(search->goal, search->found->image));
 }
 
 /* Takes over @image, and keeps it if it has what is still missing. */
-static void search__offer(struct search *search, struct elf_image *image)
+static void file_search__offer(struct file_search *search, struct elf_image *image)
 {
 	struct binary *found = search->found;
 
@@ -115,13 +115,13 @@ static void search__offer(struct search *search, struct elf_image *image)
 }
 
 /* Offers @image as the mapped file on other grounds than the recorded build-id. */
-static void search__adopt(struct search *search, struct elf_image *image)
+static void file_search__adopt(struct file_search *search, struct elf_image *image)
 {
 	search->wanted = image->build_id;
-	search__offer(search, image);
+	file_search__offer(search, image);
 }
 
-static int search__try_file(struct search *search, const char *path, struct error *err)
+static int file_search__try_file(struct file_search *search, const char *path, struct error *err)
 {
 	SCOPED(elf_image) image = NULL;
 	int ret = packed_elf__open(&image, path, err);
@@ -131,26 +131,26 @@ static int search__try_file(struct search *search, const char *path, struct erro
 			      trust__by_build_id(image, &search->wanted, err) :
 			      trust__by_status(image, search->object, search->env, err);
 	if (!ret)
-		search__adopt(search, steal(image));
+		file_search__adopt(search, steal(image));
 	return ret;
 }
 
-/* For a place where the file need not be. Accepts NULL. */
-static void search__try(struct search *search, const char *path)
+/* For a path where the file need not be. Accepts NULL. */
+static void file_search__try(struct file_search *search, const char *path)
 {
 	struct error ignored;
 
-	if (path && !search__is_done(search))
-		search__try_file(search, path, &ignored);
+	if (path && !file_search__is_done(search))
+		file_search__try_file(search, path, &ignored);
 }
 
-static void search__try_each(struct search *search, const struct strlist *paths)
+static void file_search__try_each(struct file_search *search, const struct strlist *paths)
 {
 	vector__for_each(paths, path)
-		search__try(search, *path);
+		file_search__try(search, *path);
 }
 
-static int search__try_own_vdso(struct search *search, struct error *err)
+static int file_search__try_own_vdso(struct file_search *search, struct error *err)
 {
 	SCOPED(elf_image) vdso = host__vdso();
 
@@ -161,19 +161,20 @@ static int search__try_own_vdso(struct search *search, struct error *err)
 	if (!vdso || !search->wanted.size || !build_id__equal(&vdso->build_id, &search->wanted))
 		return error__set(err, -ESTALE,
 				  "the recorded vdso is not known to be this kernel's");
-	search__offer(search, steal(vdso));
+	file_search__offer(search, steal(vdso));
 	return 0;
 }
 
-static const struct strlist *search__namesakes(const struct search *search, const char *path)
+static const struct strlist *file_search__namesakes(const struct file_search *search,
+						    const char *path)
 {
 	return symbol_path__by_name(search->opts->symbol_path, basename(path));
 }
 
 /* The one file in --symbol-path that has the recorded name. NULL if it is anyone's guess. */
-static const char *search__namesake(const struct search *search, const char *recorded)
+static const char *file_search__namesake(const struct file_search *search, const char *recorded)
 {
-	const struct strlist *paths = search__namesakes(search, search->object->path);
+	const struct strlist *paths = file_search__namesakes(search, search->object->path);
 	const char *only = NULL;
 
 	vector__for_each(paths, path) {
@@ -186,42 +187,42 @@ static const char *search__namesake(const struct search *search, const char *rec
 	return only;
 }
 
-static void search__by_build_id(struct search *search)
+static void file_search__by_build_id(struct file_search *search)
 {
 	if (!search->wanted.size)
 		return;
-	for (size_t i = 0; i < ARRAY_SIZE(places) && !search__is_done(search); i++) {
-		AUTO_FREE char *path = places[i].path(search, places[i].suffix);
+	for (size_t i = 0; i < ARRAY_SIZE(debug_file_paths) && !file_search__is_done(search); i++) {
+		AUTO_FREE char *path = debug_file_paths[i].path(search, debug_file_paths[i].suffix);
 
-		search__try(search, path);
+		file_search__try(search, path);
 	}
-	if (search__is_done(search))
+	if (file_search__is_done(search))
 		return;
-	search__try_each(search,
-			 symbol_path__by_build_id(search->opts->symbol_path, &search->wanted));
+	file_search__try_each(search,
+			      symbol_path__by_build_id(search->opts->symbol_path, &search->wanted));
 	/* The index does not unpack modules to see their build-ids. */
-	search__try_each(search, search__namesakes(search, search->object->path));
+	file_search__try_each(search, file_search__namesakes(search, search->object->path));
 }
 
-static void search__ask_debuginfod(struct search *search, enum debuginfod_file file)
+static void file_search__ask_debuginfod(struct file_search *search, enum debuginfod_file file)
 {
 	AUTO_FREE char *path =
 		search->wanted.size ? debuginfod__fetch(file, &search->wanted) : NULL;
 
-	search__try(search, path);
+	file_search__try(search, path);
 }
 
-static void search__try_debug_link(struct search *search, const char *path, uint32_t crc)
+static void file_search__try_debug_link(struct file_search *search, const char *path, uint32_t crc)
 {
 	SCOPED(elf_image) debug = NULL;
 	struct error ignored;
 
-	if (!search__is_done(search) && !elf_image__open(&debug, path, &ignored) &&
+	if (!file_search__is_done(search) && !elf_image__open(&debug, path, &ignored) &&
 	    trust__debug_link(debug, search->found->image, crc))
-		search__offer(search, steal(debug));
+		file_search__offer(search, steal(debug));
 }
 
-static void search__by_debug_link(struct search *search)
+static void file_search__by_debug_link(struct file_search *search)
 {
 	const char *root = search->opts->symfs ?: "", *recorded = search->object->path;
 	int folder_len = (int)(basename(recorded) - recorded);
@@ -236,42 +237,42 @@ static void search__by_debug_link(struct search *search)
 	strlist__printf(&paths, "%s%.*s.debug/%s", root, folder_len, recorded, name);
 	strlist__printf(&paths, "%s" DEBUG_ROOT "%.*s%s", root, folder_len, recorded, name);
 	vector__for_each(&paths, path)
-		search__try_debug_link(search, *path, crc);
-	if (search__is_done(search))
+		file_search__try_debug_link(search, *path, crc);
+	if (file_search__is_done(search))
 		return;
-	listed = search__namesakes(search, name);
+	listed = file_search__namesakes(search, name);
 	vector__for_each(listed, path)
-		search__try_debug_link(search, *path, crc);
+		file_search__try_debug_link(search, *path, crc);
 }
 
-static void search__for_debug_file(struct search *search)
+static void file_search__for_debug_file(struct file_search *search)
 {
 	struct elf_image *mini;
 
-	if (!search__is_done(search))
-		search__by_debug_link(search);
-	if (!search__is_done(search) && search->goal == WANT_SYMBOLS &&
+	if (!file_search__is_done(search))
+		file_search__by_debug_link(search);
+	if (!file_search__is_done(search) && search->goal == WANT_SYMBOLS &&
 	    (mini = packed_elf__mini_debug_info(search->found->image)))
-		search__offer(search, mini);
-	if (!search__is_done(search))
-		search__ask_debuginfod(search, DEBUGINFOD_DEBUGINFO);
+		file_search__offer(search, mini);
+	if (!file_search__is_done(search))
+		file_search__ask_debuginfod(search, DEBUGINFOD_DEBUGINFO);
 }
 
 /* --trust-binaries: when the recorded build is nowhere, another of its name will do. */
-static void search__settle(struct search *search, const char *recorded)
+static void file_search__settle(struct file_search *search, const char *recorded)
 {
 	struct elf_image *image;
 	struct error ignored;
 
-	if (packed_elf__open(&image, search__namesake(search, recorded) ?: recorded, &ignored))
+	if (packed_elf__open(&image, file_search__namesake(search, recorded) ?: recorded, &ignored))
 		return;
 	elf_image__delete(steal(search->found->debug));
-	search__adopt(search, image);
-	search__by_build_id(search);
+	file_search__adopt(search, image);
+	file_search__by_build_id(search);
 }
 
 /* perf links a file into its cache rather than copy it, so writing over the file spoils both. */
-static void search__blame_cache(const struct search *search, struct error *err)
+static void file_search__blame_cache(const struct file_search *search, struct error *err)
 {
 	AUTO_FREE char *path = in_cache(search, "/elf"), *cause = xstrdup(err->message);
 	SCOPED(elf_image) image = NULL;
@@ -283,7 +284,7 @@ static void search__blame_cache(const struct search *search, struct error *err)
 			      cause);
 }
 
-static char *search__recorded_path(const struct search *search)
+static char *file_search__recorded_path(const struct file_search *search)
 {
 	if (search->object->kind == OBJECT_KERNEL && search->opts->vmlinux)
 		return xstrdup(search->opts->vmlinux);
@@ -293,27 +294,27 @@ static char *search__recorded_path(const struct search *search)
 int search_binary(struct binary *binary, enum search_goal goal, const struct object *object,
 		  const struct perf_env *env, const struct symbol_opts *opts, struct error *err)
 {
-	struct search search = { goal, object, env, opts, object->build_id, binary };
-	AUTO_FREE char *recorded = search__recorded_path(&search);
+	struct file_search search = { goal, object, env, opts, object->build_id, binary };
+	AUTO_FREE char *recorded = file_search__recorded_path(&search);
 	int ret = opts->trust_binaries ? 0 : trust__recorded_build_id(object, env, err);
 
 	if (ret)
 		return ret;
-	ret = object->kind == OBJECT_VDSO ? search__try_own_vdso(&search, err) :
-					    search__try_file(&search, recorded, err);
+	ret = object->kind == OBJECT_VDSO ? file_search__try_own_vdso(&search, err) :
+					    file_search__try_file(&search, recorded, err);
 	if (ret && !search.wanted.size)
-		search__try(&search, search__namesake(&search, recorded));
-	search__by_build_id(&search);
+		file_search__try(&search, file_search__namesake(&search, recorded));
+	file_search__by_build_id(&search);
 	if (!binary->image)
-		search__ask_debuginfod(&search, DEBUGINFOD_EXECUTABLE);
+		file_search__ask_debuginfod(&search, DEBUGINFOD_EXECUTABLE);
 	if (!binary->image && opts->trust_binaries)
-		search__settle(&search, recorded);
+		file_search__settle(&search, recorded);
 	if (binary->image) {
-		search__for_debug_file(&search);
+		file_search__for_debug_file(&search);
 		return 0;
 	}
 	if (!ret)
 		return error__set(err, -ENOEXEC, "%s holds no code", recorded);
-	search__blame_cache(&search, err);
+	file_search__blame_cache(&search, err);
 	return ret;
 }

@@ -2,8 +2,10 @@
 /* Where the files of a recorded object may be now. */
 #pragma once
 
-#include "symbol/dso.h"
+#include "machine/object.h"
+#include "session/env.h"
 #include "symbol/elf/binary.h"
+#include "symbol/find/symbol-opts.h"
 
 enum search_goal { WANT_CODE, WANT_SYMBOLS, WANT_DWARF };
 

@@ -8,7 +8,7 @@
 #include "lib/pool.h"
 #include "symbol/elf/elf-image.h"
 
-struct listing {
+struct listed_files {
 	uint32_t key; /* In @keys. */
 	struct strlist paths;
 };
@@ -25,7 +25,7 @@ struct symbol_path {
 	pthread_mutex_t lock; /* Held while indexing. After that nothing changes. */
 	bool indexed;
 	struct pool keys; /* Base names, and build-ids after a slash, which no base name has. */
-	HASHMAP(struct listing) listings;
+	HASHMAP(struct listed_files) listings;
 	HASHMAP(struct visit) visits;
 };
 
@@ -109,7 +109,7 @@ static void symbol_path__walk(struct symbol_path *index, char *root)
 const struct strlist *symbol_path__by_name(struct symbol_path *index, const char *name)
 {
 	static const struct strlist none;
-	const struct listing *listing;
+	const struct listed_files *listing;
 	uint32_t key;
 
 	if (!index)

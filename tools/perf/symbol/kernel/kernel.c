@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "symbol/kernel/kernel.h"
 
-#include "symbol/dsos.h"
 #include "symbol/find/host.h"
 #include "symbol/find/search.h"
+#include "symbol/kernel/kallsyms.h"
 
 #define RUNNING_KALLSYMS "/proc/kallsyms"
 

@@ -2,8 +2,11 @@
 /* Which list of kernel symbols fits a recording, and how far its addresses have moved. */
 #pragma once
 
-#include "symbol/dso.h"
+#include "machine/object.h"
+#include "session/env.h"
+#include "symbol/dsos.h"
 #include "symbol/elf/binary.h"
+#include "symbol/find/symbol-opts.h"
 #include "symbol/kernel/kallsyms-copy.h"
 
 /* One of @copy, @symtab and @binary is set. */

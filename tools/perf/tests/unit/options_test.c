@@ -8,7 +8,7 @@
 
 #include "lib/alloc.h"
 #include "lib/options.h"
-#include "lib/spelling.h"
+#include "lib/suggestion.h"
 
 struct paint {
 	bool gloss, no_primer, verbose;
@@ -182,13 +182,13 @@ static void help_comes_from_the_table(void **state)
 
 static void the_nearest_word_wins_and_a_far_one_is_no_guess(void **state)
 {
-	struct spelling near = { .typed = "reprot" }, far = { .typed = "top" };
+	struct suggestion near = { .typed = "reprot" }, far = { .typed = "top" };
 
-	spelling__offer(&near, "repeat");
-	spelling__offer(&near, "report");
-	spelling__offer(&near, "reproof");
+	suggestion__offer(&near, "repeat");
+	suggestion__offer(&near, "report");
+	suggestion__offer(&near, "reproof");
 	assert_string_equal(near.nearest, "report");
-	spelling__offer(&far, "run");
+	suggestion__offer(&far, "run");
 	assert_null(far.nearest);
 }
 

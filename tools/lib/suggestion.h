@@ -5,11 +5,11 @@
 #include "lib/macros.h"
 
 /* Set @typed, leave the rest zero, and offer each word that would have been right. */
-struct spelling {
+struct suggestion {
 	const char *typed;
 	const char *nearest; /* NULL while none is near enough. */
 	size_t distance;
 };
 
 /* Borrows @word. Of two that are equally near, the first stays. */
-void spelling__offer(struct spelling *spelling, const char *word);
+void suggestion__offer(struct suggestion *suggestion, const char *word);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "lib/spelling.h"
+#include "lib/suggestion.h"
 
 #include <ctype.h>
 
@@ -21,16 +21,16 @@ static bool within(const char *a, const char *b, size_t budget)
 	       (a[0] == b[1] && a[1] == b[0] && within(a + 2, b + 2, budget));
 }
 
-void spelling__offer(struct spelling *spelling, const char *word)
+void suggestion__offer(struct suggestion *suggestion, const char *word)
 {
 	/* Two edits lead from any short word to any other. */
 	size_t allowed = strlen(word) > 4 ? MAX_EDITS : 1;
-	size_t limit = spelling->nearest ? min(spelling->distance, allowed + 1) : allowed + 1;
+	size_t limit = suggestion->nearest ? min(suggestion->distance, allowed + 1) : allowed + 1;
 
 	for (size_t distance = 0; distance < limit; distance++) {
-		if (within(spelling->typed, word, distance)) {
-			spelling->nearest = word;
-			spelling->distance = distance;
+		if (within(suggestion->typed, word, distance)) {
+			suggestion->nearest = word;
+			suggestion->distance = distance;
 			return;
 		}
 	}
