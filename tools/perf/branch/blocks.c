@@ -241,6 +241,9 @@ static void table__link_blocks(struct table *table, struct result *result)
 		else
 			vector__push(&table->rows, row);
 		row->key = &sum->key.row;
+		row->next_event = row; /* Blocks are not linked across events. */
+		row->position = table->nr_positions++;
+		row->event = table - result->tables.items;
 		row->block = sum->block;
 		chain->last = row;
 	}

@@ -8,28 +8,28 @@
 #define HITS_PER_SAMPLE 2
 
 /* One pass over the stacks. */
-struct search {
+struct hit_search {
 	const struct result *result;
 	const struct table *table;
 	enum tree_direction direction;
-	const struct row *const *rows; /* NULL for the whole event, which then counts as one row. */
-	size_t nr_rows;
-	double limit; /* Rows below it get no hits. */
-	struct call_hits *hits; /* By row, then by input. */
+	struct call_hits *of_event; /* By input. NULL if the pass serves rows. */
+	struct call_hits **
+		*by_side; /* By side, then by entry: its row's hits, by input, or NULL. */
 };
 
-/* @by_entry is NULL for the entries of other rows. */
 static void walker__hit_rows(struct walker *walker, enum tree_direction direction,
-			     struct call_hits *const *by_entry)
+			     struct call_hits *const *by_entry, size_t input)
 {
 	uint32_t sample = walker->next - 1;
 
 	for (size_t depth = 0; depth < walker->nr_counted; depth++) {
 		uint32_t entry = walker__entry(walker, depth);
-		struct call_hits *hits = entry == NO_ENTRY ? NULL : by_entry[entry];
 
-		if (!hits)
+		if (entry == NO_ENTRY || !by_entry[entry])
 			continue;
+
+		struct call_hits *hits = &by_entry[entry][input];
+
 		if (!hits->len || vector__last(hits)->sample != sample)
 			vector__push(hits, { sample, walker__tree_start(walker, direction, depth),
 					     !depth });
@@ -51,59 +51,57 @@ static void walker__hit_event(struct walker *walker, enum tree_direction directi
 	}
 }
 
-static struct call_hits **search__hits_by_entry(const struct search *search, size_t input)
+static void hit_search__scan_input(size_t input, void *context)
 {
-	const struct result *result = search->result;
-	size_t side = result->inputs.items[input].side;
-	const struct hists *hists = &search->table->hists[side];
-	struct call_hits **by_entry = xcalloc(hists->entries.len, sizeof(struct call_hits *));
-
-	for (size_t i = 0; search->rows && i < search->nr_rows; i++) {
-		const struct hist_entry *entry = search->rows[i]->sides[side].entry;
-
-		if (entry && result__reaches(result, search->table, search->rows[i], search->limit))
-			by_entry[entry - hists->entries.items] =
-				&search->hits[i * result->inputs.len + input];
-	}
-	return by_entry;
-}
-
-static void search__scan_input(size_t input, void *context)
-{
-	const struct search *search = context;
-	AUTO_FREE struct call_hits **by_entry = search__hits_by_entry(search, input);
+	const struct hit_search *search = context;
 	CLEANUP(walker__exit)
 	struct walker walker = walker__init(search->result, search->table, input);
 
 	while (walker__step(&walker)) {
-		if (search->rows)
-			walker__hit_rows(&walker, search->direction, by_entry);
+		if (search->of_event)
+			walker__hit_event(&walker, search->direction, &search->of_event[input]);
 		else
-			walker__hit_event(&walker, search->direction, &search->hits[input]);
+			walker__hit_rows(&walker, search->direction,
+					 search->by_side[walker.input->side], input);
 	}
 }
 
-static struct call_hits *search__run(struct search search)
+/* Fills @hits[N], which is by input, for @rows[N]. Skips the rows where it is NULL. */
+static void hit_search__run(struct hit_search search, const struct row *const *rows,
+			    struct call_hits *const *hits, size_t nr_rows)
 {
 	const struct result *result = search.result;
+	CLEANUP(arena__exit) struct arena arena = { 0 };
 
-	search.hits = xcalloc(search.nr_rows * result->inputs.len, sizeof(*search.hits));
-	parallel_for(result->inputs.len, result->opts->nr_threads, search__scan_input, &search);
-	return search.hits;
+	search.by_side = arena__alloc(&arena, result->nr_sides * sizeof(*search.by_side));
+	for (size_t side = 0; nr_rows && side < result->nr_sides; side++) {
+		const struct hists *hists = &search.table->hists[side];
+
+		search.by_side[side] =
+			arena__alloc(&arena, hists->entries.len * sizeof(struct call_hits *));
+		for (size_t i = 0; i < nr_rows; i++)
+			if (rows[i]->sides[side].entry)
+				search.by_side[side][rows[i]->sides[side].entry -
+						     hists->entries.items] = hits[i];
+	}
+	parallel_for(result->inputs.len, result->opts->nr_threads, hit_search__scan_input, &search);
 }
 
 static void free_hits(struct call_hits *hits, size_t count)
 {
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; hits && i < count; i++)
 		vector__exit(&hits[i]);
 	free(hits);
 }
 
-static struct call_tree *call_tree__of(const struct result *result, const struct table *table,
-				       const struct row *const *row, struct tree_view view)
+struct call_tree *call_tree__of_row(const struct result *result, const struct table *table,
+				    const struct row *row, struct tree_view view)
 {
-	struct call_hits *hits =
-		search__run((struct search){ result, table, view.direction, row, .nr_rows = 1 });
+	struct call_hits *hits = xcalloc(result->inputs.len, sizeof(*hits));
+	struct hit_search search = { result, table, view.direction, .of_event = row ? NULL : hits };
+
+	hit_search__run(search, &row, &hits, row != NULL);
+
 	struct call_tree *tree = call_tree__new(result, table, view, hits);
 
 	free_hits(hits, result->inputs.len);
@@ -113,13 +111,7 @@ static struct call_tree *call_tree__of(const struct result *result, const struct
 struct call_tree *call_tree__of_event(const struct result *result, const struct table *table,
 				      struct tree_view view)
 {
-	return call_tree__of(result, table, NULL, view);
-}
-
-struct call_tree *call_tree__of_row(const struct result *result, const struct table *table,
-				    const struct row *row, struct tree_view view)
-{
-	return call_tree__of(result, table, &row, view);
+	return call_tree__of_row(result, table, NULL, view);
 }
 
 struct call_forest call_forest__init(const struct result *result, const struct table *table,
@@ -132,7 +124,9 @@ struct call_forest call_forest__init(const struct result *result, const struct t
 
 void call_forest__exit(struct call_forest *forest)
 {
-	free_hits(forest->hits, (forest->end - forest->first) * forest->result->inputs.len);
+	for (size_t i = 0; i < forest->end - forest->first; i++)
+		free_hits(forest->hits[i], forest->result->inputs.len);
+	free((void *)forest->hits);
 }
 
 static bool call_forest__has_tree(const struct call_forest *forest, size_t row)
@@ -146,21 +140,29 @@ static void call_forest__serve_from(struct call_forest *forest, size_t first)
 {
 	const struct table *table = forest->table;
 	size_t nr_sides = forest->result->nr_sides, end = first;
+	size_t nr_inputs = forest->result->inputs.len;
 	double room = 0;
 
 	for (size_t side = 0; side < nr_sides; side++)
 		room += HITS_PER_SAMPLE * (double)table->hists[side].total.all.samples;
-	for (; end < forest->rows->len && room >= 0; end++)
-		for (size_t side = 0; side < nr_sides && call_forest__has_tree(forest, end); side++)
+	for (; end < forest->rows->len && room >= 0; end++) {
+		if (!call_forest__has_tree(forest, end))
+			continue;
+		room -= (double)nr_inputs; /* Even an input that lacks the row has an empty list. */
+		for (size_t side = 0; side < nr_sides; side++)
 			room -= (double)row__cost(forest->rows->items[end], side).samples;
+	}
 
 	call_forest__exit(forest);
 	forest->first = first;
 	forest->end = end;
-	forest->hits =
-		search__run((struct search){ forest->result, table, forest->view.direction,
-					     (const struct row *const *)forest->rows->items + first,
-					     end - first, .limit = forest->view.limit });
+	forest->hits = xcalloc(end - first, sizeof(struct call_hits *));
+	for (size_t row = first; row < end; row++)
+		if (call_forest__has_tree(forest, row))
+			forest->hits[row - first] = xcalloc(nr_inputs, sizeof(struct call_hits));
+	hit_search__run(
+		(struct hit_search){ forest->result, table, .direction = forest->view.direction },
+		(const struct row *const *)forest->rows->items + first, forest->hits, end - first);
 }
 
 struct call_tree *call_forest__tree(struct call_forest *forest, size_t row)
@@ -170,5 +172,5 @@ struct call_tree *call_forest__tree(struct call_forest *forest, size_t row)
 	if (row < forest->first || row >= forest->end)
 		call_forest__serve_from(forest, row);
 	return call_tree__new(forest->result, forest->table, forest->view,
-			      &forest->hits[(row - forest->first) * forest->result->inputs.len]);
+			      forest->hits[row - forest->first]);
 }

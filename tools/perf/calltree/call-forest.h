@@ -21,7 +21,7 @@ struct call_forest {
 	const struct rows *rows;
 	struct tree_view view;
 	size_t first, end; /* The rows that have been served. */
-	struct call_hits *hits; /* By those rows, then by input. */
+	struct call_hits **hits; /* By row from `first`, then by input. NULL without a tree. */
 };
 
 /* Borrows @rows, which are the table's and must keep their order from here on. */

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "calltree/call-tree.h"
 
-#include "table/changes.h"
-
 #include "hist/locator.h"
+#include "table/changes.h"
 
 #define NO_BRANCH UINT32_MAX
 #define LOOKAHEAD 32 /* Paths lead all over memory, so each is asked for this far ahead. */
@@ -19,17 +18,30 @@ struct call_path {
 	uint32_t branch; /* While its node is unfolded. */
 };
 
+struct call_costs {
+	struct cost self, children;
+};
+
+/* The costs of a branch in one input. An input that does not take the branch stores nothing. */
+struct branch_costs {
+	struct call_costs costs;
+	uint32_t input;
+	uint32_t previous; /* The position plus one of the branch's costs in an earlier input, or 0.
+			    */
+};
+
 /* A child, before it is known whether it is large enough. */
-struct branch {
+struct fork_branch {
 	uint32_t key; /* Its function's name id. */
 	uint32_t nr_paths; /* That go on beyond it. */
+	uint32_t latest; /* Where its list in the fork's `costs` starts. */
 	double percent; /* The largest on any side. */
 	struct call_node *node;
 };
 
 struct fork {
-	HASHMAP(struct branch) branches;
-	VECTOR(struct call_costs) costs; /* By branch, then by input. */
+	HASHMAP(struct fork_branch) branches;
+	VECTOR(struct branch_costs) costs;
 };
 
 static bool call_path__has_ended(const struct call_path *path)
@@ -88,12 +100,11 @@ static struct call_node *call_tree__new_node(struct call_tree *tree, const struc
 {
 	struct call_node *node = arena__alloc(&tree->arena, sizeof(*node));
 
-	node->runs = arena__copy(&tree->arena, runs, tree->result->inputs.len * sizeof(*runs));
 	node->row = call_tree__new_row(tree, runs);
 	return node;
 }
 
-/* A stack is three loads away from its hit, so each load is started a stretch before the next. */
+/* A stack is three loads away from its hit, so each load is started some way before the next. */
 static ALWAYS_INLINE void call_hit__prefetch(const struct call_hit *hit,
 					     const struct profile *profile)
 {
@@ -165,43 +176,50 @@ static void fork__take(struct fork *fork, const struct call_tree *tree, struct c
 	const struct profile_names *names = &tree->result->names->profiles.items[path->input];
 	uint32_t frame = path->depth ? path->callers[path->depth - 1] : path->sample->key.frame;
 	uint32_t branch = hashmap__id(&fork->branches, &names->frames[frame]);
-	size_t nr_inputs = tree->result->inputs.len;
+	uint32_t *latest = &fork->branches.items[branch].latest;
 	bool outward = tree->view.direction == TREE_CALLERS;
 
-	while (fork->costs.len < fork->branches.len * nr_inputs)
-		vector__push(&fork->costs, { 0 });
-	call_costs__add(&fork->costs.items[branch * nr_inputs + path->input], &path->sample->cost,
+	/* The paths of a node are in the order of their inputs. */
+	if (!*latest || fork->costs.items[*latest - 1].input != path->input) {
+		vector__push(&fork->costs, { .input = path->input, .previous = *latest });
+		*latest = fork->costs.len;
+	}
+	call_costs__add(&fork->costs.items[*latest - 1].costs, &path->sample->cost,
 			outward ? path->is_self : !path->depth);
 	path->depth += outward ? 1 : UINT32_MAX;
 	path->branch = call_path__has_ended(path) ? NO_BRANCH : branch;
 	fork->branches.items[branch].nr_paths += path->branch == branch;
 }
 
-static double call_tree__largest_share(const struct call_tree *tree, const struct call_costs *runs)
+static double fork__largest_share(const struct fork *fork, const struct call_tree *tree,
+				  const struct fork_branch *branch)
 {
-	const struct result *result = tree->result;
+	const struct branch_costs *all = fork->costs.items;
 	struct share share = { 0 };
+	size_t last_side = 0;
 	double largest = 0;
 
-	for (size_t i = 0; i < result->inputs.len; i++) {
-		size_t side = result->inputs.items[i].side;
+	for (uint32_t at = branch->latest; at; at = all[at - 1].previous) {
+		size_t side = tree->result->inputs.items[all[at - 1].input].side;
 
-		if (i && side != result->inputs.items[i - 1].side)
+		if (side != last_side)
 			share.period = 0;
-		share.period += runs[i].children.period;
-		share.total = result__total(result, tree->table, side)->period;
+		last_side = side;
+		share.period += all[at - 1].costs.children.period;
+		share.total = result__total(tree->result, tree->table, side)->period;
 		largest = max(largest, share__percent(&share));
 	}
 	return largest;
 }
 
-static int branch__cmp(const void *left, const void *right, void *unused)
+static int fork_branch__cmp(const void *left, const void *right, void *unused)
 {
-	const struct branch *a = *(struct branch *const *)left, *b = *(struct branch *const *)right;
+	const struct fork_branch *a = *(struct fork_branch *const *)left,
+				 *b = *(struct fork_branch *const *)right;
 
-	return compare(b->percent, a->percent)					?:
-		       strcmp(a->node->function->text, b->node->function->text) ?:
-		       compare(a->key, b->key);
+	if (a->percent != b->percent)
+		return compare(b->percent, a->percent);
+	return strcmp(a->node->function->text, b->node->function->text) ?: compare(a->key, b->key);
 }
 
 /* Gives each child room for its paths, but leaves it empty. Returns the room that they take. */
@@ -209,23 +227,27 @@ static size_t fork__make_children(struct fork *fork, struct call_tree *tree,
 				  struct call_node *parent)
 {
 	struct call_node **link = &parent->first_child;
-	VECTOR(struct branch *) kept = { 0 };
+	VECTOR(struct fork_branch *) kept = { 0 };
 	size_t start = parent->start;
 
-	for (size_t i = 0; i < fork->branches.len; i++) {
-		const struct call_costs *runs = &fork->costs.items[i * tree->result->inputs.len];
-		struct branch *branch = &fork->branches.items[i];
-
-		branch->percent = call_tree__largest_share(tree, runs);
+	vector__for_each(&fork->branches, branch) {
+		branch->percent = fork__largest_share(fork, tree, branch);
 		if (branch->percent < tree->view.limit) {
 			tree->has_omissions = true;
 			continue;
 		}
+
+		AUTO_FREE struct call_costs *runs =
+			xcalloc(tree->result->inputs.len, sizeof(*runs));
+		const struct branch_costs *all = fork->costs.items;
+
+		for (uint32_t at = branch->latest; at; at = all[at - 1].previous)
+			runs[all[at - 1].input] = all[at - 1].costs;
 		branch->node = call_tree__new_node(tree, runs);
 		branch->node->function = names__get(tree->result->names, branch->key);
 		vector__push(&kept, branch);
 	}
-	vector__sort(&kept, branch__cmp, NULL);
+	vector__sort(&kept, fork_branch__cmp, NULL);
 	vector__for_each(&kept, branch) {
 		struct call_node *child = *link = (*branch)->node;
 

@@ -33,9 +33,6 @@ struct call_node {
 	 * running: the node's among callees, and the root's among callers.
 	 */
 	struct row *row;
-	struct call_costs {
-		struct cost self, children;
-	} * runs; /* By input. */
 	size_t depth; /* 0 in the root. */
 	size_t start, end; /* Its part of the tree's paths. Empty once it is unfolded. */
 };

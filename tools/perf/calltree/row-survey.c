@@ -4,12 +4,12 @@
 #include "calltree/walker.h"
 #include "lib/parallel.h"
 
-struct survey {
+struct parent_survey {
 	const struct result *result;
 	const struct table *table;
 	struct tree_view view;
 	struct side_survey {
-		struct candidate {
+		struct parent_candidate {
 			const struct profile_sample *last; /* So that recursion counts once. */
 			bool undecided, is_parent;
 		} * candidates; /* By entry. */
@@ -25,8 +25,8 @@ struct edge {
 	uint64_t period;
 };
 
-static void survey__add_edge(const struct survey *survey, const struct walker *walker,
-			     uint32_t entry, size_t depth)
+static void parent_survey__add_edge(const struct parent_survey *survey, const struct walker *walker,
+				    uint32_t entry, size_t depth)
 {
 	struct side_survey *side = &survey->sides[walker->input->side];
 	struct edge_key key = { entry,
@@ -38,12 +38,12 @@ static void survey__add_edge(const struct survey *survey, const struct walker *w
 	};
 
 	if (share__percent(&share) >= survey->view.limit)
-		side->candidates[entry] = (struct candidate){ .is_parent = true };
+		side->candidates[entry] = (struct parent_candidate){ .is_parent = true };
 }
 
-static void survey__add_sample(const struct survey *survey, struct walker *walker)
+static void parent_survey__add_sample(const struct parent_survey *survey, struct walker *walker)
 {
-	struct candidate *candidates = survey->sides[walker->input->side].candidates;
+	struct parent_candidate *candidates = survey->sides[walker->input->side].candidates;
 
 	for (size_t i = 0; i < walker->nr_counted; i++) {
 		size_t depth =
@@ -60,27 +60,27 @@ static void survey__add_sample(const struct survey *survey, struct walker *walke
 		if (depth == OUTERMOST)
 			depth = walker->callers.len;
 		if (depth <= walker->callers.len)
-			survey__add_edge(survey, walker, entry, depth);
+			parent_survey__add_edge(survey, walker, entry, depth);
 	}
 }
 
-static struct candidate *survey__candidate(const struct survey *survey, const struct row *row,
-					   size_t side)
+static struct parent_candidate *parent_survey__candidate(const struct parent_survey *survey,
+							 const struct row *row, size_t side)
 {
 	return &survey->sides[side].candidates[row->sides[side].entry -
 					       survey->table->hists[side].entries.items];
 }
 
-static void survey__scan_side(size_t side, void *context)
+static void parent_survey__scan_side(size_t side, void *context)
 {
-	const struct survey *survey = context;
+	const struct parent_survey *survey = context;
 	const struct result *result = survey->result;
 
 	survey->sides[side].candidates =
-		xcalloc(survey->table->hists[side].entries.len, sizeof(struct candidate));
+		xcalloc(survey->table->hists[side].entries.len, sizeof(struct parent_candidate));
 	vector__for_each(&survey->table->rows, row)
 		if ((*row)->sides[side].entry)
-			survey__candidate(survey, *row, side)->undecided =
+			parent_survey__candidate(survey, *row, side)->undecided =
 				result__reaches(result, survey->table, *row, survey->view.limit);
 	for (size_t i = 0; i < result->inputs.len; i++) {
 		if (result->inputs.items[i].side != side)
@@ -89,7 +89,7 @@ static void survey__scan_side(size_t side, void *context)
 		CLEANUP(walker__exit) struct walker walker = walker__init(result, survey->table, i);
 
 		while (walker__step(&walker))
-			survey__add_sample(survey, &walker);
+			parent_survey__add_sample(survey, &walker);
 	}
 }
 
@@ -97,15 +97,15 @@ bool *table__find_parents(const struct table *table, const struct result *result
 			  struct tree_view view)
 {
 	AUTO_FREE struct side_survey *sides = xcalloc(result->nr_sides, sizeof(*sides));
-	bool *is_parent = xcalloc(table->hists[0].entries.len, sizeof(*is_parent));
-	struct survey survey = { result, table, view, sides };
+	bool *is_parent = xcalloc(table->nr_positions, sizeof(*is_parent));
+	struct parent_survey survey = { result, table, view, sides };
 
-	parallel_for(result->nr_sides, result->opts->nr_threads, survey__scan_side, &survey);
+	parallel_for(result->nr_sides, result->opts->nr_threads, parent_survey__scan_side, &survey);
 	for (size_t side = 0; side < result->nr_sides; side++) {
 		vector__for_each(&table->rows, row)
 			if ((*row)->sides[side].entry &&
-			    survey__candidate(&survey, *row, side)->is_parent)
-				is_parent[table__place_of(table, *row)] = true;
+			    parent_survey__candidate(&survey, *row, side)->is_parent)
+				is_parent[(*row)->position] = true;
 		free(sides[side].candidates);
 		hashmap__exit(&sides[side].edges);
 	}

@@ -4,13 +4,7 @@
 
 #include "table/result.h"
 
-/* The position of @row's key among the baseline's entries, which hold the keys of all sides. */
-static inline size_t table__place_of(const struct table *table, const struct row *row)
-{
-	return (const struct hist_entry *)row->key - table->hists[0].entries.items;
-}
-
-/* By that place: whether the root of the row's call tree has a child. The caller frees it. */
+/* By row->position: whether the root of the row's call tree has a child. The caller frees it. */
 bool *table__find_parents(const struct table *table, const struct result *result,
 			  struct tree_view view);
 

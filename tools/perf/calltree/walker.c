@@ -14,9 +14,9 @@ struct walker walker__init(const struct result *result, const struct table *tabl
 	};
 
 	vector__for_each(&walker.hists->runs, run) {
-		if (run->profile == walker.input->profile && run->stretches.len) {
-			walker.stretch = run->stretches.items;
-			walker.end_of_stretches = walker.stretch + run->stretches.len;
+		if (run->profile == walker.input->profile && run->ranges.len) {
+			walker.range = run->ranges.items;
+			walker.end_of_ranges = walker.range + run->ranges.len;
 		}
 	}
 	return walker;
@@ -27,12 +27,12 @@ void walker__exit(struct walker *walker)
 	locator__exit(&walker->locator);
 }
 
-static bool walker__next_stretch(struct walker *walker)
+static bool walker__next_range(struct walker *walker)
 {
-	if (walker->stretch == walker->end_of_stretches)
+	if (walker->range == walker->end_of_ranges)
 		return false;
-	walker->next = walker->stretch->start;
-	walker->end = walker->stretch++->end;
+	walker->next = walker->range->start;
+	walker->end = walker->range++->end;
 	return true;
 }
 
@@ -40,7 +40,7 @@ bool walker__step(struct walker *walker)
 {
 	const struct profile *profile = walker->input->profile;
 
-	while (walker->next < walker->end || walker__next_stretch(walker)) {
+	while (walker->next < walker->end || walker__next_range(walker)) {
 		const struct profile_sample *sample = &profile->samples.items[walker->next++];
 
 		if (!locator__enter(&walker->locator, walker->hists, &sample->key))

@@ -15,8 +15,8 @@ struct walker {
 	struct locator locator;
 	bool rows_name_function;
 
-	const struct stretch *stretch, *end_of_stretches; /* Those that are still to come. */
-	uint32_t next, end; /* Samples, in the stretch at hand. */
+	const struct sample_range *range, *end_of_ranges; /* Those that are still to come. */
+	uint32_t next, end; /* Samples, in the range at hand. */
 	const struct profile_sample *sample;
 	struct stack callers; /* For self cost, only after walker__read_callers(). */
 	size_t nr_counted; /* The frames, from the innermost, in whose rows the sample counts. */

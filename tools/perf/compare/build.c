@@ -157,29 +157,60 @@ static bool result__drop_unpaired_events(struct result *result)
 	return any;
 }
 
-static void table__add_rows(struct table *table, struct result *result)
+/* @latest is the newest row with @key in any event, or NULL. Returns the row for @event. */
+static struct row *result__findnew_row(struct result *result, uint32_t event,
+				       const struct hist_key *key, struct row *latest)
 {
-	size_t nr_sides = result->nr_sides;
-	struct hists *leader = &table->hists[0];
+	struct table *table = &result->tables.items[event];
+
+	if (latest && latest->event == event)
+		return latest;
+
+	struct row *row =
+		arena__alloc(&result->arena, sizeof(*row) + result->nr_sides * sizeof(*row->sides));
+
+	*row = (struct row){ key, row, .position = table->nr_positions++, .event = event,
+			     .inclusive = result->inclusive };
+	if (latest) {
+		row->next_event = latest->next_event;
+		latest->next_event = row;
+	}
+	vector__push(&table->rows, row);
+	return row;
+}
+
+/* The baseline of the first event leads: it is given the keys of every event and side. */
+static void result__add_rows(struct result *result)
+{
+	if (!result->tables.len)
+		return;
+
+	struct hists *leader = result->tables.items[0].hists;
 	size_t nr_own = leader->entries.len;
 
-	for (size_t side = 1; side < nr_sides; side++) {
-		hists__match(leader, &table->hists[side]);
-		hists__link(leader, &table->hists[side]);
+	vector__for_each(&result->tables, table) {
+		for (size_t side = table->hists == leader; side < result->nr_sides; side++) {
+			hists__match(leader, &table->hists[side]);
+			hists__link(leader, &table->hists[side]);
+		}
 	}
-	vector__reserve(&table->rows, leader->entries.len);
-	vector__for_each(&leader->entries, entry) {
-		struct row *row =
-			arena__alloc(&result->arena, sizeof(*row) + nr_sides * sizeof(*row->sides));
 
-		row->key = &entry->key;
-		row->inclusive = result->inclusive;
-		row->sides[0].entry = table->rows.len < nr_own ? entry : NULL;
-		vector__push(&table->rows, row);
+	AUTO_FREE struct row **by_key = xcalloc(leader->entries.len, sizeof(struct row *));
+
+	for (uint32_t event = 0; event < result->tables.len; event++) {
+		for (size_t side = 0; side < result->nr_sides; side++) {
+			const struct hists *hists = &result->tables.items[event].hists[side];
+
+			for (size_t i = 0; i < (hists == leader ? nr_own : hists->entries.len);
+			     i++) {
+				size_t id = hists == leader ? i : hists->entries.items[i].pair;
+
+				by_key[id] = result__findnew_row(
+					result, event, &leader->entries.items[id].key, by_key[id]);
+				by_key[id]->sides[side].entry = &hists->entries.items[i];
+			}
+		}
 	}
-	for (size_t side = 1; side < nr_sides; side++)
-		vector__for_each(&table->hists[side].entries, entry)
-			table->rows.items[entry->pair]->sides[side].entry = entry;
 }
 
 static int row__cmp_period(const void *a, const void *b, void *side)
@@ -305,11 +336,11 @@ static bool result__sum(struct result *result)
 static void result__compare(struct result *result)
 {
 	const struct compare_opts *opts = result->opts;
-	vector__for_each(&result->tables, table) {
-		table__add_rows(table, result);
+
+	result__add_rows(result);
+	vector__for_each(&result->tables, table)
 		if (compare_opts__judges(opts))
 			table__judge(table, result);
-	}
 	if (opts->change.has_gate)
 		result->gate = gate__new(result);
 	vector__for_each(&result->tables, table)

@@ -19,11 +19,11 @@ void hists__link(struct hists *leader, struct hists *other)
 
 void hists__exit(struct hists *hists)
 {
-	vector__for_each(&hists->runs, run) {
-		vector__exit(&run->costs);
-		vector__exit(&run->children);
-		vector__exit(&run->stretches);
-	}
+	vector__for_each(&hists->runs, run)
+		vector__exit(&run->ranges);
+	vector__exit(&hists->run_costs);
+	vector__exit(&hists->sums.used);
+	vector__exit(&hists->sums);
 	vector__exit(&hists->runs);
 	vector__exit(&hists->core_kinds);
 	hashmap__exit(&hists->entries);

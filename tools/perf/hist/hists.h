@@ -13,14 +13,22 @@ struct hist_entry {
 	struct cost cost; /* Its self cost, in all runs. */
 	struct cost children; /* Its inclusive cost, if that was asked for. */
 	uint32_t pair; /* The position of the leader's entry with this key. */
+	uint32_t latest[2]; /* Where its lists in `run_costs` start: self, then inclusive. */
 };
 
 struct hist_total {
 	struct cost all, admitted; /* Of every sample, and of those that count in an entry. */
 };
 
+/* The cost of one entry in one run. A run that lacks the entry stores nothing. */
+struct run_cost {
+	struct cost cost;
+	uint32_t run;
+	uint32_t previous; /* The position plus one of the entry's cost in an earlier run, or 0. */
+};
+
 /* Samples that are next to each other in a profile, and of one event. */
-struct stretch {
+struct sample_range {
 	uint32_t start, end;
 };
 
@@ -28,15 +36,25 @@ struct hist_run {
 	const struct profile *profile;
 	struct hist_total total;
 	struct event_coverage coverage;
-	/* Self and inclusive, by entry. They may end before entries that this run lacks. */
-	VECTOR(struct cost) costs, children;
 	/* Where its samples are, so that a walk need not pass those of other events. */
-	VECTOR(struct stretch) stretches;
+	VECTOR(struct sample_range) ranges;
+};
+
+/* The inclusive costs of one run, by entry, while they are summed. */
+struct inclusive_sums {
+	struct inclusive_sum {
+		struct cost cost;
+		const struct profile_sample *last; /* So that recursion counts once. */
+	} * items;
+	size_t len, capacity;
+	VECTOR(uint32_t) used; /* The entries that the run has. */
 };
 
 /* All zeros is empty. */
 struct hists {
 	HASHMAP(struct hist_entry) entries;
+	VECTOR(struct run_cost) run_costs;
+	struct inclusive_sums sums;
 	struct hist_total total;
 	const char *event, *unit; /* As its first run has them. */
 	unsigned int decimals; /* Of its periods. */

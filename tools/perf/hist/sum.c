@@ -3,15 +3,6 @@
 
 #include "hist/locator.h"
 
-/* The inclusive costs of one event, while they are summed. */
-struct inclusive_sums {
-	struct inclusive_sum {
-		struct cost cost;
-		const struct profile_sample *last; /* So that recursion counts once. */
-	} * items;
-	size_t len, capacity;
-};
-
 static void hist_total__add(struct hist_total *total, const struct cost *cost, bool admitted)
 {
 	cost__add(&total->all, cost);
@@ -19,26 +10,31 @@ static void hist_total__add(struct hist_total *total, const struct cost *cost, b
 		cost__add(&total->admitted, cost);
 }
 
-static void hists__add(struct hists *hists, uint32_t position, const struct cost *cost)
+/* Adds to the self or inclusive cost of the entry at @position, in the latest run. */
+static ALWAYS_INLINE void hists__add(struct hists *hists, uint32_t position, bool inclusive,
+				     const struct cost *cost)
 {
-	struct hist_run *run = vector__last(&hists->runs);
+	struct hist_entry *entry = &hists->entries.items[position];
+	uint32_t *latest = &entry->latest[inclusive], run = hists->runs.len - 1;
 
-	while (run->costs.len <= position)
-		vector__push(&run->costs, { 0 });
-	cost__add(&run->costs.items[position], cost);
-	cost__add(&hists->entries.items[position].cost, cost);
+	if (!*latest || hists->run_costs.items[*latest - 1].run != run) {
+		vector__push(&hists->run_costs, { .run = run, .previous = *latest });
+		*latest = hists->run_costs.len;
+	}
+	cost__add(&hists->run_costs.items[*latest - 1].cost, cost);
+	cost__add(inclusive ? &entry->children : &entry->cost, cost);
 }
 
-static void hists__add_children(struct hists *hists, const struct inclusive_sums *sums)
+/* Moves the inclusive sums into the latest run, and leaves them empty for the next. */
+static void hists__add_children(struct hists *hists)
 {
-	struct hist_run *run = vector__last(&hists->runs);
+	struct inclusive_sums *sums = &hists->sums;
 
-	for (size_t i = 0; i < sums->len; i++) {
-		if (run->children.len == i)
-			vector__push(&run->children, { 0 });
-		cost__add(&run->children.items[i], &sums->items[i].cost);
-		cost__add(&hists->entries.items[i].children, &sums->items[i].cost);
+	vector__for_each(&sums->used, position) {
+		hists__add(hists, *position, true, &sums->items[*position].cost);
+		sums->items[*position] = (struct inclusive_sum){ 0 };
 	}
+	sums->used.len = 0;
 }
 
 /* Returns whether any of @frames, which belong to the locator's @sample, has an entry. */
@@ -61,6 +57,8 @@ static ALWAYS_INLINE bool inclusive_sums__add(struct inclusive_sums *sums, struc
 
 		struct inclusive_sum *sum = &sums->items[position];
 
+		if (unlikely(!sum->last))
+			vector__push(&sums->used, position);
 		if (likely(sum->last != sample))
 			cost__add(&sum->cost, &cost);
 		sum->last = sample;
@@ -80,9 +78,8 @@ static bool inclusive_sums__add_stack(struct inclusive_sums *sums, struct locato
 	return inclusive_sums__add(sums, locator, sample, callers) || own;
 }
 
-/* @sums is NULL for self cost alone. */
-static void hists__add_sample(struct hists *hists, struct inclusive_sums *sums,
-			      struct locator *locator, const struct profile_sample *sample)
+static void hists__add_sample(struct hists *hists, bool children, struct locator *locator,
+			      const struct profile_sample *sample)
 {
 	bool admitted = locator__enter(locator, hists, &sample->key);
 
@@ -90,9 +87,10 @@ static void hists__add_sample(struct hists *hists, struct inclusive_sums *sums,
 		uint32_t position = locator__entry(locator, sample->key.frame);
 
 		if (position != NO_ENTRY)
-			hists__add(hists, position, &sample->cost);
-		admitted = sums ? inclusive_sums__add_stack(sums, locator, sample) :
-				  position != NO_ENTRY;
+			hists__add(hists, position, false, &sample->cost);
+		admitted = position != NO_ENTRY;
+		if (children)
+			admitted = inclusive_sums__add_stack(&hists->sums, locator, sample);
 	}
 	hist_total__add(&hists->total, &sample->cost, admitted);
 	hist_total__add(&vector__last(&hists->runs)->total, &sample->cost, admitted);
@@ -135,7 +133,6 @@ void hists__add_run(struct hists *const *by_event, const struct profile_names *n
 {
 	const struct profile *profile = names->profile;
 	CLEANUP(locator__exit) struct locator locator = locator__init(names, order, filter);
-	AUTO_FREE struct inclusive_sums *sums = xcalloc(profile->events.len, sizeof(*sums));
 	AUTO_FREE uint64_t *periods = xcalloc(profile->events.len, sizeof(*periods));
 
 	for (size_t i = 0; i < profile->events.len; i++)
@@ -151,13 +148,12 @@ void hists__add_run(struct hists *const *by_event, const struct profile_names *n
 		       hists__counts(hists, profile, &samples[end]);
 		     end++) {
 			periods[event] += samples[end].cost.period;
-			hists__add_sample(hists, children ? &sums[event] : NULL, &locator,
-					  &samples[end]);
+			hists__add_sample(hists, children, &locator, &samples[end]);
 		}
 		if (end == start)
 			end++;
 		else
-			vector__push(&vector__last(&hists->runs)->stretches, { start, end });
+			vector__push(&vector__last(&hists->runs)->ranges, { start, end });
 	}
 	for (size_t i = 0; i < profile->events.len; i++) {
 		const char *kind = profile__string(profile, profile->events.items[i].core_kind);
@@ -166,7 +162,6 @@ void hists__add_run(struct hists *const *by_event, const struct profile_names *n
 			continue;
 		if (*kind)
 			hists__core_kind(by_event[i], kind)->period += periods[i];
-		hists__add_children(by_event[i], &sums[i]);
-		vector__exit(&sums[i]);
+		hists__add_children(by_event[i]);
 	}
 }

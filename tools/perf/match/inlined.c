@@ -4,7 +4,7 @@
 #include "profile/source-locations.h"
 #include "symbol/demangle/demangle.h"
 
-enum { SEEN_INLINED = 1, SEEN_OUT_OF_LINE = 2 };
+enum { SEEN_INLINED = 1, SEEN_OUT_OF_LINE = 2, INLINED_HERE = 4 };
 
 static void profile_names__list_hosts(struct profile_names *ids, uint32_t frame)
 {
@@ -50,11 +50,11 @@ void names__add_hosts(struct names *names)
 }
 
 /* Sets @seen, by name id, for the functions that this profile has. */
-static void profile_names__mark_inlined(struct profile_names *ids, size_t nr_names, uint8_t *seen)
+static void profile_names__mark_inlined(const struct profile_names *ids, struct names *names,
+					uint8_t *seen)
 {
 	const struct profile *profile = ids->profile;
 
-	ids->inlined = xcalloc(nr_names, sizeof(*ids->inlined));
 	for (size_t i = 0; i < profile->frames.len; i++) {
 		const struct frame *frame = &profile->frames.items[i];
 		const struct source_location *location =
@@ -63,15 +63,20 @@ static void profile_names__mark_inlined(struct profile_names *ids, size_t nr_nam
 		/* A compiler that splits a function may describe one part as inlined in another. */
 		if (location &&
 		    ids->functions[location->function] != ids->functions[frame->function])
-			ids->inlined[ids->frames[i]] = true;
+			seen[ids->frames[i]] |= INLINED_HERE;
 	}
 	for (size_t i = profile->frames.len; i < profile_names__nr_frames(ids); i++)
-		ids->inlined[ids->frames[i]] |= ids->host_of[i] != 0;
+		if (ids->host_of[i])
+			seen[ids->frames[i]] |= INLINED_HERE;
+	for (size_t i = 0; i < profile_names__nr_frames(ids); i++)
+		seen[ids->frames[i]] |= SEEN_OUT_OF_LINE;
 	for (size_t i = 0; i < profile_names__nr_frames(ids); i++) {
-		uint32_t name = ids->frames[i];
+		struct inlined_use_key key = { ids->frames[i], ids->side };
 
-		seen[name] = ids->inlined[name] ? SEEN_INLINED :
-						  (seen[name] & SEEN_INLINED) | SEEN_OUT_OF_LINE;
+		if (seen[key.name] & INLINED_HERE) {
+			seen[key.name] = SEEN_INLINED;
+			hashmap__findnew(&names->inlined, &key);
+		}
 	}
 }
 
@@ -80,7 +85,7 @@ void names__mark_inlined(struct names *names)
 	AUTO_FREE uint8_t *seen = xcalloc(names->all.len, sizeof(*seen));
 
 	vector__for_each(&names->profiles, ids)
-		profile_names__mark_inlined(ids, names->all.len, seen);
+		profile_names__mark_inlined(ids, names, seen);
 	for (size_t i = 0; i < names->all.len; i++) {
 		struct name *name = &names->all.items[i];
 

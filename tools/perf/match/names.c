@@ -60,7 +60,6 @@ void names__delete(struct names *names)
 		free(ids->frames);
 		free(ids->srclines);
 		free(ids->srcfiles);
-		free(ids->inlined);
 		free(ids->threads);
 		free(ids->comms);
 		free(ids->cpus);
@@ -70,6 +69,7 @@ void names__delete(struct names *names)
 	}
 	vector__exit(&names->profiles);
 	vector__exit(&names->aliases);
+	hashmap__exit(&names->inlined);
 	hashmap__exit(&names->all);
 	pool__exit(&names->strings);
 	free(names);

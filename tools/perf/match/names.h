@@ -74,7 +74,6 @@ struct profile_names {
 	uint32_t *dsos, *frames, *threads;
 	uint32_t *functions; /* Inlined ones too, which share the id of their out-of-line self. */
 	uint32_t *srclines, *srcfiles; /* By frame. */
-	bool *inlined; /* By name id: it has samples inside another function. */
 	uint32_t *comms, *cpus; /* By labels. */
 	uint32_t *fields; /* By labels, then by field. */
 	VECTOR(struct host_frame) hosts;
@@ -103,6 +102,13 @@ struct alias {
 	const char *text;
 };
 
+/* A function that has samples inside another function on one side. */
+struct inlined_use {
+	struct inlined_use_key {
+		uint32_t name, side;
+	} key;
+};
+
 struct names {
 	const struct names_opts *opts;
 	struct pool strings;
@@ -110,6 +116,7 @@ struct names {
 	VECTOR(struct profile_names) profiles;
 	unsigned int lacks; /* What any of the profiles lacks. */
 	VECTOR(struct alias) aliases; /* Two may be equal. */
+	HASHMAP(struct inlined_use) inlined;
 	size_t nr_sharers; /* Owners beyond the first. The last to delete it frees it. */
 };
 

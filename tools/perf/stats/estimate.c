@@ -64,14 +64,13 @@ struct change change__of(const struct series *series, struct estimate estimate)
 static double series__half_width(const struct series *series, const struct design *design, int side)
 {
 	size_t runs = design->nr_runs[side];
-	const double *residuals = series->residuals + (side == NEW ? design->nr_runs[OLD] : 0);
 	double sampling = 1 / (series->count[side] + 0.5), df = (double)runs - 1;
 	double assumed = design__common_variance(design) + design->row_drift_variance;
 
 	if (runs < 3)
 		return estimate__by_margin(0, sampling + assumed, log(ASSUMED_NOISE)).half_width;
 
-	double variance = fmax(dot(residuals, residuals, runs) / df / (double)runs, sampling);
+	double variance = fmax(series->squares[side] / df / (double)runs, sampling);
 
 	return estimate__by_t(0, (struct uncertainty){ variance, df, assumed }).half_width;
 }
@@ -118,9 +117,9 @@ static struct uncertainty series__welch(const struct series *series, const struc
 	if (design->nr_runs[OLD] == 1 || design->nr_runs[NEW] == 1) {
 		variance = fmax(pooled, series->sampling) * design__leverage(design);
 	} else {
-		for (int side = OLD; side <= NEW; residuals += design->nr_runs[side++]) {
+		for (int side = OLD; side <= NEW; side++) {
 			double runs = (double)design->nr_runs[side];
-			double own = dot(residuals, residuals, design->nr_runs[side]) / (runs - 1);
+			double own = series->squares[side] / (runs - 1);
 			double part = fmax(own / runs, 1 / series->count[side]);
 
 			variance += part;
@@ -147,9 +146,11 @@ static struct estimate series__estimate_total(const struct series *series,
 struct change judge_total(const struct design *design, const struct cost *costs)
 {
 	AUTO_FREE double *residuals = xcalloc(design__nr_runs(design), sizeof(*residuals));
-	struct series series = series__of(design, costs, residuals);
+	struct sparse_costs all = { costs, .len = design__nr_runs(design) };
+	struct series series = series__of(design, &all);
 	struct change change;
 
+	series__add_residuals(&series, design, &all, residuals);
 	if (!series.mean[OLD] || !series.mean[NEW])
 		change = judge_one_sided(&series, design, 0);
 	else

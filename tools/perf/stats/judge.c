@@ -6,6 +6,9 @@
 /* A row is tested if one side has the first many samples in a run, or the second in all. */
 enum { TESTED_PER_RUN = 20, TESTED_IN_ALL = 100 };
 
+/* A row is rare if fewer than one in this many runs have it. */
+enum { RARE = 16 };
+
 static bool series__is_testable(const struct series *series, const struct design *design)
 {
 	for (int side = OLD; side <= NEW; side++)
@@ -68,16 +71,44 @@ static struct change noise__judge_series(const struct noise *noise, const struct
 	return change;
 }
 
-struct change noise__judge(const struct noise *noise, const struct cost *costs)
+/*
+ * The squared residuals of a row that only @side has, without a visit to the runs that lack it. Its
+ * logarithms are those of a row without any cost, plus an excess in each run that has it.
+ */
+static double noise__sparse_squares(const struct noise *noise, const struct series *series,
+				    const struct sparse_costs *costs, int side)
+{
+	double squares = noise->absent.squares[side], sum = 0;
+
+	for (size_t i = 0; i < costs->len; i++) {
+		double excess = log1p(2 * (double)costs->costs[i].period / series->period[side]);
+
+		squares += excess *
+			   (excess + 2 * noise->absent.residuals[sparse_costs__run(costs, i)]);
+		sum += excess;
+	}
+	return squares - square(sum) / (double)noise->design.nr_runs[side];
+}
+
+struct change noise__judge(const struct noise *noise, struct sparse_costs costs)
 {
 	struct design design = noise->design;
-	AUTO_FREE double *residuals = xcalloc(design__nr_runs(&design), sizeof(*residuals));
-	struct series series = series__of(&design, costs, residuals);
+	struct series series = series__of(&design, &costs);
+	int side = series.mean[NEW] ? NEW : OLD;
+	AUTO_FREE double *residuals = NULL;
+
+	if (!series.mean[!side] && costs.len * RARE < design__nr_runs(&design)) {
+		series.squares[side] = noise__sparse_squares(noise, &series, &costs, side);
+	} else {
+		residuals = xcalloc(design__nr_runs(&design), sizeof(*residuals));
+		series__add_residuals(&series, &design, &costs, residuals);
+	}
+
 	struct change change = noise__judge_series(noise, &series);
 
 	if (noise->work) {
 		design.divisors = noise->work;
-		change.measured_new = series__of(&design, costs, residuals).mean[NEW];
+		change.measured_new = series__of(&design, &costs).mean[NEW];
 	}
 	return change;
 }

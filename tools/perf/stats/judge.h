@@ -5,4 +5,4 @@
 #include "stats/noise.h"
 
 /* For a row, or any other part of the total. It is unclear until changes__decide(). */
-struct change noise__judge(const struct noise *noise, const struct cost *costs);
+struct change noise__judge(const struct noise *noise, struct sparse_costs costs);

@@ -72,18 +72,16 @@ static void hot_rows__collect(struct hot_rows *rows, const struct design *design
 			      const struct noise_input *input, struct arena *arena)
 {
 	size_t nr_runs = design__nr_runs(design);
-	AUTO_FREE struct cost *costs = xcalloc(nr_runs, sizeof(*costs));
-	AUTO_FREE double *residuals = xcalloc(nr_runs, sizeof(*residuals));
 
 	for (size_t i = 0; i < input->nr_rows; i++) {
-		input->row_costs(input->context, i, costs);
-
-		struct series row = series__of(design, costs, residuals);
+		struct sparse_costs costs = input->row_costs(input->context, i);
+		struct series row = series__of(design, &costs);
 
 		if (series__count_per_run(&row, design, OLD) < HOT_SAMPLES ||
 		    series__count_per_run(&row, design, NEW) < HOT_SAMPLES)
 			continue;
-		row.residuals = arena__copy(arena, residuals, nr_runs * sizeof(*residuals));
+		series__add_residuals(&row, design, &costs,
+				      arena__alloc(arena, nr_runs * sizeof(double)));
 		vector__push(rows, row);
 	}
 	vector__sort(rows, series__cmp_heat, NULL);
@@ -216,9 +214,13 @@ struct noise *noise__new(const struct noise_input *input)
 {
 	struct noise *noise = xcalloc(1, sizeof(*noise));
 	CLEANUP(arena__exit) struct arena arena = { 0 };
+	const struct sparse_costs none = { 0 };
 	struct hot_rows rows = { 0 };
 
 	noise__set_design(noise, input);
+	noise->absent = series__of(&noise->design, &none);
+	series__add_residuals(&noise->absent, &noise->design, &none,
+			      xcalloc(design__nr_runs(&noise->design), sizeof(double)));
 	hot_rows__collect(&rows, &noise->design, input, &arena);
 
 	bool normalizes = input->normalize == NORMALIZE_AUTO && rows.len >= ROWS_PER_TERM;
@@ -243,6 +245,7 @@ void noise__delete(struct noise *noise)
 		return;
 	latent_factors__exit(&noise->factors);
 	free((void *)noise->design.divisors);
+	free(noise->absent.residuals);
 	free(noise->work);
 	free(noise);
 }

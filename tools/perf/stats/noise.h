@@ -28,14 +28,16 @@ struct noise_input {
 	/* Of the logarithm of new over old, from scaling runs up by what their samples missed. */
 	double scaling_variance;
 	size_t nr_rows;
-	/* Fills @costs with a row's self cost in each run. */
-	void (*row_costs)(const void *context, size_t row, struct cost *costs);
+	/* A row's self costs. They last until the next call. */
+	struct sparse_costs (*row_costs)(const void *context, size_t row);
 	const void *context;
 };
 
 struct noise {
 	struct design design;
 	double *work; /* The divisors for measured_new, where they are not the design's. */
+	struct series
+		absent; /* That of a row without any cost, whose residuals are the divisors'. */
 	struct latent_factors factors; /* Unless the noise is unknown. */
 	struct correction correction;
 	enum treatment treatment;

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "stats/numeric.h"
+
 /* Takes each side's mean out of @values, and returns the new mean less the old. */
 static double design__center(const struct design *design, double *values)
 {
@@ -26,36 +28,48 @@ static double cost__effective_period(const struct cost *cost)
 	return cost->period ? cost->squares / (double)cost->period : 0;
 }
 
-struct series series__of(const struct design *design, const struct cost *costs, double *residuals)
+struct series series__of(const struct design *design, const struct sparse_costs *costs)
 {
-	struct series series = { .in_every_run = { true, true }, .residuals = residuals };
-	size_t nr_runs = design__nr_runs(design);
+	struct series series = { 0 };
 	struct cost sums[2] = { 0 };
-	double periods[2];
+	size_t nr_present[2] = { 0 };
 
-	for (size_t run = 0; run < nr_runs; run++) {
+	for (size_t i = 0; i < costs->len; i++) {
+		size_t run = sparse_costs__run(costs, i);
 		int side = run >= design->nr_runs[OLD];
 
-		cost__add(&sums[side], &costs[run]);
-		series.mean[side] += (double)costs[run].period / design->divisors[run] /
+		cost__add(&sums[side], &costs->costs[i]);
+		series.mean[side] += (double)costs->costs[i].period / design->divisors[run] /
 				     (double)design->nr_runs[side];
-		series.in_every_run[side] &= costs[run].period > 0;
+		nr_present[side] += costs->costs[i].period > 0;
 	}
 	for (int side = OLD; side <= NEW; side++) {
 		double runs = (double)design->nr_runs[side];
+		double period = cost__effective_period(&sums[side]);
 
-		periods[side] = cost__effective_period(&sums[side])	     ?:
-					cost__effective_period(&sums[!side]) ?:
-									       1;
-		series.count[side] = (double)sums[side].period / periods[side];
+		if (!period)
+			period = cost__effective_period(&sums[!side]) ?: 1;
+		series.period[side] = period;
+		series.in_every_run[side] = nr_present[side] == design->nr_runs[side];
+		series.count[side] = (double)sums[side].period / period;
 		series.sampling += 1 / (series.count[side] + runs / 2) / design__leverage(design);
 	}
-
-	/* Half a sample more keeps the logarithm finite, and all but unbiased. */
-	for (size_t run = 0; run < nr_runs; run++)
-		residuals[run] =
-			log(((double)costs[run].period + periods[run >= design->nr_runs[OLD]] / 2) /
-			    design->divisors[run]);
-	series.shift = design__center(design, residuals);
 	return series;
+}
+
+void series__add_residuals(struct series *series, const struct design *design,
+			   const struct sparse_costs *costs, double *residuals)
+{
+	for (size_t run = 0, i = 0; run < design__nr_runs(design); run++) {
+		/* Half a sample more keeps the logarithm finite, and all but unbiased. */
+		double cost = series->period[run >= design->nr_runs[OLD]] / 2;
+
+		if (i < costs->len && sparse_costs__run(costs, i) == run)
+			cost += (double)costs->costs[i++].period;
+		residuals[run] = log(cost / design->divisors[run]);
+	}
+	series->shift = design__center(design, residuals);
+	series->residuals = residuals;
+	for (int side = OLD; side <= NEW; residuals += design->nr_runs[side++])
+		series->squares[side] = dot(residuals, residuals, design->nr_runs[side]);
 }

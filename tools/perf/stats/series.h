@@ -60,17 +60,34 @@ static inline double design__common_variance(const struct design *design)
 	return design->drift_variance + design->scaling_variance;
 }
 
+/* A row's costs in the runs of a design, in their order. A run that is left out cost nothing. */
+struct sparse_costs {
+	const struct cost *costs;
+	const uint32_t *runs; /* The run of each cost. NULL if no run is left out. */
+	size_t len;
+};
+
+static inline size_t sparse_costs__run(const struct sparse_costs *costs, size_t index)
+{
+	return costs->runs ? costs->runs[index] : index;
+}
+
 struct series {
 	double mean[2]; /* The cost of a run. */
 	double count[2]; /* The samples of equal weight that all of a side's runs are worth. */
+	double period[2]; /* The cost of one such sample. */
 	bool in_every_run[2];
-	double shift; /* The new side's mean logarithm less the old side's. */
 	double sampling; /* The variance that sampling alone gives to one run's logarithm. */
+	/* series__add_residuals() sets the rest. */
+	double shift; /* The new side's mean logarithm less the old side's. */
 	double *residuals; /* By run: the logarithm less its side's mean. */
+	double squares[2]; /* The sum of a side's squared residuals. */
 };
 
-/* @costs and @residuals have an item for each run. */
-struct series series__of(const struct design *design, const struct cost *costs, double *residuals);
+struct series series__of(const struct design *design, const struct sparse_costs *costs);
+/* Borrows @residuals, which has room for every run. */
+void series__add_residuals(struct series *series, const struct design *design,
+			   const struct sparse_costs *costs, double *residuals);
 
 static inline double series__count_per_run(const struct series *series, const struct design *design,
 					   int side)

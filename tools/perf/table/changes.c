@@ -14,14 +14,58 @@ static const struct change no_change = {
 /* The kernel divides CPU time into user and system time by where its timer ticks fall. */
 #define TICK_NANOSECONDS 4e6
 
+/* Room for a cost in every run of a contrast. */
+struct row_reader {
+	const struct contrast *contrast;
+	const struct table *table;
+	struct cost *costs;
+	uint32_t *runs;
+};
+
+static struct row_reader row_reader__init(const struct contrast *contrast,
+					  const struct table *table)
+{
+	return (struct row_reader){ contrast, table,
+				    xcalloc(contrast->runs.len, sizeof(struct cost)),
+				    xcalloc(contrast->runs.len, sizeof(uint32_t)) };
+}
+
+static void row_reader__exit(struct row_reader *reader)
+{
+	free(reader->costs);
+	free(reader->runs);
+}
+
+/* An entry lists its costs from the latest run back, so the room is filled from its end. */
+static struct sparse_costs row_reader__read(const struct row_reader *reader, const struct row *row,
+					    bool inclusive)
+{
+	const size_t sides[] = { 0, reader->contrast->side };
+	size_t end = reader->contrast->runs.len, start = end;
+
+	for (int i = NEW; i >= OLD; i--) {
+		const struct run_cost *all = reader->table->hists[sides[i]].run_costs.items;
+		const struct hist_entry *entry = row->sides[sides[i]].entry;
+		size_t first_run = i == NEW ? reader->table->hists[0].runs.len : 0;
+
+		for (uint32_t at = entry ? entry->latest[inclusive] : 0; at;
+		     at = all[at - 1].previous) {
+			reader->costs[--start] = all[at - 1].cost;
+			reader->runs[start] = first_run + all[at - 1].run;
+		}
+	}
+	return (struct sparse_costs){ reader->costs + start, reader->runs + start, end - start };
+}
+
 void contrast__row_costs(const struct contrast *contrast, const struct table *table,
 			 const struct row *row, bool inclusive, struct cost *costs)
 {
-	const size_t sides[] = { 0, contrast->side };
+	CLEANUP(row_reader__exit) struct row_reader reader = row_reader__init(contrast, table);
+	struct sparse_costs own = row_reader__read(&reader, row, inclusive);
 
-	for (size_t i = 0; i < ARRAY_SIZE(sides); i++)
-		for (size_t run = 0; run < table->hists[sides[i]].runs.len; run++)
-			*costs++ = table__run_cost(table, row, sides[i], run, inclusive);
+	memset(costs, 0, contrast->runs.len * sizeof(*costs));
+	for (size_t i = 0; i < own.len; i++)
+		costs[own.runs[i]] = own.costs[i];
 }
 
 static double result__work(const struct result *result, size_t input)
@@ -128,17 +172,11 @@ struct change contrast__judge_utilization(const struct contrast *contrast)
 	return judge_total(&design, costs);
 }
 
-struct self_costs {
-	const struct contrast *contrast;
-	const struct table *table;
-};
-
-static void self_costs__of_row(const void *context, size_t index, struct cost *costs)
+static struct sparse_costs row_reader__self_costs(const void *context, size_t index)
 {
-	const struct self_costs *source = context;
+	const struct row_reader *reader = context;
 
-	contrast__row_costs(source->contrast, source->table, source->table->rows.items[index],
-			    false, costs);
+	return row_reader__read(reader, reader->table->rows.items[index], false);
 }
 
 /* The machine's noise is learnt from self costs: inclusive ones count a change many times over. */
@@ -157,6 +195,7 @@ static void contrast__init(struct contrast *contrast, const struct table *table,
 					hist_run__divisor(contrast->runs.items[i].run);
 
 	AUTO_FREE struct cost *totals = contrast__totals(contrast, result->opts->relative);
+	CLEANUP(row_reader__exit) struct row_reader reader = row_reader__init(contrast, table);
 	struct noise_input input = {
 		.nr_runs = { old->runs.len, new->runs.len },
 		.work = contrast->divisors,
@@ -166,8 +205,8 @@ static void contrast__init(struct contrast *contrast, const struct table *table,
 		.separation = contrast->conditions.separation,
 		.scaling_variance = contrast->conditions.scaling_variance,
 		.nr_rows = table->rows.len,
-		.row_costs = self_costs__of_row,
-		.context = &(struct self_costs){ contrast, table },
+		.row_costs = row_reader__self_costs,
+		.context = &reader,
 	};
 
 	contrast->noise = noise__new(&input);
@@ -180,13 +219,14 @@ static void contrast__init(struct contrast *contrast, const struct table *table,
 
 static void contrast__judge_rows(struct contrast *contrast, struct table *table, bool inclusive)
 {
-	AUTO_FREE struct cost *costs = xcalloc(contrast->runs.len, sizeof(*costs));
+	CLEANUP(row_reader__exit) struct row_reader reader = row_reader__init(contrast, table);
 	AUTO_FREE struct change **changes = xcalloc(table->rows.len, sizeof(struct change *));
 
 	for (size_t i = 0; i < table->rows.len; i++) {
-		contrast__row_costs(contrast, table, table->rows.items[i], inclusive, costs);
 		changes[i] = &table->rows.items[i]->sides[contrast->side].changes[inclusive];
-		*changes[i] = noise__judge(contrast->noise, costs);
+		*changes[i] =
+			noise__judge(contrast->noise,
+				     row_reader__read(&reader, table->rows.items[i], inclusive));
 		contrast->nr_tests[inclusive] += !isnan(changes[i]->p);
 	}
 	changes__decide(changes, table->rows.len);
@@ -195,7 +235,8 @@ static void contrast__judge_rows(struct contrast *contrast, struct table *table,
 struct change contrast__judge_part(const struct contrast *contrast, const struct cost *costs)
 {
 	size_t nr_tests = max(contrast->nr_tests[false], contrast->nr_tests[true]);
-	struct change change = noise__judge(contrast->noise, costs);
+	struct change change = noise__judge(
+		contrast->noise, (struct sparse_costs){ costs, .len = contrast->runs.len });
 
 	change.p *= (double)(nr_tests ?: 1);
 	changes__decide((struct change *[]){ &change }, 1);
@@ -275,7 +316,7 @@ static int row__cmp_rank(const void *left, const void *right, void *nr_sides)
 	double a_rank = row__best_rank(a, *(size_t *)nr_sides),
 	       b_rank = row__best_rank(b, *(size_t *)nr_sides);
 
-	return compare(b_rank, a_rank) ?: compare(a->key, b->key);
+	return compare(b_rank, a_rank) ?: compare(a->position, b->position);
 }
 
 void table__drop_unclear_rows(struct table *table, const struct result *result)

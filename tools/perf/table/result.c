@@ -56,19 +56,6 @@ bool result__reaches(const struct result *result, const struct table *table, con
 	return false;
 }
 
-struct cost table__run_cost(const struct table *table, const struct row *row, size_t side,
-			    size_t run, bool inclusive)
-{
-	const struct hists *hists = &table->hists[side];
-	const struct hist_run *own = &hists->runs.items[run];
-	const typeof(own->costs) *costs = inclusive ? &own->children : &own->costs;
-	const struct hist_entry *entry = row->sides[side].entry;
-
-	if (!entry || (size_t)(entry - hists->entries.items) >= costs->len)
-		return (struct cost){ 0 };
-	return costs->items[entry - hists->entries.items];
-}
-
 bool result__operands(const struct result *result, const struct table *table, const struct row *row,
 		      size_t side, struct operands *operands)
 {
@@ -120,14 +107,10 @@ bool result__is_inlined(const struct result *result, const struct row *row, size
 
 	if (column == result->sort.len || !row->sides[side].entry)
 		return false;
-	for (size_t i = 0; i < result->inputs.len; i++) {
-		const bool *inlined = result->names->profiles.items[i].inlined;
 
-		if (result->inputs.items[i].side == side && inlined &&
-		    inlined[row->key->names[column]])
-			return true;
-	}
-	return false;
+	struct inlined_use_key key = { row->key->names[column], side };
+
+	return hashmap__find(&result->names->inlined, &key);
 }
 
 static double result__value(const struct result *result, const struct table *table,

@@ -13,10 +13,14 @@ struct row_side {
 	uint32_t rank; /* From 1, by period; equal periods share one. Only with --displacement. */
 };
 
+/* The costs of one key in one event. */
 struct row {
-	const struct hist_key *key;
+	const struct hist_key *key; /* Stored once: all events and sides share it. */
+	struct row *next_event; /* A ring of the rows that have this key, one for each event. */
 	struct program_block *block; /* Only with -c cycles. */
-	bool inclusive; /* Which of its two costs is compared. */
+	uint32_t position; /* Among its table's rows as they were made, before any was dropped. */
+	uint32_t event : 31; /* The index of its table. */
+	bool inclusive : 1; /* Which of its two costs is compared. */
 	struct row_side sides[];
 };
 
@@ -33,6 +37,7 @@ struct table {
 	bool exclusions_differ; /* Other runs did sample them. */
 	struct hists *hists; /* By side. Without runs where a side lacks the event. */
 	struct rows rows; /* In no particular order. */
+	size_t nr_positions; /* How many rows were made. */
 	struct block_sums *blocks; /* Only with -c cycles. */
 	struct streams *streams; /* Only with --stream. */
 	struct contrast *contrasts; /* By side, if the rows are judged. */
@@ -65,8 +70,7 @@ struct result {
 	struct sort_order sort; /* Resolved. */
 	struct compute compute;
 	bool has_stacks; /* Some input has. */
-	bool inclusive; /* The entries have inclusive costs too, and the rows are compared by those.
-			 */
+	bool inclusive; /* Inclusive costs were summed too, and rows are compared by them. */
 	size_t nr_sides;
 	VECTOR(struct result_input) inputs;
 	struct names *names;
@@ -99,10 +103,6 @@ static inline struct cost row__cost(const struct row *row, size_t side)
 {
 	return row__cost_of(row, side, row->inclusive);
 }
-
-/* Either cost in one of the side's runs. Only for a row of @table. */
-struct cost table__run_cost(const struct table *table, const struct row *row, size_t side,
-			    size_t run, bool inclusive);
 
 /* NULL for the baseline, and unless the rows are judged. */
 static inline const struct change *row__change_of(const struct row *row, size_t side,

@@ -88,10 +88,10 @@ int tree_opts__parse(struct tree_opts *opts, const char *text, struct error *err
 
 struct tree_view tree_opts__view(const struct tree_opts *opts, bool inclusive)
 {
+	enum tree_direction usual = inclusive ? TREE_CALLEES : TREE_CALLERS;
+
 	return (struct tree_view){
-		.direction = opts->direction   ?:
-				     inclusive ? TREE_CALLEES :
-						 TREE_CALLERS,
+		.direction = opts->direction ?: usual,
 		.limit = opts->has_limit ? opts->limit : DEFAULT_LIMIT,
 	};
 }

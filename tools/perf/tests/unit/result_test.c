@@ -253,6 +253,39 @@ static void dummy_events_are_not_a_pair(void **state)
 	assert_non_null(strstr(f->err.message, "old has 'cycles'; new has 'faults'"));
 }
 
+static struct cost run_cost(const struct hists *hists, const struct hist_entry *entry, uint32_t run,
+			    bool inclusive)
+{
+	const struct run_cost *all = hists->run_costs.items;
+
+	for (uint32_t at = entry->latest[inclusive]; at; at = all[at - 1].previous)
+		if (all[at - 1].run == run)
+			return all[at - 1].cost;
+	return (struct cost){ 0 };
+}
+
+static void a_row_leads_to_its_costs_in_other_events(void **state)
+{
+	struct fixture *f = *state;
+
+	add_profile(f, "run", "cycles");
+	add_sample(f, "app", "both", 50);
+	add_event(f, "faults");
+	add_sample(f, "app", "alone", 3);
+	add_sample(f, "app", "both", 7);
+	f->result = result__new(&f->profiles, NULL, &f->opts, &f->err);
+
+	const struct table *tables = f->result->tables.items;
+	const struct row *both = tables[0].rows.items[0], *alone = tables[1].rows.items[0];
+
+	assert_int_equal(tables[0].rows.len, 1);
+	assert_int_equal(both->next_event->event, 1);
+	assert_int_equal(row__cost(both->next_event, 0).period, 7);
+	assert_ptr_equal(both->next_event->key, both->key);
+	assert_ptr_equal(both->next_event->next_event, both);
+	assert_ptr_equal(alone->next_event, alone);
+}
+
 static void runs_of_one_side_are_summed_and_kept_apart(void **state)
 {
 	struct fixture *f = *state;
@@ -265,8 +298,9 @@ static void runs_of_one_side_are_summed_and_kept_apart(void **state)
 	hists = &f->result->tables.items[0].hists[1];
 	assert_int_equal(hists->total.all.period, 205);
 	assert_int_equal(hists->entries.items[0].cost.period, 95);
-	assert_int_equal(hists->runs.items[0].costs.items[0].period, 90);
-	assert_int_equal(hists->runs.items[1].costs.items[0].period, 5);
+	assert_int_equal(hists->run_costs.len, 4); /* The second run has only one of three rows. */
+	assert_int_equal(run_cost(hists, hists->entries.items, 0, false).period, 90);
+	assert_int_equal(run_cost(hists, hists->entries.items, 1, false).period, 5);
 	assert_int_equal(hists->runs.items[1].total.all.period, 5);
 }
 
@@ -315,13 +349,13 @@ static void each_run_has_both_costs(void **state)
 	const struct row *main_row = table->rows.items[0];
 
 	assert_int_equal(row__cost(main_row, 1).period, 100);
-	assert_int_equal(table__run_cost(table, main_row, 1, 1, true).period, 60);
-	assert_int_equal(table__run_cost(table, main_row, 1, 1, true).samples, 2);
+	assert_int_equal(run_cost(&table->hists[1], main_row->sides[1].entry, 1, true).period, 60);
+	assert_int_equal(run_cost(&table->hists[1], main_row->sides[1].entry, 1, true).samples, 2);
 	assert_int_equal(row__cost_of(main_row, 1, false).period, 20);
-	assert_int_equal(table__run_cost(table, main_row, 1, 1, false).period, 10);
+	assert_int_equal(run_cost(&table->hists[1], main_row->sides[1].entry, 1, false).period, 10);
 }
 
-static void a_tree_unfolds_on_demand_with_the_costs_of_each_run(void **state)
+static void a_tree_unfolds_on_demand_with_the_costs_of_each_side(void **state)
 {
 	struct fixture *f = *state;
 	const struct table *table = compare_runs_with_stacks(f);
@@ -334,8 +368,8 @@ static void a_tree_unfolds_on_demand_with_the_costs_of_each_run(void **state)
 	assert_null(all->root->first_child);
 	node = call_tree__unfold(all, all->root);
 	assert_string_equal(node->function->text, "main");
-	assert_int_equal(node->runs[2].children.period, 60);
-	assert_int_equal(node->runs[2].self.period, 10);
+	assert_int_equal(row__cost(node->row, 1).period, 100);
+	assert_int_equal(row__cost_of(node->row, 1, false).period, 20);
 	node = call_tree__next(all, node);
 	assert_int_equal(row__cost(node->row, 1).period, 80);
 	assert_null(call_tree__next(all, node));
@@ -376,10 +410,11 @@ int main(void)
 		TEST(events_of_one_kind_pair_by_name_and_then_in_order),
 		TEST(dummy_events_are_not_a_pair),
 		TEST(runs_of_one_side_are_summed_and_kept_apart),
+		TEST(a_row_leads_to_its_costs_in_other_events),
 		TEST(another_method_needs_no_new_result),
 		TEST(each_run_has_both_costs),
 		TEST(a_percentage_reads_as_printf_writes_it),
-		TEST(a_tree_unfolds_on_demand_with_the_costs_of_each_run),
+		TEST(a_tree_unfolds_on_demand_with_the_costs_of_each_side),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -126,12 +126,12 @@ static void trial__draw(struct trial *trial)
 	}
 }
 
-static void trial__row_costs(const void *context, size_t row, struct cost *costs)
+static struct sparse_costs trial__row_costs(const void *context, size_t row)
 {
 	const struct trial *trial = context;
 
-	memcpy(costs, trial->costs[row],
-	       (trial->scenario->nr_runs[OLD] + trial->scenario->nr_runs[NEW]) * sizeof(*costs));
+	return (struct sparse_costs){ trial->costs[row], .len = trial->scenario->nr_runs[OLD] +
+								trial->scenario->nr_runs[NEW] };
 }
 
 static double trial__new_mean(const struct trial *trial, size_t row)
@@ -173,7 +173,7 @@ static void trial__score(struct trial *trial, struct rates *rates)
 	bool failed = fails_gate(&noise->total, noise);
 
 	for (size_t row = 0; row < scenario->nr_rows; row++) {
-		changes[row] = noise__judge(noise, trial->costs[row]);
+		changes[row] = noise__judge(noise, trial__row_costs(trial, row));
 		list[row] = &changes[row];
 	}
 	changes__decide(list, scenario->nr_rows);

@@ -137,7 +137,7 @@ bool listing__has_children(struct listing *listing, const struct listing_line *l
 	if (!listing->is_parent)
 		listing->is_parent =
 			table__find_parents(table, result, listing__forest(listing).view);
-	return listing->is_parent[table__place_of(table, line->row)];
+	return listing->is_parent[line->row->position];
 }
 
 bool listing__is_open(const struct listing *listing, const struct listing_line *line)
@@ -163,7 +163,7 @@ static struct listing_line listing__rooted(struct listing *listing, struct call_
 		return line;
 
 	const struct perf_hpp_list *list = listing->columns;
-	size_t place = table__place_of(list->table, line.row);
+	size_t place = line.row->position;
 	struct row_tree *known = hashmap__findnew(&listing->trees, &place);
 
 	if (!known->tree && forest)
