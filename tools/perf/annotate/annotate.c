@@ -77,7 +77,7 @@ static void hit_search__add(struct hit_search *search, const struct profile_name
 	if (frame->function != NO_FUNCTION)
 		key.start = profile->functions.items[frame->function].key.start;
 	hit = hashmap__findnew(&search->hits, &key);
-	hit->profile = profile;
+	hit->names = names;
 	hit->frame = frame;
 	cost__add(&hit->cost, &sample->cost);
 	cost__add(&annotation->sides[side].cost, &sample->cost);

@@ -19,7 +19,7 @@ struct name_matches {
 	struct hash_index index;
 };
 
-static bool alias__is(const struct alias *alias, const struct name *name, const char *typed)
+static bool alias__is(const struct name_alias *alias, const struct name *name, const char *typed)
 {
 	AUTO_FREE char *full = NULL;
 

@@ -190,7 +190,7 @@ static void code_reader__open(struct code_reader *reader)
 /* The file may be gone, and the profile still have its lines. */
 static void code_reader__recall(struct code_reader *reader, const struct hit *hit)
 {
-	const struct profile *profile = hit->profile;
+	const struct profile *profile = hit->names->profile;
 	const struct source_location *source_locations =
 		pool__data(&profile->source_locations, hit->frame->source_locations);
 	size_t count = pool__size(&profile->source_locations, hit->frame->source_locations) /
@@ -201,12 +201,12 @@ static void code_reader__recall(struct code_reader *reader, const struct hit *hi
 		const struct function *function =
 			&profile->functions.items[source_locations[i].function];
 
-		vector__push(&reader->chain,
-			     { { .name = profile__string(profile, function->key.name),
-				 .file = profile__string(profile, function->file),
-				 .first_line = function->first_line },
-			       profile__string(profile, source_locations[i].file),
-			       source_locations[i].line });
+		vector__push(&reader->chain, { { .name = profile_names__raw_name(
+							 hit->names, source_locations[i].function),
+						 .file = profile__string(profile, function->file),
+						 .first_line = function->first_line },
+					       profile__string(profile, source_locations[i].file),
+					       source_locations[i].line });
 	}
 }
 
@@ -347,7 +347,7 @@ static void code_reader__decode_part(struct code_reader *reader, const struct sy
 static struct instruction *code_reader__add_stray(struct code_reader *reader, const struct hit *hit,
 						  uint64_t address)
 {
-	const struct profile *profile = hit->profile;
+	const struct profile *profile = hit->names->profile;
 	uint32_t function = hit->frame->function;
 	uint32_t name = function == NO_FUNCTION ? 0 : profile->functions.items[function].key.name;
 	uint8_t code[MAX_INSTRUCTION_SIZE];
@@ -377,7 +377,7 @@ static uint64_t code_reader__address(struct code_reader *reader, const struct hi
 
 	if (!reader->binary || !dso__address(reader->dso, hit->key.offset, &address))
 		return hit->key.offset;
-	return address + code_reader__slide(reader, hit->profile, hit->frame->function);
+	return address + code_reader__slide(reader, hit->names->profile, hit->frame->function);
 }
 
 static void code_reader__charge(struct code_reader *reader, const struct hit *hit)

@@ -11,7 +11,7 @@ struct hit {
 		uint32_t is_inlined; /* The function was inlined into the one that is here. */
 		uint64_t start, offset; /* In the dso: of the symbol, and of the address. */
 	} key;
-	const struct profile *profile;
+	const struct profile_names *names;
 	const struct frame *frame;
 	struct cost cost;
 };

@@ -77,7 +77,7 @@ void result__add_blocks(struct result *result, size_t input, const uint32_t *tab
 	}
 }
 
-/* Each takes from a key what another build may have changed. False if too little would be left. */
+/* Each clears the parts of a key that a rebuild may change. False if too little is left. */
 typedef bool loosen_fn(struct block_key *key);
 
 static bool block_key__keep_lines_and_length(struct block_key *key)
@@ -216,7 +216,7 @@ static bool result__shows_block(const struct result *result, const struct progra
 /* Makes a row for each block, from the one that its samples have, if any. */
 static void table__link_blocks(struct table *table, struct result *result)
 {
-	HASHMAP(struct chain {
+	HASHMAP(struct block_chain {
 		struct hist_key key;
 		struct row *last;
 	}) chains = { 0 };
@@ -226,7 +226,7 @@ static void table__link_blocks(struct table *table, struct result *result)
 		hashmap__findnew(&chains, (*row)->key)->last = *row;
 	table->rows.len = 0;
 	vector__for_each(&table->blocks->all, sum) {
-		struct chain *chain = hashmap__findnew(&chains, &sum->key.row);
+		struct block_chain *chain = hashmap__findnew(&chains, &sum->key.row);
 
 		if (!result__shows_block(result, sum->block) ||
 		    (!chain->last && result->opts->baseline_only))

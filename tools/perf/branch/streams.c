@@ -5,8 +5,8 @@
 
 enum { NR_HOT_STREAMS = 5 }; /* Of each side, as in perf. */
 
-/* A step with a line is known by that alone: its offset is 0. */
-struct step {
+/* A step that has a source line pairs by that line, so its offset is 0. */
+struct stream_step {
 	struct code_position position;
 	uint32_t dso, unused;
 };
@@ -37,7 +37,7 @@ static uint32_t streams__add_path(struct streams *streams, const struct names *n
 	const struct pool *paths = &ids->profile->branches->paths;
 	const uint32_t *frames = pool__data(paths, path);
 	size_t len = pool__size(paths, path) / sizeof(*frames);
-	AUTO_FREE struct step *steps = xcalloc(len, sizeof(*steps));
+	AUTO_FREE struct stream_step *steps = xcalloc(len, sizeof(*steps));
 
 	for (size_t i = 0; i < len; i++) {
 		steps[i].position = names__code_position(names, ids, frames[i]);
@@ -71,7 +71,7 @@ void result__add_streams(struct result *result, size_t input, const uint32_t *ta
 			continue;
 
 		uint32_t path = streams__add_path(streams, result->names, ids, own->key.path);
-		struct stream *stream = hashmap__findnew(&streams->all, &path);
+		struct branch_stream *stream = hashmap__findnew(&streams->all, &path);
 
 		if (!stream->sides)
 			stream->sides = arena__alloc(&result->arena,
@@ -82,7 +82,7 @@ void result__add_streams(struct result *result, size_t input, const uint32_t *ta
 
 static int stream__cmp_hits(const void *left, const void *right, void *context)
 {
-	const struct stream *a = left, *b = right;
+	const struct branch_stream *a = left, *b = right;
 	size_t side = *(size_t *)context;
 	int order = compare(b->sides[0].count, a->sides[0].count);
 
@@ -93,7 +93,7 @@ static int stream__cmp_hits(const void *left, const void *right, void *context)
 /* Of streams that the baseline ran equally often, or never, the hotter one on @side is first. */
 static int stream__cmp_baseline(const void *left, const void *right, void *side)
 {
-	const struct stream *a = left, *b = right;
+	const struct branch_stream *a = left, *b = right;
 
 	return compare(b->sides[0].count, a->sides[0].count) ?: stream__cmp_hits(a, b, side);
 }
@@ -116,16 +116,16 @@ void table__rank_streams(struct table *table, struct result *result)
 	table->rows.len = 0;
 }
 
-size_t streams__nr_steps(const struct streams *streams, const struct stream *stream)
+size_t streams__nr_steps(const struct streams *streams, const struct branch_stream *stream)
 {
-	return pool__size(&streams->paths, stream->key) / sizeof(struct step);
+	return pool__size(&streams->paths, stream->key) / sizeof(struct stream_step);
 }
 
-char *streams__describe_step(const struct streams *streams, const struct stream *stream,
+char *streams__describe_step(const struct streams *streams, const struct branch_stream *stream,
 			     size_t index, const struct names *names)
 {
 	const char *steps = pool__data(&streams->paths, stream->key);
-	struct step step;
+	struct stream_step step;
 
 	memcpy(&step, steps + index * sizeof(step), sizeof(step)); /* A pool aligns too little. */
 
@@ -136,7 +136,8 @@ char *streams__describe_step(const struct streams *streams, const struct stream 
 	return xasprintf("%s %s", symbol, names__get(names, step.position.line)->text);
 }
 
-double streams__percent(const struct streams *streams, const struct stream *stream, size_t side)
+double streams__percent(const struct streams *streams, const struct branch_stream *stream,
+			size_t side)
 {
 	return share__percent(&(struct share){ stream->sides[side].count, streams->hits[side] });
 }

@@ -6,7 +6,7 @@
 #include "profile/branches.h"
 #include "table/result.h"
 
-struct stream {
+struct branch_stream {
 	uint32_t key; /* An id in `paths`. */
 	struct timing *sides;
 	bool hot; /* It is among the hottest of some side. */
@@ -14,7 +14,8 @@ struct stream {
 
 struct streams {
 	struct pool paths;
-	HASHMAP(struct stream) all; /* Once they are ranked, only the hot ones, in their order. */
+	HASHMAP(struct branch_stream)
+		all; /* Once they are ranked, only the hot ones, in their order. */
 	uint64_t *hits; /* By side: what 100% is. */
 };
 
@@ -25,8 +26,9 @@ void table__rank_streams(struct table *table, struct result *result);
 void streams__delete(struct streams *streams); /* Accepts NULL. */
 
 /* A stream has a step for the target and the source of each branch, the latest first. */
-size_t streams__nr_steps(const struct streams *streams, const struct stream *stream);
+size_t streams__nr_steps(const struct streams *streams, const struct branch_stream *stream);
 /* Such as "main div.c:40", or "main+0x1c" without a line. The caller frees it. */
-char *streams__describe_step(const struct streams *streams, const struct stream *stream,
+char *streams__describe_step(const struct streams *streams, const struct branch_stream *stream,
 			     size_t index, const struct names *names);
-double streams__percent(const struct streams *streams, const struct stream *stream, size_t side);
+double streams__percent(const struct streams *streams, const struct branch_stream *stream,
+			size_t side);

@@ -33,7 +33,7 @@ struct branch_costs {
 /* A child, before it is known whether it is large enough. */
 struct fork_branch {
 	uint32_t key; /* Its function's name id. */
-	uint32_t nr_paths; /* That go on beyond it. */
+	uint32_t nr_paths; /* The paths that go on beyond it. */
 	uint32_t latest; /* Where its list in the fork's `costs` starts. */
 	double percent; /* The largest on any side. */
 	struct call_node *node;

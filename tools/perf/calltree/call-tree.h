@@ -28,7 +28,7 @@ struct call_node {
 	struct call_node *first_child; /* See call_tree__unfold(). */
 	const struct name *function; /* NULL in the root. */
 	/*
-	 * For all that takes a row, but for its key. Its inclusive cost is that of the stacks that
+	 * The node as a row, which has no key. Its inclusive cost is that of the stacks that
 	 * take this path. Its self cost is the part in which the innermost function on the path was
 	 * running: the node's among callees, and the root's among callers.
 	 */

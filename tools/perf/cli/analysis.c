@@ -198,7 +198,6 @@ struct result *analysis__result(const struct analysis *analysis, const struct pr
 {
 	AUTO_FREE unsigned int *sides = input_args__sides(&analysis->input, profiles->len);
 
-	profiles__reconcile(profiles, &analysis->compare);
 	return result__new(profiles, sides, &analysis->compare, err);
 }
 

@@ -9,7 +9,6 @@
 #include "hist/sum.h"
 #include "lib/parallel.h"
 #include "match/pair.h"
-#include "profile/aliases.h"
 #include "profile/scale.h"
 #include "table/changes.h"
 
@@ -127,8 +126,8 @@ static bool table__is_paired(const struct table *table, size_t nr_sides)
 }
 
 /*
- * Their rows would all seem to have vanished. So would those of an event that was summed into
- * another. Returns whether any event did pair.
+ * Drops the events that only the baseline has, and those that were summed into another, since
+ * all their rows would seem to have vanished. Returns whether any event did pair.
  */
 static bool result__drop_unpaired_events(struct result *result)
 {
@@ -279,7 +278,7 @@ static void result__add_input(struct result *result, const struct profile *profi
 		strlist__add(&result->warnings, *warning);
 }
 
-/* Returns whether any input has them. */
+/* Returns whether any input has call stacks. Warns of those without, if stacks were asked for. */
 static bool result__check_stacks(struct result *result)
 {
 	bool asked = compare_opts__asks_for_stacks(result->opts, result->nr_sides), any = false;
@@ -359,13 +358,6 @@ static void result__compare(struct result *result)
 	result__compute(result, &opts->compute);
 }
 
-void profiles__reconcile(const struct profiles *profiles, const struct compare_opts *opts)
-{
-	if (opts->names.inlines)
-		profiles__adopt_symbols(profiles);
-	profiles__align_scales(profiles);
-}
-
 struct result *result__new(const struct profiles *profiles, const unsigned int *sides,
 			   const struct compare_opts *opts, struct error *err)
 {
@@ -378,8 +370,11 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 		if (profile__check_branches(*profile, compare_opts__needs(opts, profiles->len),
 					    err))
 			return NULL;
-	for (size_t i = 0; i < profiles->len; i++)
-		result__add_input(result, profiles->items[i], sides ? sides[i] : i);
+
+	struct profiles aligned = profiles__with_aligned_scales(profiles, &result->names->arena);
+
+	for (size_t i = 0; i < aligned.len; i++)
+		result__add_input(result, aligned.items[i], sides ? sides[i] : i);
 	result->opts = opts;
 	result->sort = compare_opts__sort(opts, result->nr_sides);
 	result->has_stacks = result__check_stacks(result);

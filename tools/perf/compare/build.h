@@ -4,8 +4,6 @@
 
 #include "table/result.h"
 
-/* Makes profiles that were loaded apart fit for one result: the same scales, the same symbols. */
-void profiles__reconcile(const struct profiles *profiles, const struct compare_opts *opts);
 /*
  * @sides has a side for each profile: from 0 for the baseline, rising without gaps. NULL gives each
  * its own. Borrows @profiles and @opts, and leaves them fit for another result, such as a zoomed

@@ -7,7 +7,7 @@
 
 static int alias__cmp(const void *left, const void *right, void *context)
 {
-	const struct alias *a = left, *b = right;
+	const struct name_alias *a = left, *b = right;
 
 	return compare(a->name, b->name) ?: compare(a->side, b->side) ?: strcmp(a->text, b->text);
 }
@@ -24,7 +24,7 @@ static bool *result__names_in_rows(const struct result *result)
 	return used;
 }
 
-static void result__add_alias(struct result *result, const struct alias *alias)
+static void result__add_alias(struct result *result, const struct name_alias *alias)
 {
 	const struct name *name = names__get(result->names, alias->name);
 	struct strlist *side;
@@ -39,7 +39,7 @@ static void result__add_alias(struct result *result, const struct alias *alias)
 void result__list_pairs(struct result *result)
 {
 	AUTO_FREE bool *used = result__names_in_rows(result);
-	VECTOR(struct alias) aliases = { 0 };
+	VECTOR(struct name_alias) aliases = { 0 };
 
 	vector__for_each(&result->names->aliases, alias) {
 		if (used[alias->name] && names__get(result->names, alias->name)->reasons)

@@ -100,8 +100,8 @@ void filter_opts__exit(struct filter_opts *opts)
 }
 
 /* A function goes by its short name and its full one, whichever the table shows. */
-static void matcher__try_aliases(struct matcher *matcher, enum name_kind kind,
-				 const struct names *names, bool *admitted)
+static void pattern_matcher__try_aliases(struct pattern_matcher *matcher, enum name_kind kind,
+					 const struct names *names, bool *admitted)
 {
 	vector__for_each(&names->aliases, alias) {
 		const struct name *name = names__get(names, alias->name);
@@ -111,8 +111,8 @@ static void matcher__try_aliases(struct matcher *matcher, enum name_kind kind,
 			continue;
 		if (kind == NAME_SYMBOL)
 			full = demangle(alias->text, DEMANGLE_FULL);
-		admitted[alias->name] |= matcher__try_exact(matcher, alias->text);
-		admitted[alias->name] |= full && matcher__try_exact(matcher, full);
+		admitted[alias->name] |= pattern_matcher__try_exact(matcher, alias->text);
+		admitted[alias->name] |= full && pattern_matcher__try_exact(matcher, full);
 	}
 }
 
@@ -131,13 +131,14 @@ static bool admits_several(const struct names *names, enum name_kind kind, const
 	return false;
 }
 
-static void matcher__try_paths(struct matcher *matcher, const struct names *names, bool *admitted)
+static void pattern_matcher__try_paths(struct pattern_matcher *matcher, const struct names *names,
+				       bool *admitted)
 {
 	vector__for_each(&names->profiles, ids) {
 		const struct profile *profile = ids->profile;
 
 		for (size_t i = 0; i < profile->dsos.len; i++)
-			if (matcher__try_exact(
+			if (pattern_matcher__try_exact(
 				    matcher, profile__string(profile, profile->dsos.items[i].path)))
 				admitted[ids->dsos[i]] = true;
 	}
@@ -147,22 +148,22 @@ static void filter__add(struct filter *filter, const struct sort_key *key,
 			const struct pool *patterns, const struct names *names,
 			struct strlist *warnings)
 {
-	CLEANUP(matcher__exit) struct matcher matcher = { 0 };
+	CLEANUP(pattern_matcher__exit) struct pattern_matcher matcher = { 0 };
 
-	matcher__init(&matcher, patterns);
+	pattern_matcher__init(&matcher, patterns);
 	for (uint32_t id = 0; id < names->all.len; id++) {
 		const struct name *name = names__get(names, id);
 
 		if (name->key.kind != key->kind)
 			continue;
-		filter->admitted[id] = matcher__try(&matcher, name->text);
+		filter->admitted[id] = pattern_matcher__try(&matcher, name->text);
 		if (name->brief && name->brief != name->text)
-			filter->admitted[id] |= matcher__try(&matcher, name->brief);
+			filter->admitted[id] |= pattern_matcher__try(&matcher, name->brief);
 	}
-	matcher__try_aliases(&matcher, key->kind, names, filter->admitted);
+	pattern_matcher__try_aliases(&matcher, key->kind, names, filter->admitted);
 	if (key->kind == NAME_DSO)
-		matcher__try_paths(&matcher, names, filter->admitted);
-	matcher__warn(&matcher, key->name, "run with", warnings);
+		pattern_matcher__try_paths(&matcher, names, filter->admitted);
+	pattern_matcher__warn(&matcher, key->name, "run with", warnings);
 	if (patterns__count(patterns) == 1 && !matcher.widened &&
 	    !admits_several(names, key->kind, filter->admitted))
 		filter->single[key->kind] = pool__string(patterns, 1);

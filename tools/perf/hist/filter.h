@@ -14,7 +14,7 @@ struct zoom {
 /* All zeros lets everything pass. */
 struct filter_opts {
 	struct pool patterns[NR_NAME_KINDS];
-	struct strlist files; /* That patterns were read from. */
+	struct strlist files; /* The files that patterns were read from. */
 	struct stack_opts stacks;
 	const struct zoom *zooms; /* Borrowed. The names of their kinds must have been asked for. */
 	size_t nr_zooms;

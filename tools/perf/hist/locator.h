@@ -19,7 +19,7 @@ struct stack_reader {
 struct stack_reader stack_reader__init(const struct profile_names *names,
 				       const struct filter *filter);
 void stack_reader__exit(struct stack_reader *reader);
-/* With hosts among them, they are in `expanded` and last until the next call. */
+/* If inlined functions add frames to the stack, it lasts only until the next call. */
 struct stack stack_reader__callers(struct stack_reader *reader, const struct sample_key *sample);
 
 struct locator {
@@ -37,7 +37,7 @@ struct locator {
 	HASHMAP(struct locator_context) contexts;
 	struct located {
 		uint32_t context, entry;
-	} * frames; /* What each came to the last time. */
+	} * frames; /* By frame: its entry when it was last looked up. */
 };
 
 /* Borrows all three. */

@@ -5,7 +5,7 @@
 
 #define MAX_LISTED_PATTERNS 5
 
-void matcher__init(struct matcher *matcher, const struct pool *patterns)
+void pattern_matcher__init(struct pattern_matcher *matcher, const struct pool *patterns)
 {
 	matcher->patterns = patterns;
 	matcher->matched = xcalloc(pool__count(patterns), sizeof(*matcher->matched));
@@ -20,7 +20,7 @@ void matcher__init(struct matcher *matcher, const struct pool *patterns)
 	}
 }
 
-void matcher__exit(struct matcher *matcher)
+void pattern_matcher__exit(struct pattern_matcher *matcher)
 {
 	vector__for_each(&matcher->globs, glob)
 		free(glob->text);
@@ -28,7 +28,7 @@ void matcher__exit(struct matcher *matcher)
 	free(matcher->matched);
 }
 
-bool matcher__try_exact(struct matcher *matcher, const char *text)
+bool pattern_matcher__try_exact(struct pattern_matcher *matcher, const char *text)
 {
 	uint32_t id = pool__find(matcher->patterns, text, strlen(text));
 
@@ -36,9 +36,9 @@ bool matcher__try_exact(struct matcher *matcher, const char *text)
 	return id;
 }
 
-bool matcher__try(struct matcher *matcher, const char *text)
+bool pattern_matcher__try(struct pattern_matcher *matcher, const char *text)
 {
-	bool exact = matcher__try_exact(matcher, text), globbed = false;
+	bool exact = pattern_matcher__try_exact(matcher, text), globbed = false;
 
 	vector__for_each(&matcher->globs, glob)
 		if (!fnmatch(glob->text, text, 0))
@@ -47,8 +47,8 @@ bool matcher__try(struct matcher *matcher, const char *text)
 	return exact || globbed;
 }
 
-void matcher__warn(const struct matcher *matcher, const char *key, const char *advice,
-		   struct strlist *warnings)
+void pattern_matcher__warn(const struct pattern_matcher *matcher, const char *key,
+			   const char *advice, struct strlist *warnings)
 {
 	CLEANUP(strlist__exit) struct strlist listed = { 0 };
 	AUTO_FREE char *list = NULL;

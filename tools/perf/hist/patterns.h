@@ -5,7 +5,7 @@
 #include "lib/pool.h"
 #include "lib/strlist.h"
 
-struct matcher {
+struct pattern_matcher {
 	const struct pool *patterns;
 	VECTOR(struct glob {
 		uint32_t pattern;
@@ -16,12 +16,12 @@ struct matcher {
 };
 
 /* @matcher is all zeros. Borrows @patterns. */
-void matcher__init(struct matcher *matcher, const struct pool *patterns);
-void matcher__exit(struct matcher *matcher);
+void pattern_matcher__init(struct pattern_matcher *matcher, const struct pool *patterns);
+void pattern_matcher__exit(struct pattern_matcher *matcher);
 
-bool matcher__try(struct matcher *matcher, const char *text);
+bool pattern_matcher__try(struct pattern_matcher *matcher, const char *text);
 /* The same without the globs. */
-bool matcher__try_exact(struct matcher *matcher, const char *text);
+bool pattern_matcher__try_exact(struct pattern_matcher *matcher, const char *text);
 /* Warns of the patterns that have matched no @key. @advice is how to get a table: "run with". */
-void matcher__warn(const struct matcher *matcher, const char *key, const char *advice,
-		   struct strlist *warnings);
+void pattern_matcher__warn(const struct pattern_matcher *matcher, const char *key,
+			   const char *advice, struct strlist *warnings);

@@ -15,7 +15,7 @@ struct sort_key {
 	int (*cmp)(const struct name *a, const struct name *b);
 	/* If set, a table shows what this writes to @prefix and then what it returns. */
 	const char *(*label)(const struct name *name, char *prefix, size_t size);
-	size_t field; /* A tracepoint's key has no @id, but this place among the order's fields. */
+	size_t field; /* A tracepoint's key has no @id, but this index among the order's fields. */
 };
 
 /* Whether it differs between the frames of one sample. */
@@ -54,7 +54,7 @@ void sort_keys__list(struct strlist *names);
 void sort_keys__suggest(struct error *err);
 /* @order with its default spelled out. It borrows the keys, and needs no exit. */
 struct sort_order sort_order__resolve(const struct sort_order *order, size_t nr_sides);
-/* The place of the key of @kind, or the order's length if it has none. */
+/* The index of the key of @kind, or the order's length if it has none. */
 size_t sort_order__column(const struct sort_order *order, enum name_kind kind);
 
 static inline bool sort_order__has(const struct sort_order *order, enum name_kind kind)

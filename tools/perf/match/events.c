@@ -70,16 +70,16 @@ uint32_t *events__group(const struct profile *profile, const struct event_opts *
 }
 
 /* One profile's events, as they wait for partners. */
-struct candidates {
+struct event_list {
 	const struct profile *profile;
 	uint32_t *leaders;
 	uint32_t *partners; /* Indexes on the other side, for the leaders. */
 };
 
-static struct candidates candidates__of(const struct profile *profile,
+static struct event_list event_list__of(const struct profile *profile,
 					const struct event_opts *opts)
 {
-	struct candidates side = {
+	struct event_list side = {
 		.profile = profile,
 		.leaders = events__group(profile, opts),
 		.partners = xcalloc(profile->events.len, sizeof(*side.partners)),
@@ -90,13 +90,13 @@ static struct candidates candidates__of(const struct profile *profile,
 	return side;
 }
 
-static void candidates__exit(struct candidates *side)
+static void event_list__exit(struct event_list *side)
 {
 	free(side->leaders);
 	free(side->partners);
 }
 
-static bool candidates__is_free(const struct candidates *side, size_t index)
+static bool event_list__is_free(const struct event_list *side, size_t index)
 {
 	return side->leaders[index] == index && side->partners[index] == NO_PARTNER &&
 	       !side->profile->events.items[index].dummy;
@@ -123,14 +123,14 @@ static uint32_t profile__find_event(const struct profile *profile, const char *n
 	return found;
 }
 
-static void join(struct candidates *old, uint32_t old_index, struct candidates *new,
+static void join(struct event_list *old, uint32_t old_index, struct event_list *new,
 		 uint32_t new_index)
 {
 	old->partners[old_index] = new_index;
 	new->partners[new_index] = old_index;
 }
 
-static void pair_as_told(struct candidates *old, struct candidates *new,
+static void pair_as_told(struct event_list *old, struct event_list *new,
 			 const struct event_opts *opts)
 {
 	for (size_t i = 0; i < opts->old_names.len; i++) {
@@ -138,8 +138,8 @@ static void pair_as_told(struct candidates *old, struct candidates *new,
 		uint32_t right = profile__find_event(new->profile, opts->new_names.items[i]);
 
 		if (left != NO_PARTNER && right != NO_PARTNER &&
-		    candidates__is_free(old, old->leaders[left]) &&
-		    candidates__is_free(new, new->leaders[right]))
+		    event_list__is_free(old, old->leaders[left]) &&
+		    event_list__is_free(new, new->leaders[right]))
 			join(old, old->leaders[left], new, new->leaders[right]);
 	}
 }
@@ -167,7 +167,7 @@ static uint32_t event_class(struct pool *classes, const struct profile *profile,
 }
 
 /* Queues the baseline's free events by class, and hands them out in order. */
-static void pair_alike(struct candidates *old, struct candidates *new, struct likeness likeness)
+static void pair_alike(struct event_list *old, struct event_list *new, struct likeness likeness)
 {
 	size_t nr_old = old->profile->events.len, nr_new = new->profile->events.len;
 	CLEANUP(pool__exit) struct pool classes = { 0 };
@@ -178,7 +178,7 @@ static void pair_alike(struct candidates *old, struct candidates *new, struct li
 	for (size_t i = nr_old; i--;) {
 		uint32_t *head = &heads[event_class(&classes, old->profile, i, likeness)];
 
-		if (candidates__is_free(old, i)) {
+		if (event_list__is_free(old, i)) {
 			next[i] = *head;
 			*head = i + 1;
 		}
@@ -186,7 +186,7 @@ static void pair_alike(struct candidates *old, struct candidates *new, struct li
 	for (size_t i = 0; i < nr_new; i++) {
 		uint32_t *head = &heads[event_class(&classes, new->profile, i, likeness)];
 
-		if (candidates__is_free(new, i) && *head) {
+		if (event_list__is_free(new, i) && *head) {
 			join(old, *head - 1, new, i);
 			*head = next[*head - 1];
 		}
@@ -194,20 +194,20 @@ static void pair_alike(struct candidates *old, struct candidates *new, struct li
 }
 
 /* Folded stacks do not say what they count, so their one event takes the first that is free. */
-static void pair_unknown(struct candidates *side, struct candidates *other)
+static void pair_unknown(struct event_list *side, struct event_list *other)
 {
 	if (side->profile->events.len != 1 || side->profile->events.items[0].counts)
 		return;
 	for (size_t i = 0; i < other->profile->events.len; i++)
-		if (candidates__is_free(side, 0) && candidates__is_free(other, i))
+		if (event_list__is_free(side, 0) && event_list__is_free(other, i))
 			join(side, 0, other, i);
 }
 
-static void warn_left_over(const struct candidates *side, const struct profile *lacking,
+static void warn_left_over(const struct event_list *side, const struct profile *lacking,
 			   struct strlist *warnings)
 {
 	for (size_t i = 0; i < side->profile->events.len; i++)
-		if (candidates__is_free(side, i))
+		if (event_list__is_free(side, i))
 			strlist__printf(
 				warnings,
 				"%s: event '%s' has no partner in %s: "
@@ -227,7 +227,7 @@ static const char *event__scope(const struct profile_event *event)
 	return scopes[event->excludes];
 }
 
-static void warn_of_exclusions(const struct candidates *old, const struct profile *other,
+static void warn_of_exclusions(const struct event_list *old, const struct profile *other,
 			       struct strlist *warnings)
 {
 	for (size_t i = 0; i < old->profile->events.len; i++) {
@@ -250,8 +250,8 @@ static void warn_of_exclusions(const struct candidates *old, const struct profil
 uint32_t *events__pair(const struct profile *baseline, const struct profile *other,
 		       const struct event_opts *opts, struct strlist *warnings)
 {
-	CLEANUP(candidates__exit) struct candidates old = candidates__of(baseline, opts);
-	CLEANUP(candidates__exit) struct candidates new = candidates__of(other, opts);
+	CLEANUP(event_list__exit) struct event_list old = event_list__of(baseline, opts);
+	CLEANUP(event_list__exit) struct event_list new = event_list__of(other, opts);
 
 	pair_as_told(&old, &new, opts);
 	for (size_t i = 0; i < ARRAY_SIZE(likenesses); i++)

@@ -25,7 +25,7 @@ void names__add_profile(struct names *names, const struct profile *profile, unsi
 		     { .profile = profile,
 		       .side = side,
 		       .cut_frame = cut ? cut - profile->frames.items : UINT32_MAX });
-	names->lacks |= profile->lacks;
+	names->missing_fields |= profile->lacks;
 }
 
 static bool name__is_unnamed_code(const struct name *name)
@@ -72,5 +72,6 @@ void names__delete(struct names *names)
 	hashmap__exit(&names->inlined);
 	hashmap__exit(&names->all);
 	pool__exit(&names->strings);
+	arena__exit(&names->arena);
 	free(names);
 }

@@ -73,6 +73,7 @@ struct profile_names {
 	unsigned int side;
 	uint32_t *dsos, *frames, *threads;
 	uint32_t *functions; /* Inlined ones too, which share the id of their out-of-line self. */
+	const char **symbols; /* By function, where lambdas.h finds one for an inlined function. */
 	uint32_t *srclines, *srcfiles; /* By frame. */
 	uint32_t *comms, *cpus; /* By labels. */
 	uint32_t *fields; /* By labels, then by field. */
@@ -80,6 +81,14 @@ struct profile_names {
 	uint32_t *host_of; /* By frame: the next one outward at its address, or 0. */
 	uint32_t cut_frame; /* UINT32_MAX if no stack is cut. */
 };
+
+/* A function's name before any rule is applied, so still mangled. */
+static inline const char *profile_names__raw_name(const struct profile_names *ids, size_t function)
+{
+	if (ids->symbols && ids->symbols[function])
+		return ids->symbols[function];
+	return profile__string(ids->profile, ids->profile->functions.items[function].key.name);
+}
 
 static inline size_t profile_names__nr_frames(const struct profile_names *ids)
 {
@@ -97,7 +106,7 @@ static inline const struct frame *profile_names__frame(const struct profile_name
 }
 
 /* What one side calls a name. */
-struct alias {
+struct name_alias {
 	uint32_t name, side;
 	const char *text;
 };
@@ -114,9 +123,10 @@ struct names {
 	struct pool strings;
 	HASHMAP(struct name) all;
 	VECTOR(struct profile_names) profiles;
-	unsigned int lacks; /* What any of the profiles lacks. */
-	VECTOR(struct alias) aliases; /* Two may be equal. */
+	unsigned int missing_fields; /* The NEED_* and LACKS_* bits that any profile lacks. */
+	VECTOR(struct name_alias) aliases; /* Two may be equal. */
 	HASHMAP(struct inlined_use) inlined;
+	struct arena arena; /* It also holds the rescaled copies of profiles. */
 	size_t nr_sharers; /* Owners beyond the first. The last to delete it frees it. */
 };
 

@@ -3,25 +3,26 @@
 
 #include <inttypes.h>
 
-/* A stretch of a sorted array. */
-struct span {
+/* Neighbours in a sorted array of namesakes. */
+struct namesake_range {
 	struct namesake *begin, *end;
 };
 
-#define span__for_each(span, item) \
+#define namesake_range__for_each(span, item) \
 	for (struct namesake *item = (span).begin; item < (span).end; item++)
 
 /* Visits the runs of @whole in which @field stays the same. */
-#define span__for_each_run(whole, field, run)                                            \
-	for (struct span run = { (whole).begin, (whole).begin }; ({                      \
+#define namesake_range__for_each_run(whole, field, run)                                  \
+	for (struct namesake_range run = { (whole).begin, (whole).begin }; ({            \
 		     run.begin = run.end;                                                \
 		     while (run.end < (whole).end && run.end->field == run.begin->field) \
 			     run.end++;                                                  \
 		     run.begin < run.end;                                                \
 	     });)
 
-static void span__sort(struct span span, int (*cmp)(const void *, const void *, void *),
-		       struct pool *strings)
+static void namesake_range__sort(struct namesake_range span,
+				 int (*cmp)(const void *, const void *, void *),
+				 struct pool *strings)
 {
 	qsort_r(span.begin, span.end - span.begin, sizeof(*span.begin), cmp, strings);
 }
@@ -30,30 +31,39 @@ static int namesake__cmp_raw(const void *left, const void *right, void *strings)
 {
 	const struct namesake *a = left, *b = right;
 
-	return compare(a->family, b->family)	     ?:
-		       compare(a->file, b->file)     ?:
-		       compare(a->raw, b->raw)	     ?:
-		       compare(a->input, b->input)   ?:
-		       compare(a->binary, b->binary) ?:
-						       compare(a->start, b->start);
+	if (a->family != b->family)
+		return compare(a->family, b->family);
+	if (a->file != b->file)
+		return compare(a->file, b->file);
+	if (a->raw != b->raw)
+		return compare(a->raw, b->raw);
+	if (a->input != b->input)
+		return compare(a->input, b->input);
+	if (a->binary != b->binary)
+		return compare(a->binary, b->binary);
+	return compare(a->start, b->start);
 }
 
 static int namesake__cmp_input(const void *left, const void *right, void *strings)
 {
 	const struct namesake *a = left, *b = right;
 
-	return compare(a->input, b->input)	 ?:
-		       compare(a->file, b->file) ?:
-						   compare(a->is_part, b->is_part);
+	if (a->input != b->input)
+		return compare(a->input, b->input);
+	if (a->file != b->file)
+		return compare(a->file, b->file);
+	return compare(a->is_part, b->is_part);
 }
 
 static int namesake__cmp_file(const void *left, const void *right, void *strings)
 {
 	const struct namesake *a = left, *b = right;
 
-	return compare(a->file, b->file)	   ?:
-		       compare(a->input, b->input) ?:
-		       strverscmp(pool__string(strings, a->mark), pool__string(strings, b->mark));
+	if (a->file != b->file)
+		return compare(a->file, b->file);
+	if (a->input != b->input)
+		return compare(a->input, b->input);
+	return strverscmp(pool__string(strings, a->mark), pool__string(strings, b->mark));
 }
 
 static int namesake__cmp_column(const void *left, const void *right, void *strings)
@@ -64,48 +74,46 @@ static int namesake__cmp_column(const void *left, const void *right, void *strin
 }
 
 /* Functions that differ in nothing but their address, as the kernel's do, are marked with it. */
-static void mark_twins(struct span same_raw, struct pool *strings)
+static void mark_twins(struct namesake_range same_raw, struct pool *strings)
 {
 	bool any = false;
 
 	for (const struct namesake *next = same_raw.begin + 1; next < same_raw.end; next++)
 		any |= next->is_fixed && next[-1].is_fixed && next->input == next[-1].input &&
 		       next->binary == next[-1].binary;
-	span__for_each(same_raw, twin)
-		if (any && twin->is_fixed)
-			twin->mark = pool__printf(strings, "0x%016" PRIx64, twin->start);
+	namesake_range__for_each(same_raw, twin) if (any && twin->is_fixed) twin->mark =
+		pool__printf(strings, "0x%016" PRIx64, twin->start);
 }
 
 /* Whether some input shows that a file has a function of its own by this name, beside another. */
-static void spread_rivalry(struct span same_file)
+static void spread_rivalry(struct namesake_range same_file)
 {
 	bool known = false;
 
-	span__for_each(same_file, member)
-		known |= member->has_rival && !member->is_part;
-	span__for_each(same_file, member)
-		member->has_rival =
-			known || (member->has_rival && member->is_part && !member->file);
+	namesake_range__for_each(same_file, member) known |= member->has_rival && !member->is_part;
+	namesake_range__for_each(same_file, member) member->has_rival =
+		known || (member->has_rival && member->is_part && !member->file);
 }
 
 /*
  * The clones of a global function are local, so they name a file and it does not. After LTO it
  * may be the other way round.
  */
-static void adopt_parts(struct span same_input)
+static void adopt_parts(struct namesake_range same_input)
 {
 	const struct namesake *first = NULL;
 	size_t nr_origins = 0;
 
-	span__for_each(same_input, member)
-		if (!member->is_part && !nr_origins++)
-			first = member;
+	namesake_range__for_each(same_input, member) if (!member->is_part && !nr_origins++) first =
+		member;
 	if (!first)
 		return;
-	span__for_each_run(same_input, file, same_file) {
+	namesake_range__for_each_run(same_input, file, same_file)
+	{
 		bool has_origin = !same_file.begin->is_part;
 
-		span__for_each(same_file, part) {
+		namesake_range__for_each(same_file, part)
+		{
 			if (!part->is_part ||
 			    (!has_origin && part->file && (first->file || part->has_rival)))
 				continue;
@@ -118,12 +126,14 @@ static void adopt_parts(struct span same_input)
 }
 
 /* Whether each input has one function of the name, and nothing suggests that they differ. */
-static bool is_one_function(struct span family)
+static bool is_one_function(struct namesake_range family)
 {
 	bool moved = false, rivalled = false;
 
-	span__for_each_run(family, input, same_input) {
-		span__for_each(same_input, member) {
+	namesake_range__for_each_run(family, input, same_input)
+	{
+		namesake_range__for_each(same_input, member)
+		{
 			if (member->file != same_input.begin->file ||
 			    member->mark != same_input.begin->mark)
 				return false;
@@ -143,16 +153,18 @@ static bool has_ordered_mark(const struct namesake *member, const struct pool *s
 }
 
 /* How many functions of one file each input has, or 0 if they cannot be paired by their order. */
-static size_t common_count(struct span same_file, const struct pool *strings)
+static size_t common_count(struct namesake_range same_file, const struct pool *strings)
 {
 	size_t common = 0;
 
-	span__for_each_run(same_file, input, same_input) {
+	namesake_range__for_each_run(same_file, input, same_input)
+	{
 		size_t count = 0;
 
-		span__for_each_run(same_input, mark, same_mark)
-			if (count++ && !has_ordered_mark(same_mark.begin, strings))
-				return 0;
+		namesake_range__for_each_run(
+			same_input, mark,
+			same_mark) if (count++ &&
+				       !has_ordered_mark(same_mark.begin, strings)) return 0;
 		if (common && count != common)
 			return 0;
 		common = count;
@@ -173,29 +185,31 @@ static uint32_t describe(const struct namesake *member, bool with_mark, struct p
 }
 
 /* Within a file, functions pair by their order if every input has as many, or else by mark. */
-static void place_in_order(struct span same_file, bool with_mark, struct pool *strings)
+static void place_in_order(struct namesake_range same_file, bool with_mark, struct pool *strings)
 {
 	size_t count = common_count(same_file, strings);
 	VECTOR(uint32_t) places = { 0 };
 
-	span__for_each_run(same_file, input, same_input) {
+	namesake_range__for_each_run(same_file, input, same_input)
+	{
 		size_t rank = 0;
 
-		span__for_each_run(same_input, mark, same_mark) {
+		namesake_range__for_each_run(same_input, mark, same_mark)
+		{
 			if (!count || rank == places.len) {
 				rank = places.len;
 				vector__push(&places,
 					     describe(same_mark.begin, with_mark, strings));
 			}
-			span__for_each(same_mark, member)
-				member->place = places.items[rank];
+			namesake_range__for_each(same_mark, member) member->place =
+				places.items[rank];
 			rank++;
 		}
 	}
 	vector__exit(&places);
 }
 
-static void place_in_file(struct span same_file, struct pool *strings)
+static void place_in_file(struct namesake_range same_file, struct pool *strings)
 {
 	size_t count = common_count(same_file, strings);
 
@@ -203,36 +217,34 @@ static void place_in_file(struct span same_file, struct pool *strings)
 		place_in_order(same_file, count > 1 || !same_file.begin->file, strings);
 		return;
 	}
-	span__sort(same_file, namesake__cmp_column, strings);
-	span__for_each_run(same_file, column, same_column)
+	namesake_range__sort(same_file, namesake__cmp_column, strings);
+	namesake_range__for_each_run(same_file, column, same_column)
 		place_in_order(same_column, true, strings);
 }
 
-static void place_family(struct span family, struct pool *strings)
+static void place_family(struct namesake_range family, struct pool *strings)
 {
-	span__for_each_run(family, file, same_file) {
+	namesake_range__for_each_run(family, file, same_file)
+	{
 		spread_rivalry(same_file);
-		span__for_each_run(same_file, raw, same_raw)
+		namesake_range__for_each_run(same_file, raw, same_raw)
 			mark_twins(same_raw, strings);
 	}
-	span__sort(family, namesake__cmp_input, strings);
-	span__for_each_run(family, input, same_input)
-		adopt_parts(same_input);
+	namesake_range__sort(family, namesake__cmp_input, strings);
+	namesake_range__for_each_run(family, input, same_input) adopt_parts(same_input);
 	if (is_one_function(family))
 		return;
-	span__sort(family, namesake__cmp_file, strings);
-	span__for_each_run(family, file, same_file)
-		place_in_file(same_file, strings);
+	namesake_range__sort(family, namesake__cmp_file, strings);
+	namesake_range__for_each_run(family, file, same_file) place_in_file(same_file, strings);
 }
 
 void namesakes__place(struct namesake *all, size_t count, struct pool *strings)
 {
-	struct span whole;
+	struct namesake_range whole;
 
 	if (!count)
 		return;
-	whole = (struct span){ all, all + count };
-	span__sort(whole, namesake__cmp_raw, strings);
-	span__for_each_run(whole, family, family)
-		place_family(family, strings);
+	whole = (struct namesake_range){ all, all + count };
+	namesake_range__sort(whole, namesake__cmp_raw, strings);
+	namesake_range__for_each_run(whole, family, family) place_family(family, strings);
 }

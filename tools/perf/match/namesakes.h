@@ -16,7 +16,7 @@ struct namesake {
 	bool is_fixed; /* No other copy of it, under the same raw name, can be in its binary. */
 	bool has_rival; /* Its binary has another function of that name, sampled or not. */
 
-	/* The verdict: where it is, alike for all that are one function. 0 for the only one. */
+	/* Out: the text that tells it from its namesakes, such as its file. 0 if none is needed. */
 	uint32_t place;
 };
 

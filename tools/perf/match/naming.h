@@ -9,7 +9,7 @@
 #include "match/names.h"
 
 /* What a raw function name says. Made once for all inputs, since demangling is slow. */
-struct spelling {
+struct function_spelling {
 	struct spelling_key {
 		uint32_t raw;
 		uint32_t renamed; /* Whether --rename applies. */
@@ -36,7 +36,7 @@ struct comm_alias {
 struct naming {
 	struct names *names;
 	struct rules rules;
-	HASHMAP(struct spelling) spellings;
+	HASHMAP(struct function_spelling) spellings;
 	VECTOR(struct naming_input) inputs;
 	HASHMAP(struct comm_alias) comms;
 	bool *used_renames; /* By the id of the old name. */
@@ -57,8 +57,8 @@ static inline uint32_t naming__text(struct naming *naming, const char *string)
 	return pool__add_string(&naming->names->strings, string);
 }
 
-static inline struct spelling *naming__spelling(const struct naming *naming, size_t input,
-						size_t function)
+static inline struct function_spelling *naming__spelling(const struct naming *naming, size_t input,
+							 size_t function)
 {
 	return &naming->spellings.items[naming->inputs.items[input].spellings[function]];
 }
@@ -74,7 +74,7 @@ void naming__credit(struct naming *naming, uint32_t id, size_t input, const char
 
 /* spelling.c */
 void naming__spell_functions(struct naming *naming);
-uint32_t spelling__full(struct spelling *spelling, struct naming *naming);
+uint32_t spelling__full(struct function_spelling *spelling, struct naming *naming);
 
 /* The pair-*.c files fill their parts of each profile_names. */
 void naming__pair_dsos(struct naming *naming);

@@ -10,7 +10,7 @@ struct presence {
 	uint32_t key;
 	uint32_t nr_inputs, last_input;
 	uint32_t release; /* For a stem: the last dso that had it. */
-	bool varies, crowded; /* Its releases differ; they do within one input. */
+	bool varies, crowded; /* Its releases differ: among all inputs, and within one. */
 };
 
 struct presences {
@@ -59,7 +59,7 @@ static uint32_t naming__comm_of(struct naming *naming, uint32_t program)
 	return pool__add(&naming->names->strings, name, strnlen(name, MAX_COMM_LENGTH));
 }
 
-/* A program's threads are called after it, so they follow. */
+/* Threads are named after their program, so a renamed program renames its comm too. */
 static void naming__call_dso(struct naming *naming, size_t input, size_t dso, uint32_t text,
 			     unsigned int reasons)
 {
@@ -138,7 +138,7 @@ static void naming__pair_releases(struct naming *naming)
 	vector__exit(&releases);
 }
 
-struct candidate {
+struct dso_candidate {
 	uint32_t key; /* Its text. */
 	uint32_t nr_functions;
 	uint64_t samples;
@@ -169,7 +169,7 @@ struct vote {
 
 /* The files that only one of two inputs has, and the evidence that two of them are one. */
 struct election {
-	HASHMAP(struct candidate) candidates;
+	HASHMAP(struct dso_candidate) candidates;
 	HASHMAP(struct membership) members;
 	HASHMAP(struct owner) owners;
 	HASHMAP(struct vote) votes;
@@ -186,7 +186,7 @@ static void election__exit(struct election *election)
 static void election__nominate(struct election *election, const struct naming *naming, size_t input)
 {
 	for (size_t i = 0; i < naming__profile(naming, input)->dsos.len; i++) {
-		struct candidate *candidate = hashmap__findnew(
+		struct dso_candidate *candidate = hashmap__findnew(
 			&election->candidates, &naming->inputs.items[input].dsos[i]);
 
 		candidate->is_old |= !input;
@@ -197,7 +197,7 @@ static void election__nominate(struct election *election, const struct naming *n
 static void election__testify(struct election *election, uint32_t dso, uint32_t feature,
 			      uint64_t samples, bool is_build_id)
 {
-	struct candidate *candidate = hashmap__findnew(&election->candidates, &dso);
+	struct dso_candidate *candidate = hashmap__findnew(&election->candidates, &dso);
 	size_t known = election->members.len;
 	struct owner *owner;
 	struct vote *vote;
@@ -265,8 +265,8 @@ static void election__hear(struct election *election, struct naming *naming, siz
 }
 
 /* A stray sample in some cold function must not outvote the one that a small program runs in. */
-static bool vote__shares_hot_code(const struct vote *vote, const struct candidate *old,
-				  const struct candidate *new)
+static bool vote__shares_hot_code(const struct vote *vote, const struct dso_candidate *old,
+				  const struct dso_candidate *new)
 {
 	return (2 * vote->old_samples > old->samples || 2 * vote->new_samples > new->samples) &&
 	       10 * vote->old_samples > old->samples && 10 * vote->new_samples > new->samples;
@@ -285,18 +285,21 @@ static int vote__cmp(const void *left, const void *right, void *context)
 {
 	const struct vote *a = left, *b = right;
 
-	return compare(b->same_build, a->same_build)   ?:
-		       compare(b->count, a->count)     ?:
-		       compare(a->key.old, b->key.old) ?:
-							 compare(a->key.new, b->key.new);
+	if (b->same_build != a->same_build)
+		return compare(b->same_build, a->same_build);
+	if (b->count != a->count)
+		return compare(b->count, a->count);
+	if (a->key.old != b->key.old)
+		return compare(a->key.old, b->key.old);
+	return compare(a->key.new, b->key.new);
 }
 
 static void election__count(struct election *election)
 {
 	vector__sort(&election->votes, vote__cmp, NULL);
 	vector__for_each(&election->votes, vote) {
-		struct candidate *old = hashmap__findnew(&election->candidates, &vote->key.old);
-		struct candidate *new = hashmap__findnew(&election->candidates, &vote->key.new);
+		struct dso_candidate *old = hashmap__findnew(&election->candidates, &vote->key.old);
+		struct dso_candidate *new = hashmap__findnew(&election->candidates, &vote->key.new);
 		/* One name, such as main, says little about a program that shows several. */
 		bool most = 2 * vote->count > min(old->nr_functions, new->nr_functions) &&
 			    (vote->count > 1 || max(old->nr_functions, new->nr_functions) <= 2);

@@ -10,9 +10,9 @@
 
 /* What is known of a short name, in all inputs and dsos. */
 struct overloads {
-	uint32_t origin; /* The first that has it. */
+	uint32_t origin; /* That of the first function with this short name. */
 	bool shared; /* Another origin has it too. Only then is the rest filled. */
-	bool distinct; /* They are not all one function. */
+	bool distinct; /* The origins are not all one function. */
 	uint32_t signature; /* The first full name that is longer. */
 	uint32_t last_input[2]; /* Plus one: with the name bare, and with a signature. */
 };
@@ -31,7 +31,7 @@ struct build {
 	bool varies;
 };
 
-struct census {
+struct function_index {
 	struct naming *naming;
 	struct overloads *overloads; /* By short name. */
 	struct build *builds; /* By a dso's name id. */
@@ -39,12 +39,12 @@ struct census {
 	VECTOR(struct namesake) members;
 };
 
-static void census__exit(struct census *census)
+static void function_index__exit(struct function_index *functions)
 {
-	free(census->overloads);
-	free(census->builds);
-	hashmap__exit(&census->families);
-	vector__exit(&census->members);
+	free(functions->overloads);
+	free(functions->builds);
+	hashmap__exit(&functions->families);
+	vector__exit(&functions->members);
 }
 
 /*
@@ -64,12 +64,12 @@ static void overloads__add(struct overloads *overloads, uint32_t full, bool has_
 	}
 }
 
-static void census__find_overloads(struct census *census)
+static void function_index__find_overloads(struct function_index *functions)
 {
-	struct naming *naming = census->naming;
+	struct naming *naming = functions->naming;
 
 	vector__for_each(&naming->spellings, spelling) {
-		struct overloads *overloads = &census->overloads[spelling->brief];
+		struct overloads *overloads = &functions->overloads[spelling->brief];
 
 		overloads->origin = overloads->origin ?: spelling->origin;
 		overloads->shared |= overloads->origin != spelling->origin;
@@ -78,8 +78,8 @@ static void census__find_overloads(struct census *census)
 		const struct profile *profile = naming->names->profiles.items[input].profile;
 
 		for (size_t i = 0; i < profile->functions.len; i++) {
-			struct spelling *spelling = naming__spelling(naming, input, i);
-			struct overloads *overloads = &census->overloads[spelling->brief];
+			struct function_spelling *spelling = naming__spelling(naming, input, i);
+			struct overloads *overloads = &functions->overloads[spelling->brief];
 			uint32_t full = overloads->shared ? spelling__full(spelling, naming) : 0;
 
 			if (full)
@@ -89,31 +89,32 @@ static void census__find_overloads(struct census *census)
 	}
 }
 
-static uint32_t census__text(const struct census *census, struct spelling *spelling)
+static uint32_t function_index__text(const struct function_index *functions,
+				     struct function_spelling *spelling)
 {
-	const struct overloads *overloads = &census->overloads[spelling->brief];
+	const struct overloads *overloads = &functions->overloads[spelling->brief];
 
 	if (overloads->distinct)
-		return spelling__full(spelling, census->naming);
-	if (census->naming->names->opts->full_names)
-		return overloads->signature ?: spelling__full(spelling, census->naming);
+		return spelling__full(spelling, functions->naming);
+	if (functions->naming->names->opts->full_names)
+		return overloads->signature ?: spelling__full(spelling, functions->naming);
 	return spelling->brief;
 }
 
-static void census__compare_builds(struct census *census)
+static void function_index__compare_builds(struct function_index *functions)
 {
-	const struct names *names = census->naming->names;
+	const struct names *names = functions->naming->names;
 
 	vector__for_each(&names->profiles, ids) {
 		const struct profile *profile = ids->profile;
 		AUTO_FREE bool *sampled = xcalloc(profile->dsos.len, sizeof(*sampled));
 
-		/* perf records no build-id for the others. */
+		/* perf records a build-id only for the dsos that have samples. */
 		vector__for_each(&profile->frames, frame)
 			sampled[frame->key.dso] = true;
 		for (size_t i = 0; i < profile->dsos.len; i++) {
 			const struct build_id *id = &profile->dsos.items[i].build_id;
-			struct build *build = &census->builds[ids->dsos[i]];
+			struct build *build = &functions->builds[ids->dsos[i]];
 
 			if (!sampled[i])
 				continue;
@@ -125,7 +126,7 @@ static void census__compare_builds(struct census *census)
 }
 
 /* The name of a function's source file, where that tells it from others. */
-static uint32_t naming__file(struct naming *naming, const struct spelling *spelling,
+static uint32_t naming__file(struct naming *naming, const struct function_spelling *spelling,
 			     const char *unit)
 {
 	const char *mark = naming__string(naming, spelling->mark);
@@ -151,18 +152,19 @@ static uint32_t column_of(const char *mark)
 	return colon != strchr(mark, ':') ? strtoul(colon + 1, NULL, 10) : 0;
 }
 
-static void census__enrol(struct census *census, size_t input, size_t index)
+static void function_index__add(struct function_index *functions, size_t input, size_t index)
 {
-	struct naming *naming = census->naming;
+	struct naming *naming = functions->naming;
 	const struct profile_names *ids = &naming->names->profiles.items[input];
 	const struct function *function = &ids->profile->functions.items[index];
-	struct spelling *spelling = naming__spelling(naming, input, index);
-	struct family_key key = { census__text(census, spelling), ids->dsos[function->key.dso] };
-	struct family *family = hashmap__findnew(&census->families, &key);
+	struct function_spelling *spelling = naming__spelling(naming, input, index);
+	struct family_key key = { function_index__text(functions, spelling),
+				  ids->dsos[function->key.dso] };
+	struct family *family = hashmap__findnew(&functions->families, &key);
 	const char *origin = naming__string(naming, spelling->origin);
 	bool inlined = function->key.start == INLINED_START;
 	struct namesake member = {
-		.family = family - census->families.items,
+		.family = family - functions->families.items,
 		.input = input,
 		.function = index,
 		.raw = spelling->key.raw,
@@ -187,23 +189,23 @@ static void census__enrol(struct census *census, size_t input, size_t index)
 	family->file = member.file;
 	family->mark = member.mark;
 	family->last_input = input + 1;
-	vector__push(&census->members, member);
+	vector__push(&functions->members, member);
 }
 
 /* Few families are mixed, so those are moved to the front and the rest is never sorted. */
-static void census__place_namesakes(struct census *census)
+static void function_index__place_namesakes(struct function_index *functions)
 {
 	size_t count = 0;
 
-	vector__for_each(&census->members, member) {
-		if (census->families.items[member->family].mixed) {
-			struct namesake other = census->members.items[count];
+	vector__for_each(&functions->members, member) {
+		if (functions->families.items[member->family].mixed) {
+			struct namesake other = functions->members.items[count];
 
-			census->members.items[count++] = *member;
+			functions->members.items[count++] = *member;
 			*member = other;
 		}
 	}
-	namesakes__place(census->members.items, count, &census->naming->names->strings);
+	namesakes__place(functions->members.items, count, &functions->naming->names->strings);
 }
 
 /* perf's mark for the frames that a dso is expected to have. */
@@ -215,15 +217,17 @@ static int32_t usual_level(const struct profile_dso *dso)
 	return kernel ? 'k' : '.';
 }
 
-static void census__name_member(struct census *census, const struct namesake *member)
+static void function_index__name_member(struct function_index *functions,
+					const struct namesake *member)
 {
-	struct naming *naming = census->naming;
+	struct naming *naming = functions->naming;
 	struct names *names = naming->names;
 	struct profile_names *ids = &names->profiles.items[member->input];
-	const struct spelling *spelling = naming__spelling(naming, member->input, member->function);
+	const struct function_spelling *spelling =
+		naming__spelling(naming, member->input, member->function);
 	struct name_key key = {
 		.kind = NAME_SYMBOL,
-		.text = census->families.items[member->family].key.text,
+		.text = functions->families.items[member->family].key.text,
 		.number = usual_level(&ids->profile->dsos.items[member->binary]),
 	};
 	uint32_t id;
@@ -243,7 +247,7 @@ static void census__name_member(struct census *census, const struct namesake *me
 static struct name_key naming__nameless(const struct naming *naming, uint32_t text, uint32_t dso)
 {
 	return (struct name_key){ NAME_SYMBOL, text,
-				  .scope = naming->names->lacks & NEED_DSO ? 0 : dso };
+				  .scope = naming->names->missing_fields & NEED_DSO ? 0 : dso };
 }
 
 static struct name_key naming__address(struct naming *naming, uint32_t dso, uint64_t offset)
@@ -254,14 +258,15 @@ static struct name_key naming__address(struct naming *naming, uint32_t dso, uint
 }
 
 /* A function without a name is known by its start, but only within one build. */
-static void census__name_extent(struct census *census, struct profile_names *ids, size_t index)
+static void function_index__name_extent(struct function_index *functions, struct profile_names *ids,
+					size_t index)
 {
 	const struct function_key *function = &ids->profile->functions.items[index].key;
-	struct naming *naming = census->naming;
+	struct naming *naming = functions->naming;
 	uint32_t dso = ids->dsos[function->dso];
 	struct name_key key = naming__nameless(naming, naming__text(naming, UNKNOWN_NAME), dso);
 
-	if (!census->builds[dso].varies && function->start != INLINED_START)
+	if (!functions->builds[dso].varies && function->start != INLINED_START)
 		key = naming__address(naming, dso, function->start);
 	key.number = usual_level(&ids->profile->dsos.items[function->dso]);
 	ids->functions[index] = names__add(naming->names, key);
@@ -300,29 +305,29 @@ static void naming__name_frames(struct naming *naming, struct profile_names *ids
 void naming__pair_functions(struct naming *naming)
 {
 	struct names *names = naming->names;
-	CLEANUP(census__exit)
-	struct census census = {
+	CLEANUP(function_index__exit)
+	struct function_index functions = {
 		.naming = naming,
-		.overloads = xcalloc(pool__count(&names->strings), sizeof(*census.overloads)),
-		.builds = xcalloc(names->all.len, sizeof(*census.builds)),
+		.overloads = xcalloc(pool__count(&names->strings), sizeof(*functions.overloads)),
+		.builds = xcalloc(names->all.len, sizeof(*functions.builds)),
 	};
 
 	if (naming__is_smart(naming))
-		census__find_overloads(&census);
-	census__compare_builds(&census);
+		function_index__find_overloads(&functions);
+	function_index__compare_builds(&functions);
 	for (size_t input = 0; input < naming->inputs.len; input++) {
 		struct profile_names *ids = &names->profiles.items[input];
 
 		ids->functions = xcalloc(ids->profile->functions.len, sizeof(*ids->functions));
 		for (size_t i = 0; i < ids->profile->functions.len; i++)
 			if (ids->profile->functions.items[i].key.name)
-				census__enrol(&census, input, i);
+				function_index__add(&functions, input, i);
 			else
-				census__name_extent(&census, ids, i);
+				function_index__name_extent(&functions, ids, i);
 	}
-	census__place_namesakes(&census);
-	vector__for_each(&census.members, member)
-		census__name_member(&census, member);
+	function_index__place_namesakes(&functions);
+	vector__for_each(&functions.members, member)
+		function_index__name_member(&functions, member);
 	vector__for_each(&names->profiles, ids)
 		naming__name_frames(naming, ids);
 }

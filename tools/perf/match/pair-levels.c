@@ -21,7 +21,7 @@ void naming__pair_levels(struct naming *naming)
 	const struct names *names = naming->names;
 	AUTO_FREE bool *known = NULL;
 
-	if (!(names->lacks & LACKS_LEVELS))
+	if (!(names->missing_fields & LACKS_LEVELS))
 		return;
 	known = xcalloc(names->all.len, sizeof(*known));
 	vector__for_each(&names->profiles, ids)

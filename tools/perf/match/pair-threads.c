@@ -40,7 +40,7 @@ void naming__pair_comms(struct naming *naming)
 }
 
 /* A row for threads. Each input may take it once. */
-struct seat {
+struct thread_row {
 	struct seat_key {
 		int32_t pid, tid; /* Of the first thread that took it. */
 		uint32_t comm;
@@ -49,15 +49,15 @@ struct seat {
 	size_t taken_by; /* An input's index plus one. */
 };
 
-/* The seats of one comm, in order of appearance. */
+/* The rows of one comm, in order of appearance. */
 struct bench {
 	uint32_t key;
-	VECTOR(uint32_t) seats;
+	VECTOR(uint32_t) rows;
 	size_t next;
 };
 
-struct seating {
-	HASHMAP(struct seat) seats;
+struct thread_pairing {
+	HASHMAP(struct thread_row) rows;
 	HASHMAP(struct bench) benches;
 };
 
@@ -70,39 +70,41 @@ static int arrival__cmp(const void *left, const void *right)
 {
 	const struct arrival *a = left, *b = right;
 
-	return compare(a->thread->first_seen, b->thread->first_seen) ?:
-								       compare(a->thread, b->thread);
+	if (a->thread->first_seen != b->thread->first_seen)
+		return compare(a->thread->first_seen, b->thread->first_seen);
+	return compare(a->thread, b->thread);
 }
 
-static struct seat *seating__next_free(struct seating *seating, uint32_t comm, size_t input)
+static struct thread_row *thread_pairing__next_free(struct thread_pairing *pairing, uint32_t comm,
+						    size_t input)
 {
-	struct bench *bench = hashmap__findnew(&seating->benches, &comm);
+	struct bench *bench = hashmap__findnew(&pairing->benches, &comm);
 
-	while (bench->next < bench->seats.len) {
-		struct seat *seat = &seating->seats.items[bench->seats.items[bench->next++]];
+	while (bench->next < bench->rows.len) {
+		struct thread_row *row = &pairing->rows.items[bench->rows.items[bench->next++]];
 
-		if (seat->taken_by != input + 1)
-			return seat;
+		if (row->taken_by != input + 1)
+			return row;
 	}
 	return NULL;
 }
 
-static struct seat *seating__add(struct seating *seating, struct naming *naming,
-				 const struct seat_key *key)
+static struct thread_row *thread_pairing__add(struct thread_pairing *pairing, struct naming *naming,
+					      const struct seat_key *key)
 {
-	struct seat *seat = hashmap__findnew(&seating->seats, key);
-	struct bench *bench = hashmap__findnew(&seating->benches, &key->comm);
+	struct thread_row *row = hashmap__findnew(&pairing->rows, key);
+	struct bench *bench = hashmap__findnew(&pairing->benches, &key->comm);
 	uint32_t text = pool__printf(&naming->names->strings, "%d:%s", key->tid,
 				     naming__string(naming, key->comm));
 
-	seat->name =
+	row->name =
 		names__add(naming->names, (struct name_key){ NAME_PID, text, .number = key->tid });
-	vector__push(&bench->seats, seat - seating->seats.items);
-	return seat;
+	vector__push(&bench->rows, row - pairing->rows.items);
+	return row;
 }
 
-/* A thread that an earlier input had, with the same ids, is that thread: it keeps its seat. */
-static void seating__seat(struct seating *seating, struct naming *naming, size_t input)
+/* A thread that an earlier input had, with the same ids, is that thread: it keeps its row. */
+static void thread_pairing__row(struct thread_pairing *pairing, struct naming *naming, size_t input)
 {
 	struct profile_names *ids = &naming->names->profiles.items[input];
 	const struct profile *profile = ids->profile;
@@ -114,41 +116,41 @@ static void seating__seat(struct seating *seating, struct naming *naming, size_t
 		const struct profile_thread *thread = &profile->threads.items[i];
 		uint32_t comm = naming__comm(naming, input, profile__string(profile, thread->comm),
 					     &(unsigned int){ 0 });
-		struct seat *own;
+		struct thread_row *own;
 
 		arrivals[i] = (struct arrival){ thread, { thread->pid, thread->tid, comm } };
-		own = hashmap__find(&seating->seats, &arrivals[i].key);
+		own = hashmap__find(&pairing->rows, &arrivals[i].key);
 		if (own)
 			own->taken_by = input + 1;
 	}
 	qsort(arrivals, count, sizeof(*arrivals), arrival__cmp);
-	vector__for_each(&seating->benches, bench)
+	vector__for_each(&pairing->benches, bench)
 		bench->next = 0;
 
 	for (const struct arrival *arrival = arrivals; arrival < arrivals + count; arrival++) {
 		const struct profile_thread *thread = arrival->thread;
-		struct seat *seat = hashmap__find(&seating->seats, &arrival->key);
+		struct thread_row *row = hashmap__find(&pairing->rows, &arrival->key);
 		uint32_t spelled = pool__printf(&naming->names->strings, "%d:%s", thread->tid,
 						profile__string(profile, thread->comm));
 
-		if (!seat && naming__is_smart(naming))
-			seat = seating__next_free(seating, arrival->key.comm, input);
-		seat = seat ?: seating__add(seating, naming, &arrival->key);
-		seat->taken_by = input + 1;
-		ids->threads[thread - profile->threads.items] = seat->name;
-		naming__credit(naming, seat->name, input, naming__string(naming, spelled),
+		if (!row && naming__is_smart(naming))
+			row = thread_pairing__next_free(pairing, arrival->key.comm, input);
+		row = row ?: thread_pairing__add(pairing, naming, &arrival->key);
+		row->taken_by = input + 1;
+		ids->threads[thread - profile->threads.items] = row->name;
+		naming__credit(naming, row->name, input, naming__string(naming, spelled),
 			       1U << BY_ORDER);
 	}
 }
 
 void naming__pair_threads(struct naming *naming)
 {
-	struct seating seating = { 0 };
+	struct thread_pairing pairing = { 0 };
 
 	for (size_t input = 0; input < naming->inputs.len; input++)
-		seating__seat(&seating, naming, input);
-	vector__for_each(&seating.benches, bench)
-		vector__exit(&bench->seats);
-	hashmap__exit(&seating.benches);
-	hashmap__exit(&seating.seats);
+		thread_pairing__row(&pairing, naming, input);
+	vector__for_each(&pairing.benches, bench)
+		vector__exit(&bench->rows);
+	hashmap__exit(&pairing.benches);
+	hashmap__exit(&pairing.rows);
 }

@@ -2,6 +2,7 @@
 #include "match/pair.h"
 
 #include "match/inlined.h"
+#include "match/lambdas.h"
 #include "match/naming.h"
 #include "match/source-lines.h"
 
@@ -74,6 +75,8 @@ void names__pair(struct names *names, unsigned int needs, struct strlist *warnin
 
 	while (naming.inputs.len < names->profiles.len)
 		vector__push(&naming.inputs, { 0 });
+	if (names->opts->inlines)
+		names__adopt_symbols(names);
 	naming__spell_functions(&naming);
 	naming__pair_dsos(&naming);
 	if (needs & NEED_SYMBOL) {

@@ -31,7 +31,7 @@ enum meaning { NOISE, PART, MARK };
  * Where a name holds `marker`, and `pattern` matches from there, the pattern's first group gives
  * way to `replacement`. Few names hold a marker, so few meet a regular expression.
  */
-struct rule {
+struct name_rule {
 	enum rule_subject subject;
 	const char *marker, *pattern, *replacement;
 	enum reason reason;
@@ -52,7 +52,7 @@ struct rule {
 	}
 
 /* clang-format off */
-static const struct rule all_rules[] = {
+static const struct name_rule all_rules[] = {
 	/* The same suffixes, as a demangler writes them */
 	{ OF_FUNCTION, " [clone .", "^( \\[clone \\.(lto_priv|llvm|__uniq)\\.[0-9A-F]+])",
 	  "", BY_CLONE, MARK },
@@ -118,7 +118,7 @@ static const struct rule all_rules[] = {
 /* No real name needs so many tries of one rule. It keeps the time linear for any other. */
 #define MAX_TRIES 16
 
-static const regex_t *rules__compiled(struct rules *rules, const struct rule *rule)
+static const regex_t *rules__compiled(struct rules *rules, const struct name_rule *rule)
 {
 	regex_t **regex;
 
@@ -132,7 +132,7 @@ static const regex_t *rules__compiled(struct rules *rules, const struct rule *ru
 	return *regex;
 }
 
-static void stem__cut(struct stem *stem, const struct rule *rule, size_t start, size_t end)
+static void stem__cut(struct stem *stem, const struct name_rule *rule, size_t start, size_t end)
 {
 	AUTO_FREE char *text = stem->text;
 
@@ -146,7 +146,7 @@ static void stem__cut(struct stem *stem, const struct rule *rule, size_t start, 
 	stem->reasons |= 1U << rule->reason;
 }
 
-static void rules__try(struct rules *rules, const struct rule *rule, struct stem *stem)
+static void rules__try(struct rules *rules, const struct name_rule *rule, struct stem *stem)
 {
 	const char *found = strstr(stem->text, rule->marker);
 

@@ -5,20 +5,20 @@
 
 #define NONE UINT32_MAX
 
-struct place {
+struct file_line {
 	uint32_t file; /* A name id. */
 	uint32_t line;
 };
 
-/* A place, and what is known to be there. */
+/* From a file and line to the block that starts there, or to the line's row. */
 struct link {
-	struct place key;
+	struct file_line key;
 	uint32_t target; /* Its position plus one; 0 until it is known. */
 };
 
 /* Instances of a template and inlined copies are many functions, but one block. */
 struct block {
-	struct place start; /* In the newest profile that has it. */
+	struct file_line start; /* In the newest profile that has it. */
 	uint32_t claimed; /* The last round in which a profile had it. */
 };
 
@@ -83,7 +83,7 @@ static void function_start__set(struct function_start *start, uint32_t value)
 static uint32_t side__add_function(struct side *side, const struct names *names, uint32_t index)
 {
 	const struct function *function = &side->ids->profile->functions.items[index];
-	struct place start = { side->files[function->file], function->first_line };
+	struct file_line start = { side->files[function->file], function->first_line };
 	struct function_in_file key = { names__get(names, side->ids->functions[index])->key.text,
 					start.file };
 
@@ -110,12 +110,13 @@ static void side__collect(struct side *side, const struct names *names)
 		*use = (struct line_use){ .line = NONE, .file = file ? side->files[file] : NONE };
 		if (!location->file || !location->line)
 			continue;
-		use->line =
-			hashmap__id(&side->lines, &((struct place){ use->file, location->line }));
+		use->line = hashmap__id(&side->lines,
+					&((struct file_line){ use->file, location->line }));
 		/* A line from another file than its function counts from the top of that file. */
 		if (names->opts->match == MATCH_EXACT || function->file != file ||
 		    !function->first_line) {
-			use->start = hashmap__id(&side->starts, &((struct place){ use->file, 0 }));
+			use->start =
+				hashmap__id(&side->starts, &((struct file_line){ use->file, 0 }));
 			continue;
 		}
 		if (!starts[location->function])
@@ -128,7 +129,7 @@ static void side__collect(struct side *side, const struct names *names)
 static struct link *side__start_of(const struct side *side, const struct function_start *function)
 {
 	return hashmap__find(&side->starts,
-			     &((struct place){ function->key.file, function->value }));
+			     &((struct file_line){ function->key.file, function->value }));
 }
 
 static void pairer__claim_block(struct pairer *pairer, struct link *start, uint32_t block)
@@ -141,8 +142,8 @@ static void pairer__claim_block(struct pairer *pairer, struct link *start, uint3
 
 static int link__cmp(const void *left, const void *right, void *unused)
 {
-	const struct place *a = &(*(struct link *const *)left)->key;
-	const struct place *b = &(*(struct link *const *)right)->key;
+	const struct file_line *a = &(*(struct link *const *)left)->key;
+	const struct file_line *b = &(*(struct link *const *)right)->key;
 
 	return compare(a->file, b->file) ?: compare(a->line, b->line);
 }
@@ -163,7 +164,7 @@ static void pairer__pair_by_position(struct pairer *pairer, struct side *side)
 			shift = 0;
 		file = start->key.file;
 
-		struct place moved = { file, start->key.line + shift };
+		struct file_line moved = { file, start->key.line + shift };
 		const struct link *known = hashmap__find(&pairer->blocks_by_start, &moved);
 
 		if (known)
@@ -202,8 +203,9 @@ static void pairer__pair_blocks(struct pairer *pairer, struct side *side)
 			function->value == NONE ? NONE : side__start_of(side, function)->target);
 }
 
-/* Other code may stand at this place in a newer profile, and two rows must not read the same. */
-static uint32_t pairer__add_row(struct pairer *pairer, const struct side *side, struct place place)
+/* Other code may stand on this line in a newer profile, and two rows must not read the same. */
+static uint32_t pairer__add_row(struct pairer *pairer, const struct side *side,
+				struct file_line place)
 {
 	struct names *names = pairer->names;
 	struct link *link = hashmap__findnew(&pairer->rows_by_place, &place);
@@ -290,11 +292,11 @@ static void pairer__name_frames(struct pairer *pairer, const struct side *side,
 	ids->srclines = xcalloc(profile_names__nr_frames(ids), sizeof(*ids->srclines));
 	ids->srcfiles = xcalloc(profile_names__nr_frames(ids), sizeof(*ids->srcfiles));
 	for (size_t i = 0; i < profile_names__nr_frames(ids); i++) {
-		const struct line_use *use =
-			&side->uses[i < profile->frames.len ?
-					    profile->frames.items[i].source_locations :
-					    pool__count(&profile->source_locations) + i -
-						    profile->frames.len];
+		size_t nr_own = profile->frames.len;
+		size_t first_host = pool__count(&profile->source_locations);
+		size_t id = i < nr_own ? profile->frames.items[i].source_locations :
+					 first_host + i - nr_own;
+		const struct line_use *use = &side->uses[id];
 
 		ids->srcfiles[i] = use->file != NONE ? use->file :
 						       names__stand_in(pairer->names, NAME_SRCFILE,

@@ -14,14 +14,14 @@ static uint32_t naming__readable(struct naming *naming, uint32_t origin, enum de
 }
 
 /* Most functions never need it. */
-uint32_t spelling__full(struct spelling *spelling, struct naming *naming)
+uint32_t spelling__full(struct function_spelling *spelling, struct naming *naming)
 {
 	if (!spelling->full)
 		spelling->full = naming__readable(naming, spelling->origin, DEMANGLE_FULL);
 	return spelling->full;
 }
 
-static void spelling__apply_rules(struct spelling *spelling, struct naming *naming)
+static void spelling__apply_rules(struct function_spelling *spelling, struct naming *naming)
 {
 	CLEANUP(stem__exit)
 	struct stem stem = rules__apply(&naming->rules, OF_FUNCTION,
@@ -39,12 +39,12 @@ static void spelling__apply_rules(struct spelling *spelling, struct naming *nami
 }
 
 /* A short name stands for all its overloads, which keep their signatures. */
-static void spelling__rename(struct spelling *spelling, struct naming *naming)
+static void spelling__rename(struct function_spelling *spelling, struct naming *naming)
 {
 	const char *full = naming__string(naming, spelling__full(spelling, naming));
 	const char *brief = naming__string(naming, spelling->brief);
-	const char *whole = naming__rename(naming, naming__string(naming, spelling->key.raw)) ?:
-				    naming__rename(naming, full);
+	const char *raw = naming__string(naming, spelling->key.raw);
+	const char *whole = naming__rename(naming, raw) ?: naming__rename(naming, full);
 	const char *name = whole ?: naming__rename(naming, brief);
 	const char *within = strstr(full, brief);
 
@@ -63,7 +63,7 @@ static void spelling__rename(struct spelling *spelling, struct naming *naming)
 static uint32_t naming__spell(struct naming *naming, const char *raw, bool renamed)
 {
 	struct spelling_key key = { naming__text(naming, raw), renamed };
-	struct spelling *spelling = hashmap__findnew(&naming->spellings, &key);
+	struct function_spelling *spelling = hashmap__findnew(&naming->spellings, &key);
 
 	if (key.raw && !spelling->origin) {
 		spelling->origin = key.raw;
@@ -79,15 +79,12 @@ static uint32_t naming__spell(struct naming *naming, const char *raw, bool renam
 void naming__spell_functions(struct naming *naming)
 {
 	for (size_t input = 0; input < naming->inputs.len; input++) {
-		const struct profile *profile = naming->names->profiles.items[input].profile;
-		uint32_t *ids = xcalloc(profile->functions.len, sizeof(*ids));
+		const struct profile_names *own = &naming->names->profiles.items[input];
+		uint32_t *ids = xcalloc(own->profile->functions.len, sizeof(*ids));
 		bool renamed = naming__renames_apply(naming, input);
 
-		for (size_t i = 0; i < profile->functions.len; i++) {
-			uint32_t raw = profile->functions.items[i].key.name;
-
-			ids[i] = naming__spell(naming, profile__string(profile, raw), renamed);
-		}
+		for (size_t i = 0; i < own->profile->functions.len; i++)
+			ids[i] = naming__spell(naming, profile_names__raw_name(own, i), renamed);
 		naming->inputs.items[input].spellings = ids;
 	}
 }

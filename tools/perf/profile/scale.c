@@ -66,7 +66,19 @@ static void profile__measure(const struct profile *profile, const char *unit, lo
 	}
 }
 
-static void profiles__align_unit(const struct profiles *profiles, const char *unit)
+static struct profile *profile__copy_costs(const struct profile *profile, struct arena *arena)
+{
+	struct profile *copy = arena__copy(arena, profile, sizeof(*profile));
+
+	copy->events.items = arena__copy(arena, profile->events.items,
+					 profile->events.len * sizeof(*profile->events.items));
+	copy->samples.items = arena__copy(arena, profile->samples.items,
+					  profile->samples.len * sizeof(*profile->samples.items));
+	return copy;
+}
+
+static void profiles__align_unit(const struct profiles *profiles, struct profile **aligned,
+				 const char *unit, struct arena *arena)
 {
 	unsigned int decimals = 0;
 	long double total = 0;
@@ -74,15 +86,24 @@ static void profiles__align_unit(const struct profiles *profiles, const char *un
 	vector__for_each(profiles, profile)
 		profile__measure(*profile, unit, &total, &decimals);
 	decimals = decimals_that_fit(total, decimals);
-	vector__for_each(profiles, profile)
-		for (uint32_t i = 0; i < (*profile)->events.len; i++)
-			if (!strcmp(profile__string(*profile, (*profile)->events.items[i].unit),
-				    unit))
-				profile__rescale(*profile, i, decimals);
+	for (size_t i = 0; i < profiles->len; i++) {
+		const struct profile *profile = profiles->items[i];
+
+		vector__for_each(&profile->events, event) {
+			if (event->decimals == decimals ||
+			    strcmp(profile__string(profile, event->unit), unit) != 0)
+				continue;
+			if (aligned[i] == profile)
+				aligned[i] = profile__copy_costs(profile, arena);
+			profile__rescale(aligned[i], event - profile->events.items, decimals);
+		}
+	}
 }
 
-void profiles__align_scales(const struct profiles *profiles)
+struct profiles profiles__with_aligned_scales(const struct profiles *profiles, struct arena *arena)
 {
+	struct profile **aligned =
+		arena__copy(arena, profiles->items, profiles->len * sizeof(struct profile *));
 	CLEANUP(pool__exit) struct pool units = { 0 };
 
 	vector__for_each(profiles, profile)
@@ -90,7 +111,8 @@ void profiles__align_scales(const struct profiles *profiles)
 			if (event->decimals)
 				pool__add_string(&units, profile__string(*profile, event->unit));
 	for (uint32_t id = 1; id < pool__count(&units); id++)
-		profiles__align_unit(profiles, pool__string(&units, id));
+		profiles__align_unit(profiles, aligned, pool__string(&units, id), arena);
+	return (struct profiles){ aligned, .len = profiles->len };
 }
 
 char *period__format(uint64_t period, unsigned int decimals, char text[PERIOD_TEXT_SIZE])

@@ -24,8 +24,12 @@ void profile__rescale(struct profile *profile, uint32_t index, unsigned int deci
 uint64_t profile_event__true_period(const struct profile_event *event, uint64_t period);
 /* Multiplies an event's periods by its period_factor, which it then no longer needs. */
 void profile__correct_periods(struct profile *profile, uint32_t index);
-/* Gives all events of one unit the same decimals, so that their periods can be compared. */
-void profiles__align_scales(const struct profiles *profiles);
+/*
+ * @profiles with the same decimals in all events of one unit, so that their periods can be
+ * compared. A profile that needs other decimals is replaced by a copy, which borrows all but its
+ * events and samples. The list and the copies are in @arena.
+ */
+struct profiles profiles__with_aligned_scales(const struct profiles *profiles, struct arena *arena);
 
 /* 1.5 for 1500 with three decimals. Returns @text. */
 char *period__format(uint64_t period, unsigned int decimals, char text[PERIOD_TEXT_SIZE]);

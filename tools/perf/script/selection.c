@@ -15,7 +15,7 @@ struct verdict {
 };
 
 struct selection {
-	struct matcher matchers[NR_NAME_KINDS]; /* Those without patterns stay all zeros. */
+	struct pattern_matcher matchers[NR_NAME_KINDS]; /* Those without patterns stay all zeros. */
 	struct rules rules;
 	HASHMAP(struct verdict) verdicts;
 };
@@ -28,7 +28,7 @@ struct selection *selection__new(const struct filter_opts *opts)
 		if (pool__count(&opts->patterns[kind]) == 1)
 			continue;
 		selection = selection ?: xcalloc(1, sizeof(*selection));
-		matcher__init(&selection->matchers[kind], &opts->patterns[kind]);
+		pattern_matcher__init(&selection->matchers[kind], &opts->patterns[kind]);
 	}
 	return selection;
 }
@@ -38,23 +38,23 @@ void selection__delete(struct selection *selection)
 	if (!selection)
 		return;
 	for (enum name_kind kind = 0; kind < NR_NAME_KINDS; kind++)
-		matcher__exit(&selection->matchers[kind]);
+		pattern_matcher__exit(&selection->matchers[kind]);
 	rules__exit(&selection->rules);
 	hashmap__exit(&selection->verdicts);
 	free(selection);
 }
 
 /* Here and below every name is tried, so that no pattern is wrongly said to match nothing. */
-static bool matcher__try_dso(struct matcher *matcher, struct rules *rules,
-			     const struct script_place *place)
+static bool pattern_matcher__try_dso(struct pattern_matcher *matcher, struct rules *rules,
+				     const struct script_place *place)
 {
 	CLEANUP(stem__exit) struct stem file = rules__apply(rules, OF_FILE, place->dso_name);
 	CLEANUP(stem__exit) struct stem release = rules__apply(rules, OF_RELEASE, file.text);
-	bool found = matcher__try(matcher, file.text);
+	bool found = pattern_matcher__try(matcher, file.text);
 
-	found |= matcher__try_exact(matcher, release.text);
-	found |= matcher__try_exact(matcher, place->dso_name);
-	found |= matcher__try_exact(matcher, place->dso);
+	found |= pattern_matcher__try_exact(matcher, release.text);
+	found |= pattern_matcher__try_exact(matcher, place->dso_name);
+	found |= pattern_matcher__try_exact(matcher, place->dso);
 	return found;
 }
 
@@ -74,21 +74,21 @@ static struct strlist symbol__remarks(const struct symbol *symbol, const struct 
 	return remarks;
 }
 
-static bool matcher__try_remarked(struct matcher *matcher, const char *name,
-				  const struct strlist *remarks)
+static bool pattern_matcher__try_remarked(struct pattern_matcher *matcher, const char *name,
+					  const struct strlist *remarks)
 {
-	bool found = matcher__try_exact(matcher, name);
+	bool found = pattern_matcher__try_exact(matcher, name);
 
 	vector__for_each(remarks, remark) {
 		AUTO_FREE char *text = xasprintf("%s (%s)", name, *remark);
 
-		found |= matcher__try_exact(matcher, text);
+		found |= pattern_matcher__try_exact(matcher, text);
 	}
 	return found;
 }
 
-static bool matcher__try_function(struct matcher *matcher, struct rules *rules,
-				  const struct script_place *place)
+static bool pattern_matcher__try_function(struct pattern_matcher *matcher, struct rules *rules,
+					  const struct script_place *place)
 {
 	const struct symbol *raw = &place->raw;
 	CLEANUP(stem__exit) struct stem stem = rules__apply(rules, OF_FUNCTION, raw->name);
@@ -96,34 +96,36 @@ static bool matcher__try_function(struct matcher *matcher, struct rules *rules,
 	AUTO_FREE char *brief = demangle(stem.text, DEMANGLE_SHORT) ?: without_signature(stem.text);
 	AUTO_FREE char *full = demangle(stem.text, DEMANGLE_FULL);
 	AUTO_FREE char *as_spelled = demangle(raw->name, DEMANGLE_FULL);
-	bool found = matcher__try(matcher, brief ?: stem.text);
+	bool found = pattern_matcher__try(matcher, brief ?: stem.text);
 
-	found |= matcher__try_remarked(matcher, brief ?: stem.text, &remarks);
-	found |= matcher__try_remarked(matcher, full ?: stem.text, &remarks);
-	found |= matcher__try_exact(matcher, raw->name);
-	found |= matcher__try_exact(matcher, place->symbol);
-	found |= as_spelled && matcher__try_exact(matcher, as_spelled);
+	found |= pattern_matcher__try_remarked(matcher, brief ?: stem.text, &remarks);
+	found |= pattern_matcher__try_remarked(matcher, full ?: stem.text, &remarks);
+	found |= pattern_matcher__try_exact(matcher, raw->name);
+	found |= pattern_matcher__try_exact(matcher, place->symbol);
+	found |= as_spelled && pattern_matcher__try_exact(matcher, as_spelled);
 	return found;
 }
 
-static bool matcher__try_nameless(struct matcher *matcher, const struct symbol *extent)
+static bool pattern_matcher__try_nameless(struct pattern_matcher *matcher,
+					  const struct symbol *extent)
 {
 	AUTO_FREE char *start = xasprintf("0x%016" PRIx64, extent->start);
-	bool found = matcher__try(matcher, UNKNOWN_PLACE);
+	bool found = pattern_matcher__try(matcher, UNKNOWN_PLACE);
 
-	found |= extent->name && matcher__try(matcher, start);
+	found |= extent->name && pattern_matcher__try(matcher, start);
 	return found;
 }
 
 static bool selection__admits_code(struct selection *selection, const struct script_place *place)
 {
-	struct matcher *dsos = &selection->matchers[NAME_DSO];
-	struct matcher *symbols = &selection->matchers[NAME_SYMBOL];
-	bool admits = !dsos->patterns || matcher__try_dso(dsos, &selection->rules, place);
+	struct pattern_matcher *dsos = &selection->matchers[NAME_DSO];
+	struct pattern_matcher *symbols = &selection->matchers[NAME_SYMBOL];
+	bool admits = !dsos->patterns || pattern_matcher__try_dso(dsos, &selection->rules, place);
 
 	if (symbols->patterns)
-		admits &= place->symbol ? matcher__try_function(symbols, &selection->rules, place) :
-					  matcher__try_nameless(symbols, &place->raw);
+		admits &= place->symbol ?
+				  pattern_matcher__try_function(symbols, &selection->rules, place) :
+				  pattern_matcher__try_nameless(symbols, &place->raw);
 	return admits;
 }
 
@@ -133,19 +135,19 @@ bool selection__admits(struct selection *selection, const char *comm,
 	if (!selection)
 		return true;
 
-	struct matcher *comms = &selection->matchers[NAME_COMM];
+	struct pattern_matcher *comms = &selection->matchers[NAME_COMM];
 	struct code_key key = { place->dso, place->raw.name, place->raw.start };
 	struct verdict *verdict = hashmap__findnew(&selection->verdicts, &key);
 
 	if (!verdict->is_reached)
 		*verdict = (struct verdict){ key, true, selection__admits_code(selection, place) };
-	return (!comms->patterns || matcher__try(comms, comm)) && verdict->admits;
+	return (!comms->patterns || pattern_matcher__try(comms, comm)) && verdict->admits;
 }
 
 void selection__warn(const struct selection *selection, struct strlist *warnings)
 {
 	for (enum name_kind kind = 0; selection && kind < NR_NAME_KINDS; kind++)
 		if (selection->matchers[kind].patterns)
-			matcher__warn(&selection->matchers[kind], sort_key__of(kind)->name,
-				      "run report with", warnings);
+			pattern_matcher__warn(&selection->matchers[kind], sort_key__of(kind)->name,
+					      "run report with", warnings);
 }

@@ -12,13 +12,13 @@
 #define LEAST_DATE_GAP 60.0
 
 /* In seconds. It ends at 0 if the time of any run is unknown. */
-struct span {
+struct time_span {
 	double start, end;
 };
 
-static struct span hists__span(const struct hists *hists, bool by_date)
+static struct time_span hists__span(const struct hists *hists, bool by_date)
 {
-	struct span span = { INFINITY, 0 };
+	struct time_span span = { INFINITY, 0 };
 
 	vector__for_each(&hists->runs, run) {
 		const struct run_coverage *coverage = &run->profile->coverage;
@@ -26,7 +26,7 @@ static struct span hists__span(const struct hists *hists, bool by_date)
 		uint64_t end = by_date ? coverage->date : coverage->last_time;
 
 		if (!end)
-			return (struct span){ 0 };
+			return (struct time_span){ 0 };
 		span.start = fmin(span.start, (double)start / 1e9);
 		span.end = fmax(span.end, (double)end / 1e9);
 	}
@@ -34,7 +34,7 @@ static struct span hists__span(const struct hists *hists, bool by_date)
 }
 
 /* From the middle of one to the middle of the other. 0 if they overlap or are unknown. */
-static double span__gap(struct span a, struct span b)
+static double time_span__gap(struct time_span a, struct time_span b)
 {
 	if (!a.end || !b.end || (a.start < b.end && b.start < a.end))
 		return 0;
@@ -66,8 +66,8 @@ static bool hists__has_own_host(const struct hists *hists, const struct hists *o
 /* A recording's own clock starts again at each boot, so the dates are asked as well. */
 static struct separation hists__separation(const struct hists *old, const struct hists *new)
 {
-	double by_clock = span__gap(hists__span(old, false), hists__span(new, false));
-	double by_date = span__gap(hists__span(old, true), hists__span(new, true));
+	double by_clock = time_span__gap(hists__span(old, false), hists__span(new, false));
+	double by_date = time_span__gap(hists__span(old, true), hists__span(new, true));
 	struct separation separation = {
 		.other_host = hists__has_own_host(old, new) || hists__has_own_host(new, old),
 		.gap = fmax(by_clock, by_date >= LEAST_DATE_GAP ? by_date : 0),

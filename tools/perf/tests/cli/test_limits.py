@@ -158,3 +158,12 @@ def test_a_recording_that_shrinks_while_it_is_read_is_cut_short():
         os.truncate("perf.data", 1000)
         warnings = process.communicate(timeout=TIMEOUT)[1]
     assert process.returncode == 0 and "cut short" in warnings
+
+
+def test_memory_grows_with_the_costs_and_not_with_rows_times_runs(confined):
+    runs = [f"{run}.folded" for run in range(1000)]
+    for run, path in enumerate(runs):
+        Path(path).write_text(f"main;work {1000 if run < 500 else 2000}\n"
+                              + "".join(f"main;only_{run}_{i} 1\n" for i in range(20)))
+    result = confined("diff", "--children", "-g", "callees", *runs[:500], "--vs", *runs[500:])
+    assert any("work" in line and "+100" in line for line in result.stdout.splitlines())

@@ -5,12 +5,14 @@
 
 #include "calltree/call-forest.h"
 #include "compare/build.h"
+#include "profile/builder.h"
 #include "ui/ui.h"
 
 #include <cmocka.h>
 
 struct fixture {
 	struct profiles profiles;
+	struct builder builder; /* Of the latest profile. */
 	struct compare_opts opts;
 	struct ui_opts ui;
 	struct result *result;
@@ -31,6 +33,7 @@ static int teardown(void **state)
 {
 	struct fixture *f = *state;
 
+	builder__exit(&f->builder);
 	result__delete(f->result);
 	vector__for_each(&f->profiles, profile)
 		profile__delete(*profile);
@@ -46,9 +49,9 @@ static void add_event(struct fixture *f, const char *name)
 {
 	struct profile *profile = *vector__last(&f->profiles);
 	struct profile_event event = {
-		.name = pool__add_string(&profile->strings, name),
+		.name = builder__string(&f->builder, name),
 		.counts = pool__add(&profile->strings, name, strcspn(name, ":")),
-		.unit = pool__add_string(&profile->strings, "events"),
+		.unit = builder__string(&f->builder, "events"),
 		.dummy = !strcmp(name, "dummy"),
 	};
 
@@ -60,24 +63,39 @@ static void add_profile(struct fixture *f, const char *path, const char *event)
 	struct profile *profile = profile__new(path);
 
 	vector__push(&f->profiles, profile);
-	vector__push(&profile->labels, { 0 });
+	builder__exit(&f->builder);
+	builder__init(&f->builder, profile);
 	add_event(f, event);
 }
 
-/* One sample of the latest event. Without @symbol, it is at the bare address 0x10. */
+/* Adds a caller to the next sample's stack. Without @symbol, it is the bare address 0x10. */
+static void add_frame(struct fixture *f, const char *dso, const char *symbol)
+{
+	struct builder *builder = &f->builder;
+	struct frame frame = { { 0x10, builder->profile->dsos.len, '.' }, .function = NO_FUNCTION };
+	struct function function = { .key = { .dso = frame.key.dso,
+					      .name = builder__string(builder, symbol ?: "") } };
+
+	vector__push(&builder->profile->dsos, { .name = builder__string(builder, dso) });
+	if (symbol)
+		frame.function = builder__function(builder, &function);
+	vector__push(&builder->stack, builder__frame(builder, &frame));
+}
+
+/* One sample of the latest event, with the frames that were added since the last. */
+static void end_sample(struct fixture *f, uint64_t period)
+{
+	struct sample_key key = builder__take_stack(&f->builder);
+
+	key.event = f->builder.profile->events.len - 1;
+	key.labels = builder__no_labels(&f->builder);
+	builder__add(&f->builder, &key, &(struct cost){ 1, period, 0 });
+}
+
 static void add_sample(struct fixture *f, const char *dso, const char *symbol, uint64_t period)
 {
-	struct profile *profile = *vector__last(&f->profiles);
-	struct frame_key place = { .offset = 0x10, .dso = profile->dsos.len, .level = '.' };
-	struct function_key function = { .dso = place.dso };
-	struct sample_key key = { .event = profile->events.len - 1 };
-
-	vector__push(&profile->dsos, { .name = pool__add_string(&profile->strings, dso) });
-	key.frame = hashmap__id(&profile->frames, &place);
-	function.name = pool__add_string(&profile->strings, symbol ?: "");
-	profile->frames.items[key.frame].function =
-		symbol ? hashmap__id(&profile->functions, &function) : NO_FUNCTION;
-	vector__push(&profile->samples, { key, { 1, period, 0 } });
+	add_frame(f, dso, symbol);
+	end_sample(f, period);
 }
 
 static void add_pair(struct fixture *f)
@@ -304,6 +322,18 @@ static void runs_of_one_side_are_summed_and_kept_apart(void **state)
 	assert_int_equal(hists->runs.items[1].total.all.period, 5);
 }
 
+static void a_result_aligns_decimals_without_changing_a_profile(void **state)
+{
+	struct fixture *f = *state;
+
+	add_pair(f);
+	f->profiles.items[1]->events.items[0].decimals = 1;
+	print(f);
+	assert_int_equal(f->result->tables.items[0].hists[0].total.all.period, 1000);
+	assert_int_equal(f->profiles.items[0]->samples.items[0].cost.period, 50);
+	assert_int_equal(f->profiles.items[0]->events.items[0].decimals, 0);
+}
+
 static void another_method_needs_no_new_result(void **state)
 {
 	struct fixture *f = *state;
@@ -320,16 +350,11 @@ static void another_method_needs_no_new_result(void **state)
 /* A run in which main has 10 of its own, and calls work. */
 static void add_run_with_stack(struct fixture *f, uint64_t work)
 {
-	const uint32_t main_frame = 0;
-
 	add_profile(f, "run", "cycles");
 	add_sample(f, "app", "main", 10);
-	add_sample(f, "app", "work", work);
-
-	struct profile *profile = *vector__last(&f->profiles);
-
-	vector__last(&profile->samples)->key.callers =
-		pool__add(&profile->stacks, &main_frame, sizeof(main_frame));
+	add_frame(f, "app", "work");
+	add_frame(f, "app", "main");
+	end_sample(f, work);
 }
 
 static const struct table *compare_runs_with_stacks(struct fixture *f)
@@ -411,6 +436,7 @@ int main(void)
 		TEST(dummy_events_are_not_a_pair),
 		TEST(runs_of_one_side_are_summed_and_kept_apart),
 		TEST(a_row_leads_to_its_costs_in_other_events),
+		TEST(a_result_aligns_decimals_without_changing_a_profile),
 		TEST(another_method_needs_no_new_result),
 		TEST(each_run_has_both_costs),
 		TEST(a_percentage_reads_as_printf_writes_it),

@@ -510,6 +510,28 @@ static void the_error_of_scaling_does_not_shrink_with_more_runs(void **state)
 	assert_true(rates.total_claimed > 0.99 && rates.covered > 0.93);
 }
 
+static void a_rare_row_is_judged_alike_without_the_runs_that_lack_it(void **state)
+{
+	enum { NR_RUNS = 80 };
+	const uint32_t runs[] = { 45, 70 };
+	const struct cost present[] = { { 9000, 9000, 9000 }, { 4000, 4000, 4000 } };
+	struct cost all[NR_RUNS] = { [45] = present[0], [70] = present[1] }, totals[NR_RUNS];
+	double work[NR_RUNS];
+
+	for (size_t run = 0; run < NR_RUNS; run++) {
+		work[run] = (double)(1 + run % 3);
+		totals[run] = (struct cost){ 20000, 20000, 20000 };
+	}
+
+	SCOPED(noise) noise = noise__new(
+		&(struct noise_input){ { NR_RUNS / 2, NR_RUNS / 2 }, work, .totals = totals });
+	struct change dense = noise__judge(noise, (struct sparse_costs){ all, .len = NR_RUNS });
+	struct change sparse = noise__judge(noise, (struct sparse_costs){ present, runs, 2 });
+
+	assert_true(sparse.new == dense.new &&dense.most_growth > 1.5 * dense.new);
+	assert_true(fabs(sparse.most_growth / dense.most_growth - 1) < 1e-12);
+}
+
 static void a_total_is_widened_by_the_design_alone(void **state)
 {
 	const double ones[] = { 1, 1, 1, 1, 1, 1 };
@@ -553,6 +575,7 @@ int main(void)
 		cmocka_unit_test(the_allowance_for_drift_grows_with_the_gap),
 		cmocka_unit_test(seconds_apart_on_a_quiet_machine_cost_little_power),
 		cmocka_unit_test(the_error_of_scaling_does_not_shrink_with_more_runs),
+		cmocka_unit_test(a_rare_row_is_judged_alike_without_the_runs_that_lack_it),
 		cmocka_unit_test(a_total_is_widened_by_the_design_alone),
 	};
 

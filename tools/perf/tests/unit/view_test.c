@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "calltree/call-forest.h"
+#include "profile/builder.h"
 #include "ui/stdio/table.h"
 #include "ui/view/browser-feed.h"
 
@@ -45,67 +46,73 @@ static int teardown(void **state)
 	return 0;
 }
 
-static void add_event(struct profile *profile, const char *name)
+static void add_event(struct builder *builder, const char *name)
 {
-	uint32_t id = pool__add_string(&profile->strings, name);
+	uint32_t id = builder__string(builder, name);
 
-	vector__push(&profile->events, { .name = id, .counts = id, .unit = id });
+	vector__push(&builder->profile->events, { .name = id, .counts = id, .unit = id });
 }
 
-/* Its dsos are app and lib, and its threads boss and worker. */
-static struct profile *new_profile(const char *path)
+/* Starts a profile. Its dsos are app and lib, and its threads boss and worker. */
+static struct builder new_profile(const char *path)
 {
-	struct profile *profile = profile__new(path);
+	struct builder builder;
 
-	profile->is_named = true;
+	builder__init(&builder, profile__new(path));
+	builder.profile->is_named = true;
 	for (int i = 0; i < 2; i++) {
-		uint32_t comm = pool__add_string(&profile->strings, i ? "worker" : "boss");
-		uint32_t dso = pool__add_string(&profile->strings, i ? "lib" : "app");
+		uint32_t comm = builder__string(&builder, i ? "worker" : "boss");
+		uint32_t dso = builder__string(&builder, i ? "lib" : "app");
+		struct profile_thread thread = { .pid = 1, .tid = 1 + i, .comm = comm };
 
-		vector__push(&profile->dsos, { .name = dso, .path = dso });
-		vector__push(&profile->threads, { .pid = 1, .tid = 1 + i, .comm = comm });
-		vector__push(&profile->labels, { .comm = comm, .thread = i });
+		vector__push(&builder.profile->dsos, { .name = dso, .path = dso });
+		builder__labels(&builder, &(struct labels){ comm, .thread = builder__thread(
+									  &builder, &thread) });
 	}
-	add_event(profile, "cycles");
-	return profile;
+	add_event(&builder, "cycles");
+	return builder;
 }
 
 /* A function is a letter. The capitals are in lib. */
-static uint32_t add_frame(struct profile *profile, char letter)
+static uint32_t add_frame(struct builder *builder, char letter)
 {
-	struct frame_key place = { .offset = letter, .dso = letter < 'a', .level = '.' };
-	struct function_key function = { letter, place.dso,
-					 .name = pool__add(&profile->strings, &letter, 1) };
-	uint32_t frame = hashmap__id(&profile->frames, &place);
+	struct frame frame = { .key = { letter, letter < 'a' ? 2 : 1, '.' } };
+	struct function function = { .key = { letter, frame.key.dso,
+					      .name = builder__string(builder,
+								      (char[]){ letter, 0 }) } };
 
-	profile->frames.items[frame].function = hashmap__id(&profile->functions, &function);
-	return frame;
+	frame.function = builder__function(builder, &function);
+	return builder__frame(builder, &frame);
 }
 
 /* A sample of the latest event. @stack starts with the running function; t starts the worker. */
-static void add_stack(struct profile *profile, const char *stack, uint64_t period)
+static void add_stack(struct builder *builder, const char *stack, uint64_t period)
 {
-	struct sample_key key = { profile->events.len - 1, ends_with(stack, "t"),
-				  .frame = add_frame(profile, *stack) };
-	uint32_t callers[16];
-	size_t len = 0;
+	for (const char *letter = stack; *letter; letter++)
+		vector__push(&builder->stack, add_frame(builder, *letter));
 
-	while (*++stack)
-		callers[len++] = add_frame(profile, *stack);
-	key.callers = pool__add(&profile->stacks, callers, len * sizeof(*callers));
-	vector__push(&profile->samples, { key, { 1, period, 0 } });
+	struct sample_key key = builder__take_stack(builder);
+
+	key.event = builder->profile->events.len - 1;
+	key.labels = ends_with(stack, "t");
+	builder__add(builder, &key, &(struct cost){ 1, period, 0 });
+}
+
+static void add_run(struct builder *builder, uint64_t in_a, uint64_t in_b)
+{
+	add_stack(builder, "apm", in_a);
+	add_stack(builder, "aqm", 5);
+	add_stack(builder, "Bm", in_b);
+	add_stack(builder, "Ct", 15);
+	add_stack(builder, "d", 10);
 }
 
 static struct profile *new_run(const char *path, uint64_t in_a, uint64_t in_b)
 {
-	struct profile *profile = new_profile(path);
+	CLEANUP(builder__exit) struct builder builder = new_profile(path);
 
-	add_stack(profile, "apm", in_a);
-	add_stack(profile, "aqm", 5);
-	add_stack(profile, "Bm", in_b);
-	add_stack(profile, "Ct", 15);
-	add_stack(profile, "d", 10);
-	return profile;
+	add_run(&builder, in_a, in_b);
+	return builder.profile;
 }
 
 static struct view *open_pair(struct fixture *f)
@@ -276,14 +283,15 @@ static void exactly_the_rows_with_children_have_a_mark(void **state)
 	unsigned int seed = 6;
 
 	for (int side = 0; side < 2; side++) {
-		struct profile *profile = *vector__push(&f->profiles, new_profile("random"));
+		CLEANUP(builder__exit) struct builder builder = new_profile("random");
 
+		vector__push(&f->profiles, builder.profile);
 		for (int i = 0; i < 60; i++) {
 			char stack[8] = "";
 
 			for (int depth = rand_r(&seed) % 5; depth >= 0; depth--)
 				stack[depth] = "abcdefghijABCDEt"[rand_r(&seed) % 16];
-			add_stack(profile, stack, 1 + rand_r(&seed) % 9);
+			add_stack(&builder, stack, 1 + rand_r(&seed) % 9);
 		}
 	}
 	f->opts.trees.has_limit = true;
@@ -305,10 +313,12 @@ static void exactly_the_rows_with_children_have_a_mark(void **state)
 static void each_event_keeps_its_own_place(void **state)
 {
 	struct fixture *f = *state;
-	struct profile *profile = *vector__push(&f->profiles, new_run("only", 50, 20));
+	CLEANUP(builder__exit) struct builder builder = new_profile("only");
 
-	add_event(profile, "faults");
-	add_stack(profile, "am", 1);
+	vector__push(&f->profiles, builder.profile);
+	add_run(&builder, 50, 20);
+	add_event(&builder, "faults");
+	add_stack(&builder, "am", 1);
 	f->opts.children = CHILDREN_OFF;
 	f->view = view__new(&f->source, &f->err);
 	view__select(f->view, 1);
@@ -322,10 +332,11 @@ static void each_event_keeps_its_own_place(void **state)
 static void an_input_that_lacks_something_loses_only_that_action(void **state)
 {
 	struct fixture *f = *state;
-	struct profile *profile = *vector__push(&f->profiles, new_profile("flat"));
+	CLEANUP(builder__exit) struct builder builder = new_profile("flat");
 
-	add_stack(profile, "a", 1);
-	profile->lacks = NEED_DSO | NEED_COMM | NEED_THREAD;
+	vector__push(&f->profiles, builder.profile);
+	add_stack(&builder, "a", 1);
+	builder.profile->lacks = NEED_DSO | NEED_COMM | NEED_THREAD;
 	f->view = view__new(&f->source, &f->err);
 	assert_non_null(view__act(f->view, VIEW_ZOOM_DSO));
 	assert_non_null(view__act(f->view, VIEW_ZOOM_THREAD));

@@ -44,7 +44,7 @@ static void stream_printer__line(const struct stream_printer *printer, const cha
 	fputc('\n', printer->out);
 }
 
-static char *stream__cycles(const struct stream *stream, size_t side)
+static char *stream__cycles(const struct branch_stream *stream, size_t side)
 {
 	double cycles = timing__average(&stream->sides[side]);
 
@@ -52,7 +52,7 @@ static char *stream__cycles(const struct stream *stream, size_t side)
 }
 
 static char *stream_printer__summary(const struct stream_printer *printer,
-				     const struct stream *stream, size_t side)
+				     const struct branch_stream *stream, size_t side)
 {
 	AUTO_FREE char *cycles = stream__cycles(stream, side);
 
@@ -61,7 +61,7 @@ static char *stream_printer__summary(const struct stream_printer *printer,
 }
 
 static void stream_printer__columns(const struct stream_printer *printer,
-				    const struct stream *stream, size_t number)
+				    const struct branch_stream *stream, size_t number)
 {
 	AUTO_FREE char *old = stream_printer__summary(printer, stream, 0);
 	AUTO_FREE char *new = stream_printer__summary(printer, stream, printer->side);
@@ -80,7 +80,7 @@ static void stream_printer__columns(const struct stream_printer *printer,
 
 /* For -t: the section, each side's cycles and hits, and then the steps. */
 static void stream_printer__fields(const struct stream_printer *printer,
-				   const struct stream *stream, const char *separator)
+				   const struct branch_stream *stream, const char *separator)
 {
 	const size_t sides[] = { 0, printer->side };
 

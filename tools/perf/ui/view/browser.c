@@ -158,7 +158,6 @@ enum browser_news browser__poll(struct browser *browser)
 			return BROWSER_FAILED;
 		return browser->view ? BROWSER_UNCHANGED : BROWSER_LOADING;
 	}
-	profiles__reconcile(&browser->profiles, source->compare);
 	if (browser->view) {
 		browser->failure = view__refresh(browser->view, source, &browser->err);
 	} else {

@@ -132,8 +132,9 @@ static const char *view__refuse_zoom(const struct view *view, bool of_dso)
 
 static const char *refuse_zoom_dso(struct view *view)
 {
-	return view->result->names->lacks & NEED_DSO ? "An input does not name its binaries" :
-						       view__refuse_zoom(view, true);
+	return view->result->names->missing_fields & NEED_DSO ?
+		       "An input does not name its binaries" :
+		       view__refuse_zoom(view, true);
 }
 
 static void zoom_dso(struct view *view)

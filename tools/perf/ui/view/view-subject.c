@@ -88,9 +88,7 @@ static void spell_functions(const struct profile_names *ids, uint32_t id, const 
 		bool is_unique = function->key.name && !function->has_namesake;
 
 		if (ids->functions[i] == id)
-			pool__add_string(words,
-					 is_unique ? profile__string(profile, function->key.name) :
-						     text);
+			pool__add_string(words, is_unique ? profile_names__raw_name(ids, i) : text);
 	}
 }
 

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "profile/profile.h"
+#include "match/names.h"
 
-/* Names each such inlined function after that symbol, unless either could be one of several. */
-void profiles__adopt_symbols(const struct profiles *profiles);
+/* Gives each such inlined function that symbol, unless either could be one of several. */
+void names__adopt_symbols(struct names *names);
