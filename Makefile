@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# Targets: all (the default), test, demo, bench, doc, clean
+# Targets: all (the default), check, test, demo, bench, doc, clean
 #          install, uninstall, dist, deb, distcheck   in scripts/install.mk
 #          lint, format                               in scripts/lint.mk
 #          fuzz, coverage                             in scripts/fuzz.mk
@@ -12,7 +12,7 @@
 #   NO_GTK=1       leave out the window
 #   NO_LIBPERL=1   leave out Perl scripts
 #   SANITIZE=LIST  build with -fsanitize=LIST, in a folder of its own
-#   PYTESTFLAGS=   for `test`, such as '-k zstd'
+#   PYTESTFLAGS=   for `check` and `test`, such as '-k zstd'
 #   CASES= SCALE=  for `bench`: see scripts/bench --help
 #
 # Sources, tests and manual pages are found by name. Libraries are listed in scripts/deps.table.
@@ -87,7 +87,7 @@ announce = @mkdir -p $(@D) && printf '  %-6s %s\n' $(1) $@
 .SILENT:
 endif
 
-.PHONY: all test demo bench doc clean FORCE
+.PHONY: all check test demo bench doc clean FORCE
 
 # Building
 
@@ -187,9 +187,12 @@ $(UNIT_TESTS): %: %.o $(O)/libperfdelta.a
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(shell scripts/deps libs test)
 
 # The seed makes sets iterate alike in each of the processes that pytest starts.
-test: all $(UNIT_TESTS)
+check test: all $(UNIT_TESTS)
 	status=0; for unit in $(UNIT_TESTS); do $$unit || status=1; done; \
-	PYTHONHASHSEED=0 PERFDELTA=$(O)/perfdelta $(PYTEST) -n auto $(PYTESTFLAGS) && exit $$status
+	PYTHONHASHSEED=0 PERFDELTA=$(O)/perfdelta $(PYTEST) -n auto $(SELECTION) $(PYTESTFLAGS) && \
+		exit $$status
+
+check: private SELECTION := $(TESTS)/cli -m 'not slow'
 
 demo: all
 	CC='$(CC)' demo/run $(O)/perfdelta $(O)/demo

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Fixtures. Every test runs in an empty folder of its own, with an empty HOME."""
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -12,6 +13,25 @@ pytest.register_assert_rewrite("runner")
 from runner import TIMEOUT, Perfdelta, suppress_toolkit_leaks  # noqa: E402
 
 PERSONAL_SETTINGS = ("PERF_", "PAGER", "NO_COLOR", "LESS", "COLUMNS", "XDG_", "DEBUGINFOD_")
+EXPECTED_SKIPS = os.environ.get("PERFDELTA_EXPECTED_SKIPS")
+
+
+def fail_if_skipped_unexpectedly(report):
+    if EXPECTED_SKIPS and report.skipped and not hasattr(report, "wasxfail"):
+        reason = report.longrepr[2]
+        if not re.search(EXPECTED_SKIPS, reason):
+            report.outcome = "failed"
+            report.longrepr = f"{reason}, which PERFDELTA_EXPECTED_SKIPS does not allow"
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    fail_if_skipped_unexpectedly((yield).get_result())
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report():
+    fail_if_skipped_unexpectedly((yield).get_result())
 
 
 @pytest.fixture(autouse=True)

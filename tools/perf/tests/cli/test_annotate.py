@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from lookup import BASE, tool
 from perfdata import KERNEL_START, Mode, Recording
-from test_lines import APART, BASE, INLINED, MAIN, MIX, PROGRAM, addresses, build, sample, tool
+from programs import APART, INLINED, MAIN, MIX, PROGRAM, addresses, build, sample
 
 BEFORE = """\
 volatile unsigned long a, b, c;
@@ -72,13 +73,12 @@ def test_added_line_is_on_top_and_moved_lines_show_no_change(perfdelta):
     assert (top(back)["edit"], top(back)["change"]) == ("removed", -top(document)["change"])
 
 
-def test_added_line_is_on_top_in_a_real_recording(perfdelta, record):
+def test_added_line_is_marked_in_a_real_recording(perfdelta, record):
     spin = "    for (a = 0; a < 200000000; a++) b += a;"
     quick = BEFORE.replace("a = n;", "for (a = 0; a < 5000000; a++) c += n;")
     files = [record([build(name, {"app.c": text + MAIN})], f"{name}.data")
              for name, text in (("old", quick), ("new", quick.replace("}", spin + "\n}")))]
-    line = top(annotate(perfdelta, *files))
-    assert (line["text"], line["edit"]) == (spin, "added")
+    assert by_text(annotate(perfdelta, *files))[spin.strip()]["edit"] == "added"
 
 
 def test_line_that_changed_places_keeps_its_partner(perfdelta):

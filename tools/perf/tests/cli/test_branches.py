@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from lookup import BASE, tool
 from perfdata import BASIC, Event, Feature, Recording, Sample, write_profile
+from programs import addresses, build
 from runner import SHARED, TIMEOUT
-from test_lines import BASE, addresses, build, tool
 
 ANY, ANY_CALL = 1 << 3, 1 << 4
 SOURCE = """\

@@ -7,8 +7,9 @@ import subprocess
 import pytest
 
 import calls
+from lookup import BASE
 from perfdata import Recording
-from test_lines import BASE, INLINED, PROGRAM, addresses, build
+from programs import INLINED, PROGRAM, addresses, build
 
 OLD = {"main;parse;lex": 3, "main;parse": 1, "main;emit;lib:write": 4, "main;lex": 2}
 NEW = {"main;parse;lex": 12, "main;parse": 4, "main;emit;lib:write": 4}

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from lookup import ID, MODULE_START, offset_of, tool
+from lookup import BASE, ID, MODULE_START, offset_of, tool
 from perfabi import Mode, Sample
 from perfdata import BASIC, Event, Recording
-from test_lines import BASE, INLINED, PROGRAM, addresses, build, sample
+from programs import INLINED, PROGRAM, addresses, build, sample
 from tinyelf import TEXT_START, write_elf
 
 pytest_plugins = ["lookup"]

@@ -11,6 +11,8 @@ import pytest
 from perfdata import write_profile
 from runner import BINARY, ROOT, TIMEOUT
 
+pytestmark = pytest.mark.slow
+
 NO_DISPLAY = {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
 
 

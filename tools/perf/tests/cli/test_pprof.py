@@ -81,12 +81,14 @@ def go_top(path, event, *args):
     return int(re.search(r"of (\d+)\w* total", text)[1]), {name: int(cost) for cost, name in rows}
 
 
+@pytest.mark.slow
 def test_pprof_opens_a_converted_recording(perfdelta):
     perfdelta("convert", write_profile("in", {"_ZN2ns1fEi": 3, "g": 1}), "-o", "out.pb.gz")
     event = perfdelta.report("in").json["events"][0]
     assert go_top("out.pb.gz", event) == (4 * PERIOD, {"ns::f": 3 * PERIOD, "g": PERIOD})
 
 
+@pytest.mark.slow
 def test_pprof_gets_real_time_where_we_keep_the_recorded_periods(perfdelta):
     perfdelta("convert", stored("in", 3, 1000, sampled=30000, period_factor=10), "-o", "out.pb.gz")
     result = perfdelta.report("out.pb.gz")
@@ -97,6 +99,7 @@ def test_pprof_gets_real_time_where_we_keep_the_recorded_periods(perfdelta):
 @pytest.mark.parametrize("name", [
     "go-avg-in.pb", "go-cpu-small.pb.gz", "go-heap.pb.gz", "go-labels.pb.gz", "go-large-anon-in.pb",
     "pprof-large-cpu.pb.gz", "pprof-sample-cpu.pb.gz", "speedscope-simple.pb.gz"])
+@pytest.mark.slow
 def test_pprof_agrees_on_the_corpus_and_on_what_we_make_of_it(perfdelta, name):
     path = SHARED / "corpus/pprof" / name
     if not path.exists():

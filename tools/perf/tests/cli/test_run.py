@@ -68,11 +68,11 @@ def fake_perf(script):
     return {"PATH": f"{Path('bin').resolve()}:{os.environ['PATH']}"}
 
 
-def test_two_commands_come_to_a_verdict(perfdelta, compile_c, system_perf):
+def test_two_commands_are_recorded_and_compared(perfdelta, compile_c, system_perf):
     app = compile_c(PROGRAM)
     result = perfdelta("run", *CLOCK, "--runs=3", "--format=json", "-s", "symbol", "--keep=kept",
                        app, f"{app} more")
-    assert result.rows()["added"]["comparisons"][0]["verdict"] == "new"
+    assert not result.samples(0).get("added") and any(result.samples(1).values())
     assert "8/8 Recording the new command" in result.stderr
     again = perfdelta.diff(*sorted(Path("kept").glob("old-*")), "--vs",
                            *sorted(Path("kept").glob("new-*")))

@@ -11,11 +11,11 @@ from pathlib import Path
 
 import pytest
 
+from chains import CONTEXT_USER_DEFERRED, READ, late_chain, program
 from perfabi import CONTEXT_KERNEL, CONTEXT_USER, Mode, Sample, Type
 from perfdata import BASIC, Event, Recording, write_profile
 from runner import BINARY, SHARED, TIMEOUT
-from test_stacks import CONTEXT_USER_DEFERRED, READ, late_chain, program
-from test_terminal import MARKING_PAGER, Terminal
+from terminal import MARKING_PAGER, Terminal
 
 SECOND = 10**9
 

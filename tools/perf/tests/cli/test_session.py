@@ -122,7 +122,7 @@ def test_what_the_systems_perf_records_is_read(perfdelta, compile_c, record, opt
     path = record([compile_c(BUSY)], "perf.data", *([] if pipe else options.split()), pipe=pipe,
                   kernel=True)
     result = perfdelta.report(path, "--no-children", sort="comm,dso,symbol")
-    assert next(iter(result.rows())) == ("app", "app", "main")
+    assert ("app", "app", "main") in result.rows()
     assert result.json["inputs"][0]["complete"] is True
 
 

@@ -2,28 +2,17 @@
 """Stacks that the kernel or the processor has walked: call chains, deferred chains and LBR."""
 import pytest
 
+from chains import CONTEXT_USER_DEFERRED, READ, SYSCALL, late_chain, program
 from folding import CUT, stacks_of
 from perfabi import CONTEXT_KERNEL, CONTEXT_USER, Flag, Mode, Sample
-from perfdata import BASIC, KERNEL_START, Event, Recording
+from perfdata import KERNEL_START
 from runner import SHARED
 from tinyelf import FUNCTION_SIZE
 
 CONTEXT_GUEST_KERNEL = 2**64 - 2176
-CONTEXT_USER_DEFERRED = 2**64 - 640
-CALLCHAIN_DEFERRED = 22
 BRANCH_CALL_STACK = 1 << 11
-SYSCALL, READ = KERNEL_START + 0x100, KERNEL_START + 0x200
 
 both_byte_orders = pytest.mark.parametrize("big_endian", [False, True], ids=["little", "big"])
-
-
-def program(big_endian=False, parts=Sample.CALLCHAIN, **event):
-    """A recording, and an address within each of its functions."""
-    rec = Recording(Event(sample_type=BASIC | parts, **event), big_endian=big_endian)
-    rec.comm("app")
-    rec.kernel_mmap()
-    starts = rec.map_functions(["main", "outer", "inner", "leaf"])
-    return rec, *(start + 4 for start in starts.values())
 
 
 def stacks(perfdelta, rec):
@@ -31,10 +20,6 @@ def stacks(perfdelta, rec):
         file.write(f"{KERNEL_START:x} T _text\n{SYSCALL:x} T syscall\n{READ:x} T read\n"
                    f"{READ + 0x100:x} T _etext\n")
     return stacks_of(perfdelta, rec.write(), "--kallsyms", "kallsyms")
-
-
-def late_chain(rec, cookie, chain, **where):
-    rec.side_band(CALLCHAIN_DEFERRED, rec.words(cookie, len(chain), *chain), Mode.USER, **where)
 
 
 @both_byte_orders

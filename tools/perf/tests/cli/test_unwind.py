@@ -11,7 +11,7 @@ import pytest
 from folding import CUT, stacks_of
 from perfabi import CONTEXT_KERNEL, CONTEXT_USER, Mode, Sample
 from perfdata import BASIC, KERNEL_START, Event, Recording
-from test_lines import compress_sections
+from programs import compress_sections
 
 BASE, JIT, SP = 0x550000000000, 0x7e0000000000, 0x7ffd00000000
 X86_REGS = "ax bx cx dx si di fp sp pc flags cs ss r8 r9 r10 r11 r12 r13 r14 r15".split()

@@ -1,35 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
 """The terminal browser, driven in tmux."""
 import os
-import shutil
 import signal
 from pathlib import Path
 
 import calls
 import pytest
 from perfdata import Event, Recording, write_profile
-from tmux import PROMPT, Tmux
+from tmux import DIFF, HELP_LINE, PROMPT, browse
 
 RED, GREEN, BOLD, REVERSE = 31, 32, 1, 7
-HELP_LINE = "? help"
-DIFF = "perfdelta diff --tui -s symbol"
-
-
-@pytest.fixture
-def term(perfdelta):
-    if not shutil.which("tmux"):
-        pytest.skip("tmux is not installed")
-    write_profile("perf.data.old", {"parse": 500, "hash": 300, "emit": 190, "idle": 10})
-    write_profile("perf.data", {"parse": 700, "hash": 120, "emit": 170, "idle": 10})
-    if "not in this build" in perfdelta("diff", "--tui").stderr:
-        pytest.skip("built without the terminal browser")
-    terminal = Tmux()
-    yield terminal
-    terminal.close()
-
-
-def browse(term, command=DIFF):
-    return term.type(command).wait(HELP_LINE)
 
 
 def names(lines):

@@ -6,13 +6,12 @@ from pathlib import Path
 
 import calls
 import pytest
-import test_tui
+from lookup import BASE, tool
 from perfdata import Recording
-from test_lines import BASE, build, tool
-from test_tui import browse
+from programs import build
+from tmux import browse
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="it reads x86-64 code")
-term = test_tui.term
 
 SOURCE = """\
 volatile long sink;

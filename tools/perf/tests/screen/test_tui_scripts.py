@@ -5,11 +5,8 @@ import os
 from pathlib import Path
 
 import pytest
-import test_tui
 from perfdata import Recording, write_profile
-from test_tui import HELP_LINE, browse
-
-term = test_tui.term
+from tmux import HELP_LINE, browse
 
 
 @pytest.fixture

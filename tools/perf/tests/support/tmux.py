@@ -10,6 +10,8 @@ from pathlib import Path
 from runner import BINARY, SANITIZER_REPORT, TIMEOUT
 
 PROMPT = "ready>"
+HELP_LINE = "? help"
+DIFF = "perfdelta diff --tui -s symbol"
 STYLE = re.compile(r"\x1b\[([\d;]*)m")
 
 
@@ -88,3 +90,7 @@ class Tmux:
         """What a full-screen program changes, and must put back."""
         return self.stty("-g"), self("display", "-p", "#{alternate_on} #{cursor_flag} "
                                      "#{keypad_cursor_flag} #{wrap_flag}")
+
+
+def browse(term, command=DIFF):
+    return term.type(command).wait(HELP_LINE)
