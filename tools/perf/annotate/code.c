@@ -11,7 +11,7 @@
 
 enum { MAX_PART_SIZE = 1 << 20, MAX_INLINE_DEPTH = 64, MAX_INSTRUCTION_SIZE = 15 };
 
-/* A symbol whose code is all the function's. */
+/* A symbol whose code belongs wholly to the function. */
 struct code_part {
 	const struct symtab_entry *key;
 };
@@ -26,14 +26,14 @@ struct code_reader {
 	struct perf_env env;
 	struct dsos *dsos;
 	struct dso *dso;
-	/* Each is NULL if it cannot be had. */
+	/* Each is NULL if it is not available. */
 	const struct binary *binary;
 	struct elf_image *image;
 	struct disassembler *disassembler;
 	struct source *source;
 
 	struct source_chain chain;
-	const struct profile *slid; /* The latest whose @slide was worked out. */
+	const struct profile *slid; /* The profile for which @slide was last computed. */
 	uint64_t slide;
 	HASHMAP(struct code_part) parts;
 	HASHMAP(struct sampled_function {
@@ -406,7 +406,7 @@ void annotation__read_code(struct annotation *annotation, const struct hit *hits
 		if (entry && !hits[i].key.is_inlined)
 			hashmap__findnew(&reader.parts, &entry);
 	}
-	/* Decoding one may find another. */
+	/* Decoding one part of the function may find another. */
 	for (size_t i = 0; i < reader.parts.len; i++)
 		code_reader__decode_part(&reader, reader.parts.items[i].key);
 	vector__for_each(&reader.jumps, jump) {

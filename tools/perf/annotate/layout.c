@@ -146,7 +146,7 @@ static void annotation__lay_out_by_line(struct annotation *annotation, size_t *l
 	}
 }
 
-/* Of two changes of one size, the rise is the news. */
+/* Of two changes of equal size, an increase ranks before a decrease. */
 static int line__cmp_heat(const void *left, const void *right, void *context)
 {
 	const struct annotation *annotation = context;

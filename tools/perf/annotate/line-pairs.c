@@ -4,7 +4,7 @@
 #include "annotate/align.h"
 #include "stats/series.h"
 
-/* A fragment, and the file that goes by its name today. */
+/* A fragment, and its source file as it is on disk now. */
 struct version {
 	const struct source_fragment *fragment;
 	const struct source_text *text; /* NULL if there is none. */
@@ -147,7 +147,7 @@ static int offset__cmp(const void *a, const void *b, void *unused)
 	return compare(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
-/* The one whose text is shown: the new one, unless the old is better known. */
+/* The side whose text is shown: the new one, unless the old file is more reliable. */
 static size_t versions__best(const struct version *versions)
 {
 	if (!versions[NEW].text)

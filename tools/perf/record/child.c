@@ -143,7 +143,7 @@ void end_descendants(void)
 	signal_children(SIGCONT);
 	for (int waited = 0; waited < GRACE_MS && reap_children(); waited += STEP_MS)
 		poll(NULL, 0, STEP_MS);
-	/* Each one's children pass to us as it dies. */
+	/* When a child dies, its own children become ours. */
 	while (reap_children() && signal_children(SIGKILL))
 		poll(NULL, 0, STEP_MS);
 }

@@ -6,7 +6,7 @@
 
 #include "lib/error.h"
 
-/* The child gets each of ours, which must be above 9, under the number that is its index. */
+/* The child's descriptor N is a copy of our fds[N], which must be above 9. */
 enum { NR_CHILD_FDS = 10 };
 
 /*
@@ -15,7 +15,7 @@ enum { NR_CHILD_FDS = 10 };
  */
 pid_t spawn_child(const char *const *argv, const int fds[NR_CHILD_FDS], const sigset_t *mask);
 
-/* Replaces @fd by one that is fit for spawn_child(). Passes on a negative one. */
+/* Moves @fd above the numbers that spawn_child() assigns. Returns a negative @fd unchanged. */
 int lift_fd(int fd);
 /* A file with no name, so that nothing is left however we end. Fit for spawn_child(). */
 int open_scratch_file(struct error *err);

@@ -5,12 +5,12 @@
 #include "lib/error.h"
 #include "lib/strlist.h"
 
-enum { MAX_RUNS = 400 }; /* A side. Each holds a file descriptor. */
+enum { MAX_RUNS = 400 }; /* For each side. Every run holds a file descriptor. */
 
 struct experiment_opts {
 	const char *commands[2]; /* The old one and the new one. */
 	const char *prepare[2]; /* To run before each of their runs, or NULL. */
-	unsigned int nr_runs, nr_warmups; /* A side. */
+	unsigned int nr_runs, nr_warmups; /* For each side. */
 	struct strlist perf_args;
 	const char *keep; /* A folder to leave the recordings in, or NULL. */
 	bool show_output;

@@ -55,7 +55,7 @@ static int keeper__init(struct keeper *keeper, pid_t parent, struct error *err)
 	sigaddset(&held, SIGTERM);
 	sigprocmask(SIG_BLOCK, &held, NULL);
 	keeper->signals = signalfd(-1, &held, SFD_CLOEXEC | SFD_NONBLOCK);
-	/* Under another name, it also outlives 'killall -9 perfdelta'. */
+	/* The keeper changes its name, so that it outlives 'killall -9 perfdelta'. */
 	prctl(PR_SET_NAME, "keeper");
 	if (keeper->signals < 0 || setpgid(0, 0) || prctl(PR_SET_PDEATHSIG, SIGTERM) ||
 	    getppid() != parent)
@@ -63,7 +63,7 @@ static int keeper__init(struct keeper *keeper, pid_t parent, struct error *err)
 	return adopt_orphans(err);
 }
 
-/* The whole life of a keeper. */
+/* The main function of a keeper process. */
 static void keeper__serve(struct keeper *keeper, pid_t parent, keeper_task *task,
 			  const void *context, int channel)
 {
@@ -93,7 +93,7 @@ int supervisor__init(struct supervisor *supervisor, struct error *err)
 	for (size_t i = 0; i < ARRAY_SIZE(ending); i++) {
 		struct sigaction action;
 
-		/* Under nohup, a hang-up is none of our business. */
+		/* Under nohup, SIGHUP stays ignored. */
 		if (!sigaction(ending[i], NULL, &action) && action.sa_handler != SIG_IGN)
 			sigaddset(&held, ending[i]);
 	}

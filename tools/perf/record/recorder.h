@@ -20,7 +20,7 @@ int recorder__start(struct recorder *recorder, const struct keeper *keeper,
 		    const struct strlist *args, pid_t target, int recording, struct error *err);
 /* Returns once the recording is complete. */
 int recorder__finish(struct recorder *recorder, const struct keeper *keeper, struct error *err);
-/* Words the error for a perf that has ended too soon or has failed. */
+/* Writes the error for a perf that has ended too soon or has failed. */
 int recorder__explain(const struct recorder *recorder, bool had_started, struct error *err);
 void recorder__exit(struct recorder *recorder);
 

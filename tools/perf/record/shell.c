@@ -24,7 +24,7 @@ struct attempt {
 	const struct keeper *keeper;
 	int output;
 	pid_t pid; /* Of the shell, or of the program that has taken its place. */
-	struct child_event last; /* The latest news of that process. */
+	struct child_event last; /* The latest time that this process stopped or ended. */
 	struct recorder recorder;
 	struct times_trailer times;
 };

@@ -9,7 +9,7 @@
 #include "symbol/kernel/kernel.h"
 
 /*
- * Most libraries name only what they export, and a stray sample elsewhere in one is no news. It
+ * Most libraries name only what they export, and a stray sample elsewhere in one is normal. It
  * takes this many addresses without a name to earn a warning.
  */
 enum { MANY_MISSES = 16 };

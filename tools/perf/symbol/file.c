@@ -40,7 +40,7 @@ int open_regular_file(const char *path, struct file_id *id, struct error *err)
 		fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
 		if (fd < 0)
 			return error__system(err, path);
-		/* It may have been replaced in between. */
+		/* The file may have been replaced between stat() and open(). */
 		if (!fstat(fd, &status) && S_ISREG(status.st_mode)) {
 			*id = file_id__of(&status);
 			return fd;

@@ -24,7 +24,8 @@ struct symtab_range {
 /* All zeros is an empty table. */
 struct symtab {
 	VECTOR(struct symtab_entry) entries;
-	VECTOR(struct symtab_range) ranges; /* Who wins where. Empty unless symbols overlap. */
+	VECTOR(struct symtab_range)
+		ranges; /* The winning symbol of each range. Empty unless symbols overlap. */
 };
 
 static inline void symtab__add(struct symtab *symtab, struct symtab_entry entry, uint64_t size)

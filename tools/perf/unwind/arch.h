@@ -7,7 +7,7 @@
 enum { NO_REG = UINT8_MAX };
 
 struct arch {
-	const char *names[2]; /* How uname's word for it may start. */
+	const char *names[2]; /* The prefixes of its name in uname. */
 	uint64_t usual_regs; /* What perf asks for with a stack dump. */
 	uint16_t elf_machine;
 	uint8_t fp, sp, pc; /* No general register has a number above the program counter's. */

@@ -127,7 +127,7 @@ static enum whereabouts unwind_rule__add_column(struct unwind_rule *rule, Dwarf_
 
 	bool is_value = ops[len - 1].atom == DW_OP_stack_value;
 
-	/* The stack pointer becomes the CFA without being told. */
+	/* The stack pointer needs no recipe, since its default is the CFA. */
 	if (is_value && len == 2 && ops->atom == DW_OP_call_frame_cfa && rule->cfa.target == target)
 		return UNCHANGED;
 	unwind_rule__add(

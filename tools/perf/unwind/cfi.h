@@ -26,7 +26,7 @@ struct cfi;
 struct cfi *cfi__new(const struct object *object, const struct binary_finder *finder);
 void cfi__delete(struct cfi *cfi); /* Accepts NULL. */
 
-/* Slow: the caller is to keep the rule. */
+/* This is slow, so the caller should cache the rule. */
 void cfi__rule(struct cfi *cfi, const struct arch *arch, uint64_t offset,
 	       struct expressions *expressions, struct unwind_rule *rule);
 /* Why its rules are RULE_NO_BINARY, as "CAUSE; REMEDY". */

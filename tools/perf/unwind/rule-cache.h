@@ -17,7 +17,7 @@ struct rule_cache {
 	const struct objects *objects;
 	const struct build_ids *build_ids;
 	struct binary_finder finder;
-	const struct arch *arch; /* May wait for the first lookup. */
+	const struct arch *arch; /* Need not be set until the first lookup. */
 
 	HASHMAP(struct known_rule) known;
 	struct pool distinct;

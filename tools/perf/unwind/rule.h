@@ -7,7 +7,7 @@
 
 #include "lib/macros.h"
 
-/* Registers go by their DWARF numbers. The last of use is AArch64's vector length. */
+/* Registers go by their DWARF numbers. The highest that we need is AArch64's vector length. */
 enum { NR_REGS = 47 };
 
 enum recipe_kind {

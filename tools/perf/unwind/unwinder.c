@@ -4,14 +4,14 @@
 /* Each call takes a word of stack at least, but for these few that may keep it in a register. */
 enum { WORD = sizeof(uint64_t), MAX_STACKLESS_FRAMES = 8 };
 
-/* The way up one stack. */
+/* The state of unwinding one stack. */
 struct stack_walk {
 	struct rule_cache *rules;
 	const struct arch *arch;
 	struct recent_mappings *mappings;
 	struct thread_state state;
 	bool interrupted; /* The program counter is no return address. */
-	bool by_frame_pointer; /* That is how we came to this frame. */
+	bool by_frame_pointer; /* This frame was reached through the frame pointer. */
 };
 
 void unwinder__init(struct unwinder *unwinder, const struct perf_header *header,
@@ -63,7 +63,7 @@ static const struct unwind_rule *stack_walk__rule(struct stack_walk *walk, uint6
 
 	if (kind == OBJECT_UNKNOWN || kind == OBJECT_MEMORY)
 		return NULL;
-	/* All of a compiler's output has the same rule, and need not fill the table. */
+	/* All JIT code has the same rule, so one entry in the cache serves for it. */
 	const struct unwind_rule *rule = rule_cache__find(
 		walk->rules, (struct rule_key){ kind == OBJECT_JIT ? 0 : address - mapping->bias,
 						mapping->object });
@@ -163,7 +163,7 @@ static bool stack_walk__step_by_frame_pointer(struct stack_walk *walk)
 		return false;
 	if (!thread_state__read(state, record, &fp) ||
 	    !thread_state__read(state, record + WORD, &pc)) {
-		/* Unless it has proved to be a frame pointer, it may be any number. */
+		/* The register may hold any number, unless it has proved to be a frame pointer. */
 		state->left_dump = walk->by_frame_pointer;
 		return false;
 	}
@@ -174,7 +174,7 @@ static bool stack_walk__step_by_frame_pointer(struct stack_walk *walk)
 	return true;
 }
 
-/* Moves to the caller's frame. If there is none to be had, says why in @end. */
+/* Moves to the caller's frame. If it cannot, says why in @end. */
 static bool stack_walk__step(struct stack_walk *walk, const struct unwind_rule *rule,
 			     enum stack_end *end)
 {

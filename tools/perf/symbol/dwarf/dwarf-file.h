@@ -26,7 +26,7 @@ DEFINE_SCOPED(dwarf_file)
 /* The unit in a .dwo file that @skeleton stands for. */
 int dwarf_file__split_unit(struct dwarf_file *file, Dwarf_Die *skeleton, Dwarf_Die *split,
 			   struct error *err);
-/* Words @cause, and returns -EBADMSG. */
+/* Fills the error from @cause, and returns -EBADMSG. */
 int dwarf_file__corrupt(const struct dwarf_file *file, const char *cause, struct error *err);
 
 /* NULL if neither @die nor a declaration that it completes has this attribute. */

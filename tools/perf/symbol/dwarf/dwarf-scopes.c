@@ -17,7 +17,7 @@ struct die_siblings {
 struct die_walk {
 	struct scopes *scopes;
 	size_t nr_ranges; /* Those of dropped code too. */
-	const char *fault; /* Set if it was not libdw that found one. */
+	const char *fault; /* Set for a fault that we found, and not libdw. */
 };
 
 static bool die_walk__add_ranges(struct die_walk *walk, Dwarf_Die *die)

@@ -8,7 +8,7 @@
 
 /*
  * The DWARF in the sections with these @topics, up to a NULL. It borrows @image, whose file may
- * then be closed, and @dsos. If it cannot be had, returns NULL and says why in *@fault.
+ * then be closed, and @dsos. On failure, returns NULL and says why in *@fault.
  */
 Dwarf *elf_image__begin_dwarf(struct elf_image *image, const char *const *topics, struct dsos *dsos,
 			      const char **fault);

@@ -191,7 +191,7 @@ static void source__name_function(struct source *source, struct compile_unit *un
 	function->name = source__keep(source, name ?: qualified);
 	if (die__is_external(die))
 		return;
-	/* After LTO only its home has the file's name; after dwz only the unit of its code has. */
+	/* After LTO only the declaring unit names the file; after dwz only the code's unit does. */
 	name = dwarf_diename(&home->tree) ?: dwarf_diename(&unit->tree);
 	function->unit = name ? source__keep(source, basename(name)) : NULL;
 }
@@ -277,7 +277,8 @@ static int unit_range__cmp(const void *left, const void *right, void *unused)
 {
 	const struct unit_range *a = left, *b = right;
 
-	/* Several units may claim a function that the linker kept once: it kept the first's. */
+	/* Several units may claim a function that the linker kept once: it kept the first unit's
+	 * copy. */
 	return compare(a->start, b->start) ?: compare(b->unit->die.addr, a->unit->die.addr);
 }
 
@@ -300,7 +301,7 @@ static const char *source__add_ranges(struct source *source, Dwarf_Die *unit, ui
 	return next || dwarf_tag(unit) == DW_TAG_invalid ? dwarf_errmsg(-1) : NULL;
 }
 
-/* Returns why an address may be in none of them. */
+/* Returns why an address may be in none of the units. */
 static const char *source__list_units(struct source *source)
 {
 	/* Any number of units may point to one long list, but no real range takes under a byte. */

@@ -37,7 +37,7 @@ struct elf_image *elf_image__from_memory(const char *name, void *bytes, size_t s
 void elf_image__delete(struct elf_image *image); /* Accepts NULL. */
 DEFINE_SCOPED(elf_image)
 
-/* Ask after reading and before closing: if it has, what was read may be of two builds. */
+/* Call this between reading and closing. If the file has changed, we may have read two builds. */
 bool elf_image__has_changed(const struct elf_image *image);
 /* Gives up the descriptor. What has been read stays valid, and nothing more can be read. */
 void elf_image__close_file(struct elf_image *image);

@@ -171,7 +171,7 @@ static const struct strlist *file_search__namesakes(const struct file_search *se
 	return symbol_path__by_name(search->opts->symbol_path, basename(path));
 }
 
-/* The one file in --symbol-path that has the recorded name. NULL if it is anyone's guess. */
+/* The one file in --symbol-path that has the recorded name. NULL if the choice is ambiguous. */
 static const char *file_search__namesake(const struct file_search *search, const char *recorded)
 {
 	const struct strlist *paths = file_search__namesakes(search, search->object->path);

@@ -26,7 +26,7 @@ int trust__by_build_id(const struct elf_image *image, const struct build_id *wan
 static bool is_other_inode(const struct elf_image *image, const struct object *object)
 {
 	union {
-		long room; /* What the request's number claims, and FUSE may write. */
+		long room; /* The ioctl is declared with a long, and FUSE may write that much. */
 		uint32_t value;
 	} generation = { 0 };
 

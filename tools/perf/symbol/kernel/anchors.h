@@ -8,7 +8,7 @@ struct kernel_anchors {
 	uint64_t text, stext;
 };
 
-/* Offer it every symbol. */
+/* Call this for every symbol. */
 static inline void kernel_anchors__note(struct kernel_anchors *anchors, const char *name,
 					uint64_t address)
 {

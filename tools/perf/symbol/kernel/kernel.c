@@ -168,7 +168,8 @@ static int find_binary(const struct kernel_search *search)
 	return 0;
 }
 
-/* The user's choice goes first, or else the list, which is quicker. Its failure is the one told. */
+/* The user's choice goes first, or else the list, which is quicker. Its error is the one reported.
+ */
 int kernel_symbols__find(struct kernel_symbols *symbols, struct dsos *dsos,
 			 const struct object *object, const struct perf_env *env,
 			 const struct symbol_opts *opts, struct error *err)
