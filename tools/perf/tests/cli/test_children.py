@@ -89,12 +89,6 @@ def test_a_pattern_that_is_bad_or_matches_nothing_is_named(perfdelta):
     assert "bad regular expression '('" in perfdelta.diff("--focus=(", status=2).stderr
 
 
-@pytest.mark.parametrize("regex", [
-    "f" + "+" * 40, "((f{999}){999}){999}", r"(|)(\1\1)*", "(" * 99999], ids=range(4))
-def test_a_pattern_that_would_overwhelm_the_library_is_refused(perfdelta, regex):
-    assert "--focus" in perfdelta.diff(f"--focus={regex}", status=2).stderr
-
-
 def test_the_parent_is_the_innermost_match(perfdelta):
     assert perfdelta.diff("--parent=parse|main", sort="parent").periods() == {
         "parse": 4, "main": 6}

@@ -8,6 +8,8 @@ import pytest
 
 from runner import SHARED
 
+pytestmark = pytest.mark.slow
+
 CORPUS = SHARED / "corpus"
 ABSENT = pytest.param(None, marks=pytest.mark.skip(reason="there is no ../shared/corpus"))
 RECORDINGS = sorted(path.name for path in CORPUS.glob("perf/*.data")) or [ABSENT]

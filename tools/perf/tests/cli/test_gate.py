@@ -88,7 +88,8 @@ def test_lost_samples_are_made_up_for_and_widen_the_interval(perfdelta):
     doubled = perfdelta.diff(*sides(new=lambda: lossy(1, 10000)), status=1)
     assert total(doubled)["change"] == pytest.approx(1, abs=0.001)
     assert "the new runs missed 50% of their cost to lost samples" in doubled.stdout
-    assert doubled.json["inputs"][5]["coverage"]["events"][0]["lost"] == pytest.approx(0.5, abs=0.001)
+    event = doubled.json["inputs"][5]["coverage"]["events"][0]
+    assert event["lost"] == pytest.approx(0.5, abs=0.001)
 
     result = perfdelta.diff(*sides(old=lambda: lossy(0.5, 5000)), status=3)
     assert total(result)["change"] == pytest.approx(0, abs=0.001) and not claims(result)
@@ -179,9 +180,9 @@ def test_fail_on_chooses_what_is_judged(perfdelta, factors, by_total, by_rows):
     inputs = sides(new=lambda: recording(**factors))
     perfdelta.diff(*inputs, status=1)
     assert "Judged: the total\"" in perfdelta.diff(*inputs, "--fail-on=total",
-                                                  status=by_total).stdout
+                                                   status=by_total).stdout
     assert "Judged: each row\"" in perfdelta.diff(*inputs, "--fail-on", "Rows, wall",
-                                                 status=by_rows).stdout
+                                                  status=by_rows).stdout
     assert "only 'perfdelta run' measures" in refusal(perfdelta, *inputs, "--fail-on=wall")
 
 
@@ -284,6 +285,7 @@ def recipes():
                       re.DOTALL | re.MULTILINE)
 
 
+@pytest.mark.slow
 def test_the_manuals_recipes_reach_the_gate(system_perf, compile_c):
     def follow(recipe):
         return subprocess.run(["bash", "-e", "-c", recipe], capture_output=True, text=True,

@@ -11,6 +11,8 @@ from perfdata import BASIC, Event, Recording, write_profile
 from pprofdata import message, pprof
 from runner import BINARY, TIMEOUT, has_sanitizer
 
+pytestmark = pytest.mark.slow
+
 EVENTS, DEPTH, INLINE_DEPTH, NAME_SIZE, INPUTS = 16384, 65536, 1024, 1 << 20, 1024
 NOT_LOADED = 127  # By the dynamic linker.
 

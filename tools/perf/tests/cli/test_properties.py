@@ -10,6 +10,8 @@ from perfabi import CONTEXT_USER, Record, Sample
 from perfdata import BASIC, Event, Recording
 from tinyelf import TEXT_START, write_elf
 
+pytestmark = pytest.mark.slow
+
 KEYS = "comm,dso,symbol"
 VIEWS = [("-s", KEYS), ("-s", "pid,cpu"), ("-s", "symbol", "--children", "-g")]
 

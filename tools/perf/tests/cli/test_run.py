@@ -16,6 +16,8 @@ import pytest
 from pprofdata import stored_coverage
 from runner import BINARY, TIMEOUT
 
+pytestmark = pytest.mark.slow
+
 PROGRAM = """
 #define SPIN(name) __attribute__((noipa)) void name(void) \\
     { for (volatile int i = 0; i < 30000000; i++); }
