@@ -18,30 +18,18 @@ struct call_path {
 	uint32_t branch; /* While its node is unfolded. */
 };
 
-struct call_costs {
-	struct cost self, children;
-};
-
-/* The costs of a branch in one input. An input that does not take the branch stores nothing. */
-struct branch_costs {
-	struct call_costs costs;
-	uint32_t input;
-	uint32_t previous; /* The position plus one of the branch's costs in an earlier input, or 0.
-			    */
-};
-
 /* A child, before it is known whether it is large enough. */
 struct fork_branch {
 	uint32_t key; /* Its function's name id. */
 	uint32_t nr_paths; /* The paths that go on beyond it. */
-	uint32_t latest; /* Where its list in the fork's `costs` starts. */
+	uint32_t latest[2]; /* Its lists in the fork's `costs`: self, then inclusive. */
 	double percent; /* The largest on any side. */
 	struct call_node *node;
 };
 
 struct fork {
 	HASHMAP(struct fork_branch) branches;
-	VECTOR(struct branch_costs) costs;
+	struct run_costs costs; /* The runs are numbered as the result's inputs are. */
 };
 
 static bool call_path__has_ended(const struct call_path *path)
@@ -49,14 +37,30 @@ static bool call_path__has_ended(const struct call_path *path)
 	return path->depth > path->nr_callers;
 }
 
-static void call_costs__add(struct call_costs *costs, const struct cost *cost, bool is_self)
+static void run_costs__add_call(struct run_costs *costs, uint32_t latest[2], size_t input,
+				const struct cost *cost, bool is_self)
 {
-	cost__add(&costs->children, cost);
+	run_costs__add(costs, &latest[true], input, cost);
 	if (is_self)
-		cost__add(&costs->self, cost);
+		run_costs__add(costs, &latest[false], input, cost);
 }
 
-static struct row *call_tree__new_row(struct call_tree *tree, const struct call_costs *runs)
+static struct change contrast__judge_list(const struct contrast *contrast,
+					  const struct result *result,
+					  const struct run_costs *costs, uint32_t latest)
+{
+	AUTO_FREE struct cost *by_input = xcalloc(result->inputs.len, sizeof(*by_input));
+	AUTO_FREE struct cost *by_run = xcalloc(contrast->runs.len, sizeof(*by_run));
+
+	run_costs__for_each(costs, latest, own)
+		by_input[own->run] = own->cost;
+	for (size_t i = 0; i < contrast->runs.len; i++)
+		by_run[i] = by_input[contrast->runs.items[i].input];
+	return contrast__judge_part(contrast, by_run);
+}
+
+static struct call_node *call_tree__new_node(struct call_tree *tree, const struct run_costs *costs,
+					     const uint32_t latest[2])
 {
 	const struct result *result = tree->result;
 	struct hist_entry *entries =
@@ -65,43 +69,23 @@ static struct row *call_tree__new_row(struct call_tree *tree, const struct call_
 		arena__alloc(&tree->arena, sizeof(*row) + result->nr_sides * sizeof(*row->sides));
 
 	row->inclusive = true;
-	for (size_t i = 0; i < result->inputs.len; i++) {
-		size_t side = result->inputs.items[i].side;
-
-		cost__add(&entries[side].cost, &runs[i].self);
-		cost__add(&entries[side].children, &runs[i].children);
-		if (runs[i].children.samples || runs[i].children.period)
+	run_costs__for_each(costs, latest[false], own)
+		cost__add(&entries[result->inputs.items[own->run].side].cost, &own->cost);
+	run_costs__for_each(costs, latest[true], own)
+		cost__add(&entries[result->inputs.items[own->run].side].children, &own->cost);
+	for (size_t side = 0; side < result->nr_sides; side++) {
+		if (entries[side].children.samples || entries[side].children.period)
 			row->sides[side].entry = &entries[side];
-	}
-	for (size_t side = 1; tree->table->contrasts && side < result->nr_sides; side++) {
-		const struct contrast *contrast = &tree->table->contrasts[side];
-
-		if (!contrast->noise)
+		if (!tree->table->contrasts || !tree->table->contrasts[side].noise)
 			continue;
-
-		size_t nr_runs = contrast->runs.len;
-		AUTO_FREE struct cost *costs = xcalloc(2 * nr_runs, sizeof(*costs));
-
-		for (size_t i = 0; i < nr_runs; i++) {
-			costs[i] = runs[contrast->runs.items[i].input].self;
-			costs[nr_runs + i] = runs[contrast->runs.items[i].input].children;
-		}
-
-		const struct change changes[] = { contrast__judge_part(contrast, costs),
-						  contrast__judge_part(contrast, costs + nr_runs) };
-
-		row->sides[side].changes = arena__copy(&tree->arena, changes, sizeof(changes));
+		row->sides[side].changes = arena__alloc(&tree->arena, 2 * sizeof(struct change));
+		for (size_t kind = 0; kind < 2; kind++)
+			row->sides[side].changes[kind] = contrast__judge_list(
+				&tree->table->contrasts[side], result, costs, latest[kind]);
 	}
 	result__compute_row(result, tree->table, row);
-	return row;
-}
-
-static struct call_node *call_tree__new_node(struct call_tree *tree, const struct call_costs *runs)
-{
-	struct call_node *node = arena__alloc(&tree->arena, sizeof(*node));
-
-	node->row = call_tree__new_row(tree, runs);
-	return node;
+	return arena__copy(&tree->arena, &(struct call_node){ .row = row },
+			   sizeof(struct call_node));
 }
 
 /* A stack is three loads away from its hit, so each load is started some way before the next. */
@@ -122,7 +106,7 @@ static ALWAYS_INLINE void call_hit__prefetch(const struct call_hit *hit,
 }
 
 static void call_tree__add_paths(struct call_tree *tree, size_t input, const struct call_hits *hits,
-				 struct call_costs *costs)
+				 struct run_costs *costs, uint32_t latest[2])
 {
 	const struct profile_names *names = &tree->result->names->profiles.items[input];
 	CLEANUP(stack_reader__exit)
@@ -136,7 +120,7 @@ static void call_tree__add_paths(struct call_tree *tree, size_t input, const str
 
 		if (vector__last(hits) - hit >= LOOKAHEAD)
 			call_hit__prefetch(hit, names->profile);
-		call_costs__add(costs, &sample->cost, hit->is_self);
+		run_costs__add_call(costs, latest, input, &sample->cost, hit->is_self);
 		if (depth > callers.len)
 			continue;
 		if (callers.len && callers.frames == reader.expanded.items)
@@ -150,13 +134,15 @@ static void call_tree__add_paths(struct call_tree *tree, size_t input, const str
 struct call_tree *call_tree__new(const struct result *result, const struct table *table,
 				 struct tree_view view, const struct call_hits *hits)
 {
-	AUTO_FREE struct call_costs *runs = xcalloc(result->inputs.len, sizeof(*runs));
 	struct call_tree *tree = xcalloc(1, sizeof(*tree));
+	struct run_costs costs = { 0 };
+	uint32_t latest[2] = { 0 };
 
 	*tree = (struct call_tree){ .result = result, .table = table, .view = view };
 	for (size_t i = 0; i < result->inputs.len; i++)
-		call_tree__add_paths(tree, i, &hits[i], &runs[i]);
-	tree->root = call_tree__new_node(tree, runs);
+		call_tree__add_paths(tree, i, &hits[i], &costs, latest);
+	tree->root = call_tree__new_node(tree, &costs, latest);
+	vector__exit(&costs);
 	tree->root->end = tree->paths.len;
 	return tree;
 }
@@ -176,16 +162,11 @@ static void fork__take(struct fork *fork, const struct call_tree *tree, struct c
 	const struct profile_names *names = &tree->result->names->profiles.items[path->input];
 	uint32_t frame = path->depth ? path->callers[path->depth - 1] : path->sample->key.frame;
 	uint32_t branch = hashmap__id(&fork->branches, &names->frames[frame]);
-	uint32_t *latest = &fork->branches.items[branch].latest;
 	bool outward = tree->view.direction == TREE_CALLERS;
 
 	/* The paths of a node are in the order of their inputs. */
-	if (!*latest || fork->costs.items[*latest - 1].input != path->input) {
-		vector__push(&fork->costs, { .input = path->input, .previous = *latest });
-		*latest = fork->costs.len;
-	}
-	call_costs__add(&fork->costs.items[*latest - 1].costs, &path->sample->cost,
-			outward ? path->is_self : !path->depth);
+	run_costs__add_call(&fork->costs, fork->branches.items[branch].latest, path->input,
+			    &path->sample->cost, outward ? path->is_self : !path->depth);
 	path->depth += outward ? 1 : UINT32_MAX;
 	path->branch = call_path__has_ended(path) ? NO_BRANCH : branch;
 	fork->branches.items[branch].nr_paths += path->branch == branch;
@@ -194,18 +175,17 @@ static void fork__take(struct fork *fork, const struct call_tree *tree, struct c
 static double fork__largest_share(const struct fork *fork, const struct call_tree *tree,
 				  const struct fork_branch *branch)
 {
-	const struct branch_costs *all = fork->costs.items;
 	struct share share = { 0 };
 	size_t last_side = 0;
 	double largest = 0;
 
-	for (uint32_t at = branch->latest; at; at = all[at - 1].previous) {
-		size_t side = tree->result->inputs.items[all[at - 1].input].side;
+	run_costs__for_each(&fork->costs, branch->latest[true], own) {
+		size_t side = tree->result->inputs.items[own->run].side;
 
 		if (side != last_side)
 			share.period = 0;
 		last_side = side;
-		share.period += all[at - 1].costs.children.period;
+		share.period += own->cost.period;
 		share.total = result__total(tree->result, tree->table, side)->period;
 		largest = max(largest, share__percent(&share));
 	}
@@ -236,14 +216,7 @@ static size_t fork__make_children(struct fork *fork, struct call_tree *tree,
 			tree->has_omissions = true;
 			continue;
 		}
-
-		AUTO_FREE struct call_costs *runs =
-			xcalloc(tree->result->inputs.len, sizeof(*runs));
-		const struct branch_costs *all = fork->costs.items;
-
-		for (uint32_t at = branch->latest; at; at = all[at - 1].previous)
-			runs[all[at - 1].input] = all[at - 1].costs;
-		branch->node = call_tree__new_node(tree, runs);
+		branch->node = call_tree__new_node(tree, &fork->costs, branch->latest);
 		branch->node->function = names__get(tree->result->names, branch->key);
 		vector__push(&kept, branch);
 	}

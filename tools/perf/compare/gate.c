@@ -110,14 +110,11 @@ static void judge__unpaired_code(struct judge *judge, struct suspect suspect)
 {
 	const struct contrast *contrast = suspect.contrast;
 	AUTO_FREE struct cost *sums = xcalloc(contrast->runs.len, sizeof(*sums));
-	AUTO_FREE struct cost *costs = xcalloc(contrast->runs.len, sizeof(*costs));
 
 	vector__for_each(&suspect.table->rows, row) {
 		if (!row__is_unpaired(*row, judge->result, contrast->side))
 			continue;
-		contrast__row_costs(contrast, suspect.table, *row, false, costs);
-		for (size_t run = 0; run < contrast->runs.len; run++)
-			cost__add(&sums[run], &costs[run]);
+		contrast__add_self_costs(contrast, suspect.table, *row, sums);
 		if (!suspect.row || row__self_growth(*row, contrast->side) >
 					    row__self_growth(suspect.row, contrast->side))
 			suspect.row = *row;

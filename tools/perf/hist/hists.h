@@ -20,12 +20,35 @@ struct hist_total {
 	struct cost all, admitted; /* Of every sample, and of those that count in an entry. */
 };
 
-/* The cost of one entry in one run. A run that lacks the entry stores nothing. */
-struct run_cost {
-	struct cost cost;
-	uint32_t run;
-	uint32_t previous; /* The position plus one of the entry's cost in an earlier run, or 0. */
+/* Many lists of costs by run, each from its latest run back. A run without cost takes no room. */
+struct run_costs {
+	struct run_cost {
+		struct cost cost;
+		uint32_t run;
+		uint32_t previous; /* A position plus one, or 0 at the list's end. */
+	} * items;
+	size_t len, capacity;
 };
+
+/* *@latest starts the list, as `previous` continues it. Runs must be added in their order. */
+static ALWAYS_INLINE void run_costs__add(struct run_costs *all, uint32_t *latest, uint32_t run,
+					 const struct cost *cost)
+{
+	if (!*latest || all->items[*latest - 1].run != run) {
+		vector__push(all, { .run = run, .previous = *latest });
+		*latest = all->len;
+	}
+	cost__add(&all->items[*latest - 1].cost, cost);
+}
+
+static inline const struct run_cost *run_costs__at(const struct run_costs *all, uint32_t number)
+{
+	return number ? &all->items[number - 1] : NULL;
+}
+
+#define run_costs__for_each(all, latest, item)                               \
+	for (const struct run_cost *item = run_costs__at(all, latest); item; \
+	     item = run_costs__at(all, item->previous))
 
 /* Samples that are next to each other in a profile, and of one event. */
 struct sample_range {
@@ -53,7 +76,7 @@ struct inclusive_sums {
 /* All zeros is empty. */
 struct hists {
 	HASHMAP(struct hist_entry) entries;
-	VECTOR(struct run_cost) run_costs;
+	struct run_costs run_costs;
 	struct inclusive_sums sums;
 	struct hist_total total;
 	const char *event, *unit; /* As its first run has them. */

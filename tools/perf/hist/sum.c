@@ -15,13 +15,8 @@ static ALWAYS_INLINE void hists__add(struct hists *hists, uint32_t position, boo
 				     const struct cost *cost)
 {
 	struct hist_entry *entry = &hists->entries.items[position];
-	uint32_t *latest = &entry->latest[inclusive], run = hists->runs.len - 1;
 
-	if (!*latest || hists->run_costs.items[*latest - 1].run != run) {
-		vector__push(&hists->run_costs, { .run = run, .previous = *latest });
-		*latest = hists->run_costs.len;
-	}
-	cost__add(&hists->run_costs.items[*latest - 1].cost, cost);
+	run_costs__add(&hists->run_costs, &entry->latest[inclusive], hists->runs.len - 1, cost);
 	cost__add(inclusive ? &entry->children : &entry->cost, cost);
 }
 

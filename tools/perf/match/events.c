@@ -145,29 +145,30 @@ static void pair_as_told(struct event_list *old, struct event_list *new,
 }
 
 /* What two events must share, beside what they count. */
-static const struct likeness {
+static const struct event_criteria {
 	bool name, exclusions;
 	bool either_clock; /* cpu-clock and task-clock count the same. */
-} likenesses[] = {
+} criteriaes[] = {
 	{ .name = true, .exclusions = true },	      { .exclusions = true },	{ 0 },
 	{ .either_clock = true, .exclusions = true }, { .either_clock = true },
 };
 
 static uint32_t event_class(struct pool *classes, const struct profile *profile, size_t index,
-			    struct likeness likeness)
+			    struct event_criteria criteria)
 {
 	const struct profile_event *event = &profile->events.items[index];
 	const char *counts = profile__string(profile, event->counts);
 
-	if (likeness.either_clock && other_cpu_clock(counts))
+	if (criteria.either_clock && other_cpu_clock(counts))
 		counts = "cpu-clock";
 	return pool__printf(classes, "%s\n%d\n%s", counts,
-			    likeness.exclusions ? event->excludes : 0,
-			    likeness.name ? event_name(profile, index) : "");
+			    criteria.exclusions ? event->excludes : 0,
+			    criteria.name ? event_name(profile, index) : "");
 }
 
 /* Queues the baseline's free events by class, and hands them out in order. */
-static void pair_alike(struct event_list *old, struct event_list *new, struct likeness likeness)
+static void pair_alike(struct event_list *old, struct event_list *new,
+		       struct event_criteria criteria)
 {
 	size_t nr_old = old->profile->events.len, nr_new = new->profile->events.len;
 	CLEANUP(pool__exit) struct pool classes = { 0 };
@@ -176,7 +177,7 @@ static void pair_alike(struct event_list *old, struct event_list *new, struct li
 	AUTO_FREE uint32_t *next = xcalloc(nr_old, sizeof(*next));
 
 	for (size_t i = nr_old; i--;) {
-		uint32_t *head = &heads[event_class(&classes, old->profile, i, likeness)];
+		uint32_t *head = &heads[event_class(&classes, old->profile, i, criteria)];
 
 		if (event_list__is_free(old, i)) {
 			next[i] = *head;
@@ -184,7 +185,7 @@ static void pair_alike(struct event_list *old, struct event_list *new, struct li
 		}
 	}
 	for (size_t i = 0; i < nr_new; i++) {
-		uint32_t *head = &heads[event_class(&classes, new->profile, i, likeness)];
+		uint32_t *head = &heads[event_class(&classes, new->profile, i, criteria)];
 
 		if (event_list__is_free(new, i) && *head) {
 			join(old, *head - 1, new, i);
@@ -254,8 +255,8 @@ uint32_t *events__pair(const struct profile *baseline, const struct profile *oth
 	CLEANUP(event_list__exit) struct event_list new = event_list__of(other, opts);
 
 	pair_as_told(&old, &new, opts);
-	for (size_t i = 0; i < ARRAY_SIZE(likenesses); i++)
-		pair_alike(&old, &new, likenesses[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(criteriaes); i++)
+		pair_alike(&old, &new, criteriaes[i]);
 	pair_unknown(&old, &new);
 	pair_unknown(&new, &old);
 	warn_left_over(&old, other, warnings);

@@ -81,8 +81,9 @@ static void mark_twins(struct namesake_range same_raw, struct pool *strings)
 	for (const struct namesake *next = same_raw.begin + 1; next < same_raw.end; next++)
 		any |= next->is_fixed && next[-1].is_fixed && next->input == next[-1].input &&
 		       next->binary == next[-1].binary;
-	namesake_range__for_each(same_raw, twin) if (any && twin->is_fixed) twin->mark =
-		pool__printf(strings, "0x%016" PRIx64, twin->start);
+	namesake_range__for_each(same_raw, twin)
+		if (any && twin->is_fixed)
+			twin->mark = pool__printf(strings, "0x%016" PRIx64, twin->start);
 }
 
 /* Whether some input shows that a file has a function of its own by this name, beside another. */
@@ -90,9 +91,11 @@ static void spread_rivalry(struct namesake_range same_file)
 {
 	bool known = false;
 
-	namesake_range__for_each(same_file, member) known |= member->has_rival && !member->is_part;
-	namesake_range__for_each(same_file, member) member->has_rival =
-		known || (member->has_rival && member->is_part && !member->file);
+	namesake_range__for_each(same_file, member)
+		known |= member->has_rival && !member->is_part;
+	namesake_range__for_each(same_file, member)
+		member->has_rival =
+			known || (member->has_rival && member->is_part && !member->file);
 }
 
 /*
@@ -104,16 +107,15 @@ static void adopt_parts(struct namesake_range same_input)
 	const struct namesake *first = NULL;
 	size_t nr_origins = 0;
 
-	namesake_range__for_each(same_input, member) if (!member->is_part && !nr_origins++) first =
-		member;
+	namesake_range__for_each(same_input, member)
+		if (!member->is_part && !nr_origins++)
+			first = member;
 	if (!first)
 		return;
-	namesake_range__for_each_run(same_input, file, same_file)
-	{
+	namesake_range__for_each_run(same_input, file, same_file) {
 		bool has_origin = !same_file.begin->is_part;
 
-		namesake_range__for_each(same_file, part)
-		{
+		namesake_range__for_each(same_file, part) {
 			if (!part->is_part ||
 			    (!has_origin && part->file && (first->file || part->has_rival)))
 				continue;
@@ -130,10 +132,8 @@ static bool is_one_function(struct namesake_range family)
 {
 	bool moved = false, rivalled = false;
 
-	namesake_range__for_each_run(family, input, same_input)
-	{
-		namesake_range__for_each(same_input, member)
-		{
+	namesake_range__for_each_run(family, input, same_input) {
+		namesake_range__for_each(same_input, member) {
 			if (member->file != same_input.begin->file ||
 			    member->mark != same_input.begin->mark)
 				return false;
@@ -157,14 +157,12 @@ static size_t common_count(struct namesake_range same_file, const struct pool *s
 {
 	size_t common = 0;
 
-	namesake_range__for_each_run(same_file, input, same_input)
-	{
+	namesake_range__for_each_run(same_file, input, same_input) {
 		size_t count = 0;
 
-		namesake_range__for_each_run(
-			same_input, mark,
-			same_mark) if (count++ &&
-				       !has_ordered_mark(same_mark.begin, strings)) return 0;
+		namesake_range__for_each_run(same_input, mark, same_mark)
+			if (count++ && !has_ordered_mark(same_mark.begin, strings))
+				return 0;
 		if (common && count != common)
 			return 0;
 		common = count;
@@ -190,19 +188,17 @@ static void place_in_order(struct namesake_range same_file, bool with_mark, stru
 	size_t count = common_count(same_file, strings);
 	VECTOR(uint32_t) places = { 0 };
 
-	namesake_range__for_each_run(same_file, input, same_input)
-	{
+	namesake_range__for_each_run(same_file, input, same_input) {
 		size_t rank = 0;
 
-		namesake_range__for_each_run(same_input, mark, same_mark)
-		{
+		namesake_range__for_each_run(same_input, mark, same_mark) {
 			if (!count || rank == places.len) {
 				rank = places.len;
 				vector__push(&places,
 					     describe(same_mark.begin, with_mark, strings));
 			}
-			namesake_range__for_each(same_mark, member) member->place =
-				places.items[rank];
+			namesake_range__for_each(same_mark, member)
+				member->place = places.items[rank];
 			rank++;
 		}
 	}
@@ -224,18 +220,19 @@ static void place_in_file(struct namesake_range same_file, struct pool *strings)
 
 static void place_family(struct namesake_range family, struct pool *strings)
 {
-	namesake_range__for_each_run(family, file, same_file)
-	{
+	namesake_range__for_each_run(family, file, same_file) {
 		spread_rivalry(same_file);
 		namesake_range__for_each_run(same_file, raw, same_raw)
 			mark_twins(same_raw, strings);
 	}
 	namesake_range__sort(family, namesake__cmp_input, strings);
-	namesake_range__for_each_run(family, input, same_input) adopt_parts(same_input);
+	namesake_range__for_each_run(family, input, same_input)
+		adopt_parts(same_input);
 	if (is_one_function(family))
 		return;
 	namesake_range__sort(family, namesake__cmp_file, strings);
-	namesake_range__for_each_run(family, file, same_file) place_in_file(same_file, strings);
+	namesake_range__for_each_run(family, file, same_file)
+		place_in_file(same_file, strings);
 }
 
 void namesakes__place(struct namesake *all, size_t count, struct pool *strings)
@@ -246,5 +243,6 @@ void namesakes__place(struct namesake *all, size_t count, struct pool *strings)
 		return;
 	whole = (struct namesake_range){ all, all + count };
 	namesake_range__sort(whole, namesake__cmp_raw, strings);
-	namesake_range__for_each_run(whole, family, family) place_family(family, strings);
+	namesake_range__for_each_run(whole, family, family)
+		place_family(family, strings);
 }

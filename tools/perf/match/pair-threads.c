@@ -41,7 +41,7 @@ void naming__pair_comms(struct naming *naming)
 
 /* A row for threads. Each input may take it once. */
 struct thread_row {
-	struct seat_key {
+	struct thread_row_key {
 		int32_t pid, tid; /* Of the first thread that took it. */
 		uint32_t comm;
 	} key;
@@ -50,7 +50,7 @@ struct thread_row {
 };
 
 /* The rows of one comm, in order of appearance. */
-struct bench {
+struct comm_rows {
 	uint32_t key;
 	VECTOR(uint32_t) rows;
 	size_t next;
@@ -58,12 +58,12 @@ struct bench {
 
 struct thread_pairing {
 	HASHMAP(struct thread_row) rows;
-	HASHMAP(struct bench) benches;
+	HASHMAP(struct comm_rows) by_comm;
 };
 
 struct arrival {
 	const struct profile_thread *thread;
-	struct seat_key key;
+	struct thread_row_key key;
 };
 
 static int arrival__cmp(const void *left, const void *right)
@@ -78,10 +78,10 @@ static int arrival__cmp(const void *left, const void *right)
 static struct thread_row *thread_pairing__next_free(struct thread_pairing *pairing, uint32_t comm,
 						    size_t input)
 {
-	struct bench *bench = hashmap__findnew(&pairing->benches, &comm);
+	struct comm_rows *of_comm = hashmap__findnew(&pairing->by_comm, &comm);
 
-	while (bench->next < bench->rows.len) {
-		struct thread_row *row = &pairing->rows.items[bench->rows.items[bench->next++]];
+	while (of_comm->next < of_comm->rows.len) {
+		struct thread_row *row = &pairing->rows.items[of_comm->rows.items[of_comm->next++]];
 
 		if (row->taken_by != input + 1)
 			return row;
@@ -90,21 +90,22 @@ static struct thread_row *thread_pairing__next_free(struct thread_pairing *pairi
 }
 
 static struct thread_row *thread_pairing__add(struct thread_pairing *pairing, struct naming *naming,
-					      const struct seat_key *key)
+					      const struct thread_row_key *key)
 {
 	struct thread_row *row = hashmap__findnew(&pairing->rows, key);
-	struct bench *bench = hashmap__findnew(&pairing->benches, &key->comm);
+	struct comm_rows *of_comm = hashmap__findnew(&pairing->by_comm, &key->comm);
 	uint32_t text = pool__printf(&naming->names->strings, "%d:%s", key->tid,
 				     naming__string(naming, key->comm));
 
 	row->name =
 		names__add(naming->names, (struct name_key){ NAME_PID, text, .number = key->tid });
-	vector__push(&bench->rows, row - pairing->rows.items);
+	vector__push(&of_comm->rows, row - pairing->rows.items);
 	return row;
 }
 
 /* A thread that an earlier input had, with the same ids, is that thread: it keeps its row. */
-static void thread_pairing__row(struct thread_pairing *pairing, struct naming *naming, size_t input)
+static void thread_pairing__add_input(struct thread_pairing *pairing, struct naming *naming,
+				      size_t input)
 {
 	struct profile_names *ids = &naming->names->profiles.items[input];
 	const struct profile *profile = ids->profile;
@@ -124,8 +125,8 @@ static void thread_pairing__row(struct thread_pairing *pairing, struct naming *n
 			own->taken_by = input + 1;
 	}
 	qsort(arrivals, count, sizeof(*arrivals), arrival__cmp);
-	vector__for_each(&pairing->benches, bench)
-		bench->next = 0;
+	vector__for_each(&pairing->by_comm, of_comm)
+		of_comm->next = 0;
 
 	for (const struct arrival *arrival = arrivals; arrival < arrivals + count; arrival++) {
 		const struct profile_thread *thread = arrival->thread;
@@ -148,9 +149,9 @@ void naming__pair_threads(struct naming *naming)
 	struct thread_pairing pairing = { 0 };
 
 	for (size_t input = 0; input < naming->inputs.len; input++)
-		thread_pairing__row(&pairing, naming, input);
-	vector__for_each(&pairing.benches, bench)
-		vector__exit(&bench->rows);
-	hashmap__exit(&pairing.benches);
+		thread_pairing__add_input(&pairing, naming, input);
+	vector__for_each(&pairing.by_comm, of_comm)
+		vector__exit(&of_comm->rows);
+	hashmap__exit(&pairing.by_comm);
 	hashmap__exit(&pairing.rows);
 }

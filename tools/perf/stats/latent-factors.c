@@ -241,8 +241,7 @@ struct response latent_factors__response(const struct latent_factors *factors,
 				     .variance = prior__moderate(&factors->prior, rest.variance) };
 	double variance = response.variance.value;
 
-	/* With the speed left in, all rows tell of the same runs, and the prior adds no knowledge.
-	 */
+	/* With the speed left in, all rows share one noise, so the prior adds no knowledge. */
 	if (!factors->speed)
 		response.variance.df = rest.variance.df;
 

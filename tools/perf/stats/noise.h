@@ -42,8 +42,7 @@ struct noise {
 	struct correction correction;
 	enum treatment treatment;
 	double common_shift; /* The median of the hot rows' shifts; 0 if they are few. */
-	double drift; /* What drift adds to the half-width of the total's interval, as a logarithm.
-		       */
+	double drift; /* What drift adds to the total's half-width, as a logarithm. */
 	struct change total; /* Never corrected. */
 };
 

@@ -26,8 +26,8 @@ static struct row_reader row_reader__init(const struct contrast *contrast,
 					  const struct table *table)
 {
 	return (struct row_reader){ contrast, table,
-				    xcalloc(contrast->runs.len, sizeof(struct cost)),
-				    xcalloc(contrast->runs.len, sizeof(uint32_t)) };
+				    xreallocarray(NULL, contrast->runs.len, sizeof(struct cost)),
+				    xreallocarray(NULL, contrast->runs.len, sizeof(uint32_t)) };
 }
 
 static void row_reader__exit(struct row_reader *reader)
@@ -44,28 +44,26 @@ static struct sparse_costs row_reader__read(const struct row_reader *reader, con
 	size_t end = reader->contrast->runs.len, start = end;
 
 	for (int i = NEW; i >= OLD; i--) {
-		const struct run_cost *all = reader->table->hists[sides[i]].run_costs.items;
+		const struct hists *hists = &reader->table->hists[sides[i]];
 		const struct hist_entry *entry = row->sides[sides[i]].entry;
 		size_t first_run = i == NEW ? reader->table->hists[0].runs.len : 0;
 
-		for (uint32_t at = entry ? entry->latest[inclusive] : 0; at;
-		     at = all[at - 1].previous) {
-			reader->costs[--start] = all[at - 1].cost;
-			reader->runs[start] = first_run + all[at - 1].run;
+		run_costs__for_each(&hists->run_costs, entry ? entry->latest[inclusive] : 0, own) {
+			reader->costs[--start] = own->cost;
+			reader->runs[start] = first_run + own->run;
 		}
 	}
 	return (struct sparse_costs){ reader->costs + start, reader->runs + start, end - start };
 }
 
-void contrast__row_costs(const struct contrast *contrast, const struct table *table,
-			 const struct row *row, bool inclusive, struct cost *costs)
+void contrast__add_self_costs(const struct contrast *contrast, const struct table *table,
+			      const struct row *row, struct cost *sums)
 {
 	CLEANUP(row_reader__exit) struct row_reader reader = row_reader__init(contrast, table);
-	struct sparse_costs own = row_reader__read(&reader, row, inclusive);
+	struct sparse_costs own = row_reader__read(&reader, row, false);
 
-	memset(costs, 0, contrast->runs.len * sizeof(*costs));
 	for (size_t i = 0; i < own.len; i++)
-		costs[own.runs[i]] = own.costs[i];
+		cost__add(&sums[own.runs[i]], &own.costs[i]);
 }
 
 static double result__work(const struct result *result, size_t input)

@@ -43,16 +43,15 @@ void table__free_contrasts(struct table *table, size_t nr_sides);
 /* That of any table, since all have the same. NULL unless every run of both sides was timed. */
 const struct run_times *result__timing(const struct result *result, size_t side);
 
-/* Fills @costs with a row's cost in each of the contrast's runs. */
-void contrast__row_costs(const struct contrast *contrast, const struct table *table,
-			 const struct row *row, bool inclusive, struct cost *costs);
+/* Adds a row's self cost in each of the contrast's runs to @sums. */
+void contrast__add_self_costs(const struct contrast *contrast, const struct table *table,
+			      const struct row *row, struct cost *sums);
 /*
  * For what is not a row, such as a node of a call tree or a sum of rows. @costs is by run. It is
  * held to the bar that the most significant row had to clear.
  */
 struct change contrast__judge_part(const struct contrast *contrast, const struct cost *costs);
-/* The share of its duration that a run spent on the processor. Without figures if that is unknown.
- */
+/* The share of its duration that a run spent on the processor. No figures if unknown. */
 struct change contrast__judge_utilization(const struct contrast *contrast);
 
 /* Clear changes rank above all others; within each kind, the larger in cost ranks higher. */

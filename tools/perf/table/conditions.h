@@ -8,8 +8,7 @@
 struct conditions {
 	struct event_coverage sides[2]; /* Summed over the runs, but the rate is their mean. */
 	struct separation separation;
-	/* The part of a run's cost that the faster sampling may have added. 0 if it is too small.
-	 */
+	/* The part of a run's cost that faster sampling may have added. 0 if it is too small. */
 	double sampling_overhead;
 	double scaling_variance; /* For struct noise_input. */
 };

@@ -274,11 +274,9 @@ static void dummy_events_are_not_a_pair(void **state)
 static struct cost run_cost(const struct hists *hists, const struct hist_entry *entry, uint32_t run,
 			    bool inclusive)
 {
-	const struct run_cost *all = hists->run_costs.items;
-
-	for (uint32_t at = entry->latest[inclusive]; at; at = all[at - 1].previous)
-		if (all[at - 1].run == run)
-			return all[at - 1].cost;
+	run_costs__for_each(&hists->run_costs, entry->latest[inclusive], own)
+		if (own->run == run)
+			return own->cost;
 	return (struct cost){ 0 };
 }
 
