@@ -8,7 +8,7 @@
 #include "annotate/rows.h"
 #include "hist/locator.h"
 
-struct hit_search {
+struct hit_collector {
 	struct annotation *annotation;
 	const struct result *result;
 	const struct annotate_target *target;
@@ -44,12 +44,12 @@ static bool frame__is_in(const struct frame *frame, const struct profile_names *
 	return frame->function != NO_FUNCTION && names->functions[frame->function] == symbol;
 }
 
-static bool hit_search__wants(const struct hit_search *search, const struct profile_names *names,
-			      const struct sample_key *sample)
+static bool hit_collector__wants(const struct hit_collector *collector,
+				 const struct profile_names *names, const struct sample_key *sample)
 {
 	const struct frame *frame = &names->profile->frames.items[sample->frame];
-	const struct annotate_target *target = search->target;
-	const struct filter *filter = &search->result->filter;
+	const struct annotate_target *target = collector->target;
+	const struct filter *filter = &collector->result->filter;
 
 	if (names->frames[sample->frame] != target->symbol &&
 	    !frame__is_in(frame, names, target->symbol))
@@ -60,33 +60,33 @@ static bool hit_search__wants(const struct hit_search *search, const struct prof
 	       filter__admits_part(filter, false, names, sample);
 }
 
-static void hit_search__add(struct hit_search *search, const struct profile_names *names,
-			    const struct profile_sample *sample, unsigned int side)
+static void hit_collector__add(struct hit_collector *collector, const struct profile_names *names,
+			       const struct profile_sample *sample, unsigned int side)
 {
 	const struct profile *profile = names->profile;
 	const struct frame *frame = &profile->frames.items[sample->key.frame];
-	struct annotation *annotation = search->annotation;
+	struct annotation *annotation = collector->annotation;
 	struct hit_key key = {
 		.origin = body__origin(annotation->body, names, frame->key.dso, side),
-		.is_inlined = search->result->opts->names.inlines &&
-			      !frame__is_in(frame, names, search->target->symbol),
+		.is_inlined = collector->result->opts->names.inlines &&
+			      !frame__is_in(frame, names, collector->target->symbol),
 		.offset = frame->key.offset,
 	};
 	struct hit *hit;
 
 	if (frame->function != NO_FUNCTION)
 		key.start = profile->functions.items[frame->function].key.start;
-	hit = hashmap__findnew(&search->hits, &key);
+	hit = hashmap__findnew(&collector->hits, &key);
 	hit->names = names;
 	hit->frame = frame;
 	cost__add(&hit->cost, &sample->cost);
 	cost__add(&annotation->sides[side].cost, &sample->cost);
-	annotation->dso = names__get(search->result->names, names->dsos[frame->key.dso])->text;
+	annotation->dso = names__get(collector->result->names, names->dsos[frame->key.dso])->text;
 }
 
-static void hit_search__scan(struct hit_search *search, unsigned int side)
+static void hit_collector__scan(struct hit_collector *collector, unsigned int side)
 {
-	const struct result *result = search->result;
+	const struct result *result = collector->result;
 
 	for (size_t i = 0; i < result->inputs.len; i++) {
 		const struct profile_names *names = &result->names->profiles.items[i];
@@ -96,10 +96,10 @@ static void hit_search__scan(struct hit_search *search, unsigned int side)
 		vector__for_each(&names->profile->samples, sample) {
 			struct hists *hists = result->inputs.items[i].hists[sample->key.event];
 
-			if (hists == search->annotation->sides[side].hists && names->frames &&
-			    hit_search__wants(search, names, &sample->key) &&
+			if (hists == collector->annotation->sides[side].hists && names->frames &&
+			    hit_collector__wants(collector, names, &sample->key) &&
 			    locator__enter(&locator, hists, &sample->key))
-				hit_search__add(search, names, sample, side);
+				hit_collector__add(collector, names, sample, side);
 		}
 	}
 }
@@ -113,18 +113,18 @@ static int hit__cmp(const void *left, const void *right, void *unused)
 	return compare(a->start, b->start) ?: compare(a->offset, b->offset);
 }
 
-static void hit_search__read_code(struct hit_search *search)
+static void hit_collector__read_code(struct hit_collector *collector)
 {
-	const struct hit *hits = search->hits.items;
+	const struct hit *hits = collector->hits.items;
 
-	vector__sort(&search->hits, hit__cmp, NULL);
-	for (size_t first = 0, end = 0; first < search->hits.len; first = end) {
-		while (end < search->hits.len && hits[end].key.origin == hits[first].key.origin)
+	vector__sort(&collector->hits, hit__cmp, NULL);
+	for (size_t first = 0, end = 0; first < collector->hits.len; first = end) {
+		while (end < collector->hits.len && hits[end].key.origin == hits[first].key.origin)
 			end++;
-		annotation__read_code(search->annotation, &hits[first], end - first,
-				      search->target);
+		annotation__read_code(collector->annotation, &hits[first], end - first,
+				      collector->target);
 	}
-	hashmap__exit(&search->hits);
+	hashmap__exit(&collector->hits);
 }
 
 struct annotation *annotation__new(const struct result *result, const struct table *table,
@@ -132,7 +132,7 @@ struct annotation *annotation__new(const struct result *result, const struct tab
 				   const struct annotate_opts *opts, struct error *err)
 {
 	SCOPED(annotation) annotation = xcalloc(1, sizeof(*annotation));
-	struct hit_search search = { annotation, result, .target = target };
+	struct hit_collector collector = { annotation, result, .target = target };
 
 	annotation->body = xcalloc(1, sizeof(*annotation->body));
 	annotation->symbol = names__get(result->names, target->symbol)->text;
@@ -145,12 +145,12 @@ struct annotation *annotation__new(const struct result *result, const struct tab
 
 		annotation->sides[side].hists = &table->hists[in_result];
 		annotation->sides[side].total = *result__total(result, table, in_result);
-		hit_search__scan(&search, side);
+		hit_collector__scan(&collector, side);
 		if (!annotation->sides[side].cost.samples)
 			annotation__note(annotation, "It has no samples on the %s side",
 					 side ? "new" : "old");
 	}
-	hit_search__read_code(&search);
+	hit_collector__read_code(&collector);
 	if (!annotation->body->instructions.len) {
 		error__printf(err, "%s has no samples of its own in %s", annotation->symbol,
 			      table->name);
