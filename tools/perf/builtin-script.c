@@ -3,8 +3,8 @@
 #include "cli/analysis.h"
 #include "cli/key-args.h"
 #include "cli/script-args.h"
+#include "script/feed.h"
 #include "script/print.h"
-#include "script/stream.h"
 #include "ui/pager.h"
 
 struct script_command {
@@ -69,7 +69,7 @@ static int script_command__feed(void *self, const struct script_sink *sink, stru
 	struct load_input input = { .symbols = symbol_args__describe(&analysis->symbols,
 								     &analysis->input, 0) };
 	struct load_opts load = analysis->input.load;
-	struct stream_opts opts = {
+	struct feed_opts opts = {
 		.input = &input,
 		.load = &load,
 		.names = &analysis->compare.filters,
@@ -83,7 +83,7 @@ static int script_command__feed(void *self, const struct script_sink *sink, stru
 
 	int ret = input_args__describe(&analysis->input, 0, &input, err);
 
-	ret = ret ?: script__stream(&opts, err);
+	ret = ret ?: script__feed(&opts, err);
 	sample_filter__exit(&input.filter);
 	return ret;
 }

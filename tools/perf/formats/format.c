@@ -2,18 +2,21 @@
 #include "formats/format.h"
 
 #include <ctype.h>
+#include <unistd.h>
 
 #include "formats/folded/read.h"
 #include "formats/perf/read.h"
 #include "formats/pprof/read.h"
 #include "lib/gunzip.h"
+#include "lib/text.h"
+#include "profile/cpu-time.h"
 #include "session/header.h"
 #include "session/limits.h"
 
 /* Enough to be past the start of a pprof profile that looks like text. */
-enum { TELLING_SIZE = 4096 };
+enum { PROBE_SIZE = 4096 };
 
-/* An empty input, or one that ends within the magic, is perf.data's to complain of. */
+/* An input that is empty, or ends within the magic, gets the perf.data reader's error. */
 static bool window__holds_recording(const struct window *window)
 {
 	size_t size = window__available(window);
@@ -63,7 +66,7 @@ static bool starts_with_stack(const uint8_t *bytes, size_t size)
 static bool window__holds_text(const struct window *window)
 {
 	const uint8_t *bytes = window__data(window);
-	size_t size = min(window__available(window), (size_t)TELLING_SIZE);
+	size_t size = min(window__available(window), (size_t)PROBE_SIZE);
 
 	/* UTF-16 is refused as text, with a message that says so. */
 	if (size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2)))
@@ -103,58 +106,141 @@ static bool window__holds_legacy_profile(const struct window *window)
 	return false;
 }
 
-static int profile__read_recording(struct profile *profile, struct window *window,
-				   struct load_job *job, struct error *err)
+static int legacy_profile__refuse(struct load_job *job, struct error *err)
 {
-	if (job->opts->divert)
-		return job->opts->divert(window, job->opts->progress_context, err);
-	return profile__from_perf(profile, window, job, err);
+	return error__set(err, -ENOTSUP,
+			  "%s: a legacy gperftools profile, which has no names; convert it with "
+			  "'pprof -proto PROGRAM %s >profile.pb.gz'",
+			  job->input->path, job->input->path);
 }
 
-/* All but a recording is read whole or twice, so a pipe is drained first. */
-static int profile__read_other(struct profile *profile, struct window *window, struct load_job *job,
-			       struct error *err)
-{
-	bool gzipped = window__is_gzipped(window);
-	int failure = window__make_seekable(window, MAX_PROFILE_SIZE, err);
-	uint64_t stored_size = window->stat.st_size;
+/* The first whose probe accepts an input reads it. pprof has no magic, so it gets what is left. */
+static const struct input_format formats[] = {
+	{ "perf.data", window__holds_recording, perf_data__read },
+	{ "legacy gperftools", window__holds_legacy_profile, legacy_profile__refuse },
+	{ "folded stacks", window__holds_text, folded__read },
+	{ "pprof", NULL, pprof__read },
+};
 
-	if (!failure && gzipped)
-		failure = window__gunzip(window, MAX_PROFILE_SIZE, err);
-	failure = failure ?: window__fill(window, TELLING_SIZE, err);
-	if (failure)
-		return failure;
+/* A recording names files for us to open, so by default it must be the user's own, or root's. */
+static int check_owner(const struct window *window, struct error *err)
+{
+	uid_t owner = window->stat.st_uid;
+
+	if (!owner || owner == geteuid() || !strcmp(window->path, "-"))
+		return 0;
+	return error__set(err, -EPERM, "%s: it belongs to neither you nor root; -f reads it anyway",
+			  window->path);
+}
+
+/* Drains a pipe and unzips, where the input cannot be read as it comes. */
+static int load_job__prepare_window(struct load_job *job, struct error *err)
+{
+	struct window *window = &job->window;
+
+	if (window__fill(window, PERF_MAGIC_SIZE, err))
+		return -EIO;
+	/* A percent slice of --time needs the time of the last sample first. */
 	if (window__holds_recording(window))
-		return profile__read_recording(profile, window, job, err);
-	if (window__holds_legacy_profile(window))
-		return error__set(
-			err, -ENOTSUP,
-			"%s: a legacy gperftools profile, which has no names; convert it with "
-			"'pprof -proto PROGRAM %s >profile.pb.gz'",
-			profile->path, profile->path);
-	if (window__holds_text(window))
-		failure = profile__from_folded(profile, window, job, err);
-	else
-		failure = profile__from_pprof(profile, window, stored_size, job, err);
-	job->report(job, stored_size);
-	return failure ?: profile__check_request(profile, job, err);
-}
-
-int profile__read(struct profile *profile, struct window *window, struct load_job *job,
-		  struct error *err)
-{
-	bool is_folder = S_ISDIR(window->stat.st_mode);
-	int failure = is_folder ? 0 : window__fill(window, PERF_MAGIC_SIZE, err);
-
-	if (failure)
-		return failure;
-	if (is_folder || window__holds_recording(window))
-		return profile__read_recording(profile, window, job, err);
+		return job->input->filter.slices.len ?
+			       window__make_seekable(window, UINT64_MAX, err) :
+			       0;
 	/* A device such as /dev/zero would never be drained. */
 	if (S_ISCHR(window->stat.st_mode) || S_ISBLK(window->stat.st_mode))
 		return error__set(err, -EBADMSG, "%s: a device, and not a perf.data file",
-				  profile->path);
-	return profile__read_other(profile, window, job, err);
+				  job->input->path);
+
+	bool gzipped = window__is_gzipped(window);
+	int failure = window__make_seekable(window, MAX_PROFILE_SIZE, err);
+
+	job->stored_size = window->stat.st_size;
+	if (!failure && gzipped)
+		failure = window__gunzip(window, MAX_PROFILE_SIZE, err);
+	return failure ?: window__fill(window, PROBE_SIZE, err);
+}
+
+int load_job__open(struct load_job *job, struct error *err)
+{
+	const struct load_input *input = job->input;
+	struct window *window = &job->window;
+	int failure = symbol_opts__check(&input->symbols, err);
+
+	if (!failure && input->fd)
+		failure = window__open_fd(window, input->path, input->fd, err);
+	else if (!failure)
+		failure = window__open(window, input->path, err);
+	if (!failure && !job->opts->force)
+		failure = check_owner(window, err);
+	if (failure)
+		return failure;
+	if (job->opts->dump) {
+		fputs("# ", job->opts->dump);
+		text__fputs(input->path, job->opts->dump);
+		fputc('\n', job->opts->dump);
+	}
+	job->format = formats;
+	if (S_ISDIR(window->stat.st_mode))
+		return 0;
+	failure = load_job__prepare_window(job, err);
+	while (!failure && job->format->probe && !job->format->probe(window))
+		job->format++;
+	return failure;
+}
+
+bool load_job__is_recording(const struct load_job *job)
+{
+	return job->format->read == perf_data__read;
+}
+
+static bool profile__has_wanted_event(const struct profile *profile, const struct load_opts *opts)
+{
+	vector__for_each(&profile->events, event)
+		if (load_opts__want_event(opts, profile__string(profile, event->name),
+					  profile__string(profile, event->counts)))
+			return true;
+	return false;
+}
+
+/* The other events stay in the list, as dummies. */
+static int profile__keep_event(struct profile *profile, const struct load_opts *given,
+			       struct error *err)
+{
+	CLEANUP(strlist__exit) struct strlist others = { 0 };
+	struct load_opts own_opts = *given, *opts = &own_opts;
+	size_t kept = 0;
+
+	if (!opts->event || !profile->events.len)
+		return 0;
+	if (!profile__has_wanted_event(profile, opts) && other_cpu_clock(opts->event))
+		opts->event = other_cpu_clock(opts->event);
+	vector__for_each(&profile->events, event) {
+		const char *own = profile__string(profile, event->name);
+
+		if (!load_opts__want_event(opts, own, profile__string(profile, event->counts))) {
+			strlist__add(&others, own);
+			event->dummy = true;
+		}
+	}
+	if (others.len == profile->events.len)
+		return error__no_event(err, profile->path, given->event, &others);
+	vector__for_each(&profile->samples, sample)
+		if (!profile->events.items[sample->key.event].dummy)
+			profile->samples.items[kept++] = *sample;
+	profile->samples.len = kept;
+	return 0;
+}
+
+int load_job__read(struct load_job *job, struct error *err)
+{
+	int failure = job->format->read(job, err);
+
+	load_job__report(job, job->stored_size);
+	vector__for_each(&job->profiles, profile) {
+		if (!failure && !load_job__is_recording(job))
+			failure = profile__check_request(*profile, job, err);
+		failure = failure ?: profile__keep_event(*profile, job->opts, err);
+	}
+	return failure;
 }
 
 bool is_recording(const char *path)

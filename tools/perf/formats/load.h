@@ -2,56 +2,7 @@
 /* From inputs to profiles. */
 #pragma once
 
-#include <stdio.h>
-
-#include "lib/window.h"
-#include "profile/profile.h"
-#include "samples/sample-filter.h"
-#include "symbol/dso.h"
-
-struct load_input {
-	const char *path; /* "-" is standard input. */
-	int fd; /* Unless it is 0, the file itself, which the path then only names. */
-	struct sample_filter filter;
-	struct symbol_opts symbols;
-};
-
-/* How many counts end a line of folded stacks. */
-enum counts { ANY_COUNTS, ONE_COUNT, TWO_COUNTS };
-
-struct load_opts {
-	unsigned int needs; /* enum profile_need */
-	struct strlist fields; /* Borrowed; see field_reader__new(). */
-	const char *event; /* If set, the samples of other events are dropped. */
-	enum counts counts;
-	bool alone; /* The user gave no other input, so two numbers on each line are two sides. */
-	bool both_sides; /* Such an input gives two profiles, and not just the second. */
-	bool without_guests; /* Drop the samples of virtual machines, as perf does. */
-	bool force; /* Read files that belong to someone else. */
-	unsigned int nr_threads; /* 0 for one per processor. */
-	FILE *dump; /* If set, gets a line for each record, one input after another. */
-	/* Bytes read of all inputs; @total is 0 if one is a pipe. From any thread, one at a time.
-	 */
-	void (*progress)(uint64_t done, uint64_t total, void *context);
-	/*
-	 * Called about once a second, on its loading thread, while an input is a perf.data pipe
-	 * that is still open. It gets a profile of all that has come so far, to keep, or NULL if
-	 * nothing is new. If it returns false, the input ends there.
-	 */
-	bool (*snapshot)(size_t input, struct profile *profile, void *context);
-	/* If set, it takes over the window of a recording, whose profile then stays empty. */
-	int (*divert)(struct window *window, void *context, struct error *err);
-	void *progress_context; /* For all three. */
-};
-
-/* What a load fails with if one of load_opts.fields is in no event of an input. */
-#define UNKNOWN_FIELD (-ENOKEY)
-
-/* Whether --event keeps the event that is called @name and counts @counts. */
-bool load_opts__want_event(const struct load_opts *opts, const char *name, const char *counts);
-/* Fails because the input at @path has the events @present, and not the @wanted one. */
-int error__no_event(struct error *err, const char *path, const char *wanted,
-		    const struct strlist *present);
+#include "formats/job.h"
 
 /* Loads the inputs side by side, and adds them to @profiles in their order. */
 int profiles__load(struct profiles *profiles, const struct load_input *inputs, size_t nr_inputs,

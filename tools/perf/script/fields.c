@@ -6,7 +6,7 @@
 #include "session/event-name.h"
 
 #define WHO_AND_WHEN (FIELD_COMM | FIELD_TID | FIELD_CPU | FIELD_TIME | FIELD_EVENT)
-#define DEFAULT_FIELDS (WHO_AND_WHEN | FIELD_PERIOD | PLACE_FIELDS)
+#define DEFAULT_FIELDS (WHO_AND_WHEN | FIELD_PERIOD | FRAME_FIELDS)
 
 static const struct field_def {
 	const char *name;
@@ -122,7 +122,7 @@ static bool script_event__lacks(const struct script_event *event, const struct f
 	if (event->profile &&
 	    (def->field == FIELD_SYMOFF || event->profile->lacks & def->profile_part))
 		return true;
-	return def->recorded_as & ~event->evsel->attr.sample_type;
+	return def->recorded_as & ~event->attr.sample_type;
 }
 
 static int script_event__refuse(const struct script_event *event, const struct field_def *def,
@@ -138,7 +138,7 @@ static int script_event__refuse(const struct script_event *event, const struct f
 int field_opts__choose(const struct field_opts *opts, const struct script_event *event,
 		       bool shows_stack, unsigned int *fields, struct error *err)
 {
-	uint32_t type = event->evsel->attr.type;
+	uint32_t type = event->attr.type;
 	/* Each other PMU has a number of its own, and its events are given raw. */
 	const struct field_choice *choice =
 		&opts->by_type[type == PERF_TYPE_HW_CACHE ? PERF_TYPE_HARDWARE :
@@ -147,18 +147,18 @@ int field_opts__choose(const struct field_opts *opts, const struct script_event 
 	unsigned int usual = DEFAULT_FIELDS;
 
 	if (type == PERF_TYPE_TRACEPOINT)
-		usual = WHO_AND_WHEN | FIELD_TRACE | (shows_stack ? PLACE_FIELDS : 0);
+		usual = WHO_AND_WHEN | FIELD_TRACE | (shows_stack ? FRAME_FIELDS : 0);
 	*fields = field_choice__apply(choice, usual);
 	field_defs__for_each(def) {
 		if (!script_event__lacks(event, def))
 			continue;
-		if (choice->added & def->field && !evsel__is_dummy(event->evsel))
+		if (choice->added & def->field && !event->is_dummy)
 			return script_event__refuse(event, def, err);
 		*fields &= ~def->field;
 	}
-	if (!choice->replaces_default || evsel__is_dummy(event->evsel))
+	if (!choice->replaces_default || event->is_dummy)
 		return 0;
-	if (*fields & (PLACE_FIELDS | FIELD_SRCLINE) && !(*fields & FIELD_IP))
+	if (*fields & (FRAME_FIELDS | FIELD_SRCLINE) && !(*fields & FIELD_IP))
 		return error__set(err, -EINVAL, "-F: sym, symoff, dso and srcline need ip as well");
 	if (*fields & FIELD_SYMOFF && !(*fields & FIELD_SYM))
 		return error__set(err, -EINVAL, "-F: symoff needs sym as well");

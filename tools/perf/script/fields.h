@@ -22,7 +22,7 @@ enum field {
 	FIELD_BRSTACK = 1 << 14,
 };
 
-#define PLACE_FIELDS (FIELD_IP | FIELD_SYM | FIELD_SYMOFF | FIELD_DSO)
+#define FRAME_FIELDS (FIELD_IP | FIELD_SYM | FIELD_SYMOFF | FIELD_DSO)
 
 /* All zeros is perf's choice for each event. */
 struct field_opts {

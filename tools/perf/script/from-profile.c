@@ -1,44 +1,44 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A pprof profile or folded stacks, dressed as a recording with one sample for each stack. */
-#include "script/places.h"
+/* A pprof profile or folded stacks, passed on as one sample for each stack. */
+#include "script/frame-names.h"
 #include "script/sources.h"
 
 struct replay {
-	const struct stream_opts *opts;
+	const struct feed_opts *opts;
 	const struct profile *profile;
 	struct selection *selection;
-	struct perf_header header; /* It has only events. */
-	struct script_place *places; /* By frame. */
+	VECTOR(struct script_event) events;
+	struct named_frame *named_frames; /* By frame. */
 	struct pool symbols;
-	VECTOR(struct script_frame) frames;
+	VECTOR(struct stack_entry) frames;
 };
 
 static void replay__exit(struct replay *replay)
 {
 	selection__delete(replay->selection);
-	perf_header__exit(&replay->header);
-	free(replay->places);
+	vector__exit(&replay->events);
+	free(replay->named_frames);
 	pool__exit(&replay->symbols);
 	vector__exit(&replay->frames);
 }
 
-static void replay__name_place(struct replay *replay, uint32_t index)
+static void replay__name_frame(struct replay *replay, uint32_t index)
 {
 	const struct profile *profile = replay->profile;
 	const struct frame *frame = &profile->frames.items[index];
 	const struct profile_dso *dso = &profile->dsos.items[frame->key.dso];
 	const struct source_location *location =
 		pool__data(&profile->source_locations, frame->source_locations);
-	struct script_place *place = &replay->places[index];
+	struct named_frame *named = &replay->named_frames[index];
 
-	place->number = index + 1;
-	place->dso = profile__string(profile, dso->path ?: dso->name);
-	place->dso_name = profile__string(profile, dso->name);
+	named->number = index + 1;
+	named->dso = profile__string(profile, dso->path ?: dso->name);
+	named->dso_name = profile__string(profile, dso->name);
 	if (!(profile->lacks & NEED_DSO) && frame->key.offset != CUT_FRAME.offset)
-		place->offset = frame->key.offset;
+		named->offset = frame->key.offset;
 	if (location && location->file) {
-		place->file = profile__string(profile, location->file);
-		place->line = location->line;
+		named->file = profile__string(profile, location->file);
+		named->line = location->line;
 	}
 	if (frame->function == NO_FUNCTION)
 		return;
@@ -48,7 +48,7 @@ static void replay__name_place(struct replay *replay, uint32_t index)
 				 profile__string(profile, function->unit),
 				 .start = function->start };
 
-	script_place__set_symbol(place, &symbol, &replay->symbols);
+	named_frame__set_symbol(named, &symbol, &replay->symbols);
 }
 
 static int replay__add_events(struct replay *replay, struct error *err)
@@ -63,29 +63,23 @@ static int replay__add_events(struct replay *replay, struct error *err)
 	};
 	int ret = 0;
 
-	vector__reserve(&replay->header.evlist.evsels, profile->events.len);
-	vector__for_each(&profile->events, event) {
-		struct evsel *evsel = vector__push(&replay->header.evlist.evsels, { .name = NULL });
+	for (uint32_t i = 0; !ret && i < profile->events.len; i++) {
+		const struct profile_event *event = &profile->events.items[i];
 
-		evsel__init(evsel, &attr, event - profile->events.items);
-		evsel__set_name(evsel, profile__string(profile, event->name));
-	}
-	for (size_t i = 0; !ret && i < profile->events.len; i++) {
-		const struct evsel *evsel = &replay->header.evlist.evsels.items[i];
-		struct script_event event = { profile->path, evsel->name ?: "", evsel,
-					      &replay->header, profile };
-
-		if (sink->event && !profile->events.items[i].dummy)
-			ret = sink->event(sink->context, &event, err);
+		vector__push(&replay->events,
+			     { profile->path, profile__string(profile, event->name), i, attr,
+			       .profile = profile });
+		if (sink->event && !event->dummy)
+			ret = sink->event(sink->context, vector__last(&replay->events), err);
 	}
 	return ret;
 }
 
 static void replay__add_frame(struct replay *replay, uint32_t index)
 {
-	const struct script_place *place = &replay->places[index];
+	const struct named_frame *named = &replay->named_frames[index];
 
-	vector__push(&replay->frames, { place->offset, place });
+	vector__push(&replay->frames, { named->offset, named });
 }
 
 static int replay__pass_on(struct replay *replay, const struct profile_sample *sum,
@@ -96,21 +90,20 @@ static int replay__pass_on(struct replay *replay, const struct profile_sample *s
 	const struct labels *labels = &profile->labels.items[sum->key.labels];
 	const struct profile_thread *thread =
 		profile->lacks & NEED_THREAD ? NULL : &profile->threads.items[labels->thread];
-	const struct evsel *evsel = &replay->header.evlist.evsels.items[sum->key.event];
 	const char *comm = profile__string(profile, labels->comm);
 	struct stack callers = profile__stack(profile, sum->key.callers);
 	bool in_kernel = profile->frames.items[sum->key.frame].key.level == 'k';
 	struct sample sample = {
-		.ip = replay->places[sum->key.frame].offset,
+		.ip = replay->named_frames[sum->key.frame].offset,
 		.period = sum->cost.period,
 		.pid = thread ? thread->pid : -1,
 		.tid = thread ? thread->tid : -1,
 		.cpu = labels->cpu,
-		.evsel = evsel->index,
+		.evsel = sum->key.event,
 		.cpumode = in_kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER,
 	};
 
-	if (!selection__admits(replay->selection, comm, &replay->places[sum->key.frame]))
+	if (!selection__admits(replay->selection, comm, &replay->named_frames[sum->key.frame]))
 		return 0;
 	replay->frames.len = 0;
 	replay__add_frame(replay, sum->key.frame);
@@ -119,18 +112,16 @@ static int replay__pass_on(struct replay *replay, const struct profile_sample *s
 
 	struct script_sample resolved = {
 		.sample = &sample,
-		.evsel = evsel,
-		.header = &replay->header,
-		.event = evsel->name ?: "",
+		.event = &replay->events.items[sum->key.event],
 		.comm = comm,
 		.frames = replay->frames.items,
-		.nr_frames = stream_opts__depth(replay->opts, replay->frames.len),
+		.nr_frames = feed_opts__depth(replay->opts, replay->frames.len),
 	};
 
 	return sink->sample(sink->context, &resolved, err);
 }
 
-int script__from_profile(const struct stream_opts *opts, const struct profile *profile,
+int script__from_profile(const struct feed_opts *opts, const struct profile *profile,
 			 struct error *err)
 {
 	CLEANUP(replay__exit)
@@ -138,7 +129,7 @@ int script__from_profile(const struct stream_opts *opts, const struct profile *p
 		.opts = opts,
 		.profile = profile,
 		.selection = selection__new(opts->names),
-		.places = xcalloc(profile->frames.len, sizeof(*replay.places)),
+		.named_frames = xcalloc(profile->frames.len, sizeof(*replay.named_frames)),
 	};
 	unsigned int lacking = filter_opts__needs(opts->names) & profile->lacks;
 
@@ -152,7 +143,7 @@ int script__from_profile(const struct stream_opts *opts, const struct profile *p
 	int ret = replay__add_events(&replay, err);
 
 	for (uint32_t i = 0; i < profile->frames.len; i++)
-		replay__name_place(&replay, i);
+		replay__name_frame(&replay, i);
 	for (size_t i = 0; !ret && i < profile->samples.len; i++)
 		ret = replay__pass_on(&replay, &profile->samples.items[i], err);
 	vector__for_each(&profile->warnings, warning)

@@ -7,7 +7,7 @@
 #include "profile/scale.h"
 #include "session/trace/tracing.h"
 
-#define LINE_FIELDS (PLACE_FIELDS | FIELD_SRCLINE)
+#define LINE_FIELDS (FRAME_FIELDS | FIELD_SRCLINE)
 
 struct event_layout {
 	unsigned int fields; /* With none, its samples are left out. */
@@ -15,7 +15,7 @@ struct event_layout {
 	bool has_stack;
 };
 
-struct line {
+struct stack_line {
 	const char *text;
 	uint32_t size;
 	uint32_t fields; /* What it was made with. */
@@ -27,8 +27,8 @@ struct sample_printer {
 	const char *out_name;
 	VECTOR(struct event_layout) events;
 	size_t event_width;
-	/* By place: its line in a stack. Most of the output is made of these. */
-	VECTOR(struct line) lines;
+	/* By frame: its line in a stack. Most of the output is made of these. */
+	VECTOR(struct stack_line) lines;
 	struct arena texts;
 	struct trace_seq trace;
 };
@@ -48,20 +48,19 @@ static int sample_printer__add_event(void *self, const struct script_event *even
 				     struct error *err)
 {
 	struct sample_printer *printer = self;
-	const struct evsel *evsel = event->evsel;
 	bool shows_stack =
-		!printer->opts->hide_stacks && evsel->attr.sample_type & PERF_SAMPLE_CALLCHAIN;
+		!printer->opts->hide_stacks && event->attr.sample_type & PERF_SAMPLE_CALLCHAIN;
 
-	while (printer->events.len <= evsel->index)
+	while (printer->events.len <= event->index)
 		vector__push(&printer->events, { .fields = 0 });
 
-	struct event_layout *layout = &printer->events.items[evsel->index];
+	struct event_layout *layout = &printer->events.items[event->index];
 	int ret = field_opts__choose(&printer->opts->fields, event, shows_stack, &layout->fields,
 				     err);
 
 	layout->has_stack = shows_stack && layout->fields & FIELD_IP;
 	if (event->profile)
-		layout->decimals = event->profile->events.items[evsel->index].decimals;
+		layout->decimals = event->profile->events.items[event->index].decimals;
 	printer->event_width = max(printer->event_width, text__width(event->name));
 	return ret;
 }
@@ -132,7 +131,7 @@ static void put_time(uint64_t time, bool exact, FILE *out)
 static void put_comm(const char *name, bool has_stack, FILE *out)
 {
 	AUTO_FREE char *escaped = escape(name, misleads_in_comm);
-	const char *comm = escaped ?: *name ? name : UNKNOWN_PLACE;
+	const char *comm = escaped ?: *name ? name : UNKNOWN_NAME;
 
 	put_right_aligned(comm, has_stack ? 0 : 16, out);
 	/* stackcollapse-perf.pl counts on two characters. */
@@ -165,7 +164,7 @@ static void sample_printer__put_head(struct sample_printer *printer,
 		putc_unlocked(' ', out);
 	}
 	if (fields & FIELD_EVENT) {
-		put_right_aligned(resolved->event, printer->event_width, out);
+		put_right_aligned(resolved->event->name, printer->event_width, out);
 		fputs_unlocked(": ", out);
 	}
 }
@@ -193,88 +192,88 @@ static void put_branches(const struct sample_parts *parts, FILE *out)
 	}
 }
 
-static void put_place(const struct script_place *place, uint64_t address, unsigned int fields,
+static void put_frame(const struct named_frame *frame, uint64_t address, unsigned int fields,
 		      FILE *out)
 {
 	put_number(address, 16, 16, ' ', out);
 	if (fields & FIELD_SYM) {
 		putc_unlocked(' ', out);
-		text__fputs(place->symbol ?: UNKNOWN_PLACE, out);
-		if (place->symbol && fields & FIELD_SYMOFF) {
+		text__fputs(frame->symbol ?: UNKNOWN_NAME, out);
+		if (frame->symbol && fields & FIELD_SYMOFF) {
 			fputs_unlocked("+0x", out);
-			put_number(place->symbol_offset, 16, 0, ' ', out);
+			put_number(frame->symbol_offset, 16, 0, ' ', out);
 		}
 	}
 	if (fields & FIELD_DSO) {
-		AUTO_FREE char *escaped = escape(place->dso, misleads_in_path);
+		AUTO_FREE char *escaped = escape(frame->dso, misleads_in_path);
 
 		fputs_unlocked(" (", out);
-		text__fputs(escaped ?: place->dso, out);
+		text__fputs(escaped ?: frame->dso, out);
 		putc_unlocked(')', out);
 	}
-	if (fields & FIELD_SRCLINE && place->file) {
+	if (fields & FIELD_SRCLINE && frame->file) {
 		fputs_unlocked("\n  ", out);
-		text__fputs(basename(place->file), out);
-		fprintf(out, ":%u", place->line);
+		text__fputs(basename(frame->file), out);
+		fprintf(out, ":%u", frame->line);
 	}
 }
 
-static void put_stack_line(const struct script_place *place, unsigned int fields, FILE *out)
+static void put_stack_line(const struct named_frame *frame, unsigned int fields, FILE *out)
 {
 	putc_unlocked('\t', out);
-	put_place(place, place->offset, fields, out);
+	put_frame(frame, frame->offset, fields, out);
 	putc_unlocked('\n', out);
 }
 
-static struct line line__new(const struct script_place *place, unsigned int fields,
-			     struct arena *texts)
+static struct stack_line line__new(const struct named_frame *frame, unsigned int fields,
+				   struct arena *texts)
 {
 	AUTO_FREE char *text = NULL;
 	size_t size;
 	FILE *out = allocated(open_memstream(&text, &size));
 
-	put_stack_line(place, fields, out);
+	put_stack_line(frame, fields, out);
 	if (fclose(out))
 		out_of_memory();
-	return (struct line){ arena__copy(texts, text, size), size, fields };
+	return (struct stack_line){ arena__copy(texts, text, size), size, fields };
 }
 
 static void sample_printer__put_frame(struct sample_printer *printer,
-				      const struct script_place *place, unsigned int fields)
+				      const struct named_frame *frame, unsigned int fields)
 {
-	while (printer->lines.len <= place->number)
+	while (printer->lines.len <= frame->number)
 		vector__push(&printer->lines, { .text = NULL });
 
-	struct line *line = &printer->lines.items[place->number];
+	struct stack_line *line = &printer->lines.items[frame->number];
 
-	if (!line->text && place->number)
-		*line = line__new(place, fields, &printer->texts);
+	if (!line->text && frame->number)
+		*line = line__new(frame, fields, &printer->texts);
 	if (likely(line->fields == fields))
 		fwrite_unlocked(line->text, 1, line->size, printer->out);
 	else
-		put_stack_line(place, fields, printer->out);
+		put_stack_line(frame, fields, printer->out);
 }
 
 static void sample_printer__put_stack(struct sample_printer *printer,
 				      const struct script_sample *resolved, unsigned int fields)
 {
-	const struct script_frame *end = resolved->frames + resolved->nr_frames;
+	const struct stack_entry *end = resolved->frames + resolved->nr_frames;
 
 	/* The lines are seldom in the cache, so let the waits for them overlap. */
-	for (const struct script_frame *frame = resolved->frames; frame < end; frame++)
-		if (frame->place->number < printer->lines.len)
-			__builtin_prefetch(printer->lines.items[frame->place->number].text);
+	for (const struct stack_entry *entry = resolved->frames; entry < end; entry++)
+		if (entry->frame->number < printer->lines.len)
+			__builtin_prefetch(printer->lines.items[entry->frame->number].text);
 	putc_unlocked('\n', printer->out);
-	for (const struct script_frame *frame = resolved->frames; frame < end; frame++)
-		sample_printer__put_frame(printer, frame->place, fields);
+	for (const struct stack_entry *entry = resolved->frames; entry < end; entry++)
+		sample_printer__put_frame(printer, entry->frame, fields);
 }
 
 static int sample_printer__print(void *self, const struct script_sample *resolved,
 				 struct error *err)
 {
 	struct sample_printer *printer = self;
-	const struct event_layout *layout = &printer->events.items[resolved->evsel->index];
-	const struct script_frame *frames = resolved->frames;
+	const struct event_layout *layout = &printer->events.items[resolved->event->index];
+	const struct stack_entry *frames = resolved->frames;
 	unsigned int fields = layout->fields;
 	FILE *out = printer->out;
 
@@ -289,7 +288,7 @@ static int sample_printer__print(void *self, const struct script_sample *resolve
 		sample_printer__put_stack(printer, resolved, fields & LINE_FIELDS);
 	} else if (fields & FIELD_IP) {
 		putc_unlocked(' ', out);
-		put_place(frames->place, frames->address, fields, out);
+		put_frame(frames->frame, frames->address, fields, out);
 	}
 	if (fields & FIELD_BRSTACK)
 		put_branches(resolved->sample->parts, out);

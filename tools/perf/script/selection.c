@@ -6,18 +6,18 @@
 #include "hist/patterns.h"
 #include "symbol/demangle/demangle.h"
 
-struct verdict {
+struct cached_match {
 	struct code_key {
 		const char *dso, *symbol;
 		uint64_t start;
 	} key;
-	bool is_reached, admits;
+	bool is_known, admits;
 };
 
 struct selection {
 	struct pattern_matcher matchers[NR_NAME_KINDS]; /* Those without patterns stay all zeros. */
 	struct rules rules;
-	HASHMAP(struct verdict) verdicts;
+	HASHMAP(struct cached_match) matches;
 };
 
 struct selection *selection__new(const struct filter_opts *opts)
@@ -40,21 +40,21 @@ void selection__delete(struct selection *selection)
 	for (enum name_kind kind = 0; kind < NR_NAME_KINDS; kind++)
 		pattern_matcher__exit(&selection->matchers[kind]);
 	rules__exit(&selection->rules);
-	hashmap__exit(&selection->verdicts);
+	hashmap__exit(&selection->matches);
 	free(selection);
 }
 
 /* Here and below every name is tried, so that no pattern is wrongly said to match nothing. */
 static bool pattern_matcher__try_dso(struct pattern_matcher *matcher, struct rules *rules,
-				     const struct script_place *place)
+				     const struct named_frame *frame)
 {
-	CLEANUP(stem__exit) struct stem file = rules__apply(rules, OF_FILE, place->dso_name);
+	CLEANUP(stem__exit) struct stem file = rules__apply(rules, OF_FILE, frame->dso_name);
 	CLEANUP(stem__exit) struct stem release = rules__apply(rules, OF_RELEASE, file.text);
 	bool found = pattern_matcher__try(matcher, file.text);
 
 	found |= pattern_matcher__try_exact(matcher, release.text);
-	found |= pattern_matcher__try_exact(matcher, place->dso_name);
-	found |= pattern_matcher__try_exact(matcher, place->dso);
+	found |= pattern_matcher__try_exact(matcher, frame->dso_name);
+	found |= pattern_matcher__try_exact(matcher, frame->dso);
 	return found;
 }
 
@@ -88,9 +88,9 @@ static bool pattern_matcher__try_remarked(struct pattern_matcher *matcher, const
 }
 
 static bool pattern_matcher__try_function(struct pattern_matcher *matcher, struct rules *rules,
-					  const struct script_place *place)
+					  const struct named_frame *frame)
 {
-	const struct symbol *raw = &place->raw;
+	const struct symbol *raw = &frame->raw;
 	CLEANUP(stem__exit) struct stem stem = rules__apply(rules, OF_FUNCTION, raw->name);
 	CLEANUP(strlist__exit) struct strlist remarks = symbol__remarks(raw, &stem);
 	AUTO_FREE char *brief = demangle(stem.text, DEMANGLE_SHORT) ?: without_signature(stem.text);
@@ -101,7 +101,7 @@ static bool pattern_matcher__try_function(struct pattern_matcher *matcher, struc
 	found |= pattern_matcher__try_remarked(matcher, brief ?: stem.text, &remarks);
 	found |= pattern_matcher__try_remarked(matcher, full ?: stem.text, &remarks);
 	found |= pattern_matcher__try_exact(matcher, raw->name);
-	found |= pattern_matcher__try_exact(matcher, place->symbol);
+	found |= pattern_matcher__try_exact(matcher, frame->symbol);
 	found |= as_spelled && pattern_matcher__try_exact(matcher, as_spelled);
 	return found;
 }
@@ -110,38 +110,39 @@ static bool pattern_matcher__try_nameless(struct pattern_matcher *matcher,
 					  const struct symbol *extent)
 {
 	AUTO_FREE char *start = xasprintf("0x%016" PRIx64, extent->start);
-	bool found = pattern_matcher__try(matcher, UNKNOWN_PLACE);
+	bool found = pattern_matcher__try(matcher, UNKNOWN_NAME);
 
 	found |= extent->name && pattern_matcher__try(matcher, start);
 	return found;
 }
 
-static bool selection__admits_code(struct selection *selection, const struct script_place *place)
+static bool selection__admits_code(struct selection *selection, const struct named_frame *frame)
 {
 	struct pattern_matcher *dsos = &selection->matchers[NAME_DSO];
 	struct pattern_matcher *symbols = &selection->matchers[NAME_SYMBOL];
-	bool admits = !dsos->patterns || pattern_matcher__try_dso(dsos, &selection->rules, place);
+	bool admits = !dsos->patterns || pattern_matcher__try_dso(dsos, &selection->rules, frame);
 
 	if (symbols->patterns)
-		admits &= place->symbol ?
-				  pattern_matcher__try_function(symbols, &selection->rules, place) :
-				  pattern_matcher__try_nameless(symbols, &place->raw);
+		admits &= frame->symbol ?
+				  pattern_matcher__try_function(symbols, &selection->rules, frame) :
+				  pattern_matcher__try_nameless(symbols, &frame->raw);
 	return admits;
 }
 
 bool selection__admits(struct selection *selection, const char *comm,
-		       const struct script_place *place)
+		       const struct named_frame *frame)
 {
 	if (!selection)
 		return true;
 
 	struct pattern_matcher *comms = &selection->matchers[NAME_COMM];
-	struct code_key key = { place->dso, place->raw.name, place->raw.start };
-	struct verdict *verdict = hashmap__findnew(&selection->verdicts, &key);
+	struct code_key key = { frame->dso, frame->raw.name, frame->raw.start };
+	struct cached_match *match = hashmap__findnew(&selection->matches, &key);
 
-	if (!verdict->is_reached)
-		*verdict = (struct verdict){ key, true, selection__admits_code(selection, place) };
-	return (!comms->patterns || pattern_matcher__try(comms, comm)) && verdict->admits;
+	if (!match->is_known)
+		*match = (struct cached_match){ key, true,
+						selection__admits_code(selection, frame) };
+	return (!comms->patterns || pattern_matcher__try(comms, comm)) && match->admits;
 }
 
 void selection__warn(const struct selection *selection, struct strlist *warnings)

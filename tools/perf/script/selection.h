@@ -14,8 +14,8 @@ struct selection;
 struct selection *selection__new(const struct filter_opts *opts);
 void selection__delete(struct selection *selection); /* Accepts NULL. */
 
-/* Remembers its verdicts by the addresses of the names in @place, which must not be reused. */
+/* Remembers its matches by the addresses of the names in @frame, which must not be reused. */
 bool selection__admits(struct selection *selection, const char *comm,
-		       const struct script_place *place);
+		       const struct named_frame *frame);
 /* Warns of the patterns that have matched nothing. */
 void selection__warn(const struct selection *selection, struct strlist *warnings);

@@ -3,14 +3,13 @@
 #pragma once
 
 #include "profile/profile.h"
-#include "session/header.h"
 #include "session/sample.h"
 
-#define UNKNOWN_PLACE "[unknown]"
+#define UNKNOWN_NAME "[unknown]"
 
-/* One address of one object. The same place is the same struct for as long as the stream lasts. */
-struct script_place {
-	/* Counts the places from 1, for a sink's own tables. 0 if nothing is mapped. */
+/* A frame with its names. Each frame has one of these, which lasts as long as the input is read. */
+struct named_frame {
+	/* Counts the frames from 1, for a sink's own tables. 0 if nothing is mapped. */
 	uint32_t number;
 	uint32_t line;
 	const char *file; /* With NEED_LINE, where it is known. */
@@ -22,28 +21,30 @@ struct script_place {
 	uint64_t symbol_offset; /* From the start of the symbol. */
 };
 
-struct script_frame {
+struct stack_entry {
 	uint64_t address; /* As recorded: for a caller, mostly the return address. */
-	const struct script_place *place;
+	const struct named_frame *frame;
+};
+
+struct script_event {
+	const char *path, *name;
+	uint32_t index;
+	struct event_attr
+		attr; /* An event of a stored profile has only its type and sample_type. */
+	bool is_dummy;
+	/* Set if the input is no recording. Each of its stacks then comes as one sample. */
+	const struct profile *profile;
 };
 
 /* Valid during the call that it is passed to. */
 struct script_sample {
 	const struct sample *sample;
-	const struct evsel *evsel;
-	const struct perf_header *header;
-	const char *event, *comm;
+	const struct script_event *event;
+	const char *comm;
+	struct tep_handle *tracing; /* The formats of all tracepoints; NULL if there are none. */
 	struct tep_event *format; /* If it is a tracepoint, and sample->parts->raw fits this. */
-	const struct script_frame *frames; /* Its own first, then its callers. */
+	const struct stack_entry *frames; /* Its own first, then its callers. */
 	size_t nr_frames;
-};
-
-struct script_event {
-	const char *path, *name;
-	const struct evsel *evsel;
-	const struct perf_header *header;
-	/* If the input is no recording. Each of its stacks then comes as one sample. */
-	const struct profile *profile;
 };
 
 /* A failure ends the stream. Only `sample` must be set. */

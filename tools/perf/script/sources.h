@@ -1,11 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The two kinds of input that script__stream() chooses between. */
+/* The two kinds of input that script__feed() chooses between. */
 #pragma once
 
-#include "script/stream-opts.h"
+#include "script/feed-opts.h"
 
-/* Takes over @window. */
-int script__from_recording(const struct stream_opts *opts, struct window *window,
-			   struct error *err);
-int script__from_profile(const struct stream_opts *opts, const struct profile *profile,
+int script__from_recording(const struct feed_opts *opts, struct load_job *job, struct error *err);
+int script__from_profile(const struct feed_opts *opts, const struct profile *profile,
 			 struct error *err);

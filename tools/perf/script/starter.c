@@ -106,7 +106,7 @@ static void write_handler(const struct tep_event *event, FILE *out)
 /* By its first sample even a pipe has told its formats, so that ends the stream. */
 static int write_handlers(void *out, const struct script_sample *sample, struct error *err)
 {
-	struct tep_handle *tracing = sample->header->tracing;
+	struct tep_handle *tracing = sample->tracing;
 	struct tep_event **event = tracing ? tep_list_events(tracing, TEP_EVENT_SORT_SYSTEM) : NULL;
 
 	for (; event && *event; event++)

@@ -121,7 +121,7 @@ bool session__wait(const struct session *session, int milliseconds)
 	       window__wait(&reader->window, milliseconds);
 }
 
-void session__hurry(struct session *session)
+void session__flush(struct session *session)
 {
 	order__flush(&session->order);
 }

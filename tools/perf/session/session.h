@@ -45,7 +45,7 @@ bool session__is_live(const struct session *session);
 /* Waits up to @milliseconds for the next step to have something to read. */
 bool session__wait(const struct session *session, int milliseconds);
 /* Passes on the samples that wait for the side band, at a small risk of naming a few too early. */
-void session__hurry(struct session *session);
+void session__flush(struct session *session);
 uint64_t session__bytes_done(const struct session *session);
 
 /* The times of the first and last sample. The input must be seekable, as it may be read twice. */

@@ -12,9 +12,9 @@
 #include "profile/builder.h"
 #include "profile/scale.h"
 
-enum column { FIRST, LAST, NR_COLUMNS };
+enum count_column { FIRST, LAST, NR_COLUMNS };
 
-struct survey {
+struct folded_survey {
 	size_t nr_lines,
 		nr_pairs; /* Those with a stack, and those of them that end in two numbers. */
 	long double totals[NR_COLUMNS];
@@ -25,7 +25,7 @@ struct survey {
 struct folded_reader {
 	struct lines lines;
 	const struct load_job *job;
-	struct survey survey;
+	struct folded_survey survey;
 	bool paired;
 };
 
@@ -48,7 +48,8 @@ static bool is_comment(const char *line)
 	return *line == '#' && (line[1] == ' ' || !folded__ends_in_count(line));
 }
 
-static void survey__add(struct survey *survey, enum column column, long double count)
+static void folded_survey__add(struct folded_survey *survey, enum count_column column,
+			       long double count)
 {
 	unsigned int *decimals = &survey->decimals[column];
 
@@ -79,7 +80,7 @@ static int folded_reader__refuse(const struct folded_reader *reader, struct erro
 
 static int folded_reader__survey(struct folded_reader *reader, struct error *err)
 {
-	struct survey *survey = &reader->survey;
+	struct folded_survey *survey = &reader->survey;
 	long double count;
 	char *line;
 
@@ -94,10 +95,10 @@ static int folded_reader__survey(struct folded_reader *reader, struct error *err
 		if (!folded__take_count(line, &count))
 			return folded_reader__refuse(reader, err);
 		survey->nr_lines++;
-		survey__add(survey, LAST, count);
+		folded_survey__add(survey, LAST, count);
 		if (folded__take_count(line, &count)) {
 			survey->nr_pairs++;
-			survey__add(survey, FIRST, count);
+			folded_survey__add(survey, FIRST, count);
 		}
 	}
 	if (!survey->nr_lines && !reader->lines.fault)
@@ -174,7 +175,7 @@ static void profile__take_note(struct profile *profile, const struct folded_note
 	};
 }
 
-static int folded_reader__read(struct folded_reader *reader, enum column column,
+static int folded_reader__read(struct folded_reader *reader, enum count_column column,
 			       struct profile *profile, struct error *err)
 {
 	long double total = reader->survey.totals[column], counts[NR_COLUMNS] = { 0 };
@@ -229,17 +230,17 @@ static int folded_reader__read(struct folded_reader *reader, enum column column,
 	return lines__check(&reader->lines, err);
 }
 
-int profile__from_folded(struct profile *profile, struct window *window, struct load_job *job,
-			 struct error *err)
+int folded__read(struct load_job *job, struct error *err)
 {
 	CLEANUP(folded_reader__exit) struct folded_reader reader = { .job = job };
-	int failure = folded_reader__open(&reader, window, err);
+	int failure = folded_reader__open(&reader, &job->window, err);
 
 	failure = failure ?: folded_reader__survey(&reader, err);
-	failure = failure ?: folded_reader__choose_columns(&reader, profile, err);
-	failure = failure ?: folded_reader__read(&reader, LAST, profile, err);
-	if (failure || !reader.paired || !job->opts->both_sides)
-		return failure;
-	job->baseline = profile__new(profile->path);
-	return folded_reader__read(&reader, FIRST, job->baseline, err);
+	failure =
+		failure ?: folded_reader__choose_columns(&reader, load_job__add_profile(job), err);
+	if (!failure && reader.paired && job->opts->both_sides) {
+		failure = folded_reader__read(&reader, FIRST, job->profiles.items[0], err);
+		load_job__add_profile(job);
+	}
+	return failure ?: folded_reader__read(&reader, LAST, *vector__last(&job->profiles), err);
 }

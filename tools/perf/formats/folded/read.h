@@ -4,7 +4,5 @@
 
 #include "formats/job.h"
 
-/* @window is seekable. Under load_opts.both_sides, a file with two counts also gives job->baseline.
- */
-int profile__from_folded(struct profile *profile, struct window *window, struct load_job *job,
-			 struct error *err);
+/* Under load_opts.both_sides, a file with two counts on each line gives two profiles. */
+int folded__read(struct load_job *job, struct error *err);

@@ -2,49 +2,28 @@
 #include "formats/perf/collector.h"
 
 #include "profile/branches.h"
-#include "samples/session-filter.h"
+#include "session/limits.h"
 
-/* The mapping that the previous sample of a mode fell in, and its group. */
-struct place {
-	struct mapping mapping;
-	uint32_t group;
-	uint16_t evsel;
-	uint8_t cpumode;
+enum { FRAME_CACHE_SIZE = 1 << 16 };
+
+/* A caller that was looked up lately. A few calls make up most of all stacks. */
+struct frame_cache_entry {
+	uint64_t offset;
+	uint32_t dso_and_level, frame;
 };
 
-/* What the previous sample came to. Neighbours in a buffer mostly share it. */
-struct context {
-	int32_t pid, tid, cpu;
-	struct thread_view view;
-	uint32_t labels;
-	struct place places[2]; /* For user mode, and for the others. */
-};
-
-static void collector__side_band(void *self, const struct side_band *event)
+static uint32_t collector__find_labels(struct collector *collector,
+				       const struct resolved_sample *resolved)
 {
-	machine__apply(&((struct collector *)self)->machine, event);
-}
-
-static bool context__holds(const struct context *context, const struct sample *sample)
-{
-	return sample->tid == context->tid && sample->pid == context->pid &&
-	       sample->cpu == context->cpu &&
-	       sample->time - context->view.from < context->view.until - context->view.from;
-}
-
-static void collector__switch(struct collector *collector, struct context *context,
-			      const struct sample *sample)
-{
-	struct thread_view view =
-		threads__find(&collector->machine.threads, sample->pid, sample->tid, sample->time);
+	const struct sample *sample = resolved->sample;
 	struct label_key key = { .cpu = collector->needs & NEED_CPU ? sample->cpu : -1 };
 
 	if (collector->needs & NEED_COMM) {
-		key.comm = view.comm ? view.comm->name + 1 : 0;
-		key.unnamed_thread = view.comm ? 0 : view.thread->index + 1;
+		key.comm = resolved->comm ? resolved->comm->name + 1 : 0;
+		key.unnamed_thread = resolved->comm ? 0 : resolved->thread->index + 1;
 	}
 	if (collector->needs & NEED_THREAD)
-		key.thread = view.thread->index + 1;
+		key.thread = resolved->thread->index + 1;
 	if (collector->fields)
 		key.fields = field_reader__read(collector->fields, sample);
 
@@ -53,171 +32,182 @@ static void collector__switch(struct collector *collector, struct context *conte
 
 	if (collector->labels.len > known || sample->time < entry->first_seen)
 		entry->first_seen = sample->time;
-	*context = (struct context){
-		.pid = sample->pid,
-		.tid = sample->tid,
-		.cpu = sample->cpu,
-		.view = view,
-		.labels = entry - collector->labels.items,
+	return entry - collector->labels.items;
+}
+
+static uint32_t collector__find_group(struct collector *collector,
+				      const struct resolved_sample *resolved)
+{
+	struct group_key key = { resolved->sample->evsel,
+				 collector__find_labels(collector, resolved), resolved->ip.object,
+				 resolved->ip.level };
+
+	return hashmap__id(&collector->tallies.groups, &key);
+}
+
+/* Whether two samples are in one group, unless their tracepoint fields differ. */
+static bool in_same_group(const struct resolved_sample *a, const struct resolved_sample *b)
+{
+	return a->ip.object == b->ip.object && a->ip.level == b->ip.level &&
+	       a->thread == b->thread && a->comm == b->comm && a->sample->cpu == b->sample->cpu &&
+	       a->sample->evsel == b->sample->evsel;
+}
+
+/* Without frame pointers a chain holds any number at all. Those in no mapping make one frame. */
+static struct frame_cache_entry caller__cache_key(const struct mapped_address *caller)
+{
+	return (struct frame_cache_entry){
+		.offset = caller->object ? caller->offset - caller->is_return : 0,
+		.dso_and_level = (caller->object + 1) * 2 + (caller->level == 'k'),
 	};
 }
 
-static void collector__move(struct collector *collector, const struct context *context,
-			    struct place *place, const struct sample *sample)
+static struct frame_cache_entry *frame_cache__slot(struct frame_cache_entry *cache,
+						   struct frame_cache_entry key)
 {
-	struct group_key key = { .event = sample->evsel, .labels = context->labels, .level = 'H' };
+	return &cache[(uint32_t)(key.offset + key.dso_and_level) * 0x9e3779b1 /
+		      (UINT32_MAX / FRAME_CACHE_SIZE + 1)];
+}
 
-	place->mapping = (struct mapping){ .end = UINT64_MAX, .until = UINT64_MAX };
-	if (sample->cpumode == PERF_RECORD_MISC_USER) {
-		place->mapping = space__find(context->view.thread->space, sample->ip, sample->time);
-		key.level = '.';
-	} else if (sample->cpumode == PERF_RECORD_MISC_KERNEL) {
-		place->mapping = space__find(&collector->machine.kernel, sample->ip, sample->time);
-		key.level = 'k';
-	} else if (sample__is_of_guest(sample)) {
-		/* We cannot name a guest's addresses, so each becomes offset 0. */
-		place->mapping.start = place->mapping.bias = sample->ip;
-		place->mapping.end = sample->ip + 1;
-		place->mapping.object = objects__of_guests(&collector->machine.objects);
-		key.level = 'k';
+/* The result lasts until the next call. */
+static struct stack collector__find_callers(struct collector *collector,
+					    const struct resolved_sample *resolved)
+{
+	struct frame_cache_entry *cache = collector->frame_cache;
+	const struct mapped_address *callers = resolved->callers;
+	size_t len = resolved->nr_callers;
+
+	vector__reserve(&collector->stack, len + 1);
+
+	uint32_t *frames = collector->stack.items;
+
+	/* The cache outgrows the processor's, so a stack's entries are fetched before any is read.
+	 */
+	for (size_t i = 0; i < len; i++)
+		__builtin_prefetch(frame_cache__slot(cache, caller__cache_key(&callers[i])));
+	for (size_t i = 0; i < len; i++) {
+		struct frame_cache_entry wanted = caller__cache_key(&callers[i]);
+		struct frame_cache_entry *slot = frame_cache__slot(cache, wanted);
+
+		if (unlikely(slot->offset != wanted.offset ||
+			     slot->dso_and_level != wanted.dso_and_level)) {
+			struct frame_key key = { wanted.offset, callers[i].object,
+						 callers[i].level };
+
+			*slot = wanted;
+			slot->frame = hashmap__id(&collector->profile->frames, &key);
+		}
+		frames[i] = slot->frame;
 	}
-	key.dso = place->mapping.object;
-	place->group = hashmap__id(&collector->tallies.groups, &key);
-	place->evsel = sample->evsel;
-	place->cpumode = sample->cpumode;
+	if (resolved->is_truncated)
+		frames[len++] = hashmap__id(&collector->profile->frames, &CUT_FRAME);
+	return (struct stack){ frames, len };
 }
 
-static ALWAYS_INLINE const struct place *
-collector__locate(struct collector *collector, struct context *context, const struct sample *sample)
-{
-	struct place *place = &context->places[sample->cpumode != PERF_RECORD_MISC_USER];
-
-	if (unlikely(!context__holds(context, sample) || collector->fields))
-		collector__switch(collector, context, sample);
-	if (unlikely(place->evsel != sample->evsel || place->cpumode != sample->cpumode ||
-		     !mapping__covers(&place->mapping, sample->ip, sample->time)))
-		collector__move(collector, context, place, sample);
-	return place;
-}
-
-static void collector__add_with_stack(struct collector *collector, const struct sample *sample,
-				      const struct space *space, struct tally_key key)
-{
-	struct stack callers = stack_builder__callers(collector->stacks, sample, space);
-
-	if (unlikely(sample->is_late_chain || (sample->parts && sample->parts->cookie)))
-		late_chains__add(&collector->late, sample, key, callers, collector->stacks,
-				 &collector->tallies);
-	else
-		tallies__add_with_callers(&collector->tallies, key, sample->period, callers);
-}
-
-/* No filter applies to it, since it may complete a sample of another time or processor. */
-static void collector__add_late_chain(struct collector *collector, const struct sample *chain)
-{
-	struct thread_view view =
-		threads__find(&collector->machine.threads, chain->pid, chain->tid, chain->time);
-
-	collector__add_with_stack(collector, chain, view.thread->space, (struct tally_key){ 0 });
-	collector->nr_samples--;
-}
-
-static void collector__add_branches(struct collector *collector, const struct context *context,
-				    const struct sample *sample)
+static void collector__add_branches(struct collector *collector,
+				    const struct resolved_sample *resolved, uint32_t group)
 {
 	struct branch_source source = {
-		.sample = sample,
-		.evsel = &collector->evlist->evsels.items[sample->evsel],
-		.user = context->view.thread->space,
-		.kernel = &collector->machine.kernel,
-		.labels = context->labels,
+		.sample = resolved->sample,
+		.evsel = &collector->stream.header->evlist.evsels.items[resolved->sample->evsel],
+		.user = resolved->thread->space,
+		.kernel = &collector->stream.machine.kernel,
+		.labels = collector->tallies.groups.items[group].key.labels,
 	};
 
 	profile__add_branches(collector->profile, collector->needs, &source);
 }
 
-static void collector__drop(struct collector *collector, const struct sample *sample)
-{
-	uint32_t evsel = sample->evsel;
-	struct dropped_cost *dropped = hashmap__findnew(&collector->dropped, &evsel);
-	struct cost cost = { .samples = 1, .period = sample->period };
-
-	cost__add(&dropped->all, &cost);
-	if (sample_filter__admits_place(collector->filter, &collector->times, sample->time,
-					sample->cpu))
-		cost__add(&dropped->in_stretch, &cost);
-	collector->last_dropped_time = max(collector->last_dropped_time, sample->time);
-}
-
-static void collector__samples(void *self, const struct sample *samples, size_t count)
+static int collector__add(void *self, const struct resolved_sample *batch, size_t count,
+			  struct error *err)
 {
 	struct collector *collector = self;
-	const struct sample_filter *filter = collector->filter;
-	bool filtered =
-		collector->times.len || filter->cpus.len || filter->pids.len || filter->tids.len;
 	uint64_t offset_mask = collector->needs & NEED_SYMBOL ? UINT64_MAX : 0;
 	uint64_t first = collector->first_time, last = collector->last_time;
-	struct context context = { 0 };
 	double total = collector->total;
+	uint32_t group = 0;
 
-	collector->nr_samples += count;
-	if (collector->stacks)
-		stack_builder__forget_mappings(collector->stacks);
-	for (const struct sample *sample = samples; sample < samples + count; sample++) {
-		if (unlikely(sample->is_late_chain)) {
-			collector__add_late_chain(collector, sample);
-			continue;
-		}
-		if (unlikely((sample__is_of_guest(sample) && collector->without_guests) ||
-			     (filtered &&
-			      !sample_filter__admits(filter, &collector->times, sample)))) {
-			collector__drop(collector, sample);
-			continue;
-		}
+	for (const struct resolved_sample *resolved = batch; resolved < batch + count; resolved++) {
+		const struct sample *sample = resolved->sample;
 
-		const struct place *place = collector__locate(collector, &context, sample);
-		struct tally_key key = {
-			.offset = (sample->ip - place->mapping.bias) & offset_mask,
-			.group = place->group,
-		};
+		if (unlikely(resolved == batch || !in_same_group(resolved, resolved - 1) ||
+			     collector->fields))
+			group = collector__find_group(collector, resolved);
+
+		struct tally_key key = { resolved->ip.offset & offset_mask, .group = group };
 
 		total += (double)sample->period;
 		first = min(first, sample->time);
 		last = max(last, sample->time);
 		if (unlikely(collector->needs & NEED_BRANCHES) && !sample__is_of_guest(sample))
-			collector__add_branches(collector, &context, sample);
-		if (collector->stacks)
-			collector__add_with_stack(collector, sample, context.view.thread->space,
-						  key);
+			collector__add_branches(collector, resolved, group);
+		if (collector->frame_cache)
+			tallies__add_with_callers(&collector->tallies, key, sample->period,
+						  collector__find_callers(collector, resolved));
 		else
 			tallies__add(&collector->tallies, key, sample->period);
 	}
 	collector->total = total;
 	collector->first_time = first;
 	collector->last_time = last;
+	if (total < (double)MAX_TOTAL)
+		return 0;
+	return error__set(err, -ERANGE,
+			  "%s: its periods add up to more than 2^63, so it is damaged",
+			  collector->profile->path);
 }
 
-void collector__init(struct collector *collector, struct profile *profile, unsigned int needs,
-		     const struct sample_filter *filter)
+static void collector__drop(void *self, const struct sample *sample)
 {
-	*collector = (struct collector){
-		.tool = { collector__side_band, collector__samples, collector },
-		.profile = profile,
-		.needs = needs,
-		.filter = filter,
-		.tallies.stacks = &profile->stacks,
-		.first_time = UINT64_MAX,
+	struct collector *collector = self;
+	uint32_t evsel = sample->evsel;
+	struct dropped_cost *dropped = hashmap__findnew(&collector->dropped, &evsel);
+	struct cost cost = { .samples = 1, .period = sample->period };
+
+	cost__add(&dropped->all, &cost);
+	if (sample_stream__covers(&collector->stream, sample->time, sample->cpu))
+		cost__add(&dropped->covered, &cost);
+	collector->last_dropped_time = max(collector->last_dropped_time, sample->time);
+}
+
+int collector__open(struct collector *collector, struct profile *profile, struct load_job *job,
+		    struct error *err)
+{
+	const struct load_opts *load = job->opts;
+	struct sample_stream_opts opts = {
+		.consumer = { collector__add, .dropped = collector__drop, .context = collector },
+		.filter = &job->input->filter,
+		.dsos = job->dsos,
+		.symbols = &job->input->symbols,
+		.parts = (load->fields.len ? PERF_SAMPLE_RAW : 0) |
+			 (load->needs & NEED_BRANCHES ? PERF_SAMPLE_BRANCH_STACK : 0),
+		.with_callers = load->needs & NEED_STACK,
+		.without_guests = load->without_guests,
+		.dump = load->dump,
 	};
-	machine__init(&collector->machine);
+
+	collector->profile = profile;
+	collector->needs = load->needs;
+	collector->tallies.stacks = &profile->stacks;
+	collector->first_time = UINT64_MAX;
+	if (sample_stream__open(&collector->stream, profile->path, &job->window, &opts, err))
+		return -EIO;
+	if (opts.with_callers)
+		collector->frame_cache = xcalloc(FRAME_CACHE_SIZE, sizeof(*collector->frame_cache));
+	if (load->fields.len)
+		collector->fields =
+			field_reader__new(&load->fields, collector->stream.header, profile);
+	return 0;
 }
 
 void collector__exit(struct collector *collector)
 {
-	machine__exit(&collector->machine);
-	vector__exit(&collector->times);
+	field_reader__delete(collector->fields);
+	sample_stream__exit(&collector->stream);
 	hashmap__exit(&collector->labels);
 	hashmap__exit(&collector->dropped);
-	late_chains__exit(&collector->late);
+	free(collector->frame_cache);
+	vector__exit(&collector->stack);
 	tallies__exit(&collector->tallies);
 }
 
@@ -230,14 +220,15 @@ static uint32_t collector__comm(const struct collector *collector, struct profil
 	if (!comm)
 		return pool__printf(strings, ":%d", thread->tid);
 	return pool__add_string(strings,
-				pool__string(&collector->machine.threads.names, comm->name));
+				pool__string(&collector->stream.machine.threads.names, comm->name));
 }
 
 /* @numbers has, for each of the machine's threads, its index in the profile plus one. */
 static uint32_t collector__thread(const struct collector *collector, struct profile *profile,
 				  const struct label_entry *entry, uint32_t *numbers)
 {
-	const struct thread *thread = collector->machine.threads.all.items[entry->key.thread - 1];
+	const struct thread *thread =
+		collector->stream.machine.threads.all.items[entry->key.thread - 1];
 
 	if (!numbers[thread->index]) {
 		vector__push(
@@ -259,7 +250,7 @@ static uint32_t collector__thread(const struct collector *collector, struct prof
 
 static void collector__write_labels(const struct collector *collector, struct profile *profile)
 {
-	const struct threads *threads = &collector->machine.threads;
+	const struct threads *threads = &collector->stream.machine.threads;
 	AUTO_FREE uint32_t *numbers = xcalloc(threads->all.len, sizeof(*numbers));
 
 	vector__for_each(&collector->labels, entry) {
@@ -286,8 +277,7 @@ static void collector__write_labels(const struct collector *collector, struct pr
 void collector__finish(struct collector *collector)
 {
 	collector__write_labels(collector, collector->profile);
-	threads__exit(&collector->machine.threads);
-	late_chains__finish(&collector->late, collector->stacks, &collector->tallies);
+	threads__exit(&collector->stream.machine.threads);
 	tallies__hand_over(&collector->tallies, collector->profile);
 }
 
@@ -295,7 +285,6 @@ void collector__snapshot(struct collector *collector, struct profile *snapshot)
 {
 	const struct profile *profile = collector->profile;
 
-	late_chains__finish(&collector->late, collector->stacks, &collector->tallies);
 	tallies__settle(&collector->tallies);
 	pool__copy(&snapshot->strings, &profile->strings);
 	pool__copy(&snapshot->stacks, &profile->stacks);

@@ -2,7 +2,7 @@
 /* The text of the tracepoint fields that samples are summed by. */
 #pragma once
 
-#include "formats/load.h"
+#include "formats/job.h"
 #include "session/header.h"
 #include "session/sample.h"
 
@@ -15,7 +15,6 @@ struct field_reader;
 struct field_reader *field_reader__new(const struct strlist *names,
 				       const struct perf_header *header, struct profile *profile);
 void field_reader__delete(struct field_reader *reader); /* Accepts NULL. */
-DEFINE_SCOPED(field_reader)
 
 /* The value for labels.fields. */
 uint32_t field_reader__read(struct field_reader *reader, const struct sample *sample);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "formats/perf/missed.h"
 
-#include "samples/session-filter.h"
 #include "session/event-name.h"
 
 #define NSEC_PER_SEC 1000000000
@@ -15,7 +14,7 @@ enum { MIN_TIMER_PERIOD = 10000 };
  * and holds for whichever threads are kept.
  */
 struct event_sums {
-	struct cost kept, in_stretch, all;
+	struct cost kept, covered, all;
 };
 
 struct estimator {
@@ -25,15 +24,15 @@ struct estimator {
 	struct event_sums *sums; /* By event. */
 	struct counter_totals *counters; /* By event. */
 	double nr_sample_records;
-	double losses_in_stretch; /* As a share of all losses. -1 if they have no times. */
+	double losses_covered; /* As a share of all losses. -1 if they have no times. */
 	bool has_hardware_event;
 };
 
-static bool estimator__in_stretch(const struct estimator *estimator, uint64_t time, int32_t cpu)
+static bool estimator__covered(const struct estimator *estimator, uint64_t time, int32_t cpu)
 {
 	const struct collector *collector = estimator->collector;
 
-	return sample_filter__admits_place(collector->filter, &collector->times, time, cpu);
+	return sample_stream__covers(&collector->stream, time, cpu);
 }
 
 static double estimator__locate_losses(const struct estimator *estimator)
@@ -44,7 +43,7 @@ static double estimator__locate_losses(const struct estimator *estimator)
 		if (!loss->time)
 			continue;
 		all += (double)loss->count;
-		if (estimator__in_stretch(estimator, loss->time, loss->cpu))
+		if (estimator__covered(estimator, loss->time, loss->cpu))
 			inside += (double)loss->count;
 	}
 	return all ? inside / all : -1;
@@ -65,9 +64,9 @@ static void estimator__sum(struct estimator *estimator, const struct profile *pr
 		const struct dropped_cost *dropped =
 			hashmap__find(&estimator->collector->dropped, &evsel->index);
 
-		sums->in_stretch = sums->all = sums->kept;
+		sums->covered = sums->all = sums->kept;
 		if (dropped) {
-			cost__add(&sums->in_stretch, &dropped->in_stretch);
+			cost__add(&sums->covered, &dropped->covered);
 			cost__add(&sums->all, &dropped->all);
 		}
 		/* A group that is read together has one record for all its members. */
@@ -140,7 +139,7 @@ static double estimator__lost(const struct estimator *estimator, const struct ev
 
 	/* The next reading of a counter includes what the lost samples would have shown. */
 	if (evsel__reads_counters(evsel)) {
-		if (estimator->collector->times.len)
+		if (estimator->collector->stream.times.len)
 			return 0;
 		return estimator->counters[evsel->index].overwritten / (double)sums->all.period;
 	}
@@ -148,9 +147,9 @@ static double estimator__lost(const struct estimator *estimator, const struct ev
 	double lost = losses__of_event(&estimator->gaps->losses, &estimator->header->evlist, evsel,
 				       (double)sums->all.samples, estimator->nr_sample_records);
 
-	if (estimator->losses_in_stretch < 0)
+	if (estimator->losses_covered < 0)
 		return lost / (double)sums->all.samples;
-	return lost * estimator->losses_in_stretch / (double)sums->in_stretch.samples;
+	return lost * estimator->losses_covered / (double)sums->covered.samples;
 }
 
 /* Since Linux 6.16 a group is stopped as a whole, and only its leader has the records. */
@@ -182,7 +181,7 @@ static double estimator__throttled(const struct estimator *estimator, const stru
 
 	const struct event_sums *sums = &estimator->sums[evsel->index];
 
-	if (!event || !sums->in_stretch.period || !sums->all.period)
+	if (!event || !sums->covered.period || !sums->all.period)
 		return 0;
 
 	double factor = estimator__period_factor(estimator, evsel) ?: 1, cost = 0;
@@ -190,9 +189,9 @@ static double estimator__throttled(const struct estimator *estimator, const stru
 							  estimator__pace(estimator, evsel));
 
 	vector__for_each(&event->all, throttle)
-		if (estimator__in_stretch(estimator, throttle->time, throttle->cpu))
+		if (estimator__covered(estimator, throttle->time, throttle->cpu))
 			cost += throttle_model__cost(&model, throttle);
-	return cost / ((double)sums->in_stretch.period * factor);
+	return cost / ((double)sums->covered.period * factor);
 }
 
 static double estimator__multiplexed(const struct estimator *estimator, const struct evsel *evsel)
@@ -215,7 +214,7 @@ static struct event_coverage estimator__event(const struct estimator *estimator,
 	const struct event_sums *sums = &estimator->sums[evsel->index];
 	struct event_coverage coverage = { 0 };
 
-	if (!sums->kept.period || !sums->in_stretch.period || !sums->all.period)
+	if (!sums->kept.period || !sums->covered.period || !sums->all.period)
 		return coverage;
 	coverage.period_factor = estimator__period_factor(estimator, evsel);
 	coverage.rate = estimator__rate(estimator, evsel);
@@ -249,9 +248,9 @@ static void profile__add_run_coverage(struct profile *profile, const struct perf
 				   max(collector->last_time, collector->last_dropped_time));
 }
 
-void profile__add_coverage(struct profile *profile, const struct session *session,
-			   const struct collector *collector)
+void profile__add_coverage(struct profile *profile, const struct collector *collector)
 {
+	const struct session *session = collector->stream.session;
 	const struct perf_header *header = session__header(session);
 	const struct evlist *evlist = &header->evlist;
 	AUTO_FREE struct event_sums *sums = xcalloc(evlist->evsels.len, sizeof(*sums));
@@ -261,7 +260,7 @@ void profile__add_coverage(struct profile *profile, const struct session *sessio
 				       .counters = counters };
 
 	estimator__sum(&estimator, profile);
-	estimator.losses_in_stretch = estimator__locate_losses(&estimator);
+	estimator.losses_covered = estimator__locate_losses(&estimator);
 	vector__for_each(&evlist->evsels, evsel) {
 		struct profile_event *event = &profile->events.items[evsel->index];
 

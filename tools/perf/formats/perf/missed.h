@@ -3,8 +3,6 @@
 #pragma once
 
 #include "formats/perf/collector.h"
-#include "session/session.h"
 
 /* Fills the coverage of @profile and of its events. @collector has written its samples. */
-void profile__add_coverage(struct profile *profile, const struct session *session,
-			   const struct collector *collector);
+void profile__add_coverage(struct profile *profile, const struct collector *collector);

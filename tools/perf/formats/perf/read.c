@@ -5,11 +5,8 @@
 #include "formats/perf/missed.h"
 #include "formats/perf/symbolize.h"
 #include "lib/clock.h"
-#include "samples/session-filter.h"
 #include "session/coverage/times-trailer.h"
 #include "session/event-name.h"
-#include "session/limits.h"
-#include "session/session.h"
 
 static void profile__add_events(struct profile *profile, const struct perf_header *header)
 {
@@ -31,16 +28,6 @@ static void profile__add_events(struct profile *profile, const struct perf_heade
 	}
 }
 
-static void profile__add_health(struct profile *profile, const struct session *session,
-				const struct collector *collector)
-{
-	profile->complete = session__is_complete(session);
-	profile->lost = session__nr_lost(session);
-	session__add_warnings(session, collector->nr_samples, &profile->warnings);
-	if (!profile->samples.len)
-		warn_that_none_is_kept(profile->path, collector->nr_samples, &profile->warnings);
-}
-
 static void profile__name_cut_frame(struct profile *profile)
 {
 	struct frame *frame = hashmap__find(&profile->frames, &CUT_FRAME);
@@ -52,93 +39,74 @@ static void profile__name_cut_frame(struct profile *profile)
 	frame->function = hashmap__id(&profile->functions, &key);
 }
 
-static uint64_t wanted_parts(const struct load_opts *opts)
-{
-	return (opts->fields.len ? PERF_SAMPLE_RAW : 0) |
-	       (opts->needs & NEED_BRANCHES ? PERF_SAMPLE_BRANCH_STACK : 0) |
-	       (opts->needs & NEED_STACK ? STACK_PARTS : 0);
-}
-
-struct reading {
-	struct load_job *job;
-	struct session *session;
-	struct collector *collector;
-};
-
 /* Adds to what the collector has written: the events, the warnings and the names. */
-static void reading__complete(const struct reading *reading, struct profile *profile,
-			      struct dsos *dsos)
+static void profile__complete(struct profile *profile, struct collector *collector,
+			      const struct load_job *job, struct dsos *dsos)
 {
-	const struct perf_header *header = session__header(reading->session);
-	struct objects *objects = &reading->collector->machine.objects;
-	const struct load_job *job = reading->job;
+	struct sample_stream *stream = &collector->stream;
 	struct symbolizer symbolizer = {
-		.dsos = dsos,
-		.objects = objects,
-		.env = &header->env,
-		.opts = &job->input->symbols,
+		.finder = { dsos, &stream->header->env, &job->input->symbols },
+		.objects = &stream->machine.objects,
 		.needs = job->opts->needs,
 		.nr_threads = job->opts->nr_threads,
 	};
 
-	profile__add_events(profile, header);
-	profile__add_health(profile, reading->session, reading->collector);
-	profile__add_coverage(profile, reading->session, reading->collector);
-	objects__identify(objects, &header->build_ids);
+	profile__add_events(profile, stream->header);
+	profile->complete = session__is_complete(stream->session);
+	profile->lost = session__nr_lost(stream->session);
+	sample_stream__warn(stream, &profile->warnings);
+	profile__add_coverage(profile, collector);
+	objects__identify(&stream->machine.objects, &stream->header->build_ids);
 	profile__symbolize(profile, &symbolizer);
 	profile__name_cut_frame(profile);
 }
 
 /* NULL unless more than @nr_shown samples have come. */
-static struct profile *reading__snapshot(const struct reading *reading, uint64_t nr_shown)
+static struct profile *take_snapshot(struct collector *collector, const struct load_job *job,
+				     uint64_t nr_shown)
 {
-	struct collector *collector = reading->collector;
-
-	session__hurry(reading->session);
-	if (collector->nr_samples == nr_shown || collector->needs & NEED_BRANCHES)
+	if (collector->stream.nr_samples == nr_shown || collector->needs & NEED_BRANCHES)
 		return NULL;
 
 	struct profile *snapshot = profile__new(collector->profile->path);
-	/* Its own, or every state of a JIT map that is still growing would be kept. */
+	/* With the job's dsos, every state of a JIT map that is still growing would be kept. */
 	SCOPED(dsos) dsos = dsos__new();
 
 	collector__snapshot(collector, snapshot);
-	reading__complete(reading, snapshot, dsos);
+	profile__complete(snapshot, collector, job, dsos);
 	return snapshot;
 }
 
-static int reading__step(const struct reading *reading, struct error *err)
+static int read_some(struct sample_stream *stream, struct load_job *job, struct error *err)
 {
-	int status = session__step(reading->session, err);
+	int status = sample_stream__step(stream, err);
 
-	reading->job->report(reading->job, session__bytes_done(reading->session));
-	if (reading->collector->total >= (double)MAX_TOTAL)
-		return error__set(err, -ERANGE,
-				  "%s: its periods add up to more than 2^63, so it is damaged",
-				  reading->collector->profile->path);
+	load_job__report(job, session__bytes_done(stream->session));
 	return status;
 }
 
 /* The pipe is not read during a snapshot, so those may take only a small part of the time. */
-static int reading__follow(const struct reading *reading, struct error *err)
+static int follow_pipe(struct collector *collector, struct load_job *job, struct error *err)
 {
 	enum { INTERVAL_MS = 1000, POLL_MS = 100, READING_SHARE = 4 };
-	const struct load_opts *opts = reading->job->opts;
+	struct sample_stream *stream = &collector->stream;
 	uint64_t due = clock__milliseconds() + INTERVAL_MS / 2, nr_shown = 0;
 	int status = 1;
 
 	while (status > 0) {
-		if (session__wait(reading->session, POLL_MS))
-			status = reading__step(reading, err);
+		if (session__wait(stream->session, POLL_MS))
+			status = read_some(stream, job, err);
 
 		uint64_t start = clock__milliseconds();
 
 		if (status <= 0 || start < due)
 			continue;
-		if (!opts->snapshot(reading->job->index, reading__snapshot(reading, nr_shown),
-				    opts->progress_context))
+		if (sample_stream__flush(stream, err))
+			return -EIO;
+		if (!job->opts->snapshot(job->index, take_snapshot(collector, job, nr_shown),
+					 job->opts->progress_context))
 			return 0;
-		nr_shown = reading->collector->nr_samples;
+		nr_shown = stream->nr_samples;
 
 		uint64_t end = clock__milliseconds();
 
@@ -147,58 +115,32 @@ static int reading__follow(const struct reading *reading, struct error *err)
 	return status;
 }
 
-int profile__from_perf(struct profile *profile, struct window *window, struct load_job *job,
-		       struct error *err)
+int perf_data__read(struct load_job *job, struct error *err)
 {
-	const struct sample_filter *filter = &job->input->filter;
-	CLEANUP(collector__exit) struct collector collector;
+	struct profile *profile = load_job__add_profile(job);
+	CLEANUP(collector__exit) struct collector collector = { 0 };
+	struct sample_stream *stream = &collector.stream;
 	struct times_trailer times;
+	int status = 1;
 
-	collector__init(&collector, profile, job->opts->needs, filter);
-	if (sample_filter__prepare_input(filter, window, err) ||
-	    times_trailer__read(&times, window, err))
+	if (times_trailer__read(&times, &job->window, err) ||
+	    collector__open(&collector, profile, job, err))
 		return -EIO;
 	profile->coverage.times = (struct command_times){ times.wall, times.user, times.system };
-
-	struct session_opts opts = {
-		.tool = &collector.tool,
-		.parts = wanted_parts(job->opts),
-		.dump = job->opts->dump,
-	};
-	SCOPED(session) session = session__new(window, &opts, err);
-
-	if (!session)
-		return -EIO;
-
-	const struct perf_header *header = session__header(session);
-	SCOPED(field_reader) fields = field_reader__new(&job->opts->fields, header, profile);
-	struct binary_finder finder = { job->dsos, &header->env, &job->input->symbols };
-	SCOPED(stack_builder) stacks = NULL;
-	struct reading reading = { job, session, &collector };
-	int status = sample_filter__find_times(filter, session, &collector.times, err) ?: 1;
-
-	collector.without_guests = job->opts->without_guests;
-	collector.evlist = &header->evlist;
-	if (job->opts->fields.len)
-		collector.fields = fields;
-	if (job->opts->needs & NEED_STACK)
-		collector.stacks = stacks =
-			stack_builder__new(profile, &collector.machine, header, &finder);
-	if (status > 0 && job->opts->snapshot && session__is_live(session))
-		status = reading__follow(&reading, err);
+	if (job->opts->snapshot && session__is_live(stream->session))
+		status = follow_pipe(&collector, job, err);
 	while (status > 0)
-		status = reading__step(&reading, err);
-	status = status ?: sample_filter__check(filter, &header->evlist, profile->path, err);
-	status = status ?: field_reader__check(fields, err);
+		status = read_some(stream, job, err);
+	if (!status && collector.fields)
+		status = field_reader__check(collector.fields, err);
 	if (status)
 		return status;
-	if (!header->evlist.evsels.len)
+	if (!stream->header->evlist.evsels.len)
 		return error__set(err, -ECANCELED, "%s: given up before any event was described",
 				  profile->path);
 
 	collector__finish(&collector);
-	reading__complete(&reading, profile, job->dsos);
-	if (stacks)
-		stack_builder__warn(stacks, profile);
+	profile__complete(profile, &collector, job, job->dsos);
+	sample_stream__warn_of_stacks(stream, &profile->warnings);
 	return 0;
 }

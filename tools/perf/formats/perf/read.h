@@ -4,6 +4,4 @@
 
 #include "formats/job.h"
 
-/* Takes over @window. */
-int profile__from_perf(struct profile *profile, struct window *window, struct load_job *job,
-		       struct error *err);
+int perf_data__read(struct load_job *job, struct error *err);

@@ -23,7 +23,7 @@ struct symbolizing {
 	struct turns turns; /* At the profile, so that its ids do not depend on the threads. */
 	/* Why frames lack a name or a location: by frame, the string id of a "CAUSE; REMEDY", or 0.
 	 */
-	uint32_t *unnamed, *unplaced;
+	uint32_t *unnamed, *unlocated;
 };
 
 /* The samples of one dso that have one problem. */
@@ -93,11 +93,9 @@ static void symbolizing__do_dso(size_t index, void *context)
 	const struct object *object = objects__at(symbolizer->objects, number);
 	const struct frame_list *frames = &work->by_dso[number];
 	bool wants_source_locations = symbolizer->needs & (NEED_LINE | NEED_INLINE);
-	struct source_opts opts = { .dsos = symbolizer->dsos, .symfs = symbolizer->opts->symfs };
-	struct error err;
-	SCOPED(dso) dso = dso__new(symbolizer->dsos, object, symbolizer->env, symbolizer->opts);
-	SCOPED(source) source =
-		wants_source_locations ? object__open_source(object, dso, &opts, &err) : NULL;
+	SCOPED(object_namer) namer = object_namer__new(object, &symbolizer->finder);
+	struct source *source = wants_source_locations ? object_namer__source(namer) : NULL;
+	struct dso *dso = namer->dso;
 
 	turns__wait(&work->turns, index);
 	/* A pipe has no table of build-ids, but the file that was trusted may have one. */
@@ -105,8 +103,8 @@ static void symbolizing__do_dso(size_t index, void *context)
 		work->profile->dsos.items[number].build_id = dso__binary(dso)->image->build_id;
 	profile__name_frames(work->profile, dso, frames, work->unnamed);
 	if (wants_source_locations)
-		profile__add_source_locations(work->profile, dso, source, err.message,
-					      frames->items, frames->len, work->unplaced);
+		profile__add_source_locations(work->profile, dso, source, namer->why_no_source,
+					      frames->items, frames->len, work->unlocated);
 	turns__pass(&work->turns);
 }
 
@@ -114,9 +112,9 @@ static int shortfall__cmp(const void *left, const void *right, void *unused)
 {
 	const struct shortfall *a = left, *b = right;
 
-	return compare(b->samples, a->samples)	       ?:
-		       compare(a->key.dso, b->key.dso) ?:
-							 compare(a->key.problem, b->key.problem);
+	if (a->samples != b->samples)
+		return compare(b->samples, a->samples);
+	return compare(a->key.dso, b->key.dso) ?: compare(a->key.problem, b->key.problem);
 }
 
 static void profile__warn_of(struct profile *profile, const uint32_t *problems, const char *lack)
@@ -168,15 +166,15 @@ void profile__symbolize(struct profile *profile, const struct symbolizer *symbol
 	size_t count = symbolizer->objects->entries.len;
 	AUTO_FREE struct frame_list *by_dso = xcalloc(count, sizeof(*by_dso));
 	AUTO_FREE uint32_t *unnamed = xcalloc(profile->frames.len, sizeof(*unnamed));
-	AUTO_FREE uint32_t *unplaced = xcalloc(profile->frames.len, sizeof(*unplaced));
+	AUTO_FREE uint32_t *unlocated = xcalloc(profile->frames.len, sizeof(*unlocated));
 	struct symbolizing work = { profile,
 				    symbolizer,
 				    by_dso,
 				    .turns = TURNS_INIT,
 				    .unnamed = unnamed,
-				    .unplaced = unplaced };
+				    .unlocated = unlocated };
 
-	profile->symbols = *symbolizer->opts;
+	profile->symbols = *symbolizer->finder.opts;
 	for (uint32_t i = 0; i < count; i++) {
 		const struct object *object = objects__at(symbolizer->objects, i);
 
@@ -202,7 +200,7 @@ void profile__symbolize(struct profile *profile, const struct symbolizer *symbol
 	vector__exit(&work.used);
 	profile__warn_of(profile, unnamed, "names");
 	if (symbolizer->needs & (NEED_LINE | NEED_INLINE))
-		profile__warn_of(profile, unplaced,
+		profile__warn_of(profile, unlocated,
 				 symbolizer->needs & NEED_LINE ? "source lines" :
 								 "inlined functions");
 

@@ -3,14 +3,12 @@
 #pragma once
 
 #include "machine/objects.h"
+#include "profile/object-namer.h"
 #include "profile/profile.h"
-#include "symbol/dso.h"
 
 struct symbolizer {
-	struct dsos *dsos;
+	struct binary_finder finder;
 	const struct objects *objects; /* By the indexes that the frames use for their dsos. */
-	const struct perf_env *env;
-	const struct symbol_opts *opts;
 	unsigned int needs;
 	unsigned int nr_threads; /* 0 for one per processor. */
 };

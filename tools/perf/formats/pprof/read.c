@@ -268,14 +268,14 @@ static void pprof_reader__read(struct pprof_reader *reader)
 			profile__estimate_samples(reader->profile, source->event);
 }
 
-int profile__from_pprof(struct profile *profile, struct window *window, uint64_t stored_size,
-			struct load_job *job, struct error *err)
+int pprof__read(struct load_job *job, struct error *err)
 {
+	struct profile *profile = load_job__add_profile(job);
 	CLEANUP(budget__exit)
 	struct budget budget = {
-		.left = ((uint64_t)BASE_BUDGET_MIB << 20) + stored_size * BUDGET_PER_BYTE,
+		.left = ((uint64_t)BASE_BUDGET_MIB << 20) + job->stored_size * BUDGET_PER_BYTE,
 	};
-	const Pprof__Profile *message = budget__unpack(&budget, window, err);
+	const Pprof__Profile *message = budget__unpack(&budget, &job->window, err);
 
 	if (!message || pprof__check(message, profile->path, err))
 		return -EBADMSG;

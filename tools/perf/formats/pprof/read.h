@@ -4,6 +4,5 @@
 
 #include "formats/job.h"
 
-/* @stored_size is that of the file before it was unzipped, and bounds the memory that is used. */
-int profile__from_pprof(struct profile *profile, struct window *window, uint64_t stored_size,
-			struct load_job *job, struct error *err);
+/* The memory that it may use is in proportion to job->stored_size. */
+int pprof__read(struct load_job *job, struct error *err);

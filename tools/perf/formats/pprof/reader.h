@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the steps of profile__from_pprof() share. */
+/* What the steps of pprof__read() share. */
 #pragma once
 
 #include "formats/job.h"

@@ -113,7 +113,7 @@ static void call_tracepoint(pTHX_ const struct script_sample *sample)
 {
 	const struct tep_event *event = sample->format;
 	const struct sample *recorded = sample->sample;
-	bool has_chain = sample->evsel->attr.sample_type & PERF_SAMPLE_CALLCHAIN;
+	bool has_chain = sample->event->attr.sample_type & PERF_SAMPLE_CALLCHAIN;
 	SV *name = sv_2mortal(handler_name(aTHX_ event));
 	CV *sub = is_handler_name(event->system, event->name) ? find_sub(aTHX_ SvPVX(name)) : NULL;
 	dSP;
@@ -145,7 +145,7 @@ void handlers__sample(pTHX_ const struct script_sample *sample)
 {
 	const struct sample *recorded = sample->sample;
 	const struct sample_parts *parts = recorded->parts ?: &(struct sample_parts){ 0 };
-	const struct event_attr *attr = &sample->evsel->attr;
+	const struct event_attr *attr = &sample->event->attr;
 	/* How perf's private struct has begun in all its versions. */
 	struct {
 		uint64_t ip;

@@ -31,27 +31,27 @@ SV *common_field__to_perl(pTHX_ const struct script_sample *sample, const char *
 	return field ? field__to_perl(aTHX_ field, sample->sample->parts) : newSViv(0);
 }
 
-static SV *frame__to_perl(pTHX_ const struct script_frame *frame)
+static SV *frame__to_perl(pTHX_ const struct stack_entry *entry)
 {
-	const struct script_place *place = frame->place;
+	const struct named_frame *frame = entry->frame;
 	HV *hash = newHV();
 
-	hv_stores(hash, "ip", newSVuv(frame->address));
-	if (place->number)
-		hv_stores(hash, "dso", newSVpv(place->dso, 0));
-	if (place->symbol) {
-		uint64_t start = place->offset - place->symbol_offset;
+	hv_stores(hash, "ip", newSVuv(entry->address));
+	if (frame->number)
+		hv_stores(hash, "dso", newSVpv(frame->dso, 0));
+	if (frame->symbol) {
+		uint64_t start = frame->offset - frame->symbol_offset;
 		HV *symbol = newHV();
 
-		hv_stores(symbol, "name", newSVpv(place->symbol, 0));
+		hv_stores(symbol, "name", newSVpv(frame->symbol, 0));
 		hv_stores(symbol, "start", newSVuv(start));
-		hv_stores(symbol, "end", newSVuv(start + place->raw.size));
+		hv_stores(symbol, "end", newSVuv(start + frame->raw.size));
 		hv_stores(hash, "sym", newRV_noinc((SV *)symbol));
 	}
 	return newRV_noinc((SV *)hash);
 }
 
-SV *frames__to_perl(pTHX_ const struct script_frame *frames, size_t count)
+SV *frames__to_perl(pTHX_ const struct stack_entry *frames, size_t count)
 {
 	AV *array = newAV();
 
@@ -63,10 +63,10 @@ SV *frames__to_perl(pTHX_ const struct script_frame *frames, size_t count)
 SV *sample__to_perl(pTHX_ const struct script_sample *sample)
 {
 	const struct sample *recorded = sample->sample;
-	const struct script_place *place = sample->frames[0].place;
+	const struct named_frame *frame = sample->frames[0].frame;
 	HV *hash = newHV();
 
-	hv_stores(hash, "event", newSVpv(sample->event, 0));
+	hv_stores(hash, "event", newSVpv(sample->event->name, 0));
 	hv_stores(hash, "tracepoint", newSViv(sample->format != NULL));
 	hv_stores(hash, "comm", newSVpv(sample->comm, 0));
 	hv_stores(hash, "pid", newSViv(recorded->pid));
@@ -75,7 +75,7 @@ SV *sample__to_perl(pTHX_ const struct script_sample *sample)
 	hv_stores(hash, "time", newSVuv(recorded->time));
 	hv_stores(hash, "period", newSVuv(recorded->period));
 	hv_stores(hash, "ip", newSVuv(recorded->ip));
-	hv_stores(hash, "dso", newSVpv(place->dso, 0));
-	hv_stores(hash, "symbol", newSVpv(place->symbol, 0));
+	hv_stores(hash, "dso", newSVpv(frame->dso, 0));
+	hv_stores(hash, "symbol", newSVpv(frame->symbol, 0));
 	return newRV_noinc((SV *)hash);
 }

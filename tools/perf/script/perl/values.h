@@ -12,6 +12,6 @@ SV *field__to_perl(pTHX_ const struct tep_format_field *field, const struct samp
 /* A field that every tracepoint has; 0 if it is not there, or @sample is no tracepoint. */
 SV *common_field__to_perl(pTHX_ const struct script_sample *sample, const char *name);
 /* A reference to an array of hashes, as perf's call chains are. */
-SV *frames__to_perl(pTHX_ const struct script_frame *frames, size_t count);
+SV *frames__to_perl(pTHX_ const struct stack_entry *frames, size_t count);
 /* A reference to a hash. */
 SV *sample__to_perl(pTHX_ const struct script_sample *sample);

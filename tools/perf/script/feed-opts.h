@@ -6,7 +6,7 @@
 #include "script/selection.h"
 
 /* Borrows all. */
-struct stream_opts {
+struct feed_opts {
 	const struct load_input *input;
 	const struct load_opts *load;
 	const struct filter_opts *names;
@@ -16,13 +16,13 @@ struct stream_opts {
 };
 
 /* What the sink and the filters need together. */
-static inline unsigned int stream_opts__needs(const struct stream_opts *opts)
+static inline unsigned int feed_opts__needs(const struct feed_opts *opts)
 {
 	return opts->sink->needs | filter_opts__needs(opts->names);
 }
 
 /* How many of @depth frames are passed on. */
-static inline size_t stream_opts__depth(const struct stream_opts *opts, size_t depth)
+static inline size_t feed_opts__depth(const struct feed_opts *opts, size_t depth)
 {
 	return opts->max_stack ? min(depth, (size_t)opts->max_stack) : depth;
 }

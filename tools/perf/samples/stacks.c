@@ -1,75 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "formats/perf/stacks.h"
+#include "samples/stacks.h"
 
-#include "formats/perf/truncated-stacks.h"
-#include "unwind/unwinder.h"
+enum { MAX_RECORDED_CALLS = 32 }; /* No processor's branch recorder holds more. */
 
-enum {
-	MEMO_SIZE = 1 << 16,
-	MAX_RECORDED_CALLS = 32, /* No processor's branch recorder holds more. */
-};
-
-/* A frame that was looked up lately. A few call source locations make up most of all stacks. */
-struct memo {
-	uint64_t offset;
-	uint32_t dso_and_mode, frame;
-};
-
-/* A frame of the stack being built, while its memo is on the way from memory. */
-struct pending_frame {
-	uint64_t offset;
-	uint32_t dso_and_mode, slot;
-};
-
-struct stack_builder {
-	struct profile *profile;
-	const struct machine *machine;
-	const struct perf_header *header;
-
-	struct unwinder unwinder;
-	struct cuts cuts;
-
-	struct recent_mappings mappings[2]; /* For user mode and the kernel. */
-	VECTOR(uint32_t) frames; /* The stack being built. */
-	VECTOR(struct pending_frame) pending; /* Its next frames. */
-	struct code_addresses addresses; /* In its place, if there is no profile. */
-	struct memo memos[MEMO_SIZE];
-};
-
-struct stack_builder *stack_builder__new(struct profile *profile, const struct machine *machine,
-					 const struct perf_header *header,
-					 const struct binary_finder *finder)
+void stack_builder__init(struct stack_builder *builder, const struct machine *machine,
+			 const struct perf_header *header, const struct binary_finder *finder)
 {
-	struct stack_builder *builder = xcalloc(1, sizeof(*builder));
-
-	builder->profile = profile;
-	builder->machine = machine;
-	builder->header = header;
+	*builder = (struct stack_builder){ .machine = machine, .header = header };
 	unwinder__init(&builder->unwinder, header, &machine->objects, finder);
-	return builder;
 }
 
-void stack_builder__delete(struct stack_builder *builder)
+void stack_builder__exit(struct stack_builder *builder)
 {
-	if (!builder)
-		return;
 	unwinder__exit(&builder->unwinder);
-	hashmap__exit(&builder->cuts.counts);
-	vector__exit(&builder->frames);
-	vector__exit(&builder->pending);
-	vector__exit(&builder->addresses);
-	free(builder);
+	hashmap__exit(&builder->truncated.counts);
+	vector__exit(&builder->callers);
 }
 
 void stack_builder__forget_mappings(struct stack_builder *builder)
 {
 	recent_mappings__forget(&builder->mappings[false]);
 	recent_mappings__forget(&builder->mappings[true]);
-}
-
-void stack_builder__warn(struct stack_builder *builder, struct profile *profile)
-{
-	cuts__warn(&builder->cuts, &builder->unwinder.rules, profile);
 }
 
 /* The caller has reserved the room. */
@@ -79,41 +30,9 @@ static ALWAYS_INLINE void stack_builder__push_any(struct stack_builder *builder,
 	const struct mapping *mapping =
 		recent_mappings__find(&builder->mappings[kernel], address - is_return);
 
-	if (unlikely(!builder->profile)) {
-		vector__push(&builder->addresses,
-			     { address, address - mapping->bias, mapping->object, is_return });
-		return;
-	}
-
-	/* Without frame pointers a chain holds any number at all. They all make one frame. */
-	uint64_t offset = mapping->object ? address - is_return - mapping->bias : 0;
-	uint32_t dso_and_mode = (mapping->object + 1) * 2 + kernel;
-	uint32_t slot =
-		(uint32_t)(offset + dso_and_mode) * 0x9e3779b1 / (UINT32_MAX / MEMO_SIZE + 1);
-
-	__builtin_prefetch(&builder->memos[slot]);
-	builder->pending.items[builder->pending.len++] =
-		(struct pending_frame){ offset, dso_and_mode, slot };
-}
-
-/* The memos outgrow the processor's caches, so a whole stack's are fetched before any is read. */
-static void stack_builder__settle(struct stack_builder *builder)
-{
-	vector__reserve(&builder->frames, builder->pending.len);
-	vector__for_each(&builder->pending, wanted) {
-		struct memo *memo = &builder->memos[wanted->slot];
-
-		if (unlikely(memo->offset != wanted->offset ||
-			     memo->dso_and_mode != wanted->dso_and_mode)) {
-			struct frame_key key = { wanted->offset, wanted->dso_and_mode / 2 - 1,
-						 wanted->dso_and_mode % 2 ? 'k' : '.' };
-
-			*memo = (struct memo){ wanted->offset, wanted->dso_and_mode,
-					       hashmap__id(&builder->profile->frames, &key) };
-		}
-		builder->frames.items[builder->frames.len++] = memo->frame;
-	}
-	builder->pending.len = 0;
+	builder->callers.items[builder->callers.len++] = (struct mapped_address){
+		address, address - mapping->bias, mapping->object, kernel ? 'k' : '.', is_return,
+	};
 }
 
 static void stack_builder__push(struct stack_builder *builder, uint64_t address, bool kernel)
@@ -165,7 +84,7 @@ static enum stack_end stack_builder__add_chain(struct stack_builder *builder,
 	unsigned int cpumode = sample->cpumode;
 	ptrdiff_t depth = 0;
 
-	vector__reserve(&builder->pending, 2 * (size_t)parts->nr_callchain);
+	vector__reserve(&builder->callers, 2 * (size_t)parts->nr_callchain);
 	while (chain != end) {
 		if (*chain >= (uint64_t)PERF_CONTEXT_MAX) {
 			cpumode = cpumode_of_marker(*chain++);
@@ -200,7 +119,7 @@ static enum stack_end stack_builder__add_calls(struct stack_builder *builder,
 {
 	const struct sample_parts *parts = sample->parts;
 
-	vector__reserve(&builder->pending, parts->nr_branches + 1);
+	vector__reserve(&builder->callers, parts->nr_branches + 1);
 	if (sample->cpumode != PERF_RECORD_MISC_USER)
 		stack_builder__push(builder, parts->branches[0].to, false);
 	for (size_t i = 0; i < parts->nr_branches && parts->branches[i].from; i++)
@@ -214,7 +133,7 @@ static enum stack_end stack_builder__add_dump(struct stack_builder *builder,
 	struct unwinder *unwinder = &builder->unwinder;
 	enum stack_end end = unwinder__unwind(unwinder, sample, builder->mappings);
 
-	vector__reserve(&builder->pending, unwinder->addresses.len);
+	vector__reserve(&builder->callers, unwinder->addresses.len);
 	for (size_t i = sample->cpumode == PERF_RECORD_MISC_USER; i < unwinder->addresses.len; i++)
 		stack_builder__push(builder, unwinder->addresses.items[i], false);
 	return end;
@@ -237,13 +156,6 @@ static bool sample__needs_unwinding(const struct sample *sample, const struct ev
 	return user_depth <= 1;
 }
 
-static void stack_builder__mark_cut(struct stack_builder *builder, struct cut cut)
-{
-	if (builder->profile)
-		vector__push(&builder->frames, hashmap__id(&builder->profile->frames, &CUT_FRAME));
-	cuts__add(&builder->cuts, cut);
-}
-
 /* The object in which the unwinder gave up. */
 static uint32_t stack_builder__last_object(struct stack_builder *builder)
 {
@@ -255,30 +167,20 @@ static uint32_t stack_builder__last_object(struct stack_builder *builder)
 		->object;
 }
 
-static struct stack stack_builder__finish(struct stack_builder *builder)
-{
-	struct stack stack = { builder->frames.items, builder->frames.len };
-
-	builder->frames.len = 0;
-	return stack;
-}
-
-struct stack stack_builder__callers(struct stack_builder *builder, const struct sample *sample,
-				    const struct space *space)
+static struct truncation stack_builder__add_callers(struct stack_builder *builder,
+						    const struct sample *sample,
+						    const struct space *space)
 {
 	const struct event_attr *attr = &builder->header->evlist.evsels.items[sample->evsel].attr;
 
-	builder->cuts.nr_stacks += !sample->is_late_chain;
-	if (!sample->parts)
-		return stack_builder__finish(builder);
 	recent_mappings__aim(&builder->mappings[false], space, sample->time);
 	recent_mappings__aim(&builder->mappings[true], &builder->machine->kernel, sample->time);
 
 	bool has_calls = sample->parts->nr_branches && !sample->parts->cookie &&
 			 attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK;
 	bool has_dump = sample__needs_unwinding(sample, attr);
-	struct cut cut = { .cause = stack_builder__add_chain(builder, sample, attr,
-							     has_calls || has_dump) };
+	struct truncation cut = { .cause = stack_builder__add_chain(builder, sample, attr,
+								    has_calls || has_dump) };
 
 	if (!cut.cause && has_dump) {
 		cut.cause = stack_builder__add_dump(builder, sample);
@@ -286,45 +188,21 @@ struct stack stack_builder__callers(struct stack_builder *builder, const struct 
 	} else if (!cut.cause && has_calls) {
 		cut.cause = stack_builder__add_calls(builder, sample);
 	}
-	stack_builder__settle(builder);
+	return cut;
+}
+
+void stack_builder__add(struct stack_builder *builder, struct resolved_sample *resolved)
+{
+	const struct sample *sample = resolved->sample;
+	size_t first = builder->callers.len;
+	struct truncation cut = { .cause = STACK_COMPLETE };
+
+	if (sample->parts)
+		cut = stack_builder__add_callers(builder, sample, resolved->thread->space);
+	builder->truncated.nr_stacks += !sample->is_late_chain;
 	if (cut.cause)
-		stack_builder__mark_cut(builder, cut);
-	return stack_builder__finish(builder);
-}
-
-const struct code_addresses *stack_builder__addresses(struct stack_builder *builder,
-						      const struct sample *sample,
-						      const struct space *space)
-{
-	builder->addresses.len = 0;
-	stack_builder__callers(builder, sample, space);
-	return &builder->addresses;
-}
-
-static void stack_builder__add_stack(struct stack_builder *builder, uint32_t id, size_t skip)
-{
-	struct stack stack = profile__stack(builder->profile, id);
-
-	if (stack.len > skip)
-		vector__append(&builder->frames, stack.frames + skip, stack.len - skip);
-}
-
-struct stack stack_builder__join(struct stack_builder *builder, uint32_t inner, uint32_t outer,
-				 size_t skip)
-{
-	stack_builder__add_stack(builder, inner, 0);
-	stack_builder__add_stack(builder, outer, skip);
-	return stack_builder__finish(builder);
-}
-
-void stack_builder__miss_chain(struct stack_builder *builder)
-{
-	stack_builder__mark_cut(builder, (struct cut){ .cause = CUT_CHAIN_LOST });
-}
-
-struct stack stack_builder__cut(struct stack_builder *builder, uint32_t inner)
-{
-	stack_builder__add_stack(builder, inner, 0);
-	stack_builder__miss_chain(builder);
-	return stack_builder__finish(builder);
+		truncated_stacks__add(&builder->truncated, cut);
+	resolved->is_truncated = cut.cause != STACK_COMPLETE;
+	resolved->nr_callers = builder->callers.len - first;
+	resolved->callers = resolved->nr_callers ? builder->callers.items + first : NULL;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "formats/perf/truncated-stacks.h"
+#include "samples/truncated-stacks.h"
 
 #include <inttypes.h>
 
@@ -51,35 +51,37 @@ static const struct explanation {
 	},
 };
 
-static void cuts__warn_of(const struct cuts *cuts, enum stack_end cause, struct rule_cache *rules,
-			  struct profile *profile)
+static void truncated_stacks__warn_of(const struct truncated_stacks *truncated,
+				      enum stack_end cause, struct rule_cache *rules,
+				      const char *path, struct strlist *warnings)
 {
 	const struct explanation *explanation = &explanations[cause];
-	const struct cut_count *most = NULL;
+	const struct truncation_count *most = NULL;
 	AUTO_FREE char *where = NULL;
 	uint64_t total = 0;
 
-	vector__for_each(&cuts->counts, count) {
+	vector__for_each(&truncated->counts, count) {
 		if (count->key.cause != cause)
 			continue;
 		total += count->stacks;
 		if (!most || count->stacks > most->stacks)
 			most = count;
 	}
-	if (!most || total * 1000 < cuts->nr_stacks * MIN_WARNED_PER_MILLE)
+	if (!most || total * 1000 < truncated->nr_stacks * MIN_WARNED_PER_MILLE)
 		return;
 	if (explanation->names_object && most->key.object)
 		where = xasprintf(" (%s in %s)", most->stacks == total ? "all" : "most often",
 				  objects__at(rules->objects, most->key.object)->name);
-	strlist__printf(&profile->warnings,
-			"%s: %.2f%% of the stacks (%" PRIu64 ") are cut, because %s%s%s %s",
-			profile->path, 100.0 * total / cuts->nr_stacks, total, explanation->cause,
+	strlist__printf(warnings,
+			"%s: %.2f%% of the stacks (%" PRIu64 ") are cut, because %s%s%s %s", path,
+			100.0 * total / truncated->nr_stacks, total, explanation->cause,
 			where ?: "", explanation->remedy ? "." : ":",
 			explanation->remedy ?: rule_cache__problem(rules, most->key.object));
 }
 
-void cuts__warn(const struct cuts *cuts, struct rule_cache *rules, struct profile *profile)
+void truncated_stacks__warn(const struct truncated_stacks *truncated, struct rule_cache *rules,
+			    const char *path, struct strlist *warnings)
 {
 	for (enum stack_end cause = STACK_COMPLETE + 1; cause < NR_STACK_ENDS; cause++)
-		cuts__warn_of(cuts, cause, rules, profile);
+		truncated_stacks__warn_of(truncated, cause, rules, path, warnings);
 }

@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "formats/job.h"
+
+bool load_opts__want_event(const struct load_opts *opts, const char *name, const char *counts)
+{
+	return !opts->event || !*counts || !strcmp(opts->event, name) ||
+	       !strcmp(opts->event, counts);
+}
+
+int error__no_event(struct error *err, const char *path, const char *wanted,
+		    const struct strlist *present)
+{
+	AUTO_FREE char *list = strlist__join(present, ", ");
+
+	return error__set(err, -EINVAL, "%s: it has no event '%s', only %s", path, wanted, list);
+}
+
+struct profile *load_job__add_profile(struct load_job *job)
+{
+	return *vector__push(&job->profiles, profile__new(job->input->path));
+}
+
+void load_job__exit(struct load_job *job)
+{
+	window__exit(&job->window);
+	vector__for_each(&job->profiles, profile)
+		profile__delete(*profile);
+	vector__exit(&job->profiles);
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A sample together with its thread, the object that it fell in, and its callers. */
+#pragma once
+
+#include "machine/threads.h"
+#include "session/sample.h"
+
+/* An address, and what was mapped there. It has no padding, so that it can be hashed. */
+struct mapped_address {
+	uint64_t address, offset;
+	uint32_t object; /* An index in the machine's objects; 0 where nothing was mapped. */
+	uint16_t level; /* '.' for user mode, 'k' for a kernel, 'H' for anything else. */
+	uint16_t is_return; /* 1 for a return address, whose call is in the byte before it. */
+};
+
+struct mapped_addresses {
+	struct mapped_address *items;
+	size_t len, capacity;
+};
+
+struct resolved_sample {
+	const struct sample *sample;
+	const struct thread *thread;
+	const struct comm *comm; /* NULL if the thread had no name yet. */
+	struct mapped_address ip;
+	const struct mapped_address *callers; /* The innermost first. */
+	uint32_t nr_callers;
+	bool is_truncated; /* Its outermost callers are missing. */
+};

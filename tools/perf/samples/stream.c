@@ -1,0 +1,297 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "samples/stream.h"
+
+#include <inttypes.h>
+
+#include "session/event-name.h"
+
+/* A batch ends early at this many callers, so that they stay in the processor's nearest cache. */
+enum { MAX_BATCHED_CALLERS = 256 };
+
+/* The lookups for the previous sample. Its neighbours in a buffer mostly need the same. */
+struct last_lookups {
+	int32_t pid, tid;
+	struct thread_view view;
+	struct mapping user, kernel;
+};
+
+/* A filter on a field that was not recorded would quietly keep everything or nothing. */
+static int sample_filter__check(const struct sample_filter *filter, const struct evlist *evlist,
+				const char *path, struct error *err)
+{
+	const struct {
+		bool used;
+		uint64_t field;
+		const char *option, *remedy;
+	} filters[] = {
+		{ filter->times.len || filter->slices.len, PERF_SAMPLE_TIME, "--time", " with -T" },
+		{ filter->cpus.len, PERF_SAMPLE_CPU, "--cpu", " with --sample-cpu" },
+		{ filter->pids.len || filter->tids.len, PERF_SAMPLE_TID, "--pid or --tid", "" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(filters); i++)
+		vector__for_each(&evlist->evsels, evsel)
+			if (filters[i].used && !evsel__is_dummy(evsel) &&
+			    !(evsel->attr.sample_type & filters[i].field))
+				return error__set(
+					err, -EINVAL,
+					"%s: its samples lack what %s needs; record again%s", path,
+					filters[i].option, filters[i].remedy);
+	return 0;
+}
+
+/* In a pipe, events may be described at any time. */
+static void sample_stream__check_new_events(struct sample_stream *stream)
+{
+	const struct evlist *evlist = &stream->header->evlist;
+
+	if (!stream->failure && stream->nr_checked_events < evlist->evsels.len)
+		stream->failure = sample_filter__check(stream->opts.filter, evlist, stream->path,
+						       &stream->err);
+	stream->nr_checked_events = evlist->evsels.len;
+}
+
+static void sample_stream__deliver(struct sample_stream *stream,
+				   const struct resolved_sample *batch, size_t count)
+{
+	const struct sample_consumer *consumer = &stream->opts.consumer;
+
+	if (count && !stream->failure)
+		stream->failure = consumer->samples(consumer->context, batch, count, &stream->err);
+}
+
+static void sample_stream__end_batch(struct sample_stream *stream)
+{
+	const struct mapped_address *callers = stream->stacks.callers.items;
+
+	/* The callers may have moved as their vector grew. */
+	for (size_t i = 0; callers && i < stream->nr_batched; i++) {
+		stream->batch[i].callers = callers;
+		callers += stream->batch[i].nr_callers;
+	}
+	sample_stream__deliver(stream, stream->batch, stream->nr_batched);
+	stream->nr_batched = stream->stacks.callers.len = 0;
+}
+
+static void sample_stream__release_held(struct sample_stream *stream, bool all)
+{
+	struct held_sample *list = deferred_chains__release(&stream->deferred, all);
+
+	if (list)
+		sample_stream__end_batch(stream);
+	for (const struct held_sample *held = list; held; held = held->next) {
+		if (held->lacks_chain)
+			truncated_stacks__add(&stream->stacks.truncated,
+					      (struct truncation){ .cause = CUT_CHAIN_LOST });
+		sample_stream__deliver(stream, &held->resolved, 1);
+	}
+	held_samples__delete(list);
+}
+
+/* @resolved is the next of the batch. It stays there unless a deferred chain is involved. */
+static void sample_stream__add_with_callers(struct sample_stream *stream,
+					    struct resolved_sample *resolved)
+{
+	stack_builder__add(&stream->stacks, resolved);
+	if (unlikely(resolved->sample->is_late_chain)) {
+		deferred_chains__add(&stream->deferred, resolved);
+	} else if (unlikely(deferred_chains__affect(&stream->deferred, resolved->sample))) {
+		deferred_chains__hold(&stream->deferred, resolved);
+	} else {
+		if (++stream->nr_batched == SAMPLE_BATCH_SIZE ||
+		    stream->stacks.callers.len >= MAX_BATCHED_CALLERS)
+			sample_stream__end_batch(stream);
+		return;
+	}
+	stream->stacks.callers.len -= resolved->nr_callers;
+	sample_stream__release_held(stream, false);
+}
+
+static ALWAYS_INLINE struct mapped_address
+map_ip(const struct sample *sample, const struct space *space, struct mapping *last, uint16_t level)
+{
+	if (unlikely(!mapping__covers(last, sample->ip, sample->time)))
+		*last = space__find(space, sample->ip, sample->time);
+	return (struct mapped_address){ sample->ip, sample->ip - last->bias, last->object, level,
+					0 };
+}
+
+static ALWAYS_INLINE void machine__resolve(struct machine *machine, struct last_lookups *last,
+					   const struct sample *sample,
+					   struct resolved_sample *resolved)
+{
+	struct thread_view *view = &last->view;
+
+	if (unlikely(sample->tid != last->tid || sample->pid != last->pid ||
+		     sample->time - view->from >= view->until - view->from)) {
+		*view = threads__find(&machine->threads, sample->pid, sample->tid, sample->time);
+		last->pid = sample->pid;
+		last->tid = sample->tid;
+		last->user = (struct mapping){ 0 };
+	}
+	resolved->sample = sample;
+	resolved->thread = view->thread;
+	resolved->comm = view->comm;
+	if (likely(sample->cpumode == PERF_RECORD_MISC_USER))
+		resolved->ip = map_ip(sample, view->thread->space, &last->user, '.');
+	else if (sample->cpumode == PERF_RECORD_MISC_KERNEL)
+		resolved->ip = map_ip(sample, &machine->kernel, &last->kernel, 'k');
+	else if (sample__is_of_guest(sample)) /* We cannot name its code, so all is at offset 0. */
+		resolved->ip = (struct mapped_address){
+			sample->ip, .object = objects__of_guests(&machine->objects), .level = 'k'
+		};
+	else
+		resolved->ip = (struct mapped_address){ sample->ip, sample->ip, .level = 'H' };
+}
+
+/* A deferred chain is never dropped: it may complete a sample of another time or processor. */
+static bool sample_stream__drops(struct sample_stream *stream, const struct sample *sample)
+{
+	const struct sample_stream_opts *opts = &stream->opts;
+
+	if (sample->is_late_chain || (!(opts->without_guests && sample__is_of_guest(sample)) &&
+				      sample_stream__covers(stream, sample->time, sample->cpu) &&
+				      ranges__admit(&opts->filter->pids, (uint32_t)sample->pid) &&
+				      ranges__admit(&opts->filter->tids, (uint32_t)sample->tid)))
+		return false;
+	stream->nr_dropped++;
+	if (opts->consumer.dropped)
+		opts->consumer.dropped(opts->consumer.context, sample);
+	return true;
+}
+
+static bool sample_stream__selects(struct sample_stream *stream,
+				   const struct resolved_sample *resolved)
+{
+	const struct sample_consumer *consumer = &stream->opts.consumer;
+	int status = stream->failure ?: consumer->select(consumer->context, resolved, &stream->err);
+
+	stream->failure = min(status, 0);
+	return status > 0;
+}
+
+static void sample_stream__add_samples(void *self, const struct sample *samples, size_t count)
+{
+	struct sample_stream *stream = self;
+	const struct sample_filter *filter = stream->opts.filter;
+	bool filtered =
+		stream->times.len || filter->cpus.len || filter->pids.len || filter->tids.len;
+	struct last_lookups last = { 0 };
+
+	sample_stream__check_new_events(stream);
+	stack_builder__forget_mappings(&stream->stacks);
+	stream->nr_samples += count;
+	for (const struct sample *sample = samples; sample < samples + count; sample++) {
+		struct resolved_sample *resolved = &stream->batch[stream->nr_batched];
+
+		if (unlikely(filtered || sample__is_of_guest(sample)) &&
+		    sample_stream__drops(stream, sample))
+			continue;
+		machine__resolve(&stream->machine, &last, sample, resolved);
+		if (unlikely(sample->is_late_chain))
+			stream->nr_samples--;
+		else if (stream->opts.consumer.select && !sample_stream__selects(stream, resolved))
+			continue;
+		if (stream->opts.with_callers)
+			sample_stream__add_with_callers(stream, resolved);
+		else if (++stream->nr_batched == SAMPLE_BATCH_SIZE)
+			sample_stream__end_batch(stream);
+	}
+	sample_stream__end_batch(stream);
+}
+
+static void sample_stream__add_side_band(void *self, const struct side_band *event)
+{
+	machine__apply(&((struct sample_stream *)self)->machine, event);
+}
+
+static int sample_stream__find_times(struct sample_stream *stream, struct error *err)
+{
+	const struct sample_filter *filter = stream->opts.filter;
+	uint64_t first = 0, last = 0;
+
+	if (filter->slices.len && session__sample_times(stream->session, &first, &last, err))
+		return -EIO;
+	vector__append(&stream->times, filter->times.items, filter->times.len);
+	vector__for_each(&filter->slices, slice)
+		vector__push(&stream->times, time_slice__range(slice, first, last));
+	return 0;
+}
+
+int sample_stream__open(struct sample_stream *stream, const char *path, struct window *window,
+			const struct sample_stream_opts *opts, struct error *err)
+{
+	struct session_opts session_opts = {
+		.tool = &stream->tool,
+		.parts = opts->parts | (opts->with_callers ? STACK_PARTS : 0),
+		.in_order = opts->in_order,
+		.dump = opts->dump,
+	};
+
+	stream->opts = *opts;
+	stream->path = path;
+	stream->tool = (struct perf_tool){ sample_stream__add_side_band, sample_stream__add_samples,
+					   stream };
+	stream->deferred.in_order = opts->in_order;
+	machine__init(&stream->machine);
+	stream->session = session__new(window, &session_opts, err);
+	if (!stream->session)
+		return -EIO;
+	stream->header = session__header(stream->session);
+	stream->finder = (struct binary_finder){ opts->dsos, &stream->header->env, opts->symbols };
+	if (opts->with_callers)
+		stack_builder__init(&stream->stacks, &stream->machine, stream->header,
+				    &stream->finder);
+	return sample_stream__find_times(stream, err);
+}
+
+void sample_stream__exit(struct sample_stream *stream)
+{
+	deferred_chains__exit(&stream->deferred);
+	stack_builder__exit(&stream->stacks);
+	vector__exit(&stream->times);
+	machine__exit(&stream->machine);
+	session__delete(stream->session);
+}
+
+static int sample_stream__failure(const struct sample_stream *stream, struct error *err)
+{
+	if (stream->failure)
+		*err = stream->err;
+	return stream->failure;
+}
+
+int sample_stream__flush(struct sample_stream *stream, struct error *err)
+{
+	session__flush(stream->session);
+	sample_stream__check_new_events(stream);
+	sample_stream__release_held(stream, true);
+	return sample_stream__failure(stream, err);
+}
+
+int sample_stream__step(struct sample_stream *stream, struct error *err)
+{
+	int status = session__step(stream->session, err);
+
+	if (!status)
+		return sample_stream__flush(stream, err);
+	return sample_stream__failure(stream, err) ?: status;
+}
+
+void sample_stream__warn(const struct sample_stream *stream, struct strlist *warnings)
+{
+	session__add_warnings(stream->session, stream->nr_samples, warnings);
+	if (stream->nr_samples && stream->nr_dropped == stream->nr_samples)
+		strlist__printf(
+			warnings,
+			"%s: none of its %" PRIu64 " samples is kept. Check --time, --cpu, "
+			"--pid and --tid; script and --match=exact also leave out the samples of "
+			"guests",
+			stream->path, stream->nr_samples);
+}
+
+void sample_stream__warn_of_stacks(struct sample_stream *stream, struct strlist *warnings)
+{
+	truncated_stacks__warn(&stream->stacks.truncated, &stream->stacks.unwinder.rules,
+			       stream->path, warnings);
+}

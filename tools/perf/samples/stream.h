@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A recording as a stream of resolved samples. It filters them, looks up their threads and
+ * mappings, finds their callers, and passes them to a consumer in batches.
+ */
+#pragma once
+
+#include "samples/deferred-chains.h"
+#include "samples/sample-filter.h"
+#include "samples/stacks.h"
+#include "session/session.h"
+
+/* What a callback is given lasts until it returns. A negative result ends the stream. */
+struct sample_consumer {
+	int (*samples)(void *context, const struct resolved_sample *batch, size_t count,
+		       struct error *err);
+	/* Optional. Returns 1 to keep a sample and 0 to skip it, before its callers are sought. */
+	int (*select)(void *context, const struct resolved_sample *resolved, struct error *err);
+	/* Optional. Gets the samples that the filter or without_guests drops. */
+	void (*dropped)(void *context, const struct sample *sample);
+	void *context;
+};
+
+struct sample_stream_opts {
+	struct sample_consumer consumer;
+	const struct sample_filter *filter;
+	struct dsos *dsos;
+	const struct symbol_opts *symbols;
+	uint64_t parts; /* Those of sample->parts that the consumer reads, as PERF_SAMPLE_* bits. */
+	bool with_callers, without_guests;
+	bool in_order; /* Of time. Otherwise the order is roughly that of the file. */
+	FILE *dump; /* If set, gets a line for each record. */
+};
+
+enum { SAMPLE_BATCH_SIZE = 64 };
+
+/* A consumer may read the first group of members. */
+struct sample_stream {
+	struct sample_stream_opts opts;
+	const char *path;
+	struct session *session;
+	const struct perf_header *header;
+	struct machine machine;
+	struct binary_finder finder;
+	struct ranges times; /* The filter's, with its percent slices turned into times. */
+	uint64_t nr_samples, nr_dropped;
+
+	struct perf_tool tool;
+	struct stack_builder stacks;
+	struct deferred_chains deferred;
+	struct resolved_sample batch[SAMPLE_BATCH_SIZE];
+	size_t nr_batched, nr_checked_events;
+	int failure;
+	struct error err;
+};
+
+/*
+ * Takes over @window, and borrows @path and what @opts points to. @stream starts as all zeros and
+ * must not move afterwards. Call sample_stream__exit() even after a failure.
+ */
+int sample_stream__open(struct sample_stream *stream, const char *path, struct window *window,
+			const struct sample_stream_opts *opts, struct error *err);
+void sample_stream__exit(struct sample_stream *stream);
+
+/* Reads on for a short while. Returns 1 if there is more, and 0 once all has been passed on. */
+int sample_stream__step(struct sample_stream *stream, struct error *err);
+/* Passes on every sample that waits, although its mapping or its chain may still be to come. */
+int sample_stream__flush(struct sample_stream *stream, struct error *err);
+
+/* Warns of damage, of lost samples, and of a filter that has kept nothing. */
+void sample_stream__warn(const struct sample_stream *stream, struct strlist *warnings);
+void sample_stream__warn_of_stacks(struct sample_stream *stream, struct strlist *warnings);
+
+/* Whether --time and --cpu keep what happened at @time on @cpu. */
+static inline bool sample_stream__covers(const struct sample_stream *stream, uint64_t time,
+					 int32_t cpu)
+{
+	return ranges__admit(&stream->times, time) &&
+	       ranges__admit(&stream->opts.filter->cpus, (uint32_t)cpu);
+}
+
+static inline bool sample__is_of_guest(const struct sample *sample)
+{
+	return sample->cpumode == PERF_RECORD_MISC_GUEST_KERNEL ||
+	       sample->cpumode == PERF_RECORD_MISC_GUEST_USER;
+}
