@@ -83,9 +83,11 @@ static int conversion__resolve(struct conversion *conversion, struct error *err)
 			path);
 	analysis->compare.needs = NEED_STACK;
 	analysis->compare.children = CHILDREN_OFF;
-	if (conversion->format == FORMAT_FOLDED)
-		return ui_opts__parse_format(&analysis->output.ui, "folded", err) ?:
-			       sort_order__parse(&analysis->compare.sort, "symbol", err);
+	if (conversion->format == FORMAT_FOLDED) {
+		int ret = ui_opts__parse_format(&analysis->output.ui, "folded", err);
+
+		return ret ?: sort_order__parse(&analysis->compare.sort, "symbol", err);
+	}
 	if (!analysis->output.path && isatty(STDOUT_FILENO))
 		return error__set(err, -EINVAL,
 				  "standard output is a terminal, and pprof is binary");

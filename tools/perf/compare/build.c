@@ -9,6 +9,7 @@
 #include "hist/sum.h"
 #include "lib/parallel.h"
 #include "match/pair.h"
+#include "profile/add-branches.h"
 #include "profile/scale.h"
 #include "table/changes.h"
 

@@ -10,8 +10,8 @@
 #include "lib/gunzip.h"
 #include "lib/text.h"
 #include "profile/cpu-time.h"
-#include "session/header.h"
 #include "session/limits.h"
+#include "session/read-header.h"
 
 /* Enough to be past the start of a pprof profile that looks like text. */
 enum { PROBE_SIZE = 4096 };

@@ -5,7 +5,7 @@
 
 /*
  * A mapping moves the segments above it and adds a layer to each that it covers. Where that would
- * be more than these, it goes on a fresh sheet, or the work would grow with the square.
+ * be more than these, it goes on a fresh overlay, or the work would grow with the square.
  */
 enum { MAX_SEGMENTS_MOVED = 4096, MAX_SEGMENTS_COVERED = 64 };
 
@@ -32,10 +32,10 @@ void space__inherit(struct space *space, const struct space *parent, uint64_t ti
 }
 
 /* Returns the index of the first segment at or above @address, cutting one there if need be. */
-static size_t sheet__cut(struct sheet *sheet, uint64_t address)
+static size_t overlay__cut(struct overlay *overlay, uint64_t address)
 {
-	size_t next = vector__count_up_to(&sheet->segments, start, address);
-	struct segment *segment = next ? &sheet->segments.items[next - 1] : NULL;
+	size_t next = vector__count_up_to(&overlay->segments, start, address);
+	struct segment *segment = next ? &overlay->segments.items[next - 1] : NULL;
 
 	if (!segment || segment->end <= address)
 		return next;
@@ -45,7 +45,7 @@ static size_t sheet__cut(struct sheet *sheet, uint64_t address)
 	struct segment upper = { .start = address, .end = segment->end, .top = segment->top };
 
 	segment->end = address;
-	vector__insert(&sheet->segments, next, upper);
+	vector__insert(&overlay->segments, next, upper);
 	return next;
 }
 
@@ -66,44 +66,46 @@ static void segment__cover(struct segment *segment, const struct mapping *mappin
 	segment->top = layer;
 }
 
-static bool sheet__has_room(const struct sheet *sheet, const struct mapping *mapping)
+static bool overlay__has_room(const struct overlay *overlay, const struct mapping *mapping)
 {
-	size_t first = vector__count_up_to(&sheet->segments, start, mapping->start);
-	size_t last = vector__count_up_to(&sheet->segments, start, mapping->end);
+	size_t first = vector__count_up_to(&overlay->segments, start, mapping->start);
+	size_t last = vector__count_up_to(&overlay->segments, start, mapping->end);
 
 	return last - first <= MAX_SEGMENTS_COVERED &&
-	       sheet->segments.len - first <= MAX_SEGMENTS_MOVED;
+	       overlay->segments.len - first <= MAX_SEGMENTS_MOVED;
 }
 
 void space__map(struct space *space, const struct mapping *mapping, struct arena *arena)
 {
-	struct sheet *sheet = &space->top;
+	struct overlay *overlay = &space->top;
 
 	if (mapping->start >= mapping->end)
 		return;
-	if (!sheet__has_room(sheet, mapping))
-		*sheet = (struct sheet){ .below = arena__copy(arena, sheet, sizeof(*sheet)) };
-	sheet__cut(sheet, mapping->end);
+	if (!overlay__has_room(overlay, mapping))
+		*overlay =
+			(struct overlay){ .below = arena__copy(arena, overlay, sizeof(*overlay)) };
+	overlay__cut(overlay, mapping->end);
 
-	size_t i = sheet__cut(sheet, mapping->start);
+	size_t i = overlay__cut(overlay, mapping->start);
 
-	for (uint64_t at = mapping->start; at < mapping->end; at = sheet->segments.items[i++].end) {
+	for (uint64_t at = mapping->start; at < mapping->end;
+	     at = overlay->segments.items[i++].end) {
 		uint64_t next =
-			i < sheet->segments.len ? sheet->segments.items[i].start : UINT64_MAX;
+			i < overlay->segments.len ? overlay->segments.items[i].start : UINT64_MAX;
 
 		if (next > at)
-			vector__insert(&sheet->segments, i,
+			vector__insert(&overlay->segments, i,
 				       { .start = at, .end = min(next, mapping->end) });
-		segment__cover(&sheet->segments.items[i], mapping, arena);
+		segment__cover(&overlay->segments.items[i], mapping, arena);
 	}
 }
 
 /* The history of @address, or NULL. Narrows @found to the addresses that share it. */
-static const struct layer *sheet__history(const struct sheet *sheet, uint64_t address,
-					  struct mapping *found)
+static const struct layer *overlay__history(const struct overlay *overlay, uint64_t address,
+					    struct mapping *found)
 {
-	const struct segment *segments = sheet->segments.items;
-	size_t next = vector__count_up_to(&sheet->segments, start, address);
+	const struct segment *segments = overlay->segments.items;
+	size_t next = vector__count_up_to(&overlay->segments, start, address);
 
 	if (next && address < segments[next - 1].end) {
 		found->start = max(found->start, segments[next - 1].start);
@@ -112,7 +114,7 @@ static const struct layer *sheet__history(const struct sheet *sheet, uint64_t ad
 	}
 	if (next)
 		found->start = max(found->start, segments[next - 1].end);
-	if (next < sheet->segments.len)
+	if (next < overlay->segments.len)
 		found->end = min(found->end, segments[next].start);
 	return NULL;
 }
@@ -123,8 +125,9 @@ static const struct layer *space__layer(const struct space *space, uint64_t addr
 {
 	const struct layer *layer = NULL;
 
-	for (const struct sheet *sheet = &space->top; sheet && !layer; sheet = sheet->below)
-		layer = era__at((const struct era *)sheet__history(sheet, address, found), time,
+	for (const struct overlay *overlay = &space->top; overlay && !layer;
+	     overlay = overlay->below)
+		layer = era__at((const struct era *)overlay__history(overlay, address, found), time,
 				&found->until);
 	return layer;
 }
@@ -150,6 +153,6 @@ struct mapping space__find(const struct space *space, uint64_t address, uint64_t
 
 void space__exit(struct space *space)
 {
-	for (const struct sheet *sheet = &space->top; sheet; sheet = sheet->below)
-		vector__exit(&sheet->segments);
+	for (const struct overlay *overlay = &space->top; overlay; overlay = overlay->below)
+		vector__exit(&overlay->segments);
 }

@@ -21,11 +21,11 @@ static inline bool mapping__covers(const struct mapping *mapping, uint64_t addre
 
 /* All zeros is an empty space with no parent. */
 struct space {
-	struct sheet {
+	struct overlay {
 		VECTOR(struct segment) segments; /* By address; they do not overlap. */
-		struct sheet *below; /* Older mappings, which show through. */
+		struct overlay *below; /* Older mappings, which show through. */
 	} top;
-	/* It shows through all the sheets, as it was at the fork. */
+	/* It shows through all the overlays, as it was at the fork. */
 	const struct space *parent;
 	uint64_t fork_time;
 };

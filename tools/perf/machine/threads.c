@@ -34,9 +34,10 @@ struct thread_view threads__find(struct threads *threads, int32_t pid, int32_t t
 	struct thread_view view = { .until = UINT64_MAX };
 	const struct tid_slot *slot = hashmap__findnew(&threads->by_tid, &tid);
 	struct thread *thread =
-		(struct thread *)era__at((struct era *)slot->newest, time, &view.until) ?:
-			slot->before;
+		(struct thread *)era__at((struct era *)slot->newest, time, &view.until);
 
+	if (!thread)
+		thread = slot->before;
 	if (!thread) {
 		thread = threads__add(threads, pid, tid, time);
 		hashmap__findnew(&threads->by_tid, &tid)->before = thread;

@@ -2,9 +2,7 @@
 /* What a run's branch records come to: the paths that it took, and the cycles that they cost. */
 #pragma once
 
-#include "machine/space.h"
-#include "profile/profile.h"
-#include "session/sample.h"
+#include "lib/pool.h"
 
 enum { NR_SPARKS = 8 };
 
@@ -44,16 +42,3 @@ struct branches {
 };
 
 void branches__delete(struct branches *branches); /* Accepts NULL. */
-
-/* A sample, and what is known about it. */
-struct branch_source {
-	const struct sample *sample;
-	const struct evsel *evsel;
-	const struct space *user, *kernel;
-	uint32_t labels;
-};
-
-void profile__add_branches(struct profile *profile, unsigned int needs,
-			   const struct branch_source *source);
-/* Fails if @profile lacks the branches that @needs asks for. */
-int profile__check_branches(const struct profile *profile, unsigned int needs, struct error *err);

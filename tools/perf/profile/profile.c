@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "profile/profile.h"
 
-#include "profile/branches.h"
-
 struct profile *profile__new(const char *path)
 {
 	struct profile *profile = xcalloc(1, sizeof(*profile));

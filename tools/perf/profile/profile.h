@@ -8,6 +8,7 @@
 #include "lib/pool.h"
 #include "lib/strlist.h"
 #include "machine/object.h"
+#include "profile/branches.h"
 #include "profile/coverage.h"
 #include "symbol/dso.h"
 

@@ -8,7 +8,7 @@
 #include "lib/lines.h"
 #include "lib/text.h"
 #include "session/event-name.h"
-#include "session/header.h"
+#include "session/read-header.h"
 
 enum { RECORDING_FD = 7, CONTROL_FD = 9 };
 

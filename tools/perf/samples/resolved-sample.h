@@ -23,7 +23,12 @@ struct resolved_sample {
 	const struct thread *thread;
 	const struct comm *comm; /* NULL if the thread had no name yet. */
 	struct mapped_address ip;
-	const struct mapped_address *callers; /* The innermost first. */
+	const struct mapped_address
+		*callers; /* Innermost first, and right after those of the one before it. */
 	uint32_t nr_callers;
+	/* It also stands for this many samples after @sample; see sample_stream_opts.with_alike. */
+	uint32_t nr_alike;
 	bool is_truncated; /* Its outermost callers are missing. */
+	bool starts_run; /* If false, the one before it in the batch has its thread, comm and cpu.
+			  */
 };

@@ -6,13 +6,14 @@
 #include "session/event-name.h"
 
 /* A batch ends early at this many callers, so that they stay in the processor's nearest cache. */
-enum { MAX_BATCHED_CALLERS = 256 };
+enum { MAX_BATCHED_CALLERS = 768 };
 
 /* The lookups for the previous sample. Its neighbours in a buffer mostly need the same. */
 struct last_lookups {
-	int32_t pid, tid;
+	int32_t pid, tid, cpu;
 	struct thread_view view;
-	struct mapping user, kernel;
+	struct recent_mappings user, kernel;
+	bool is_new; /* No sample has joined the batch since the thread was looked up. */
 };
 
 /* A filter on a field that was not recorded would quietly keep everything or nothing. */
@@ -88,8 +89,8 @@ static void sample_stream__release_held(struct sample_stream *stream, bool all)
 	held_samples__delete(list);
 }
 
-/* @resolved is the next of the batch. It stays there unless a deferred chain is involved. */
-static void sample_stream__add_with_callers(struct sample_stream *stream,
+/* @resolved is the next of the batch. False if it leaves that for the deferred chains. */
+static bool sample_stream__add_with_callers(struct sample_stream *stream,
 					    struct resolved_sample *resolved)
 {
 	stack_builder__add(&stream->stacks, resolved);
@@ -101,19 +102,23 @@ static void sample_stream__add_with_callers(struct sample_stream *stream,
 		if (++stream->nr_batched == SAMPLE_BATCH_SIZE ||
 		    stream->stacks.callers.len >= MAX_BATCHED_CALLERS)
 			sample_stream__end_batch(stream);
-		return;
+		return true;
 	}
 	stream->stacks.callers.len -= resolved->nr_callers;
 	sample_stream__release_held(stream, false);
+	return false;
 }
 
-static ALWAYS_INLINE struct mapped_address
-map_ip(const struct sample *sample, const struct space *space, struct mapping *last, uint16_t level)
+static ALWAYS_INLINE struct mapped_address map_ip(const struct sample *sample,
+						  const struct space *space,
+						  struct recent_mappings *recent, uint16_t level)
 {
-	if (unlikely(!mapping__covers(last, sample->ip, sample->time)))
-		*last = space__find(space, sample->ip, sample->time);
-	return (struct mapped_address){ sample->ip, sample->ip - last->bias, last->object, level,
-					0 };
+	recent_mappings__aim(recent, space, sample->time);
+
+	const struct mapping *mapping = recent_mappings__find(recent, sample->ip);
+
+	return (struct mapped_address){ sample->ip, sample->ip - mapping->bias, mapping->object,
+					level, 0 };
 }
 
 static ALWAYS_INLINE void machine__resolve(struct machine *machine, struct last_lookups *last,
@@ -123,12 +128,15 @@ static ALWAYS_INLINE void machine__resolve(struct machine *machine, struct last_
 	struct thread_view *view = &last->view;
 
 	if (unlikely(sample->tid != last->tid || sample->pid != last->pid ||
+		     sample->cpu != last->cpu ||
 		     sample->time - view->from >= view->until - view->from)) {
 		*view = threads__find(&machine->threads, sample->pid, sample->tid, sample->time);
 		last->pid = sample->pid;
 		last->tid = sample->tid;
-		last->user = (struct mapping){ 0 };
+		last->cpu = sample->cpu;
+		last->is_new = true;
 	}
+	resolved->starts_run = last->is_new;
 	resolved->sample = sample;
 	resolved->thread = view->thread;
 	resolved->comm = view->comm;
@@ -142,6 +150,26 @@ static ALWAYS_INLINE void machine__resolve(struct machine *machine, struct last_
 		};
 	else
 		resolved->ip = (struct mapped_address){ sample->ip, sample->ip, .level = 'H' };
+}
+
+/* How many of the samples between @first and @end differ from it only in ip, time and period. */
+static ALWAYS_INLINE uint32_t count_alike(const struct sample *first, const struct sample *end,
+					  const struct last_lookups *last)
+{
+	const size_t start = offsetof(struct sample, pid), size = sizeof(*first) - start;
+	bool is_user = first->cpumode == PERF_RECORD_MISC_USER;
+	struct mapping mapping = is_user ? last->user.kept[0] : last->kernel.kept[0];
+	const struct sample *next = first + 1;
+
+	if (!is_user && first->cpumode != PERF_RECORD_MISC_KERNEL)
+		return 0;
+	mapping.from = max(mapping.from, last->view.from);
+	mapping.until = max(min(mapping.until, last->view.until), mapping.from);
+	while (next < end &&
+	       !memcmp((const char *)next + start, (const char *)first + start, size) &&
+	       mapping__covers(&mapping, next->ip, next->time))
+		next++;
+	return next - first - 1;
 }
 
 /* A deferred chain is never dropped: it may complete a sample of another time or processor. */
@@ -176,6 +204,7 @@ static void sample_stream__add_samples(void *self, const struct sample *samples,
 	const struct sample_filter *filter = stream->opts.filter;
 	bool filtered =
 		stream->times.len || filter->cpus.len || filter->pids.len || filter->tids.len;
+	bool with_alike = stream->opts.with_alike && !filtered;
 	struct last_lookups last = { 0 };
 
 	sample_stream__check_new_events(stream);
@@ -192,8 +221,13 @@ static void sample_stream__add_samples(void *self, const struct sample *samples,
 			stream->nr_samples--;
 		else if (stream->opts.consumer.select && !sample_stream__selects(stream, resolved))
 			continue;
+		last.is_new = false;
+		if (with_alike) {
+			resolved->nr_alike = count_alike(sample, samples + count, &last);
+			sample += resolved->nr_alike;
+		}
 		if (stream->opts.with_callers)
-			sample_stream__add_with_callers(stream, resolved);
+			last.is_new = !sample_stream__add_with_callers(stream, resolved);
 		else if (++stream->nr_batched == SAMPLE_BATCH_SIZE)
 			sample_stream__end_batch(stream);
 	}

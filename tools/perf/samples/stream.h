@@ -28,6 +28,11 @@ struct sample_stream_opts {
 	const struct symbol_opts *symbols;
 	uint64_t parts; /* Those of sample->parts that the consumer reads, as PERF_SAMPLE_* bits. */
 	bool with_callers, without_guests;
+	/*
+	 * Neighbours with the same thread, comm, cpu, event and mapping may come as one resolved
+	 * sample, which is faster. Not for use with callers or select().
+	 */
+	bool with_alike;
 	bool in_order; /* Of time. Otherwise the order is roughly that of the file. */
 	FILE *dump; /* If set, gets a line for each record. */
 };

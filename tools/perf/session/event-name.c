@@ -92,10 +92,10 @@ char *evsel__name(const struct evsel *evsel, const struct perf_header *header)
 	if (evsel->name)
 		return xstrdup(evsel->name);
 
-	AUTO_FREE char *name = tracepoint_name(evsel, header)	  ?:
-				       generic_name(&evsel->attr) ?:
-				       numeric_name(&evsel->attr, &header->evlist);
+	AUTO_FREE char *name = tracepoint_name(evsel, header) ?: generic_name(&evsel->attr);
 
+	if (!name)
+		name = numeric_name(&evsel->attr, &header->evlist);
 	if (evsel->attr.type == PERF_TYPE_TRACEPOINT)
 		return steal(name);
 	return with_modifiers(name, evsel->attr.flags);

@@ -34,15 +34,6 @@ struct perf_header {
 	struct tep_handle *tracing; /* NULL if it has no tracepoint formats. */
 };
 
-enum { PERF_MAGIC_SIZE = 8 };
-
-bool is_perf_magic(const uint8_t *bytes, size_t size);
-
-/* Reads from the start of @window into a zeroed @header. Call perf_header__exit() regardless. */
-int perf_header__read(struct perf_header *header, struct window *window, struct error *err);
-/* Takes in a record of one of perf's own types. Those that say nothing of use are ignored. */
-int perf_header__add_record(struct perf_header *header, const struct record *record,
-			    struct error *err);
 void perf_header__exit(struct perf_header *header);
 
 /* The format of the event at @index; NULL unless it is a tracepoint whose format was recorded. */

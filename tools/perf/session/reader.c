@@ -180,8 +180,10 @@ static int reader__open_next_part(struct reader *reader, struct error *err)
 	reader->end = UINT64_MAX;
 	unpacker__exit(&reader->unpacker);
 	window__exit(&reader->window);
-	return window__open(&reader->window, reader->parts->items[reader->next_part++], err) ?:
-		       TRY_AGAIN;
+
+	const char *path = reader->parts->items[reader->next_part++];
+
+	return window__open(&reader->window, path, err) ?: TRY_AGAIN;
 }
 
 int reader__next(struct reader *reader, struct record *record, struct error *err)

@@ -9,6 +9,7 @@
 struct sample {
 	uint64_t ip, time, period;
 	const struct sample_parts *parts; /* NULL unless it has one that was asked for. */
+	/* The rest has no padding, so that it can be compared as bytes. */
 	int32_t pid, tid, cpu;
 	uint16_t evsel; /* Its index. */
 	uint8_t cpumode; /* PERF_RECORD_MISC_USER and so on. */

@@ -6,6 +6,7 @@
 #include "session/directory.h"
 #include "session/dump.h"
 #include "session/order.h"
+#include "session/read-header.h"
 #include "session/reader.h"
 
 enum {
@@ -131,8 +132,9 @@ static int session__read_again(struct session *session, struct reader *reader, s
 {
 	CLEANUP(window__exit) struct window window = { 0 };
 
-	return window__clone(&window, &session->origin, err) ?:
-		       reader__init(reader, &window, &session->header, &session->parts, err);
+	int failure = window__clone(&window, &session->origin, err);
+
+	return failure ?: reader__init(reader, &window, &session->header, &session->parts, err);
 }
 
 /* @reader has come to @nr_records. */
@@ -296,7 +298,8 @@ int session__step(struct session *session, struct error *err)
 {
 	const struct evlist *evlist = &session->header.evlist;
 
-	/* Sorting would move samples past a side band that is known only by its place. */
+	/* Sorting would move samples past a side band that is known only by its position in the
+	 * file. */
 	session->order.sorts_samples = session->opts.in_order && evlist__is_timed(evlist);
 
 	int status = session__read_records(session, err);
@@ -305,10 +308,9 @@ int session__step(struct session *session, struct error *err)
 		return error__at(err, -EBADMSG, session->reader.window.path,
 				 window__offset(&session->reader.window),
 				 "the recording ends before any event is described");
-	if (status > 0)
-		status =
-			session__check_growth(session, &session->reader, session->nr_records, err) ?:
-				1;
+	if (status > 0 &&
+	    session__check_growth(session, &session->reader, session->nr_records, err))
+		return -EFBIG;
 	if (status > 0 && !session->side_band_done && !session->opts.in_order &&
 	    session->origin.path && evlist__is_timed(evlist) &&
 	    samples__bytes(&session->order.this_round) > MAX_WAITING_BYTES)

@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "formats/perf/collector.h"
 
-#include "profile/branches.h"
+#include "profile/add-branches.h"
 #include "session/limits.h"
 
-enum { FRAME_CACHE_SIZE = 1 << 16 };
+/* The cache outgrows the processor's, so its entries are fetched some callers ahead. */
+enum { FRAME_CACHE_SIZE = 1 << 16, PREFETCH_DISTANCE = 24 };
 
 /* A caller that was looked up lately. A few calls make up most of all stacks. */
 struct frame_cache_entry {
 	uint64_t offset;
-	uint32_t dso_and_level, frame;
+	uint32_t tag; /* Made of its object, level and is_return. Never 0. */
+	uint32_t frame;
 };
 
 static uint32_t collector__find_labels(struct collector *collector,
@@ -35,67 +37,57 @@ static uint32_t collector__find_labels(struct collector *collector,
 	return entry - collector->labels.items;
 }
 
-static uint32_t collector__find_group(struct collector *collector,
-				      const struct resolved_sample *resolved)
+static ALWAYS_INLINE uint32_t collector__find_group(struct collector *collector,
+						    const struct resolved_sample *resolved,
+						    uint32_t labels)
 {
-	struct group_key key = { resolved->sample->evsel,
-				 collector__find_labels(collector, resolved), resolved->ip.object,
-				 resolved->ip.level };
+	const struct mapped_address *ip = &resolved->ip;
+	struct recent_group *recent = &collector->recent_groups[ip->object % NR_RECENT_GROUPS];
+	struct group_key *key = &recent->key;
 
-	return hashmap__id(&collector->tallies.groups, &key);
+	if (unlikely(key->dso != ip->object || key->labels != labels || key->level != ip->level ||
+		     key->event != resolved->sample->evsel)) {
+		*key = (struct group_key){ resolved->sample->evsel, labels, ip->object, ip->level };
+		recent->id = hashmap__id(&collector->tallies.groups, key);
+	}
+	return recent->id;
 }
 
-/* Whether two samples are in one group, unless their tracepoint fields differ. */
-static bool in_same_group(const struct resolved_sample *a, const struct resolved_sample *b)
+static struct frame_cache_entry *frame_cache__slot(struct frame_cache_entry *cache, uint64_t offset)
 {
-	return a->ip.object == b->ip.object && a->ip.level == b->ip.level &&
-	       a->thread == b->thread && a->comm == b->comm && a->sample->cpu == b->sample->cpu &&
-	       a->sample->evsel == b->sample->evsel;
+	return &cache[(uint32_t)offset * 0x9e3779b1 / (UINT32_MAX / FRAME_CACHE_SIZE + 1)];
 }
 
-/* Without frame pointers a chain holds any number at all. Those in no mapping make one frame. */
-static struct frame_cache_entry caller__cache_key(const struct mapped_address *caller)
-{
-	return (struct frame_cache_entry){
-		.offset = caller->object ? caller->offset - caller->is_return : 0,
-		.dso_and_level = (caller->object + 1) * 2 + (caller->level == 'k'),
-	};
-}
-
-static struct frame_cache_entry *frame_cache__slot(struct frame_cache_entry *cache,
-						   struct frame_cache_entry key)
-{
-	return &cache[(uint32_t)(key.offset + key.dso_and_level) * 0x9e3779b1 /
-		      (UINT32_MAX / FRAME_CACHE_SIZE + 1)];
-}
-
-/* The result lasts until the next call. */
+/* The callers of the whole batch stop at @end. The result lasts until the next call. */
 static struct stack collector__find_callers(struct collector *collector,
-					    const struct resolved_sample *resolved)
+					    const struct resolved_sample *resolved,
+					    const struct mapped_address *end)
 {
 	struct frame_cache_entry *cache = collector->frame_cache;
-	const struct mapped_address *callers = resolved->callers;
+	const struct mapped_address *caller = resolved->callers;
 	size_t len = resolved->nr_callers;
 
 	vector__reserve(&collector->stack, len + 1);
 
 	uint32_t *frames = collector->stack.items;
 
-	/* The cache outgrows the processor's, so a stack's entries are fetched before any is read.
-	 */
-	for (size_t i = 0; i < len; i++)
-		__builtin_prefetch(frame_cache__slot(cache, caller__cache_key(&callers[i])));
-	for (size_t i = 0; i < len; i++) {
-		struct frame_cache_entry wanted = caller__cache_key(&callers[i]);
-		struct frame_cache_entry *slot = frame_cache__slot(cache, wanted);
+	for (size_t i = 0; i < len; i++, caller++) {
+		/* Without frame pointers a chain holds any number at all. They make one frame. */
+		uint64_t offset = caller->object ? caller->offset : 0;
+		struct frame_cache_entry *slot = frame_cache__slot(cache, offset);
+		uint32_t tag =
+			(caller->object + 1) * 4 + (caller->level == 'k') * 2 + caller->is_return;
 
-		if (unlikely(slot->offset != wanted.offset ||
-			     slot->dso_and_level != wanted.dso_and_level)) {
-			struct frame_key key = { wanted.offset, callers[i].object,
-						 callers[i].level };
+		if (end - caller > PREFETCH_DISTANCE)
+			__builtin_prefetch(
+				frame_cache__slot(cache, caller[PREFETCH_DISTANCE].offset));
+		if (unlikely(slot->offset != offset || slot->tag != tag)) {
+			struct frame_key key = { caller->object ? offset - caller->is_return : 0,
+						 caller->object, caller->level };
 
-			*slot = wanted;
-			slot->frame = hashmap__id(&collector->profile->frames, &key);
+			*slot = (struct frame_cache_entry){
+				offset, tag, hashmap__id(&collector->profile->frames, &key)
+			};
 		}
 		frames[i] = slot->frame;
 	}
@@ -105,14 +97,14 @@ static struct stack collector__find_callers(struct collector *collector,
 }
 
 static void collector__add_branches(struct collector *collector,
-				    const struct resolved_sample *resolved, uint32_t group)
+				    const struct resolved_sample *resolved, uint32_t labels)
 {
 	struct branch_source source = {
 		.sample = resolved->sample,
 		.evsel = &collector->stream.header->evlist.evsels.items[resolved->sample->evsel],
 		.user = resolved->thread->space,
 		.kernel = &collector->stream.machine.kernel,
-		.labels = collector->tallies.groups.items[group].key.labels,
+		.labels = labels,
 	};
 
 	profile__add_branches(collector->profile, collector->needs, &source);
@@ -125,27 +117,34 @@ static int collector__add(void *self, const struct resolved_sample *batch, size_
 	uint64_t offset_mask = collector->needs & NEED_SYMBOL ? UINT64_MAX : 0;
 	uint64_t first = collector->first_time, last = collector->last_time;
 	double total = collector->total;
-	uint32_t group = 0;
+	const struct resolved_sample *end = batch + count;
+	uint32_t labels = 0;
 
-	for (const struct resolved_sample *resolved = batch; resolved < batch + count; resolved++) {
+	for (const struct resolved_sample *resolved = batch; resolved < end; resolved++) {
 		const struct sample *sample = resolved->sample;
 
-		if (unlikely(resolved == batch || !in_same_group(resolved, resolved - 1) ||
-			     collector->fields))
-			group = collector__find_group(collector, resolved);
+		if (unlikely(resolved == batch || resolved->starts_run || collector->fields))
+			labels = collector__find_labels(collector, resolved);
 
-		struct tally_key key = { resolved->ip.offset & offset_mask, .group = group };
+		struct tally_key key = { .group = collector__find_group(collector, resolved,
+									labels) };
+		uint64_t bias = resolved->ip.address - resolved->ip.offset;
 
-		total += (double)sample->period;
-		first = min(first, sample->time);
-		last = max(last, sample->time);
 		if (unlikely(collector->needs & NEED_BRANCHES) && !sample__is_of_guest(sample))
-			collector__add_branches(collector, resolved, group);
+			collector__add_branches(collector, resolved, labels);
+		for (; sample <= resolved->sample + resolved->nr_alike; sample++) {
+			key.offset = (sample->ip - bias) & offset_mask;
+			total += (double)sample->period;
+			first = min(first, sample->time);
+			last = max(last, sample->time);
+			if (!collector->frame_cache)
+				tallies__add(&collector->tallies, key, sample->period);
+		}
 		if (collector->frame_cache)
-			tallies__add_with_callers(&collector->tallies, key, sample->period,
-						  collector__find_callers(collector, resolved));
-		else
-			tallies__add(&collector->tallies, key, sample->period);
+			tallies__add_with_callers(
+				&collector->tallies, key, resolved->sample->period,
+				collector__find_callers(collector, resolved,
+							end[-1].callers + end[-1].nr_callers));
 	}
 	collector->total = total;
 	collector->first_time = first;
@@ -183,6 +182,7 @@ int collector__open(struct collector *collector, struct profile *profile, struct
 			 (load->needs & NEED_BRANCHES ? PERF_SAMPLE_BRANCH_STACK : 0),
 		.with_callers = load->needs & NEED_STACK,
 		.without_guests = load->without_guests,
+		.with_alike = !load->fields.len && !(load->needs & (NEED_STACK | NEED_BRANCHES)),
 		.dump = load->dump,
 	};
 

@@ -25,12 +25,18 @@ struct dropped_cost {
 	struct cost covered; /* Those that --time and --cpu alone would have kept. */
 };
 
+enum { NR_RECENT_GROUPS = 16 };
+
 struct collector {
 	struct sample_stream stream;
 	struct profile *profile; /* Its dsos will have the indexes of the machine's objects. */
 	unsigned int needs;
 	struct field_reader *fields; /* NULL if none are asked for. */
 	HASHMAP(struct label_entry) labels;
+	struct recent_group {
+		struct group_key key;
+		uint32_t id;
+	} recent_groups[NR_RECENT_GROUPS]; /* By object. They spare most samples a hash lookup. */
 	struct frame_cache_entry *frame_cache; /* NULL without NEED_STACK. */
 	VECTOR(uint32_t) stack;
 	struct tallies tallies;

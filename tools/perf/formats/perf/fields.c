@@ -137,9 +137,10 @@ static uint32_t field_reader__value(struct field_reader *reader, struct tep_even
 		struct worded_key key = { (uintptr_t)field, number };
 		struct worded_number *worded = hashmap__findnew(&reader->numbers, &key);
 
-		worded->text =
-			worded->text					 ?:
-				field_reader__word(reader, field, parts) ?:
+		if (!worded->text)
+			worded->text = field_reader__word(reader, field, parts);
+		if (!worded->text)
+			worded->text =
 				pool__add_string(&reader->profile->strings,
 						 field_reader__print(reader, format, field, parts));
 		return worded->text;

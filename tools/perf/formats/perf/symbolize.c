@@ -6,7 +6,7 @@
 #include "profile/source-locations.h"
 #include "symbol/elf/binary.h"
 
-/* After the first, a dso gets a warning of its own only within these, or they bury the table. */
+/* Too many warnings would bury the table, so small and further dsos share one. */
 enum { MAX_DSO_WARNINGS = 5, MIN_WARNED_PERCENT = 1 };
 enum { STRAY_RATIO = 400 };
 
@@ -20,7 +20,8 @@ struct symbolizing {
 	const struct symbolizer *symbolizer;
 	struct frame_list *by_dso;
 	VECTOR(uint32_t) used; /* The dsos that have frames. */
-	struct turns turns; /* At the profile, so that its ids do not depend on the threads. */
+	struct turns
+		turns; /* The dsos write to the profile in order, so that its ids are stable. */
 	/* Why frames lack a name or a location: by frame, the string id of a "CAUSE; REMEDY", or 0.
 	 */
 	uint32_t *unnamed, *unlocated;

@@ -3,14 +3,14 @@
 
 #include "profile/profile.h"
 
-/* All that a sample is summed by, but for its offset and callers. There are few of these. */
-struct group {
+/* What a sample is summed by, apart from its offset and callers. There are few of these. */
+struct tally_group {
 	struct group_key {
 		uint32_t event, labels, dso, level;
 	} key;
 };
 
-/* A profile_sample in the making: it takes one lookup, where one with a frame would take two. */
+/* Becomes a profile_sample. Its key has an offset, since a frame would cost a second lookup. */
 struct tally {
 	struct tally_key {
 		uint64_t offset;
@@ -23,7 +23,7 @@ enum { TALLY_BATCH_SIZE = 64 };
 
 struct tallies {
 	struct pool *stacks; /* The profile's. */
-	HASHMAP(struct group) groups;
+	HASHMAP(struct tally_group) groups;
 	HASHMAP(struct tally) sums;
 	/* Samples whose slots are being fetched, so that their cache misses overlap. */
 	struct batched_sample {

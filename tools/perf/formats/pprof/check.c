@@ -69,7 +69,8 @@ int pprof__check(const Pprof__Profile *message, const char *path, struct error *
 			err, -ENOTSUP,
 			"%s: a newer perfdelta wrote it, in version %u of the format; upgrade",
 			path, message->run->version);
-	return check_sizes(message, path, err)		?:
-		       check_values(message, path, err) ?:
-							  check_recorded_periods(message, path, err);
+
+	int failure = check_sizes(message, path, err) ?: check_values(message, path, err);
+
+	return failure ?: check_recorded_periods(message, path, err);
 }

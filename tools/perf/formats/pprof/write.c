@@ -279,9 +279,8 @@ static void pprof_writer__write_location(struct pprof_writer *writer, const stru
 	const struct source_location alone = { .function = frame->function };
 	const struct source_location *source_locations =
 		pool__data(&profile->source_locations, frame->source_locations) ?: &alone;
-	size_t count =
-		pool__size(&profile->source_locations, frame->source_locations) / sizeof(*source_locations) ?:
-			1;
+	size_t size = pool__size(&profile->source_locations, frame->source_locations);
+	size_t count = size / sizeof(*source_locations) ?: 1;
 	AUTO_FREE Pprof__Line *lines = xcalloc(count, sizeof(*lines));
 	AUTO_FREE Pprof__Line **list = xcalloc(count, sizeof(Pprof__Line *));
 	Pprof__Location location = PPROF__LOCATION__INIT;

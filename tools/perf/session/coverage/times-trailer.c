@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "lib/cursor.h"
-#include "session/header.h"
+#include "session/read-header.h"
 
 #define MAGIC "PERFDELTA-TIMES1"
 
