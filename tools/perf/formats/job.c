@@ -23,7 +23,5 @@ struct profile *load_job__add_profile(struct load_job *job)
 void load_job__exit(struct load_job *job)
 {
 	window__exit(&job->window);
-	vector__for_each(&job->profiles, profile)
-		profile__delete(*profile);
-	vector__exit(&job->profiles);
+	profiles__exit(&job->profiles);
 }

@@ -88,11 +88,3 @@ int profiles__load(struct profiles *profiles, const struct load_input *inputs, s
 	}
 	return failure;
 }
-
-void profiles__exit(struct profiles *profiles)
-{
-	vector__for_each(profiles, profile)
-		profile__delete(*profile);
-	vector__exit(profiles);
-	*profiles = (struct profiles){ 0 };
-}

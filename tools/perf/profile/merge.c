@@ -26,7 +26,7 @@ struct merged_dso {
 };
 
 /*
- * The kernel, JIT code and a rebuilt program have a function at another place in each run, so it
+ * The kernel, JIT code and a rebuilt program have a function at another offset in each run, so it
  * is known by its name, and keeps the start that it had first.
  */
 struct merged_function {

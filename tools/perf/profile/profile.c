@@ -31,3 +31,11 @@ void profile__delete(struct profile *profile)
 	strlist__exit(&profile->warnings);
 	free(profile);
 }
+
+void profiles__exit(struct profiles *profiles)
+{
+	vector__for_each(profiles, profile)
+		profile__delete(*profile);
+	vector__exit(profiles);
+	*profiles = (struct profiles){ 0 };
+}

@@ -175,6 +175,8 @@ struct profiles {
 	size_t len, capacity;
 };
 
+void profiles__exit(struct profiles *profiles);
+
 static inline const char *profile__string(const struct profile *profile, uint32_t id)
 {
 	return pool__string(&profile->strings, id);

@@ -54,11 +54,11 @@ static uint32_t location_writer__add(struct location_writer *writer, const struc
 				     const struct source_chain *chain)
 {
 	writer->source_locations.len = 0;
-	vector__for_each(chain, place) {
+	vector__for_each(chain, found_at) {
 		struct source_location location = {
-			.function = location_writer__function(writer, frame, &place->function),
-			.file = location_writer__string(writer, place->file),
-			.line = place->line,
+			.function = location_writer__function(writer, frame, &found_at->function),
+			.file = location_writer__string(writer, found_at->file),
+			.line = found_at->line,
 		};
 
 		vector__push(&writer->source_locations, location);
@@ -203,8 +203,8 @@ static void profile__probe_binary(const struct profile *profile, uint32_t index,
 		if (!dso__address(dso, position->offset, &address))
 			continue;
 		source__find(source, address, &chain);
-		vector__for_each(&chain, place)
-			pool__add_string(found, place->function.name ?: "");
+		vector__for_each(&chain, found_at)
+			pool__add_string(found, found_at->function.name ?: "");
 	}
 	vector__exit(&positions);
 	vector__exit(&chain);

@@ -76,7 +76,7 @@ struct range time_slice__range(const struct time_slice *slice, uint64_t first, u
 static bool take_slice(const char **text, struct time_slice *slice)
 {
 	const double rounding = 1e-9;
-	uint64_t place = 1;
+	uint64_t number = 1;
 	double width;
 
 	if (!take_percent(text, &width))
@@ -86,9 +86,10 @@ static bool take_slice(const char **text, struct time_slice *slice)
 		if (!take_percent(text, &slice->to))
 			return false;
 	} else {
-		if (take_char(text, '/') && !take_number(text, &place))
+		if (take_char(text, '/') && !take_number(text, &number))
 			return false;
-		*slice = (struct time_slice){ width * ((double)place - 1), width * (double)place };
+		*slice =
+			(struct time_slice){ width * ((double)number - 1), width * (double)number };
 	}
 	if (fabs(slice->to - 1) < rounding)
 		slice->to = 1;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Names addresses as they come, each distinct one once. */
+/* Names frames as they come, each distinct one once. */
 #pragma once
 
 #include "profile/object-namer.h"

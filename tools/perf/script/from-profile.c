@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A pprof profile or folded stacks, passed on as one sample for each stack. */
+#include "script/from-profile.h"
+
 #include "script/frame-names.h"
-#include "script/sources.h"
 
 struct replay {
 	const struct feed_opts *opts;

@@ -14,7 +14,7 @@ struct selection;
 struct selection *selection__new(const struct filter_opts *opts);
 void selection__delete(struct selection *selection); /* Accepts NULL. */
 
-/* Remembers its matches by the addresses of the names in @frame, which must not be reused. */
+/* Caches its answers by the addresses of the names in @frame, which must not be reused. */
 bool selection__admits(struct selection *selection, const char *comm,
 		       const struct named_frame *frame);
 /* Warns of the patterns that have matched nothing. */

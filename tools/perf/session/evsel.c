@@ -40,7 +40,7 @@ void event_attr__parse(struct event_attr *attr, struct cursor bytes)
 }
 
 /* Gives the next eight bytes to @field, if the event has it. */
-static int place(const struct event_attr *attr, uint64_t field, unsigned int *size)
+static int lay_out_field(const struct event_attr *attr, uint64_t field, unsigned int *size)
 {
 	if (!(attr->sample_type & field))
 		return FIELD_ABSENT;
@@ -51,16 +51,16 @@ static int place(const struct event_attr *attr, uint64_t field, unsigned int *si
 static void sample_layout__init(struct sample_layout *layout, const struct event_attr *attr)
 {
 	unsigned int *size = &layout->fixed_size;
-	int identifier = place(attr, PERF_SAMPLE_IDENTIFIER, size);
+	int identifier = lay_out_field(attr, PERF_SAMPLE_IDENTIFIER, size);
 
-	layout->ip = place(attr, PERF_SAMPLE_IP, size);
-	layout->tid = place(attr, PERF_SAMPLE_TID, size);
-	layout->time = place(attr, PERF_SAMPLE_TIME, size);
-	layout->addr = place(attr, PERF_SAMPLE_ADDR, size);
-	layout->id = place(attr, PERF_SAMPLE_ID, size);
-	place(attr, PERF_SAMPLE_STREAM_ID, size);
-	layout->cpu = place(attr, PERF_SAMPLE_CPU, size);
-	layout->period = place(attr, PERF_SAMPLE_PERIOD, size);
+	layout->ip = lay_out_field(attr, PERF_SAMPLE_IP, size);
+	layout->tid = lay_out_field(attr, PERF_SAMPLE_TID, size);
+	layout->time = lay_out_field(attr, PERF_SAMPLE_TIME, size);
+	layout->addr = lay_out_field(attr, PERF_SAMPLE_ADDR, size);
+	layout->id = lay_out_field(attr, PERF_SAMPLE_ID, size);
+	lay_out_field(attr, PERF_SAMPLE_STREAM_ID, size);
+	layout->cpu = lay_out_field(attr, PERF_SAMPLE_CPU, size);
+	layout->period = lay_out_field(attr, PERF_SAMPLE_PERIOD, size);
 	if (identifier != FIELD_ABSENT)
 		layout->id = identifier;
 }
@@ -76,16 +76,17 @@ static void trailer_layout__init(struct trailer_layout *trailer, const struct ev
 		return;
 
 	/* From the last field to the first. */
-	if (place(attr, PERF_SAMPLE_IDENTIFIER, size) != FIELD_ABSENT)
+	if (lay_out_field(attr, PERF_SAMPLE_IDENTIFIER, size) != FIELD_ABSENT)
 		trailer->id = (int)*size;
-	if (place(attr, PERF_SAMPLE_CPU, size) != FIELD_ABSENT)
+	if (lay_out_field(attr, PERF_SAMPLE_CPU, size) != FIELD_ABSENT)
 		trailer->cpu = (int)*size;
-	place(attr, PERF_SAMPLE_STREAM_ID, size);
-	if (place(attr, PERF_SAMPLE_ID, size) != FIELD_ABSENT && trailer->id == FIELD_ABSENT)
+	lay_out_field(attr, PERF_SAMPLE_STREAM_ID, size);
+	if (lay_out_field(attr, PERF_SAMPLE_ID, size) != FIELD_ABSENT &&
+	    trailer->id == FIELD_ABSENT)
 		trailer->id = (int)*size;
-	if (place(attr, PERF_SAMPLE_TIME, size) != FIELD_ABSENT)
+	if (lay_out_field(attr, PERF_SAMPLE_TIME, size) != FIELD_ABSENT)
 		trailer->time = (int)*size;
-	if (place(attr, PERF_SAMPLE_TID, size) != FIELD_ABSENT)
+	if (lay_out_field(attr, PERF_SAMPLE_TID, size) != FIELD_ABSENT)
 		trailer->tid = (int)*size;
 }
 

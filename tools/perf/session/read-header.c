@@ -52,7 +52,7 @@ bool is_perf_magic(const uint8_t *bytes, size_t size)
 	return false;
 }
 
-/* An entry of the attr section is an attr, and then the place of its ids. */
+/* An entry of the attr section is an attr, and then the section that holds its ids. */
 static int perf_header__read_event(struct perf_header *header, struct window *window,
 				   struct cursor entry, uint64_t offset, uint64_t *id_bytes,
 				   struct error *err)
@@ -152,12 +152,12 @@ static int perf_header__read_features(struct perf_header *header, struct window 
 				      const struct feature_bits *bits, struct error *err)
 {
 	CLEANUP(file_section__free) struct cursor table = { 0 };
-	struct file_section place = { .offset = header->data_end };
+	struct file_section section = { .offset = header->data_end };
 
 	for (size_t i = 0; i < ARRAY_SIZE(bits->words); i++)
-		place.size += (uint64_t)__builtin_popcountll(bits->words[i]) * SECTION_SIZE;
+		section.size += (uint64_t)__builtin_popcountll(bits->words[i]) * SECTION_SIZE;
 
-	int failure = file_section__read(place, window, header->swap, &table, err);
+	int failure = file_section__read(section, window, header->swap, &table, err);
 
 	for (unsigned int feature = 0; !failure && feature < NR_FEATURES; feature++)
 		if (feature_bits__has(bits, feature))

@@ -39,7 +39,7 @@ struct sample_decoder {
 	uint64_t nr_unknown; /* Samples that were dropped, since their id is of no event. */
 };
 
-/* Reads the fields that have a fixed place. False if @record is too short for them. */
+/* Reads the fields that have a fixed offset. False if @record is too short for them. */
 bool sample__decode(struct sample *sample, const struct evsel *evsel, const struct record *record);
 
 /* Adds to @samples what a SAMPLE record holds: one sample, or for a group read any number. */

@@ -43,11 +43,12 @@ static ALWAYS_INLINE uint32_t collector__find_group(struct collector *collector,
 {
 	const struct mapped_address *ip = &resolved->ip;
 	struct recent_group *recent = &collector->recent_groups[ip->object % NR_RECENT_GROUPS];
-	struct group_key *key = &recent->key;
+	struct tally_group_key *key = &recent->key;
 
 	if (unlikely(key->dso != ip->object || key->labels != labels || key->level != ip->level ||
 		     key->event != resolved->sample->evsel)) {
-		*key = (struct group_key){ resolved->sample->evsel, labels, ip->object, ip->level };
+		*key = (struct tally_group_key){ resolved->sample->evsel, labels, ip->object,
+						 ip->level };
 		recent->id = hashmap__id(&collector->tallies.groups, key);
 	}
 	return recent->id;

@@ -34,7 +34,7 @@ struct collector {
 	struct field_reader *fields; /* NULL if none are asked for. */
 	HASHMAP(struct label_entry) labels;
 	struct recent_group {
-		struct group_key key;
+		struct tally_group_key key;
 		uint32_t id;
 	} recent_groups[NR_RECENT_GROUPS]; /* By object. They spare most samples a hash lookup. */
 	struct frame_cache_entry *frame_cache; /* NULL without NEED_STACK. */

@@ -59,7 +59,7 @@ void tallies__settle(struct tallies *tallies)
 static struct profile_sample tallies__sample(const struct tallies *tallies,
 					     const struct tally *tally, struct profile *profile)
 {
-	const struct group_key *group = &tallies->groups.items[tally->key.group].key;
+	const struct tally_group_key *group = &tallies->groups.items[tally->key.group].key;
 	struct frame_key frame = { tally->key.offset, group->dso, group->level };
 	uint32_t id = hashmap__id(&profile->frames, &frame);
 

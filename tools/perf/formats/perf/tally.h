@@ -5,7 +5,7 @@
 
 /* What a sample is summed by, apart from its offset and callers. There are few of these. */
 struct tally_group {
-	struct group_key {
+	struct tally_group_key {
 		uint32_t event, labels, dso, level;
 	} key;
 };

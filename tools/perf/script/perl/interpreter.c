@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A script's life: compiled at the first sample, called for each, and ended. */
-#include "script/engine.h"
 #include "lib/plugin.h"
+#include "script/engine.h"
 
 #include "script/perl/context.h"
 #include "script/perl/handlers.h"
