@@ -43,7 +43,7 @@ static void deferred_chains__complete(struct deferred_chains *deferred, struct h
 	if (!held->lacks_chain)
 		return;
 
-	struct chain_key key = { held->sample.parts->cookie, held->sample.tid };
+	struct chain_key key = { held->cookie, held->sample.tid };
 	const struct deferred_chain *chain = hashmap__find(&deferred->young.chains, &key);
 	/* In user mode, the chain starts with the sample's own address. */
 	size_t skip = held->sample.cpumode == PERF_RECORD_MISC_USER;
@@ -62,9 +62,10 @@ void deferred_chains__hold(struct deferred_chains *deferred, const struct resolv
 	held->resolved = *resolved;
 	held->resolved.sample = &held->sample;
 	held->sample = *resolved->sample;
-	held->sample.parts = parts ? sample_parts__dup(parts) : NULL;
+	held->sample.parts = parts && deferred->keeps_parts ? sample_parts__dup(parts) : NULL;
 	vector__append(&held->callers, resolved->callers, resolved->nr_callers);
-	held->lacks_chain = parts && parts->cookie;
+	held->cookie = parts ? parts->cookie : 0;
+	held->lacks_chain = held->cookie;
 	deferred_chains__complete(deferred, held);
 	deferred_chains__count_record(deferred);
 	held->arrival = deferred->nr_records;

@@ -13,6 +13,7 @@ struct held_sample {
 	struct resolved_sample resolved; /* It points into the next two. */
 	struct sample sample;
 	struct mapped_addresses callers;
+	uint64_t cookie;
 	bool lacks_chain;
 	uint64_t arrival; /* The value of nr_records when it came. */
 	struct held_sample *next;
@@ -21,6 +22,7 @@ struct held_sample {
 /* All zeros is empty. To bound the memory, chains and samples are kept only for a while. */
 struct deferred_chains {
 	bool in_order; /* Samples come in the order of time, and must leave in that order. */
+	bool keeps_parts; /* Otherwise a held sample leaves without them. */
 	uint64_t nr_records; /* The samples and chains that have been added. */
 	struct chain_generation {
 		HASHMAP(struct deferred_chain) chains;

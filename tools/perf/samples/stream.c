@@ -267,6 +267,7 @@ int sample_stream__open(struct sample_stream *stream, const char *path, struct w
 	stream->tool = (struct perf_tool){ sample_stream__add_side_band, sample_stream__add_samples,
 					   stream };
 	stream->deferred.in_order = opts->in_order;
+	stream->deferred.keeps_parts = opts->parts;
 	machine__init(&stream->machine);
 	stream->session = session__new(window, &session_opts, err);
 	if (!stream->session)
