@@ -6,8 +6,8 @@
 #pragma once
 
 #include "match/renames.h"
-#include "match/rules.h"
 #include "profile/profile.h"
+#include "symbol/rules.h"
 
 enum name_kind {
 	NAME_PID,

@@ -64,6 +64,7 @@ struct profile_event {
 	uint8_t decimals; /* With 2, a period of 150 stands for 1.5. */
 	bool estimated; /* The input had no sample counts, so samples and squares are guesses. */
 	bool dummy; /* It only carries the side band, and never has samples. */
+	bool is_default; /* pprof's default sample type, taken where only one event can be. */
 	struct event_coverage coverage;
 };
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "match/rules.h"
+#include "symbol/rules.h"
 
 static const char *const reason_words[NR_REASONS] = {
 	[BY_RENAME] = "--rename",      [BY_CLONE] = "clone suffix",
