@@ -61,7 +61,7 @@ static int name__cmp_number(const struct name *a, const struct name *b)
 static const char *pid_key__label(const struct name *name, char *prefix, size_t size)
 {
 	snprintf(prefix, size, "%7d", name->key.number);
-	return strchr(name->text, ':');
+	return strchr(name->label ?: name->text, ':');
 }
 
 static const char *symbol_key__label(const struct name *name, char *prefix, size_t size)

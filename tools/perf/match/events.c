@@ -194,11 +194,16 @@ static void pair_alike(struct event_list *old, struct event_list *new,
 	}
 }
 
-/* Folded stacks do not say what they count, so their one event takes the first that is free. */
+/* Folded stacks do not say what they count, so their one event takes the other's default, or else
+ * the first that is free. */
 static void pair_unknown(struct event_list *side, struct event_list *other)
 {
 	if (side->profile->events.len != 1 || side->profile->events.items[0].counts)
 		return;
+	for (size_t i = 0; i < other->profile->events.len; i++)
+		if (other->profile->events.items[i].is_default && event_list__is_free(side, 0) &&
+		    event_list__is_free(other, i))
+			join(side, 0, other, i);
 	for (size_t i = 0; i < other->profile->events.len; i++)
 		if (event_list__is_free(side, 0) && event_list__is_free(other, i))
 			join(side, 0, other, i);

@@ -31,3 +31,19 @@ const char *naming__rename(struct naming *naming, const char *name)
 	naming->used_renames[id] = true;
 	return id ? renames->new_names.items[id - 1] : NULL;
 }
+
+void naming__show_both(struct naming *naming, uint32_t id, const char *spelled,
+		       unsigned int reasons)
+{
+	struct name *name = &naming->names->all.items[id];
+	const char *shown = name->label ?: name->text;
+
+	if (!(reasons & 1U << BY_SYMBOLS))
+		return;
+
+	AUTO_FREE char *arrow = xasprintf(" -> %s", spelled);
+
+	if (!ends_with(shown, arrow))
+		name->label = naming__string(
+			naming, pool__printf(&naming->names->strings, "%s%s", shown, arrow));
+}

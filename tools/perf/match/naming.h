@@ -16,13 +16,14 @@ struct function_spelling {
 	} key;
 	uint32_t origin; /* With the rules applied, but still mangled. */
 	uint32_t brief, full; /* Without and with its signature. See spelling__full(). */
-	uint32_t mark; /* As in struct stem. */
+	uint32_t mark, file; /* As in struct stem. */
 	unsigned int reasons;
 	bool is_part;
 };
 
 struct naming_input {
 	uint32_t *spellings; /* By function. */
+	uint32_t *files; /* By function; see naming__pair_files(). NULL if none has a file. */
 	uint32_t *dsos; /* The text that each pairs under. */
 	unsigned int *dso_reasons;
 };
@@ -72,11 +73,19 @@ const char *naming__rename(struct naming *naming, const char *name);
 void naming__credit(struct naming *naming, uint32_t id, size_t input, const char *spelled,
 		    unsigned int reasons);
 
+/* Has a table show the name @id as "old -> new" if a renamed program is known as @spelled. */
+void naming__show_both(struct naming *naming, uint32_t id, const char *spelled,
+		       unsigned int reasons);
+
 /* spelling.c */
 void naming__spell_functions(struct naming *naming);
 uint32_t spelling__full(struct function_spelling *spelling, struct naming *naming);
 
 /* The pair-*.c files fill their parts of each profile_names. */
+/* Gives each function that another profiler put in a file the name that this file pairs under. */
+void naming__pair_files(struct naming *naming);
+/* Whether the names of the functions in this file may leave out their module, as Python's do. */
+bool is_script(const char *file);
 void naming__pair_dsos(struct naming *naming);
 void naming__pair_functions(struct naming *naming);
 void naming__pair_levels(struct naming *naming);

@@ -349,6 +349,8 @@ static void naming__name_dsos(struct naming *naming, size_t input)
 			names->all.items[ids[i]].path = profile__string(profile, dso->path);
 		naming__credit(naming, ids[i], input, profile__string(profile, dso->name),
 			       own->dso_reasons[i]);
+		naming__show_both(naming, ids[i], profile__string(profile, dso->name),
+				  own->dso_reasons[i]);
 	}
 	names->profiles.items[input].dsos = ids;
 }

@@ -136,6 +136,9 @@ static uint32_t naming__file(struct naming *naming, const struct function_spelli
 
 		return pool__add(&naming->names->strings, script, strcspn(script, ":"));
 	}
+	/* Each variant may be built from a file of its own. */
+	if (spelling->reasons & 1U << BY_PROCESSOR)
+		return 0;
 	/* LTO names its own temporary files. */
 	if (!*unit || ends_with(unit, ".o") || !strcmp(unit, "<artificial>"))
 		return 0;
@@ -180,6 +183,10 @@ static void function_index__add(struct function_index *functions, size_t input, 
 		member.mark = spelling->mark;
 		member.column = column_of(naming__string(naming, spelling->mark));
 		member.has_rival = function->has_namesake;
+		if (naming->inputs.items[input].files && naming->inputs.items[input].files[index]) {
+			member.file = naming->inputs.items[input].files[index];
+			member.has_rival |= is_script(naming__string(naming, member.file));
+		}
 		member.is_fixed = !inlined && !ends_with(origin, "@plt") && *origin != '.' &&
 				  ids->profile->dsos.items[member.binary].kind != OBJECT_JIT;
 		family->mixed |= family->last_input == input + 1 ||
@@ -230,12 +237,14 @@ static void function_index__name_member(struct function_index *functions,
 		.text = functions->families.items[member->family].key.text,
 		.number = usual_level(&ids->profile->dsos.items[member->binary]),
 	};
+	/* A name that came with its file keeps it, as in __init__ (job.py). */
+	uint32_t place = member->place ?: spelling->file ? member->file : 0;
 	uint32_t id;
 
-	if (member->place)
+	if (place)
 		key.text =
 			pool__printf(&names->strings, "%s (%s)", naming__string(naming, key.text),
-				     naming__string(naming, member->place));
+				     naming__string(naming, place));
 	id = ids->functions[member->function] = names__add(names, key);
 	names->all.items[id].brief = naming__string(naming, spelling->brief);
 	if (naming__is_smart(naming) || spelling->reasons)

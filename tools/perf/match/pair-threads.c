@@ -35,6 +35,7 @@ void naming__pair_comms(struct naming *naming)
 				names__add(naming->names,
 					   (struct name_key){ .kind = NAME_COMM, .text = text });
 			naming__credit(naming, ids->comms[i], input, comm, reasons);
+			naming__show_both(naming, ids->comms[i], comm, reasons);
 		}
 	}
 }
@@ -64,6 +65,7 @@ struct thread_pairing {
 struct arrival {
 	const struct profile_thread *thread;
 	struct thread_row_key key;
+	unsigned int reasons; /* Why its comm pairs under another name. */
 };
 
 static int arrival__cmp(const void *left, const void *right)
@@ -115,11 +117,13 @@ static void thread_pairing__add_input(struct thread_pairing *pairing, struct nam
 	ids->threads = xcalloc(count, sizeof(*ids->threads));
 	for (size_t i = 0; i < count; i++) {
 		const struct profile_thread *thread = &profile->threads.items[i];
+		unsigned int reasons = 0;
 		uint32_t comm = naming__comm(naming, input, profile__string(profile, thread->comm),
-					     &(unsigned int){ 0 });
+					     &reasons);
 		struct thread_row *own;
 
-		arrivals[i] = (struct arrival){ thread, { thread->pid, thread->tid, comm } };
+		arrivals[i] =
+			(struct arrival){ thread, { thread->pid, thread->tid, comm }, reasons };
 		own = hashmap__find(&pairing->rows, &arrivals[i].key);
 		if (own)
 			own->taken_by = input + 1;
@@ -141,6 +145,8 @@ static void thread_pairing__add_input(struct thread_pairing *pairing, struct nam
 		ids->threads[thread - profile->threads.items] = row->name;
 		naming__credit(naming, row->name, input, naming__string(naming, spelled),
 			       1U << BY_ORDER);
+		naming__show_both(naming, row->name, profile__string(profile, thread->comm),
+				  arrival->reasons);
 	}
 }
 

@@ -23,6 +23,7 @@ static void naming__exit(struct naming *naming)
 {
 	vector__for_each(&naming->inputs, input) {
 		free(input->spellings);
+		free(input->files);
 		free(input->dsos);
 		free(input->dso_reasons);
 	}
@@ -80,6 +81,7 @@ void names__pair(struct names *names, unsigned int needs, struct strlist *warnin
 	naming__spell_functions(&naming);
 	naming__pair_dsos(&naming);
 	if (needs & NEED_SYMBOL) {
+		naming__pair_files(&naming);
 		naming__pair_functions(&naming);
 		naming__pair_levels(&naming);
 	}

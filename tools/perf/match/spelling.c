@@ -30,6 +30,7 @@ static void spelling__apply_rules(struct function_spelling *spelling, struct nam
 	if (stem.reasons) {
 		spelling->origin = naming__text(naming, stem.text);
 		spelling->mark = naming__text(naming, stem.mark ?: "");
+		spelling->file = naming__text(naming, stem.file ?: "");
 		spelling->is_part = stem.is_part;
 		spelling->reasons = stem.reasons;
 	}
@@ -76,6 +77,78 @@ static uint32_t naming__spell(struct naming *naming, const char *raw, bool renam
 	return spelling - naming->spellings.items;
 }
 
+/* A function that a library has in several variants, one for each kind of processor. */
+struct variants {
+	uint32_t key; /* The name without the variant. */
+	uint32_t first_input;
+	bool differ;
+};
+
+/* In which inputs a spelling occurs. */
+struct occurrence {
+	uint32_t nr_inputs, first_input, last_input;
+	uint32_t stem; /* If it is a variant that some input lacks. */
+};
+
+static struct occurrence *naming__find_occurrences(const struct naming *naming)
+{
+	struct occurrence *all = xcalloc(naming->spellings.len, sizeof(*all));
+
+	for (size_t input = 0; input < naming->inputs.len; input++) {
+		const struct profile *profile = naming->names->profiles.items[input].profile;
+
+		for (size_t i = 0; i < profile->functions.len; i++) {
+			struct occurrence *own = &all[naming->inputs.items[input].spellings[i]];
+
+			if (!own->nr_inputs)
+				own->first_input = input;
+			own->nr_inputs += !own->nr_inputs || own->last_input != input;
+			own->last_input = input;
+		}
+	}
+	return all;
+}
+
+/* A variant keeps its whole name unless another input ran another one. */
+static void naming__join_variants(struct naming *naming)
+{
+	AUTO_FREE struct occurrence *occurrences = naming__find_occurrences(naming);
+	HASHMAP(struct variants) functions = { 0 };
+
+	for (size_t i = 0; i < naming->spellings.len; i++) {
+		const char *name = naming__string(naming, naming->spellings.items[i].origin);
+		struct occurrence *own = &occurrences[i];
+
+		if (own->nr_inputs == naming->inputs.len)
+			continue;
+
+		CLEANUP(stem__exit)
+		struct stem stem = rules__apply(&naming->rules, OF_VARIANT, name);
+
+		if (!stem.reasons)
+			continue;
+		own->stem = naming__text(naming, stem.text + strspn(stem.text, "_"));
+
+		struct variants *variants = hashmap__find(&functions, &own->stem);
+
+		if (variants)
+			variants->differ |= variants->first_input != own->first_input;
+		else
+			hashmap__findnew(&functions, &own->stem)->first_input = own->first_input;
+	}
+	for (size_t i = 0; i < naming->spellings.len; i++) {
+		struct function_spelling *spelling = &naming->spellings.items[i];
+		uint32_t stem = occurrences[i].stem;
+
+		if (!stem || !hashmap__findnew(&functions, &stem)->differ)
+			continue;
+		spelling->origin = spelling->brief = spelling->full = stem;
+		spelling->is_part = true;
+		spelling->reasons |= 1U << BY_PROCESSOR;
+	}
+	hashmap__exit(&functions);
+}
+
 void naming__spell_functions(struct naming *naming)
 {
 	for (size_t input = 0; input < naming->inputs.len; input++) {
@@ -87,4 +160,6 @@ void naming__spell_functions(struct naming *naming)
 			ids[i] = naming__spell(naming, profile_names__raw_name(own, i), renamed);
 		naming->inputs.items[input].spellings = ids;
 	}
+	if (naming__is_smart(naming))
+		naming__join_variants(naming);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <regex.h>
+#include <stdint.h>
 
 #include "lib/alloc.h"
 #include "lib/strlist.h"
@@ -18,6 +19,9 @@ enum reason {
 	BY_PROCESS,
 	BY_ORDER,
 	BY_NAME,
+	BY_LOCATION,
+	BY_THREAD,
+	BY_PROCESSOR,
 	NR_REASONS
 };
 
@@ -26,12 +30,16 @@ const char *reason__words(enum reason reason);
 /* The words for each of a set, for the caller to free. */
 struct strlist reasons__words(unsigned int reasons);
 
-enum rule_subject { OF_FUNCTION, OF_FILE, OF_RELEASE };
+/* What the rules of a release or a variant cut is kept unless the inputs differ in it. */
+enum rule_subject { OF_FUNCTION, OF_VARIANT, OF_FILE, OF_RELEASE };
 
 /* A name with the rules applied. */
 struct stem {
 	char *text;
 	char *mark; /* What was cut that tells namesakes in one program apart, or NULL. */
+	char *file; /* The source file that the name gave, or NULL. */
+	char *class; /* What the JVM's names give instead, or NULL. */
+	uint32_t line; /* In either of them, or 0. */
 	bool is_part; /* A copy or a piece of the function that it is named after. */
 	unsigned int reasons;
 };

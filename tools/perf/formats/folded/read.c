@@ -11,12 +11,14 @@
 #include "lib/lines.h"
 #include "profile/builder.h"
 #include "profile/scale.h"
+#include "symbol/rules.h"
 
 enum count_column { FIRST, LAST, NR_COLUMNS };
 
 struct folded_survey {
 	size_t nr_lines,
 		nr_pairs; /* Those with a stack, and those of them that end in two numbers. */
+	bool has_frames; /* A list of numbers is no profile. */
 	long double totals[NR_COLUMNS];
 	unsigned int decimals[NR_COLUMNS];
 	struct folded_note notes[NR_COLUMNS];
@@ -46,6 +48,12 @@ static void folded_reader__exit(struct folded_reader *reader)
 static bool is_comment(const char *line)
 {
 	return *line == '#' && (line[1] == ' ' || !folded__ends_in_count(line));
+}
+
+/* py-spy writes a sample without frames as a blank and a count. */
+static bool take_last_count(char *line, long double *count)
+{
+	return folded__take_count(line, count) || folded__take_lone_count(line, count);
 }
 
 static void folded_survey__add(struct folded_survey *survey, enum count_column column,
@@ -92,11 +100,12 @@ static int folded_reader__survey(struct folded_reader *reader, struct error *err
 					  reader->lines.path, reader->lines.number);
 		if (is_comment(line))
 			continue;
-		if (!folded__take_count(line, &count))
+		if (!take_last_count(line, &count))
 			return folded_reader__refuse(reader, err);
 		survey->nr_lines++;
+		survey->has_frames |= *line != '\0';
 		folded_survey__add(survey, LAST, count);
-		if (folded__take_count(line, &count)) {
+		if (take_last_count(line, &count)) {
 			survey->nr_pairs++;
 			folded_survey__add(survey, FIRST, count);
 		}
@@ -104,6 +113,10 @@ static int folded_reader__survey(struct folded_reader *reader, struct error *err
 	if (!survey->nr_lines && !reader->lines.fault)
 		return error__set(err, -EBADMSG,
 				  "%s: the file is empty but for blanks and comments",
+				  reader->lines.path);
+	if (!survey->has_frames && !reader->lines.fault)
+		return error__set(err, -EBADMSG,
+				  "%s: it has only counts, and no line like 'main;parse 40'",
 				  reader->lines.path);
 	return lines__check(&reader->lines, err);
 }
@@ -163,6 +176,29 @@ static int builder__push_frames(struct builder *builder, char *line, const struc
 	return 0;
 }
 
+/* Gives a frame such as "parse (job.py:12)" its source location. */
+static void profile__locate_frames(struct profile *profile)
+{
+	CLEANUP(rules__exit) struct rules rules = { 0 };
+
+	vector__for_each(&profile->frames, frame) {
+		struct function *function = &profile->functions.items[frame->function];
+		CLEANUP(stem__exit)
+		struct stem stem = rules__apply(&rules, OF_FUNCTION,
+						profile__string(profile, function->key.name));
+
+		if (!stem.file && !stem.class)
+			continue;
+		function->file = pool__add_string(&profile->strings, stem.file ?: stem.class);
+
+		struct source_location location = { frame->function, function->file, stem.line };
+
+		frame->source_locations =
+			pool__add(&profile->source_locations, &location, sizeof(location));
+		profile->lacks &= ~NEED_LINE;
+	}
+}
+
 static void profile__take_note(struct profile *profile, const struct folded_note *note,
 			       double total)
 {
@@ -200,8 +236,8 @@ static int folded_reader__read(struct folded_reader *reader, enum count_column c
 	while ((line = lines__next(&reader->lines))) {
 		if (is_comment(line))
 			continue;
-		if (!folded__take_count(line, &counts[LAST]) ||
-		    (reader->paired && !folded__take_count(line, &counts[FIRST])) ||
+		if (!take_last_count(line, &counts[LAST]) ||
+		    (reader->paired && !take_last_count(line, &counts[FIRST])) ||
 		    counts[column] > total)
 			return error__set(err, -ESTALE, "%s: it changed while it was read",
 					  profile->path);
@@ -220,6 +256,8 @@ static int folded_reader__read(struct folded_reader *reader, enum count_column c
 		nr_stacks++;
 	}
 	profile__estimate_samples(profile, 0);
+	if (reader->job->opts->needs & NEED_LINE)
+		profile__locate_frames(profile);
 	if (reader->paired && column == LAST && nr_stacks > profile->samples.len &&
 	    reader->job->opts->counts == ANY_COUNTS)
 		strlist__printf(

@@ -44,6 +44,14 @@ bool folded__take_count(char *line, long double *count)
 	return true;
 }
 
+bool folded__take_lone_count(char *line, long double *count)
+{
+	if (!parse_count(line, count))
+		return false;
+	*line = '\0';
+	return true;
+}
+
 bool folded__ends_in_count(const char *name)
 {
 	const char *word = last_word(name);

@@ -8,6 +8,8 @@
 
 /* If the last word of @line is a count and not its only word, cuts it off and returns true. */
 bool folded__take_count(char *line, long double *count);
+/* If @line is nothing but a count, empties it and returns true. */
+bool folded__take_lone_count(char *line, long double *count);
 /* Cuts the first frame off *@rest, which is NULL after the last. */
 char *folded__take_frame(char **rest);
 /* Turns a frame's text into its name, in place, and returns its level. */

@@ -36,12 +36,12 @@ static int check_values(const Pprof__Profile *message, const char *path, struct 
 					  "%s: sample %zu has %zu values for %zu sample types",
 					  path, i + 1, sample->n_values, message->n_columns);
 		for (size_t j = 0; j < sample->n_values; j++) {
+			/* Of another tool's profile, only that sample type is left out. */
+			if (sample->values[j] < 0 && !message->run)
+				continue;
 			if (sample->values[j] < 0)
-				return error__set(
-					err, -ERANGE,
-					"%s: sample %zu is negative, so this is a difference "
-					"already; compare the profiles that it was made from",
-					path, i + 1);
+				return error__set(err, -ERANGE, "%s: sample %zu is negative", path,
+						  i + 1);
 			if (__builtin_add_overflow(totals[j], sample->values[j], &totals[j]))
 				return error__set(err, -ERANGE,
 						  "%s: its values add up to more than 2^63", path);

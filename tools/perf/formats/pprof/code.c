@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From a pprof profile's mappings, locations and functions to dsos and frames. */
 #include "formats/pprof/reader.h"
+#include "symbol/demangle/demangle.h"
 
 #define KERNEL_NAME "[kernel.kallsyms]"
 
@@ -115,8 +116,10 @@ static struct source_location pprof_reader__source_location(struct pprof_reader 
 		function.alias = pprof_reader__string(reader, own->alias);
 		function.has_namesake = own->has_namesake;
 		file = own->file_is_guessed ? 0 : file;
-	} else if (inlined) {
-		function.key.start = INLINED_START;
+	} else {
+		function.key.start = inlined ? INLINED_START : 0;
+		if (!is_external_symbol(profile__string(reader->profile, function.key.name)))
+			function.key.unit = file;
 	}
 	if (function.key.start == INLINED_START)
 		function.key.first_line = function.first_line;

@@ -91,7 +91,8 @@ static void pprof_reader__read_rate(struct pprof_reader *reader)
 
 void pprof_reader__read_coverage(struct pprof_reader *reader)
 {
-	reader->profile->coverage.date = max(reader->message->date, (int64_t)0);
+	if (!reader->run || !reader->run->date_is_guessed)
+		reader->profile->coverage.date = max(reader->message->date, (int64_t)0);
 	if (reader->run)
 		pprof_reader__read_own_coverage(reader);
 	else

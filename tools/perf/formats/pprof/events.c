@@ -43,6 +43,14 @@ static bool pprof_reader__counts_samples(struct pprof_reader *reader, const Ppro
 	       (ends_with(name, "samples") || ends_with(name, "sample"));
 }
 
+static bool pprof_reader__is_negative(const struct pprof_reader *reader, size_t column)
+{
+	for (size_t i = 0; i < reader->message->n_samples; i++)
+		if (reader->message->samples[i]->values[column] < 0)
+			return true;
+	return false;
+}
+
 /* Bytes are sampled once a period, and so are the objects in the column before them. */
 static uint32_t pprof_reader__sampled_column(struct pprof_reader *reader, size_t index)
 {
@@ -57,7 +65,8 @@ static uint32_t pprof_reader__sampled_column(struct pprof_reader *reader, size_t
 		return index + 1;
 	if (index + 1 < message->n_columns &&
 	    pprof_reader__has_unit(reader, message->columns[index], "count") &&
-	    pprof_reader__has_unit(reader, message->columns[index + 1], unit))
+	    pprof_reader__has_unit(reader, message->columns[index + 1], unit) &&
+	    !pprof_reader__is_negative(reader, index + 1))
 		return index + 2;
 	return 0;
 }
@@ -87,6 +96,29 @@ static void pprof_reader__read_column(struct pprof_reader *reader, size_t index,
 	vector__push(&reader->sources, source);
 }
 
+/* As profile.proto has it: the sample type that the file names, or else the last. */
+static void pprof_reader__mark_default(struct pprof_reader *reader)
+{
+	const Pprof__Profile *message = reader->message;
+	const char *wanted = pprof_reader__text(reader, message->default_column);
+	const struct pprof_source *chosen = NULL;
+
+	vector__for_each(&reader->sources, source) {
+		uint32_t columns[] = { source->period_column, source->count_column };
+
+		for (size_t i = 0; i < ARRAY_SIZE(columns); i++)
+			if (!chosen && *wanted && columns[i] &&
+			    !strcmp(pprof_reader__text(reader,
+						       message->columns[columns[i] - 1]->name),
+				    wanted))
+				chosen = source;
+	}
+	if (!chosen && reader->sources.len)
+		chosen = vector__last(&reader->sources);
+	if (chosen)
+		reader->profile->events.items[chosen->event].is_default = true;
+}
+
 void pprof_reader__read_events(struct pprof_reader *reader)
 {
 	Pprof__Column **columns = reader->message->columns;
@@ -99,8 +131,15 @@ void pprof_reader__read_events(struct pprof_reader *reader)
 			    !pprof_reader__counts_samples(reader, columns[i + 1]);
 
 		i += pair;
-		pprof_reader__read_column(reader, i, pair);
+		if (pprof_reader__is_negative(reader, i) ||
+		    (pair && pprof_reader__is_negative(reader, i - 1)))
+			strlist__add(&reader->negative,
+				     pprof_reader__text(reader, columns[i]->name));
+		else
+			pprof_reader__read_column(reader, i, pair);
 	}
+	if (!reader->fault)
+		pprof_reader__mark_default(reader);
 }
 
 struct cost pprof_reader__cost(const struct pprof_reader *reader, const Pprof__Sample *sample,

@@ -91,6 +91,7 @@ static void pprof_reader__exit(struct pprof_reader *reader)
 	hashmap__exit(&reader->locations.by_id);
 	hashmap__exit(&reader->functions.by_id);
 	vector__exit(&reader->sources);
+	strlist__exit(&reader->negative);
 }
 
 /* Other tools' files lack all that no sample turns out to have. */
@@ -268,6 +269,28 @@ static void pprof_reader__read(struct pprof_reader *reader)
 			profile__estimate_samples(reader->profile, source->event);
 }
 
+/* Fails if nothing is left that the user asked for. */
+static int pprof_reader__report_negative(const struct pprof_reader *reader, struct error *err)
+{
+	const char *wanted = reader->job->opts->event;
+	struct profile *profile = reader->profile;
+
+	vector__for_each(&reader->negative, name) {
+		if (!profile->events.len || (wanted && !strcmp(wanted, *name)))
+			return error__set(err, -ERANGE,
+					  "%s: '%s' has negative values, so it is a difference "
+					  "already; compare the profiles that it was made from",
+					  profile->path, *name);
+		if (!wanted)
+			strlist__printf(
+				&profile->warnings,
+				"%s: '%s' is left out, since it has negative values. To see "
+				"it, compare the profiles that this one is the difference of",
+				profile->path, *name);
+	}
+	return 0;
+}
+
 int pprof__read(struct load_job *job, struct error *err)
 {
 	struct profile *profile = load_job__add_profile(job);
@@ -294,5 +317,5 @@ int pprof__read(struct load_job *job, struct error *err)
 	if (reader.fault)
 		return error__set(err, -EBADMSG, "%s: a damaged pprof profile: %s", profile->path,
 				  reader.fault);
-	return 0;
+	return pprof_reader__report_negative(&reader, err);
 }

@@ -32,6 +32,7 @@ struct pprof_reader {
 	uint32_t *strings; /* By index in the file: the id in the profile, once it is there. */
 	struct pprof_items mappings, locations, functions;
 	VECTOR(struct pprof_source) sources; /* Only for the events that have values. */
+	struct strlist negative; /* The events that are left out for their negative values. */
 	const char *fault; /* The first. Reading goes on with stand-ins, and is checked once. */
 };
 

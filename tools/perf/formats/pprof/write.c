@@ -6,6 +6,8 @@
 #include "formats/pprof/write.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
+#include <time.h>
 #include <zlib.h>
 
 #include "formats/pprof/words.h"
@@ -14,7 +16,7 @@
 #include "profile/scale.h"
 #include "symbol/demangle/demangle.h"
 
-enum { MAX_LABELS = 4 };
+enum { MAX_LABELS = 4, MAX_COMM_LENGTH = 15, NSEC_IN_SECOND = 1000000000 };
 
 struct listed_function {
 	struct listed_key {
@@ -29,7 +31,7 @@ struct pprof_writer {
 	VECTOR(uint8_t) packed;
 	HASHMAP(struct listed_function) functions; /* An id is a position plus one. */
 	Pprof__Event *events;
-	uint32_t nr_columns;
+	VECTOR(Pprof__Column) columns;
 };
 
 static void pprof_writer__emit(struct pprof_writer *writer, const Pprof__Profile *part)
@@ -61,12 +63,17 @@ static int64_t pprof_writer__text(struct pprof_writer *writer, uint32_t id)
 
 static uint32_t pprof_writer__column(struct pprof_writer *writer, int64_t name, int64_t unit)
 {
+	AUTO_FREE char *text = xstrdup(pool__string(&writer->strings, name));
 	Pprof__Column column = PPROF__COLUMN__INIT;
 
-	column.name = name;
+	/* Parca joins the names of types with colons, so cycles:u becomes cycles_u. */
+	for (char *colon = text; (colon = strchr(colon, ':'));)
+		*colon = '_';
+	column.name = pprof_writer__word(writer, text);
 	column.unit = unit;
 	pprof_writer__append(writer, columns, &column);
-	return ++writer->nr_columns;
+	vector__push(&writer->columns, column);
+	return writer->columns.len;
 }
 
 static void pprof_writer__add_columns(struct pprof_writer *writer, Pprof__Event *event)
@@ -82,8 +89,8 @@ static void pprof_writer__add_columns(struct pprof_writer *writer, Pprof__Event 
 	if (!event->estimated && written_unit != count)
 		event->count_column = pprof_writer__column(
 			writer,
-			writer->nr_columns ? pool__printf(&writer->strings, "%s_samples", name) :
-					     pprof_writer__word(writer, "samples"),
+			writer->columns.len ? pool__printf(&writer->strings, "%s_samples", name) :
+					      pprof_writer__word(writer, "samples"),
 			count);
 	event->period_column = pprof_writer__column(writer, event->name, written_unit);
 }
@@ -161,6 +168,36 @@ static void pprof_writer__write_comments(struct pprof_writer *writer)
 	}
 }
 
+/* Names the default sample type, and gives the mean period of its samples. */
+static void pprof_writer__describe_default(struct pprof_writer *writer, Pprof__Profile *part)
+{
+	const struct profile *profile = writer->profile;
+	size_t chosen = SIZE_MAX;
+	struct cost total = { 0 };
+
+	for (size_t i = 0; i < profile->events.len; i++)
+		if (writer->events[i].period_column &&
+		    (chosen == SIZE_MAX || profile->events.items[i].is_default))
+			chosen = i;
+	if (chosen == SIZE_MAX)
+		return;
+	vector__for_each(&profile->samples, sample)
+		if (sample->key.event == chosen)
+			cost__add(&total, &sample->cost);
+	total.period = profile_event__true_period(&profile->events.items[chosen], total.period);
+	part->period_column = &writer->columns.items[writer->events[chosen].period_column - 1];
+	part->default_column = part->period_column->name;
+	part->period = (int64_t)(total.period / (total.samples ?: 1)) ?: 1;
+}
+
+/* For an input that does not say when it ran: when its file was written, or else now. */
+static int64_t profile__guess_date(const struct profile *profile)
+{
+	struct stat status;
+
+	return (stat(profile->path, &status) ? time(NULL) : status.st_mtime) * NSEC_IN_SECOND;
+}
+
 static void pprof_writer__write_run(struct pprof_writer *writer)
 {
 	const struct profile *profile = writer->profile;
@@ -172,11 +209,9 @@ static void pprof_writer__write_run(struct pprof_writer *writer)
 	int64_t lacks[ARRAY_SIZE(lack_words)];
 
 	for (Pprof__Event *event = writer->events; event < writer->events + profile->events.len;
-	     event++) {
+	     event++)
 		vector__push(&event_list, event);
-		if (event->period_column && !part.default_column)
-			part.default_column = event->name;
-	}
+	pprof_writer__describe_default(writer, &part);
 	vector__for_each(&profile->threads, own) {
 		Pprof__Thread *thread = &threads[thread_list.len];
 
@@ -200,38 +235,77 @@ static void pprof_writer__write_run(struct pprof_writer *writer)
 	run.incomplete = !profile->complete;
 	pprof_writer__describe_coverage(writer, &run);
 	part.run = &run;
-	part.date = (int64_t)profile->coverage.date;
+	run.date_is_guessed = !profile->coverage.date;
+	part.date = (int64_t)profile->coverage.date ?: profile__guess_date(profile);
 	part.duration = (int64_t)profile->duration;
 	pprof_writer__emit(writer, &part);
 	vector__exit(&thread_list);
 	vector__exit(&event_list);
 }
 
-/* Each starts at 0, so that an address is an offset. The unknown dso has none. */
+/*
+ * The program that most samples are in or are of, as their command tells. 0 if there is none.
+ */
+static size_t profile__main_dso(const struct profile *profile)
+{
+	AUTO_FREE uint64_t *by_comm = xcalloc(pool__count(&profile->strings) + 1, sizeof(*by_comm));
+	AUTO_FREE uint64_t *by_dso = xcalloc(profile->dsos.len, sizeof(*by_dso));
+	uint64_t most = 0;
+	size_t best = 0;
+
+	vector__for_each(&profile->samples, sample) {
+		by_comm[profile->labels.items[sample->key.labels].comm] += sample->cost.samples;
+		by_dso[profile->frames.items[sample->key.frame].key.dso] += sample->cost.samples;
+	}
+	for (size_t i = 1; i < profile->dsos.len; i++) {
+		const char *name = profile__string(profile, profile->dsos.items[i].name);
+		uint32_t comm = pool__find(&profile->strings, name, strnlen(name, MAX_COMM_LENGTH));
+		uint64_t samples = by_dso[i] + (comm ? by_comm[comm] : 0);
+
+		if (profile->dsos.items[i].kind != OBJECT_FILE || *name == '[' ||
+		    ends_with(name, ".so") || strstr(name, ".so."))
+			continue;
+		if (!best || samples > most) {
+			best = i;
+			most = samples;
+		}
+	}
+	return best;
+}
+
+/* It starts at 0, so that an address is an offset. */
+static void pprof_writer__write_mapping(struct pprof_writer *writer, size_t index, uint64_t limit)
+{
+	const struct profile_dso *dso = &writer->profile->dsos.items[index];
+	Pprof__Mapping mapping = PPROF__MAPPING__INIT;
+	char build_id[BUILD_ID_TEXT_SIZE];
+
+	mapping.id = index;
+	mapping.limit = limit ?: 1;
+	mapping.path = pprof_writer__text(writer, dso->path);
+	mapping.build_id = pprof_writer__word(writer, build_id__format(&dso->build_id, build_id));
+	mapping.name = pprof_writer__text(writer, dso->name);
+	mapping.kind = pprof_writer__word(writer, kind_words[dso->kind]);
+	/* All that could be named is, so no reader should go looking for the binary. */
+	mapping.has_functions = mapping.has_files = true;
+	mapping.has_lines = mapping.has_inlined = true;
+	pprof_writer__append(writer, mappings, &mapping);
+}
+
+/* pprof takes the first for the main binary. The unknown dso has none. */
 static void pprof_writer__write_mappings(struct pprof_writer *writer)
 {
 	const struct profile *profile = writer->profile;
 	AUTO_FREE uint64_t *limits = xcalloc(profile->dsos.len, sizeof(*limits));
+	size_t first = profile__main_dso(profile);
 
 	vector__for_each(&profile->frames, frame)
 		limits[frame->key.dso] = max(limits[frame->key.dso], frame->key.offset + 1);
-	for (size_t i = 1; i < profile->dsos.len; i++) {
-		const struct profile_dso *dso = &profile->dsos.items[i];
-		Pprof__Mapping mapping = PPROF__MAPPING__INIT;
-		char build_id[BUILD_ID_TEXT_SIZE];
-
-		mapping.id = i;
-		mapping.limit = limits[i] ?: 1;
-		mapping.path = pprof_writer__text(writer, dso->path);
-		mapping.build_id =
-			pprof_writer__word(writer, build_id__format(&dso->build_id, build_id));
-		mapping.name = pprof_writer__text(writer, dso->name);
-		mapping.kind = pprof_writer__word(writer, kind_words[dso->kind]);
-		/* All that could be named is, so no reader should go looking for the binary. */
-		mapping.has_functions = mapping.has_files = true;
-		mapping.has_lines = mapping.has_inlined = true;
-		pprof_writer__append(writer, mappings, &mapping);
-	}
+	if (first)
+		pprof_writer__write_mapping(writer, first, limits[first]);
+	for (size_t i = 1; i < profile->dsos.len; i++)
+		if (i != first)
+			pprof_writer__write_mapping(writer, i, limits[i]);
 }
 
 static int64_t pprof_writer__readable_name(struct pprof_writer *writer,
@@ -340,7 +414,7 @@ static void pprof_writer__write_sample(struct pprof_writer *writer,
 	const Pprof__Event *event = &writer->events[own->key.event];
 	double factor = event->period_factor ?: 1;
 	struct stack callers = profile__stack(writer->profile, own->key.callers);
-	AUTO_FREE int64_t *values = xcalloc(writer->nr_columns, sizeof(*values));
+	AUTO_FREE int64_t *values = xcalloc(writer->columns.len, sizeof(*values));
 	AUTO_FREE uint64_t *ids = xcalloc(callers.len + 1, sizeof(*ids));
 	Pprof__Label labels[MAX_LABELS], *list[] = { labels, labels + 1, labels + 2, labels + 3 };
 	Pprof__Sample sample = PPROF__SAMPLE__INIT;
@@ -361,7 +435,7 @@ static void pprof_writer__write_sample(struct pprof_writer *writer,
 	sample.location_ids = ids;
 	sample.n_location_ids = callers.len + 1;
 	sample.values = values;
-	sample.n_values = writer->nr_columns;
+	sample.n_values = writer->columns.len;
 	sample.labels = list;
 	sample.n_labels = pprof_writer__label(writer, own_labels, labels);
 	sample.thread = own_labels->thread + 1;
@@ -403,6 +477,7 @@ int profile__write_pprof(const struct profile *profile, int fd, const char *name
 	pprof_writer__write_strings(&writer);
 	pool__exit(&writer.strings);
 	vector__exit(&writer.packed);
+	vector__exit(&writer.columns);
 	hashmap__exit(&writer.functions);
 	gzerror(writer.out, &fault);
 	return gzclose(writer.out) != Z_OK || fault != Z_OK ? error__system(err, name) : 0;

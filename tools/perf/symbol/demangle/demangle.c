@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "symbol/demangle/demangle.h"
 
+#include <ctype.h>
 #include <setjmp.h>
 
 #include "lib/alloc.h"
@@ -52,6 +53,39 @@ static char *demangle_d(const char *name)
 	return readable && strlen(readable) <= MAX_NAME_LENGTH ? steal(readable) : NULL;
 }
 
+static bool is_ocaml_symbol(const char *name)
+{
+	return starts_with(name, "caml") && isupper((unsigned char)name[strlen("caml")]);
+}
+
+/* The character that $2b stands for, or 0. OCaml 5 also puts a $ after a module, as in A$add. */
+static char ocaml_escape_at(const char *text)
+{
+	if (text[0] != '$' || text[1] < '2' || text[1] > '7' || !isxdigit((unsigned char)text[2]))
+		return 0;
+	return (char)strtol((char[]){ text[1], text[2], '\0' }, NULL, 16);
+}
+
+/* Stdlib.List.map_154 for camlStdlib__List__map_154. */
+static char *demangle_ocaml(const char *name)
+{
+	char *readable = xstrdup(name), *to = readable;
+
+	for (const char *from = name + strlen("caml"); *from; to++) {
+		if (starts_with(from, "__")) {
+			*to = '.';
+			from += strlen("__");
+		} else if (ocaml_escape_at(from)) {
+			*to = ocaml_escape_at(from);
+			from += strlen("$2b");
+		} else {
+			*to = *from++;
+		}
+	}
+	*to = '\0';
+	return readable;
+}
+
 static char *demangle_bare(const char *name, enum demangle_style style)
 {
 	int options = style == DEMANGLE_FULL ? DMGL_PARAMS | DMGL_ANSI : DMGL_NO_OPTS;
@@ -70,6 +104,8 @@ char *demangle(const char *name, enum demangle_style style)
 	AUTO_FREE char *bare = NULL;
 	AUTO_FREE char *readable = NULL;
 
+	if (is_ocaml_symbol(name))
+		return strlen(name) <= MAX_NAME_LENGTH ? demangle_ocaml(name) : NULL;
 	if (name[0] != '_')
 		return NULL;
 	/* As in perf, a demangled name loses its @VERSION and keeps its @plt. */

@@ -10,8 +10,8 @@ enum demangle_style {
 };
 
 /*
- * The readable form of a C++, Rust or D name, for the caller to free. NULL for any other name, and
- * for one that would be longer than MAX_NAME_LENGTH.
+ * The readable form of a C++, Rust, D or OCaml name, for the caller to free. NULL for any other
+ * name, and for one that would be longer than MAX_NAME_LENGTH.
  */
 char *demangle(const char *name, enum demangle_style style);
 /* ns::mix for void ns::mix(int) const, to be freed. NULL if @readable has no signature. */

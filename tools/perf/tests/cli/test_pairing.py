@@ -238,6 +238,13 @@ def test_a_renamed_program_pairs_with_its_command(diff):
         assert list(diff(sort=key)) == ["app-old"]
 
 
+@pytest.mark.parametrize("key", ["dso", "comm", "pid"])
+def test_a_renamed_program_shows_both_names(perfdelta, key):
+    sample(OLD, build("app-old", NAMESAKES), "e")
+    sample(NEW, build("app-new", NAMESAKES, "-O1"), "e")
+    assert perfdelta("diff", "-s", key).table()[0][-2:] == ["->", "app-new"]
+
+
 def test_a_stray_sample_does_not_keep_a_small_renamed_program_from_pairing(diff):
     write_dsos(OLD, {"app-old": {"mix": 140, "work": 40}})
     write_dsos(NEW, {"app-new": {"work": 330, "main": 1}})

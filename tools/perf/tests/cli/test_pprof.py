@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from perfdata import PERIOD, write_profile
-from pprofdata import CPU, message, pprof, stored
+from perfdata import PERIOD, Recording, write_profile
+from pprofdata import CPU, message, parse, pprof, stored
 from runner import SHARED, TIMEOUT
 
 
@@ -28,6 +28,45 @@ def test_other_sample_types_are_an_event_each(perfdelta):
     assert [perfdelta.report(path).periods(event=i) for i in (0, 1)] == [{"f": 2}, {"f": 64}]
     written = perfdelta("report", path, "--format=folded", "--event", "alloc_space")
     assert (written.stdout, written.stderr) == ("f 64\n", "")
+
+
+def test_a_negative_sample_type_is_left_out_alone(perfdelta):
+    path = pprof({"f": [64, -8]}, [("alloc_space", "bytes"), ("inuse_space", "bytes")])
+    result = perfdelta("report", path, "--format=folded")
+    assert result.stdout == "f 64\n" and "'inuse_space' is left out" in result.stderr
+    assert not perfdelta("report", path, "--event=alloc_space").stderr
+    assert "negative" in perfdelta("report", path, "--event=inuse_space", status=2).stderr
+
+
+@pytest.mark.parametrize("extra, value", [(b"", 64), (message((14, 1)), 2)])
+def test_one_sample_type_is_the_default_or_the_last(perfdelta, extra, value):
+    path = pprof({"f": [2, 64]}, [("alloc_objects", "count"), ("alloc_space", "bytes")], extra)
+    perfdelta("convert", path, "-o", "stored.pb.gz")
+    Path("new").write_text("f 5\n")
+    for each in path, "stored.pb.gz":
+        assert perfdelta("report", each, "--format=folded").stdout == f"f {value}\n"
+        assert perfdelta.diff(each, "new").periods(0) == {"f": value}
+
+
+def test_what_we_write_has_what_parca_needs(perfdelta):
+    recording = Recording()
+    recording.comm("app")
+    recording.mmap2("/lib/libc.so.6", 0x10000, 0x1000)
+    recording.mmap2("/opt/app", 0x20000, 0x1000)
+    recording.sample(0x10010, count=5)
+    recording.sample(0x20010)
+    recording.write("in")
+    perfdelta("convert", "in", "-o", "out.pb.gz")
+    fields = parse(gzip.decompress(Path("out.pb.gz").read_bytes()))
+    assert fields[6][parse(fields[3][0])[5][0]] == b"/opt/app"
+    assert fields[9][0] > 0 and fields[11] == fields[1][-1:] and fields[12] == [PERIOD]
+
+
+def test_a_sample_type_loses_its_colon_and_the_event_keeps_it(perfdelta):
+    perfdelta("convert", pprof({"f": [2]}, [("cycles:u", "events")]), "-o", "out.pb.gz")
+    fields = parse(gzip.decompress(Path("out.pb.gz").read_bytes()))
+    assert fields[6][parse(fields[1][-1])[1][0]] == fields[6][fields[14][0]] == b"cycles_u"
+    assert perfdelta.report("out.pb.gz").json["events"][0]["name"] == "cycles:u"
 
 
 def test_cpu_time_pairs_with_a_recording_of_cpu_clock(perfdelta):

@@ -103,6 +103,8 @@ def stored_coverage(path, event=0):
         ("date", profile, 9), *[(name, run, tag) for name, tag in RUN_FIELDS.items()],
         *[(name, parse(run[2][event]), tag) for name, tag in EVENT_FIELDS.items()]]
         if tag in fields}
+    if 14 in run:  # The date is only a guess, for other tools.
+        del found["date"]
     if "host" in found:
         found["host"] = profile[6][found["host"]].decode()
     return found

@@ -171,8 +171,10 @@ static void key__cell(const struct perf_hpp_fmt *fmt, const struct row *row, str
 
 	if (key->label)
 		cell->name = key->label(name, cell->figure, sizeof(cell->figure));
+	else if (fmt->list->opts->full_paths && name->path)
+		cell->name = name->path;
 	else
-		cell->name = fmt->list->opts->full_paths && name->path ? name->path : name->text;
+		cell->name = name->label ?: name->text;
 }
 
 const struct hpp_kind hpp_overhead = { "Overhead", 8, share__cell, .rank = period__rank };

@@ -36,8 +36,22 @@ static bool table__has_samples(const struct table *table, size_t nr_sides)
 	return false;
 }
 
-static const struct table *result__first_table(const struct result *result)
+static bool table__is_default(const struct table *table, const struct result *result)
 {
+	vector__for_each(&result->inputs, input)
+		for (size_t i = 0; i < input->profile->events.len; i++)
+			if (input->profile->events.items[i].is_default &&
+			    input->hists[i] == &table->hists[input->side])
+				return true;
+	return false;
+}
+
+/* That of a pprof profile's default sample type, or else the first with samples. */
+static const struct table *result__main_table(const struct result *result)
+{
+	vector__for_each(&result->tables, table)
+		if (table__has_samples(table, result->nr_sides) && table__is_default(table, result))
+			return table;
 	vector__for_each(&result->tables, table)
 		if (table__has_samples(table, result->nr_sides))
 			return table;
@@ -46,7 +60,7 @@ static const struct table *result__first_table(const struct result *result)
 
 int folded__check(struct result *result, struct error *err)
 {
-	const struct table *first = result__first_table(result);
+	const struct table *first = result__main_table(result);
 
 	if (result->nr_sides > MAX_SIDES)
 		return error__set(err, -EINVAL, "folded stacks hold two sides at most, not %zu",
@@ -212,7 +226,7 @@ static void folding__print(const struct folding *folding, FILE *out)
 void folded__print(const struct result *result, const struct ui_opts *opts, FILE *out)
 {
 	AUTO_FREE uint32_t *spelled = xcalloc(result->names->all.len, sizeof(*spelled));
-	struct folding folding = { result, result__first_table(result), .spelled = spelled };
+	struct folding folding = { result, result__main_table(result), .spelled = spelled };
 
 	if (!folding.table)
 		return;

@@ -3,18 +3,24 @@
 
 #include <math.h>
 
-char *pair__describe(const struct pair *pair, const struct result *result)
+/* What each side calls it: "f.cold + f -> f". The caller frees it. */
+static char *pair__spellings(const struct pair *pair, const struct result *result)
 {
 	CLEANUP(strlist__exit) struct strlist sides = { 0 };
-	CLEANUP(strlist__exit) struct strlist reasons = reasons__words(pair->name->reasons);
-	AUTO_FREE char *why = strlist__join(&reasons, " and ");
-	AUTO_FREE char *what = NULL;
 
 	for (size_t side = 0; side < result->nr_sides; side++)
 		vector__push(&sides, pair->sides[side].len ?
 					     strlist__join(&pair->sides[side], " + ") :
 					     xstrdup("(none)"));
-	what = strlist__join(&sides, " -> ");
+	return strlist__join(&sides, " -> ");
+}
+
+char *pair__describe(const struct pair *pair, const struct result *result)
+{
+	CLEANUP(strlist__exit) struct strlist reasons = reasons__words(pair->name->reasons);
+	AUTO_FREE char *why = strlist__join(&reasons, " and ");
+	AUTO_FREE char *what = pair__spellings(pair, result);
+
 	return xasprintf("%s %s, by %s: %s", sort_key__of(pair->name->key.kind)->name,
 			 pair->name->text, why, what);
 }
@@ -38,6 +44,20 @@ static char *result__count_pairs(const struct result *result)
 	return strlist__join(&phrases, ", ");
 }
 
+static void note_variants(const struct note_writer *writer)
+{
+	vector__for_each(&writer->result->pairs, pair) {
+		if (!(pair->name->reasons & 1U << BY_PROCESSOR))
+			continue;
+
+		AUTO_FREE char *example = pair__spellings(pair, writer->result);
+
+		note(writer, "Processor",
+		     "the runs used different variants of glibc's functions, such as %s", example);
+		return;
+	}
+}
+
 void note_pairing(const struct note_writer *writer)
 {
 	AUTO_FREE char *how = result__count_pairs(writer->result);
@@ -56,4 +76,5 @@ void note_pairing(const struct note_writer *writer)
 		note(writer, "Paired", "%s of the cost%s%s", how_much, *how ? "; " : "", how);
 	else if (*how)
 		note(writer, "Merged", "%s", how);
+	note_variants(writer);
 }
