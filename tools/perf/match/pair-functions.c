@@ -187,6 +187,9 @@ static void function_index__add(struct function_index *functions, size_t input, 
 			member.file = naming->inputs.items[input].files[index];
 			member.has_rival |= is_script(naming__string(naming, member.file));
 		}
+		/* pprof gives a file for a global function too, where a recording gives none. */
+		member.is_part |= ids->profile->is_named && !member.start && function->key.unit &&
+				  !member.has_rival;
 		member.is_fixed = !inlined && !ends_with(origin, "@plt") && *origin != '.' &&
 				  ids->profile->dsos.items[member.binary].kind != OBJECT_JIT;
 		family->mixed |= family->last_input == input + 1 ||
