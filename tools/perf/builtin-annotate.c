@@ -39,7 +39,7 @@ static int set_stdio(void *field, const struct option_use *use, struct error *er
 	return 0;
 }
 
-DEFINE_OPTION_SETTER(set_source_path, annotate_opts__add_source_path)
+DEFINE_OPTION_SETTER(set_source_path, source_paths__add)
 
 #define PART_OF(member) offsetof(struct annotate_command, member)
 
@@ -48,7 +48,7 @@ static const struct option_def options[] = {
 	OPT_FLAG(0, "no-source", struct annotate_command, no_source, "show only instructions"),
 	OPT_FLAG(0, "inline", struct annotate_command, expanded,
 		 "show inlined code under its call"),
-	OPT(0, "source-path", "OLD=NEW", set_source_path, PART_OF(opts),
+	OPT(0, "source-path", "OLD=NEW", set_source_path, PART_OF(opts.source_paths),
 	    "the source that was in folder OLD is in NEW"),
 	OPT('d', "dsos", "NAMES", key_args__set_dsos, PART_OF(analysis.compare),
 	    "look for the function in these binaries"),
@@ -83,7 +83,7 @@ static const struct option_part parts[] = {
 static void annotate_command__exit(struct annotate_command *command)
 {
 	analysis__exit(&command->analysis);
-	annotate_opts__exit(&command->opts);
+	source_paths__exit(&command->opts.source_paths);
 	free(command->symbol);
 }
 

@@ -2,6 +2,7 @@
 /* One function's cost by source line and instruction, as a list that a front end only draws. */
 #pragma once
 
+#include "match/source-texts.h"
 #include "table/amount.h"
 #include "table/result.h"
 
@@ -12,7 +13,7 @@ enum { MAX_ANNOTATED_SIDES = 2 };
 
 /* All zeros is the default. */
 struct annotate_opts {
-	struct strlist old_folders, new_folders; /* --source-path: the Nth is now the Nth. */
+	struct source_paths source_paths;
 };
 
 struct annotate_target {
@@ -81,10 +82,6 @@ struct annotation {
 
 	struct body *body; /* What the lines are laid out from. */
 };
-
-/* Takes OLD=NEW. */
-int annotate_opts__add_source_path(struct annotate_opts *opts, const char *text, struct error *err);
-void annotate_opts__exit(struct annotate_opts *opts);
 
 /* Adds a note, unless it is there already. */
 PRINTF_LIKE(2, 3) void annotation__note(struct annotation *annotation, const char *format, ...);

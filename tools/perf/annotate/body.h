@@ -11,6 +11,7 @@ struct origin {
 	const struct profile_names *names; /* Of the first run to have it. */
 	const struct profile_dso *dso;
 	unsigned int side;
+	bool is_disassembled; /* Else only its sampled instructions are known. */
 	uint64_t built; /* When, in nanoseconds, or 0. A source file that is newer has changed. */
 };
 
@@ -23,6 +24,7 @@ struct inline_location {
 	const char *file;
 	uint32_t line;
 	uint32_t first_line; /* Of the function, if it is defined in that file; else 0. */
+	bool is_stray; /* It is in that file, but above the function, so @first_line is 0. */
 };
 
 struct instruction {

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "annotate/strays.h"
 #include "profile/source-locations.h"
 #include "symbol/demangle/demangle.h"
 #include "symbol/elf/binary.h"
@@ -235,10 +236,12 @@ static struct instruction *code_reader__add(struct code_reader *reader, const ch
 		const struct dwarf_location *location = vector__last(&reader->chain) - i;
 		const char *file = body__keep(body, location->line ? location->file : NULL);
 		bool is_home = *file && !strcmp(file, location->function.file ?: "");
+		bool is_stray = is_home && location->line < location->function.first_line;
 
 		locations[i] = (struct inline_location){
 			i ? code_reader__readable(reader, location->function.name) : "", file,
-			*file ? location->line : 0, is_home ? location->function.first_line : 0
+			*file ? location->line : 0,
+			is_home && !is_stray ? location->function.first_line : 0, is_stray
 		};
 	}
 	return vector__push(&body->instructions, { .origin = reader->origin,
@@ -344,8 +347,8 @@ static void code_reader__decode_part(struct code_reader *reader, const struct sy
 }
 
 /* For a sample at which no decoded instruction starts. */
-static struct instruction *code_reader__add_stray(struct code_reader *reader, const struct hit *hit,
-						  uint64_t address)
+static struct instruction *code_reader__add_undecoded(struct code_reader *reader,
+						      const struct hit *hit, uint64_t address)
 {
 	const struct profile *profile = hit->names->profile;
 	uint32_t function = hit->frame->function;
@@ -386,7 +389,7 @@ static void code_reader__charge(struct code_reader *reader, const struct hit *hi
 	const struct decoded_address *known = hashmap__find(&reader->decoded, &address);
 	struct instruction *instruction =
 		known ? &reader->body->instructions.items[known->instruction] :
-			code_reader__add_stray(reader, hit, address);
+			code_reader__add_undecoded(reader, hit, address);
 
 	cost__add(&instruction->cost, &hit->cost);
 }
@@ -397,6 +400,7 @@ void annotation__read_code(struct annotation *annotation, const struct hit *hits
 	CLEANUP(code_reader__exit)
 	struct code_reader reader = { annotation, annotation->body, target, hits->key.origin,
 				      .dsos = dsos__new() };
+	size_t first = reader.body->instructions.len;
 
 	code_reader__open(&reader);
 	for (size_t i = 0; reader.binary && i < count; i++) {
@@ -418,4 +422,6 @@ void annotation__read_code(struct annotation *annotation, const struct hit *hits
 	}
 	for (size_t i = 0; i < count; i++)
 		code_reader__charge(&reader, &hits[i]);
+	code_reader__origin(&reader)->is_disassembled = reader.decoded.len;
+	body__return_strays(reader.body, first);
 }

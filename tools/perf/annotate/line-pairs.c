@@ -1,21 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "annotate/line-pairs.h"
 
-#include "annotate/align.h"
 #include "stats/series.h"
-
-/* A fragment, and its source file as it is on disk now. */
-struct version {
-	const struct source_fragment *fragment;
-	const struct source_text *text; /* NULL if there is none. */
-	bool is_stale; /* It is not known to be what was compiled. */
-	uint32_t first, last;
-};
-
-static const char *version__input(const struct version *version)
-{
-	return version->fragment->origin->names->profile->path;
-}
 
 /* A function may have inlined code from dozens of files, which share one note. */
 static bool source_fragment__note_if_inlined(const struct source_fragment *fragment,
@@ -28,183 +14,172 @@ static bool source_fragment__note_if_inlined(const struct source_fragment *fragm
 	return *fragment->location->function;
 }
 
-static struct version source_fragment__version(const struct source_fragment *fragment,
-					       struct source_texts *texts,
-					       struct annotation *annotation)
+static void source_fragment__locate(struct source_fragment *fragment, struct source_texts *texts,
+				    struct annotation *annotation)
 {
 	const struct origin *origin = fragment->origin;
-	struct version version = { .fragment = fragment };
+	struct function_text *function = &fragment->function;
 	const struct source_text *text;
 
-	if (!origin)
-		return version;
-	version.first =
-		min(fragment->location->first_line ?: UINT32_MAX, fragment->numbers.items[0]);
-	version.last = *vector__last(&fragment->numbers);
-	text = source_texts__find(texts, fragment->location->file,
-				  origin->names->profile->symbols.symfs, origin->side);
-	if (text->problem) {
-		if (!source_fragment__note_if_inlined(fragment, annotation))
-			annotation__note(
-				annotation,
-				"No source: %s; say where its tree is with --source-path OLD=NEW",
-				text->problem);
-		return version;
-	}
-	version.text = text;
-	version.is_stale = version.last > text->lines.len ||
-			   (!text->is_chosen && origin->built && text->id.modified > origin->built);
-	if (fragment->location->first_line)
-		version.last = source_text__end_of(text, version.first, version.last);
-	return version;
-}
-
-/* One file cannot be the source of two builds that have the function at different lines. */
-static void versions__check_sharing(struct version *versions, struct annotation *annotation)
-{
-	const struct source_fragment *old = versions[OLD].fragment, *new = versions[NEW].fragment;
-	const struct build_id *build = &old->origin->dso->build_id;
-
-	if (memcmp(&versions[OLD].text->id, &versions[NEW].text->id, sizeof(struct file_id)) != 0 ||
-	    (build->size && build_id__equal(build, &new->origin->dso->build_id)) ||
-	    versions[OLD].is_stale || versions[NEW].is_stale)
-		return;
-	if (old->location->first_line != new->location->first_line)
-		versions[OLD].is_stale = true;
-	else if (!*old->location->function)
+	function->profile = origin->names->profile;
+	function->dso = origin->dso;
+	function->first_line = fragment->location->first_line;
+	if (origin->is_disassembled && function->first_line)
+		vector__for_each(&function->lines, line)
+			function->shape += line_shape(line->number - function->first_line);
+	text = source_texts__find(texts, fragment->location->file, function->profile->symbols.symfs,
+				  origin->side);
+	function_text__locate(function, text, origin->built);
+	if (text->problem && !source_fragment__note_if_inlined(fragment, annotation))
 		annotation__note(annotation,
-				 "%s is taken for the source of both builds; if it was edited "
-				 "between them, give --source-path once for each",
-				 versions[NEW].text->path);
+				 "No source: %s; say where its tree is with --source-path OLD=NEW",
+				 text->problem);
 }
 
-static void version__note_doubt(const struct version *version, bool is_paired,
-				struct annotation *annotation)
+/* @pairing says how lines pair instead. It is NULL if the other side does not have @fragment. */
+static void source_fragment__note_doubt(const struct source_fragment *fragment, const char *pairing,
+					struct annotation *annotation)
 {
-	if (!version->fragment->origin || (version->text && !version->is_stale) ||
-	    source_fragment__note_if_inlined(version->fragment, annotation))
+	const struct function_text *function = &fragment->function;
+
+	if (!fragment->origin || (function->text && !function->is_stale) ||
+	    source_fragment__note_if_inlined(fragment, annotation))
 		return;
-	if (version->is_stale)
+	if (function->text)
 		annotation__note(annotation,
 				 "%s has changed since the binary of %s was built, so %s; name "
 				 "that build's tree with --source-path OLD=NEW",
-				 version->text->path, version__input(version),
-				 is_paired ? "lines pair by their offset in the function" :
-					     "costs may stand at the wrong lines");
-	else if (is_paired)
-		annotation__note(
-			annotation,
-			"Without the source of %s, lines pair by their offset in the function",
-			version__input(version));
+				 function->text->path, function->profile->path,
+				 pairing ?: "costs may stand at the wrong lines");
+	else if (pairing)
+		annotation__note(annotation, "Without the source of %s, %s",
+				 function->profile->path, pairing);
 }
 
-static struct text_lines version__lines(const struct version *version)
+/* Adds the lines of one side. Without a @text to show, only a line that has code is worth it. */
+static void line_pairs__add_side(struct line_pairs *pairs, const struct function_text *function,
+				 size_t side, const struct source_text *text)
 {
-	return (struct text_lines){ version->text->lines.items + version->first - 1,
-				    version->last - version->first + 1 };
+	if (text)
+		for (uint64_t number = function->first;
+		     number <= min((size_t)function->last, text->lines.len); number++)
+			vector__push(pairs, { .text = source_text__line(text, number) })
+				->numbers[side] = number;
+	vector__for_each(&function->lines, line)
+		if (!text || line->number > text->lines.len)
+			vector__push(pairs, { 0 })->numbers[side] = line->number;
 }
 
-/* Adds the old lines from *@next on that have no partner, up to one that has. */
-static void line_pairs__add_removed(struct line_pairs *pairs, const struct version *old,
-				    const bool *kept, size_t *next)
+static const struct source_text *function_text__if_trusted(const struct function_text *function)
 {
-	struct text_lines lines = version__lines(old);
-
-	for (; *next < lines.len && !kept[*next]; ++*next)
-		vector__push(pairs, { { old->first + *next }, LINE_REMOVED, lines.items[*next] });
+	return function->is_stale ? NULL : function->text;
 }
 
-static bool versions__pair_by_text(const struct version *versions, struct line_pairs *pairs)
+static bool function_text__has_code_at(const struct function_text *function, uint32_t number)
 {
-	const struct version *old = &versions[OLD], *new = &versions[NEW];
-	struct text_lines lines = version__lines(new);
-	AUTO_FREE uint32_t *partners = text_lines__align(version__lines(old), lines);
-	AUTO_FREE bool *kept = xcalloc(version__lines(old).len, sizeof(*kept));
-	size_t next = 0;
+	size_t count = vector__count_up_to(&function->lines, number, number);
 
-	if (!partners)
-		return false;
-	for (size_t i = 0; i < lines.len; i++)
-		if (partners[i] != UNALIGNED)
-			kept[partners[i]] = true;
-	line_pairs__add_removed(pairs, old, kept, &next);
-	for (size_t i = 0; i < lines.len; i++) {
-		if (partners[i] == UNALIGNED) {
-			vector__push(pairs, { { 0, new->first + i }, LINE_ADDED, lines.items[i] });
-			continue;
-		}
-		vector__push(pairs, { { old->first + partners[i], new->first + i },
-				      LINE_KEPT,
-				      lines.items[i] });
-		next = partners[i] + 1;
-		line_pairs__add_removed(pairs, old, kept, &next);
-	}
-	return true;
+	return count && function->lines.items[count - 1].number == number;
 }
 
-static int offset__cmp(const void *a, const void *b, void *unused)
-{
-	return compare(*(const uint32_t *)a, *(const uint32_t *)b);
-}
+struct pair_lister {
+	struct line_pairs *pairs;
+	const struct function_text *old, *new;
+	const struct source_text *texts[MAX_ANNOTATED_SIDES]; /* NULL for what is not shown. */
+	bool knows_edits; /* A line without a partner was added or removed. */
+	bool *kept; /* By old line, from its first. */
+};
 
-/* The side whose text is shown: the new one, unless the old file is more reliable. */
-static size_t versions__best(const struct version *versions)
+static void pair_lister__add(struct pair_lister *lister, uint32_t old, uint32_t new)
 {
-	if (!versions[NEW].text)
-		return OLD;
-	return versions[OLD].text && versions[NEW].is_stale && !versions[OLD].is_stale ? OLD : NEW;
-}
-
-static void versions__pair_by_offset(const struct version *versions, struct line_pairs *pairs)
-{
-	size_t best = versions__best(versions);
-	const struct version *shown = &versions[best];
-	VECTOR(uint32_t) offsets = { 0 };
+	struct line_pair pair = { .numbers = { old, new } };
 
 	for (size_t side = OLD; side <= NEW; side++)
-		vector__for_each(&versions[side].fragment->numbers, number)
-			vector__push(&offsets, *number - versions[side].first);
-	for (size_t number = shown->first;
-	     shown->text && number <= shown->last && number <= shown->text->lines.len; number++)
-		vector__push(&offsets, number - shown->first);
-	vector__sort(&offsets, offset__cmp, NULL);
-	vector__for_each(&offsets, offset) {
-		struct line_pair pair = { 0 };
-
-		if (offset != offsets.items && *offset == offset[-1])
-			continue;
-		for (size_t side = OLD; side <= NEW; side++)
-			if (versions[side].fragment->origin &&
-			    *offset <= versions[side].last - versions[side].first)
-				pair.numbers[side] = versions[side].first + *offset;
-		if (shown->text)
-			pair.text = source_text__line(shown->text, pair.numbers[best]);
-		vector__push(pairs, pair);
-	}
-	vector__exit(&offsets);
+		if (lister->texts[side])
+			pair.text = source_text__line(lister->texts[side], pair.numbers[side]) ?:
+					    pair.text;
+	if (lister->knows_edits && !(old && new))
+		pair.edit = old ? LINE_REMOVED : LINE_ADDED;
+	if (pair.text || function_text__has_code_at(lister->old, old) ||
+	    function_text__has_code_at(lister->new, new))
+		vector__push(lister->pairs, pair);
 }
 
-void source_fragments__pair(const struct source_fragment fragments[MAX_ANNOTATED_SIDES],
+/* Adds the old lines from @number on that have no partner, up to one that has. */
+static void pair_lister__add_removed(struct pair_lister *lister, uint64_t number)
+{
+	for (; number <= lister->old->last && !lister->kept[number - lister->old->first]; number++)
+		pair_lister__add(lister, number, 0);
+}
+
+static void line_pairs__add_both(struct line_pairs *pairs, const struct function_text *old,
+				 const struct function_text *new, const uint32_t *partners,
+				 bool knows_edits)
+{
+	AUTO_FREE bool *kept = xcalloc(old->last - old->first + 1, sizeof(*kept));
+	struct pair_lister lister = { pairs,	   old,
+				      new,	   { function_text__if_trusted(old), new->text },
+				      knows_edits, kept };
+
+	if (new->is_stale && lister.texts[OLD])
+		lister.texts[NEW] = NULL;
+	for (size_t i = 0; i <= new->last - new->first; i++)
+		if (partners[i])
+			kept[partners[i] - old->first] = true;
+	pair_lister__add_removed(&lister, old->first);
+	for (size_t i = 0; i <= new->last - new->first; i++) {
+		pair_lister__add(&lister, partners[i], new->first + i);
+		if (partners[i])
+			pair_lister__add_removed(&lister, partners[i] + 1ULL);
+	}
+}
+
+static void source_fragments__pair_both(struct source_fragment *fragments,
+					struct annotation *annotation, struct line_pairs *pairs)
+{
+	struct function_text *old = &fragments[OLD].function, *new = &fragments[NEW].function;
+	AUTO_FREE uint32_t *partners = function_texts__pair_by_text(old, new);
+
+	if (partners) {
+		bool is_one_file = function_texts__share_file(old, new);
+
+		if (is_one_file && !function_texts__are_of_one_build(old, new) &&
+		    !*fragments[OLD].location->function)
+			annotation__note(annotation,
+					 "%s is taken for the source of both builds; if it was "
+					 "edited between them, give --source-path once for each",
+					 new->text->path);
+		line_pairs__add_both(pairs, old, new, partners, !is_one_file);
+		return;
+	}
+	partners = function_texts__pair_by_offset(old, new);
+	for (size_t side = OLD; side <= NEW; side++)
+		source_fragment__note_doubt(&fragments[side],
+					    partners ?
+						    "lines pair by their offset in the function" :
+						    "each side's lines are listed apart",
+					    annotation);
+	if (partners) {
+		line_pairs__add_both(pairs, old, new, partners, false);
+		return;
+	}
+	line_pairs__add_side(pairs, old, OLD, function_text__if_trusted(old));
+	line_pairs__add_side(pairs, new, NEW, function_text__if_trusted(new));
+}
+
+void source_fragments__pair(struct source_fragment fragments[MAX_ANNOTATED_SIDES],
 			    struct source_texts *texts, struct annotation *annotation,
 			    struct line_pairs *pairs)
 {
-	struct version versions[] = { source_fragment__version(&fragments[OLD], texts, annotation),
-				      source_fragment__version(&fragments[NEW], texts,
-							       annotation) };
+	size_t side = fragments[OLD].origin ? OLD : NEW;
 
-	if (versions[OLD].text && versions[NEW].text) {
-		versions__check_sharing(versions, annotation);
-		if (!versions[OLD].is_stale && !versions[NEW].is_stale) {
-			if (versions__pair_by_text(versions, pairs))
-				return;
-			annotation__note(annotation,
-					 "%s differs too much to align, so lines pair by their "
-					 "offset in the function",
-					 versions[NEW].text->path);
-		}
+	for (size_t i = OLD; i <= NEW; i++)
+		if (fragments[i].origin)
+			source_fragment__locate(&fragments[i], texts, annotation);
+	if (fragments[OLD].origin && fragments[NEW].origin) {
+		source_fragments__pair_both(fragments, annotation, pairs);
+		return;
 	}
-	for (size_t side = OLD; side <= NEW; side++)
-		version__note_doubt(&versions[side], fragments[OLD].origin && fragments[NEW].origin,
-				    annotation);
-	versions__pair_by_offset(versions, pairs);
+	source_fragment__note_doubt(&fragments[side], NULL, annotation);
+	line_pairs__add_side(pairs, &fragments[side].function, side, fragments[side].function.text);
 }

@@ -3,13 +3,13 @@
 #pragma once
 
 #include "annotate/body.h"
-#include "annotate/texts.h"
+#include "match/function-text.h"
 
 /* The lines that one function has in one file. */
 struct source_fragment {
 	const struct origin *origin; /* NULL if this side does not have it. */
 	const struct inline_location *location; /* Any location in the fragment. */
-	VECTOR(uint32_t) numbers; /* The lines that have code, in order. */
+	struct function_text function; /* The caller fills its lines. */
 };
 
 struct line_pair {
@@ -27,6 +27,6 @@ struct line_pairs {
  * Adds each line that has code to @pairs, once, and those between them that have a text.
  * Notes what is missing or doubtful.
  */
-void source_fragments__pair(const struct source_fragment fragments[MAX_ANNOTATED_SIDES],
+void source_fragments__pair(struct source_fragment fragments[MAX_ANNOTATED_SIDES],
 			    struct source_texts *texts, struct annotation *annotation,
 			    struct line_pairs *pairs);

@@ -189,11 +189,13 @@ static bool row_group__has_code_at(const struct row_group *fragment, const struc
 	return line.spans[0].len || line.spans[1].len;
 }
 
-/* An inlined function shows only its lines that have code here. */
+/* Of any text but the function's own, only the lines that have code here are shown. */
 static void line_pairs__drop_remote(struct line_pairs *pairs, const struct row_group *fragment)
 {
 	AUTO_FREE bool *near = xcalloc(pairs->len, sizeof(*near));
-	size_t context = fragment->depth ? 0 : CONTEXT_LINES, kept = 0;
+	const struct inline_location *location =
+		row_group__location(fragment, row_group__has(fragment, 1, 0), 0);
+	size_t context = fragment->depth || location->is_stray ? 0 : CONTEXT_LINES, kept = 0;
 
 	for (size_t i = 0; i < pairs->len; i++)
 		if (row_group__has_code_at(fragment, &pairs->items[i]))
@@ -216,13 +218,15 @@ static void row_builder__pair_lines(struct row_builder *builder, const struct ro
 			fragments[side].origin =
 				&builder->body->origins.items[(*instruction)->origin];
 			fragments[side].location = &(*instruction)->locations[group->depth];
-			vector__push(&fragments[side].numbers, fragments[side].location->line);
+			function_text__add_line(&fragments[side].function,
+						fragments[side].location->line,
+						(*instruction)->cost.samples);
 		}
 	}
 	source_fragments__pair(fragments, &builder->texts, builder->annotation, pairs);
 	line_pairs__drop_remote(pairs, group);
 	for (size_t side = 0; side < MAX_ANNOTATED_SIDES; side++)
-		vector__exit(&fragments[side].numbers);
+		vector__exit(&fragments[side].function.lines);
 }
 
 static void row_builder__add_fragment(struct row_builder *builder, struct row_group group)
@@ -266,7 +270,7 @@ static void row_builder__add_group(struct row_builder *builder, struct row_group
 void annotation__add_rows(struct annotation *annotation, const struct annotate_opts *opts)
 {
 	struct body *body = annotation->body;
-	struct row_builder builder = { annotation, body, { .opts = opts } };
+	struct row_builder builder = { annotation, body, { .moves = &opts->source_paths } };
 	VECTOR(struct instruction *) sides[MAX_ANNOTATED_SIDES] = { 0 };
 	struct row_group all = { .parent = NO_ROW };
 

@@ -98,7 +98,7 @@ void names__pair(struct names *names, unsigned int needs, struct strlist *warnin
 			names__add_fields(names, ids);
 	}
 	if (needs & NEED_LINE)
-		names__add_sources(names);
+		names__add_sources(names, warnings);
 	if (needs & NEED_INLINE)
 		names__mark_inlined(names);
 	if (needs & NEED_SYMBOL)

@@ -12,7 +12,7 @@ struct compile_unit {
 	Dwarf_Die die; /* It has the line table. */
 	Dwarf_Die tree; /* It has the functions: the same, or a split unit. */
 	struct scopes scopes;
-	bool indexed;
+	bool indexed, listed;
 	const char *problem;
 	Dwarf_Files *files;
 	const char **paths; /* By the index in @files; each is made when first needed. */
@@ -377,6 +377,32 @@ const char *source__find(struct source *source, uint64_t address, struct source_
 	}
 	vector__push(chain, location);
 	return unit->problem;
+}
+
+void source__list_unit(struct source *source, uint64_t address, struct source_chain *locations)
+{
+	struct compile_unit *unit = source__unit_at(source, address);
+	struct source_chain chain = { 0 };
+	Dwarf_Addr previous = 0;
+	Dwarf_Lines *lines;
+	size_t count;
+
+	if (!unit || unit->listed || dwarf_getsrclines(&unit->die, &lines, &count))
+		return;
+	unit->listed = true;
+	for (size_t i = 0; i < count; i++) {
+		Dwarf_Line *row = dwarf_onesrcline(lines, i);
+		Dwarf_Addr start;
+		bool is_end;
+
+		if (dwarf_lineaddr(row, &start) || dwarf_lineendsequence(row, &is_end) || is_end ||
+		    start == previous)
+			continue;
+		previous = start;
+		source__find(source, start, &chain);
+		vector__append(locations, chain.items, chain.len);
+	}
+	vector__exit(&chain);
 }
 
 struct source *source__new(struct elf_image *image, const struct source_opts *opts,

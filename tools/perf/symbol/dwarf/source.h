@@ -45,3 +45,8 @@ DEFINE_SCOPED(source)
  * "CAUSE; REMEDY".
  */
 const char *source__find(struct source *source, uint64_t address, struct source_chain *chain);
+/*
+ * Appends the chain of each row in the line table of the unit that holds @address, unless that
+ * unit was listed before.
+ */
+void source__list_unit(struct source *source, uint64_t address, struct source_chain *locations);

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "annotate/texts.h"
+#include "match/source-texts.h"
 
 #include <unistd.h>
 
 #include "lib/lines.h"
 
-enum { MAX_SOURCE_MIB = 32, MAX_CODELESS_TAIL = 200 };
+enum { MAX_SOURCE_MIB = 32, MAX_CODELESS_TAIL = 4000 };
 
 static char *folder__without_slash(const char *text, size_t len)
 {
@@ -14,7 +14,7 @@ static char *folder__without_slash(const char *text, size_t len)
 	return xstrndup(text, len);
 }
 
-int annotate_opts__add_source_path(struct annotate_opts *opts, const char *text, struct error *err)
+int source_paths__add(struct source_paths *paths, const char *text, struct error *err)
 {
 	const char *equals = strchr(text, '=');
 
@@ -22,30 +22,30 @@ int annotate_opts__add_source_path(struct annotate_opts *opts, const char *text,
 		return error__set(err, -EINVAL, "'%s' is not OLD=NEW, such as /build/app=.", text);
 	if (access(equals + 1, F_OK))
 		return error__system(err, equals + 1);
-	vector__push(&opts->old_folders, folder__without_slash(text, equals - text));
-	vector__push(&opts->new_folders, folder__without_slash(equals + 1, strlen(equals + 1)));
+	vector__push(&paths->old_folders, folder__without_slash(text, equals - text));
+	vector__push(&paths->new_folders, folder__without_slash(equals + 1, strlen(equals + 1)));
 	return 0;
 }
 
-void annotate_opts__exit(struct annotate_opts *opts)
+void source_paths__exit(struct source_paths *paths)
 {
-	strlist__exit(&opts->old_folders);
-	strlist__exit(&opts->new_folders);
+	strlist__exit(&paths->old_folders);
+	strlist__exit(&paths->new_folders);
 }
 
 /* The longest folder wins. Of equal ones the first is the old side's, and the last the new's. */
-static char *annotate_opts__move(const struct annotate_opts *opts, const char *path,
-				 unsigned int side)
+static char *source_paths__move(const struct source_paths *paths, const char *path,
+				unsigned int side)
 {
 	const char *folder = NULL;
 	size_t longest = 0;
 
-	for (size_t i = 0; i < opts->old_folders.len; i++) {
-		size_t len = strlen(opts->old_folders.items[i]);
+	for (size_t i = 0; i < paths->old_folders.len; i++) {
+		size_t len = strlen(paths->old_folders.items[i]);
 
-		if (starts_with(path, opts->old_folders.items[i]) &&
+		if (starts_with(path, paths->old_folders.items[i]) &&
 		    (path[len] == '/' || !path[len]) && (!folder || len + side > longest)) {
-			folder = opts->new_folders.items[i];
+			folder = paths->new_folders.items[i];
 			longest = len;
 		}
 	}
@@ -107,7 +107,8 @@ static struct source_text *source_texts__open(struct source_texts *texts, const 
 const struct source_text *source_texts__find(struct source_texts *texts, const char *recorded,
 					     const char *symfs, unsigned int side)
 {
-	AUTO_FREE char *moved = annotate_opts__move(texts->opts, recorded, side);
+	AUTO_FREE char *moved =
+		texts->moves ? source_paths__move(texts->moves, recorded, side) : NULL;
 	AUTO_FREE char *rooted = xasprintf("%s%s", symfs ?: "", recorded);
 	struct source_text *text = source_texts__open(texts, moved ?: rooted);
 
@@ -127,6 +128,13 @@ void source_texts__exit(struct source_texts *texts)
 	arena__exit(&texts->arena);
 }
 
+/* A function goes on past these, though they stand at its margin: #if, a label, its own brace. */
+static bool line__is_outdented(const char *line)
+{
+	return !*line || *line == '#' || *line == '{' ||
+	       (ends_with(line, ":") && !strchr(line, ' '));
+}
+
 uint32_t source_text__end_of(const struct source_text *text, uint32_t first, uint32_t last)
 {
 	size_t margin = strspn(source_text__line(text, first) ?: "", " \t");
@@ -137,7 +145,7 @@ uint32_t source_text__end_of(const struct source_text *text, uint32_t first, uin
 	     number++) {
 		size_t indent = strspn(line, " \t");
 
-		if (line[indent] && line[indent] != '#' && indent <= margin)
+		if (indent <= margin && !line__is_outdented(line + indent))
 			return line[indent] == '}' ? number : last;
 	}
 	return last;

@@ -13,7 +13,8 @@ struct text_lines {
 
 /*
  * For each of @new, the index of its partner in @old or UNALIGNED; the caller frees the array.
- * Blanks at the ends do not count. The partners are a longest common subsequence, and then lines
- * that moved. NULL if the part that differs is too long to align.
+ * Blanks at the ends do not count. A line that each text has once is an anchor, and pairs wherever
+ * it moved. The others pair among those that follow the same anchor, so that the `break;` of one
+ * `case` does not pair with that of another.
  */
 uint32_t *text_lines__align(struct text_lines old, struct text_lines new);

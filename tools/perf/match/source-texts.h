@@ -2,8 +2,18 @@
 /* The source files that debug information names, as they are today. */
 #pragma once
 
-#include "annotate/annotation.h"
+#include "lib/pool.h"
+#include "lib/strlist.h"
 #include "symbol/file.h"
+
+/* --source-path: the Nth of the old folders is now the Nth of the new. All zeros is none. */
+struct source_paths {
+	struct strlist old_folders, new_folders;
+};
+
+/* Takes OLD=NEW. */
+int source_paths__add(struct source_paths *paths, const char *text, struct error *err);
+void source_paths__exit(struct source_paths *paths);
 
 struct source_text {
 	const char *path; /* Where it was looked for. */
@@ -13,9 +23,9 @@ struct source_text {
 	VECTOR(const char *) lines; /* Without their endings. */
 };
 
-/* Set @opts, and leave the rest zero. */
+/* Set @moves, which may be NULL, and leave the rest zero. */
 struct source_texts {
-	const struct annotate_opts *opts;
+	const struct source_paths *moves;
 	struct pool paths;
 	VECTOR(struct source_text *) texts; /* By the id of the path, less one. */
 	struct arena arena;
