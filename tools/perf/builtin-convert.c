@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "builtin.h"
@@ -129,17 +130,31 @@ static int conversion__sum(const struct conversion *conversion, struct profile *
 	return ret;
 }
 
-static int write_pprof(const struct profile *profile, const char *path, struct error *err)
+/* When the newest input was written. A pipe is being written now. */
+static time_t conversion__date(const struct conversion *conversion)
+{
+	time_t date = 0;
+
+	vector__for_each(&conversion->analysis.input.paths, path) {
+		struct stat status;
+
+		date = max(date, stat(*path, &status) ? time(NULL) : status.st_mtime);
+	}
+	return date;
+}
+
+static int write_pprof(const struct profile *profile, time_t date, const char *path,
+		       struct error *err)
 {
 	struct output_file file;
 	int ret;
 
 	if (!path)
-		return profile__write_pprof(profile, STDOUT_FILENO, "standard output", err);
+		return profile__write_pprof(profile, date, STDOUT_FILENO, "standard output", err);
 	ret = output_file__open(&file, path, err);
 	if (ret)
 		return ret;
-	ret = profile__write_pprof(profile, fileno(file.stream), path, err);
+	ret = profile__write_pprof(profile, date, fileno(file.stream), path, err);
 	if (!ret)
 		return output_file__close(&file, err);
 	output_file__abandon(&file);
@@ -167,7 +182,7 @@ static int conversion__run(const struct conversion *conversion, struct error *er
 		return analysis__compare(analysis, &one, err);
 	}
 	analysis__warn(analysis, &one.items[0]->warnings);
-	return write_pprof(one.items[0], analysis->output.path, err);
+	return write_pprof(one.items[0], conversion__date(conversion), analysis->output.path, err);
 }
 
 static void conversion__exit(struct conversion *conversion)

@@ -40,7 +40,7 @@ struct name_rule {
 	const char *last; /* If set, the name must end in one of these characters. */
 	const char *whole,
 		*unless; /* If set, patterns that the whole name must, or must not, match. */
-	uint8_t file, line; /* The groups of `pattern` that hold these, or 0. */
+	uint16_t file, line; /* The groups of `pattern` that hold these, or 0. */
 	bool has_class; /* The first group of `whole` is a class. */
 };
 

@@ -6,8 +6,6 @@
 #include "formats/pprof/write.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
-#include <time.h>
 #include <zlib.h>
 
 #include "formats/pprof/words.h"
@@ -16,7 +14,7 @@
 #include "profile/scale.h"
 #include "symbol/demangle/demangle.h"
 
-enum { MAX_LABELS = 4, MAX_COMM_LENGTH = 15, NSEC_IN_SECOND = 1000000000 };
+enum { MAX_LABELS = 4, MAX_COMM_LENGTH = 15 };
 
 struct listed_function {
 	struct listed_key {
@@ -190,15 +188,7 @@ static void pprof_writer__describe_default(struct pprof_writer *writer, Pprof__P
 	part->period = (int64_t)(total.period / (total.samples ?: 1)) ?: 1;
 }
 
-/* For an input that does not say when it ran: when its file was written, or else now. */
-static int64_t profile__guess_date(const struct profile *profile)
-{
-	struct stat status;
-
-	return (stat(profile->path, &status) ? time(NULL) : status.st_mtime) * NSEC_IN_SECOND;
-}
-
-static void pprof_writer__write_run(struct pprof_writer *writer)
+static void pprof_writer__write_run(struct pprof_writer *writer, time_t date)
 {
 	const struct profile *profile = writer->profile;
 	AUTO_FREE Pprof__Thread *threads = xcalloc(profile->threads.len, sizeof(*threads));
@@ -236,7 +226,7 @@ static void pprof_writer__write_run(struct pprof_writer *writer)
 	pprof_writer__describe_coverage(writer, &run);
 	part.run = &run;
 	run.date_is_guessed = !profile->coverage.date;
-	part.date = (int64_t)profile->coverage.date ?: profile__guess_date(profile);
+	part.date = (int64_t)profile->coverage.date ?: date * INT64_C(1000000000);
 	part.duration = (int64_t)profile->duration;
 	pprof_writer__emit(writer, &part);
 	vector__exit(&thread_list);
@@ -457,7 +447,8 @@ static void pprof_writer__write_strings(struct pprof_writer *writer)
 	}
 }
 
-int profile__write_pprof(const struct profile *profile, int fd, const char *name, struct error *err)
+int profile__write_pprof(const struct profile *profile, time_t date, int fd, const char *name,
+			 struct error *err)
 {
 	AUTO_FREE Pprof__Event *events = xcalloc(profile->events.len, sizeof(*events));
 	struct pprof_writer writer = { .profile = profile, .events = events };
@@ -467,7 +458,7 @@ int profile__write_pprof(const struct profile *profile, int fd, const char *name
 	if (!writer.out)
 		return error__system(err, name);
 	pprof_writer__describe_events(&writer);
-	pprof_writer__write_run(&writer);
+	pprof_writer__write_run(&writer, date);
 	pprof_writer__write_comments(&writer);
 	pprof_writer__write_mappings(&writer);
 	vector__for_each(&profile->frames, frame)

@@ -127,4 +127,5 @@ def in_files(path, name, costs):
     ({"a.js": 1}, {"b.js": 2}, {"run (a.js)": (1, 0), "run (b.js)": (0, 2)}),
     ({"a.go": 1}, {"b.go": 2}, {"run": (1, 2)})])
 def test_pprof_namesakes_go_by_their_files(perfdelta, old, new, rows):
-    assert costs_of(perfdelta.diff(in_files("old", "run", old), in_files("new", "run", new))) == rows
+    result = perfdelta.diff(in_files("old", "run", old), in_files("new", "run", new))
+    assert costs_of(result) == rows
