@@ -7,6 +7,7 @@
 #include "cli/analysis.h"
 #include "cli/output-file.h"
 #include "formats/pprof/write.h"
+#include "match/builds.h"
 #include "profile/merge.h"
 #include "profile/scale.h"
 #include "session/limits.h"
@@ -122,6 +123,7 @@ static int conversion__sum(const struct conversion *conversion, struct profile *
 				     conversion__needs(conversion), &batch, err);
 		for (size_t i = 0; !ret && i < batch.len; i++) {
 			analysis__warn(analysis, &batch.items[i]->warnings);
+			profile__add_shapes(batch.items[i]);
 			ret = merger__add(merger, batch.items[i], err);
 		}
 	}
@@ -174,6 +176,8 @@ static int conversion__run(const struct conversion *conversion, struct error *er
 				      *vector__push(&one, profile__new(conversion->output)), err);
 	if (ret)
 		return ret;
+	if (analysis->input.paths.len == 1)
+		profile__add_shapes(one.items[0]);
 	if (conversion->nr_runs)
 		one.items[0]->coverage.nr_summed = conversion->nr_runs;
 	if (conversion->format == FORMAT_FOLDED) {

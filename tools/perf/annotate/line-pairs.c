@@ -14,6 +14,17 @@ static bool source_fragment__note_if_inlined(const struct source_fragment *fragm
 	return *fragment->location->function;
 }
 
+/* 0 if the profile has none for the function at @location. */
+static uint64_t profile__stored_shape(const struct profile *profile,
+				      const struct inline_location *location)
+{
+	vector__for_each(&profile->functions, function)
+		if (function->shape && function->first_line == location->first_line &&
+		    !strcmp(profile__string(profile, function->file), location->file))
+			return function->shape;
+	return 0;
+}
+
 static void source_fragment__locate(struct source_fragment *fragment, struct source_texts *texts,
 				    struct annotation *annotation)
 {
@@ -24,7 +35,9 @@ static void source_fragment__locate(struct source_fragment *fragment, struct sou
 	function->profile = origin->names->profile;
 	function->dso = origin->dso;
 	function->first_line = fragment->location->first_line;
-	if (origin->is_disassembled && function->first_line)
+	if (function->profile->is_named)
+		function->shape = profile__stored_shape(function->profile, fragment->location);
+	else if (origin->is_disassembled && function->first_line)
 		vector__for_each(&function->lines, line)
 			function->shape += line_shape(line->number - function->first_line);
 	text = source_texts__find(texts, fragment->location->file, function->profile->symbols.symfs,

@@ -163,3 +163,26 @@ uint64_t builds__shape(struct builds *builds, const struct profile *profile,
 	known = hashmap__find(&builds->shapes, &key);
 	return known ? known->shape : 0;
 }
+
+void profile__add_shapes(struct profile *profile)
+{
+	SCOPED(builds) builds = builds__new();
+
+	vector__for_each(&profile->frames, frame) {
+		const struct source_location *locations =
+			pool__data(&profile->source_locations, frame->source_locations);
+		size_t count = pool__size(&profile->source_locations, frame->source_locations) /
+			       sizeof(*locations);
+
+		for (size_t i = 0; i < count; i++) {
+			struct function *function =
+				&profile->functions.items[locations[i].function];
+
+			if (!function->shape)
+				function->shape =
+					builds__shape(builds, profile, frame,
+						      profile__string(profile, function->file),
+						      function->first_line);
+		}
+	}
+}

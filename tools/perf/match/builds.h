@@ -8,6 +8,7 @@ struct builds;
 
 struct builds *builds__new(void);
 void builds__delete(struct builds *builds); /* Accepts NULL. */
+DEFINE_SCOPED(builds)
 
 /* When @dso was built at the latest, in nanoseconds; UINT64_MAX if nothing tells. */
 uint64_t builds__time(struct builds *builds, const struct profile *profile,
@@ -19,3 +20,6 @@ uint64_t builds__time(struct builds *builds, const struct profile *profile,
  */
 uint64_t builds__shape(struct builds *builds, const struct profile *profile,
 		       const struct frame *frame, const char *file, uint32_t first_line);
+
+/* Gives each function its shape, for a profile that is to outlive its binaries. */
+void profile__add_shapes(struct profile *profile);

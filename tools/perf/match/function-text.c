@@ -182,6 +182,8 @@ static bool function_texts__can_share(const struct function_text *old,
 	if (!old->profile->is_named)
 		return true;
 	/* A stored profile may be younger than an edit that came after its build. */
+	if (old->shape)
+		return old->shape == new->shape;
 	if (old->dso->build_id.size)
 		return function_texts__samples_agree(old, new, 0);
 

@@ -79,6 +79,7 @@ struct line_use {
 	uint32_t path; /* Among the profile's strings. */
 	uint32_t frame; /* Any that has it. */
 	uint64_t samples;
+	uint64_t shape; /* Its function's, if the profile has stored it. */
 };
 
 /* One profile's part. */
@@ -165,6 +166,7 @@ static void side__collect(struct side *side, const struct names *names)
 							   use->file) +
 					1;
 			use->start = starts[location->function] - 1;
+			use->shape = function->shape;
 		}
 	}
 }
@@ -389,7 +391,8 @@ static struct block_version side__version(const struct side *side, struct use_sp
 	const struct frame *frame = profile_names__frame(side->ids, any->frame);
 	struct block_version version = {
 		.function = { profile, &profile->dsos.items[frame->key.dso],
-			      .first_line = side->starts.items[any->start].key.line },
+			      .first_line = side->starts.items[any->start].key.line,
+			      .shape = any->shape },
 		.path = profile__string(profile, any->path),
 		.frame = frame,
 	};

@@ -25,6 +25,7 @@ uint32_t builder__function(struct builder *builder, const struct function *funct
 	if (!own->file) {
 		own->file = function->file;
 		own->first_line = function->first_line;
+		own->shape = function->shape;
 		own->alias = function->alias;
 	}
 	own->has_namesake |= function->has_namesake;

@@ -82,6 +82,7 @@ struct function {
 		uint32_t unit; /* The source file of a local symbol, where that is known. */
 		uint32_t first_line; /* Only for inlined ones, which have no start to differ in. */
 	} key;
+	uint64_t shape; /* See struct function_text. Only where the profile is stored. */
 	uint32_t file, first_line; /* Where it is defined. With NEED_LINE or NEED_INLINE. */
 	uint32_t alias; /* The name that its inlined copies have, if that is not mangled. */
 	bool has_namesake; /* It is static, and its dso has another of its name, sampled or not. */

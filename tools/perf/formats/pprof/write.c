@@ -329,6 +329,7 @@ static uint64_t pprof_writer__function(struct pprof_writer *writer,
 	function.first_line = own->key.first_line ?: own->first_line;
 	function.start = own->key.start;
 	function.unit = pprof_writer__text(writer, own->key.unit);
+	function.shape = own->shape;
 	function.home_file = pprof_writer__text(writer, own->file);
 	function.alias = pprof_writer__text(writer, own->alias);
 	function.has_namesake = own->has_namesake;

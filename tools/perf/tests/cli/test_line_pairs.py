@@ -98,8 +98,15 @@ def test_without_its_source_an_edited_function_stays_apart(perfdelta, lose_sourc
     assert "are left unpaired" in perfdelta("diff", "-s", "srcline", *args).stderr
 
 
-def test_the_line_table_tells_of_an_edit_that_samples_do_not(perfdelta):
-    assert not pairs(perfdelta, *without_sources(BEFORE, AFTER))
+def test_the_line_table_tells_of_an_edit_that_samples_do_not(perfdelta, lose_source):
+    assert not pairs(perfdelta, *lose_source(BEFORE, AFTER))
+
+
+def test_a_stored_profile_pairs_with_a_recording(perfdelta):
+    old, new = without_sources(BEFORE, MOVED)
+    perfdelta("convert", old, "-o", "old.pb.gz")
+    os.remove("old/app")
+    assert pairs(perfdelta, "old.pb.gz", new) == {4: 6, 5: 7, 6: 8}
 
 
 def test_one_build_pairs_with_itself_without_its_source(perfdelta):
