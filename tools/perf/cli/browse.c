@@ -119,7 +119,9 @@ static int feeder__input_args(size_t index, struct strlist *args, void *context,
 				  "A pipe cannot be read again: save %s to a file to run scripts",
 				  strcmp(input->paths.items[index], "-") ? path : "the input");
 	add_option(args, "input", path);
-	add_option(args, "symfs", symbols.symfs);
+	if (symbols.symfs)
+		strlist__printf(args, "--symfs=%s%s", symbols.symfs,
+				symbols.symfs_is_flat ? ",flat" : "");
 	add_option(args, "kallsyms", symbols.kallsyms);
 	add_option(args, "vmlinux", symbols.vmlinux);
 	add_option(args, "buildid-dir", symbols.buildid_dir);

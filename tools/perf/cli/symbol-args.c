@@ -3,13 +3,26 @@
 
 #include <unistd.h>
 
+/* DIR, DIR,hierarchy or DIR,flat. Any other comma is part of the folder's name. */
+static int add_symfs(void *field, const struct option_use *use, struct error *err)
+{
+	struct symbol_args *args = field;
+	size_t len = strlen(use->value);
+
+	if (ends_with(use->value, ",flat") || ends_with(use->value, ",hierarchy"))
+		len = strrchr(use->value, ',') - use->value;
+	strlist__add(&args->symfs, use->value);
+	vector__push(&args->symfs_folders, xstrndup(use->value, len));
+	return 0;
+}
+
 static const struct option_def options[] = {
 	OPT_LIST(0, "symbol-path", "PATH", struct symbol_args, symbol_path,
 		 "also look in this file or folder (repeatable)"),
 	OPT_FLAG(0, "trust-binaries", struct symbol_args, common.trust_binaries,
 		 "use files that may not be the recorded ones"),
-	OPT_LIST(0, "symfs", "DIR", struct symbol_args, symfs,
-		 "look for binaries under DIR in place of /"),
+	OPT_CALLBACK(0, "symfs", "DIR", add_symfs,
+		     "look for binaries under DIR in place of /; DIR,flat: in DIR itself"),
 	OPT_LIST(0, "kallsyms", "FILE", struct symbol_args, kallsyms,
 		 "take the kernel's symbols from FILE"),
 	OPT_LIST('k', "vmlinux", "FILE", struct symbol_args, vmlinux, "the kernel as an ELF file"),
@@ -68,7 +81,9 @@ struct symbol_opts symbol_args__describe(const struct symbol_args *args,
 {
 	struct symbol_opts opts = args->common;
 
-	opts.symfs = value_for(&args->symfs, inputs, index);
+	opts.symfs = value_for(&args->symfs_folders, inputs, index);
+	opts.symfs_is_flat =
+		opts.symfs && ends_with(value_for(&args->symfs, inputs, index), ",flat");
 	opts.kallsyms = value_for(&args->kallsyms, inputs, index);
 	opts.vmlinux = value_for(&args->vmlinux, inputs, index);
 	return opts;
@@ -78,6 +93,7 @@ void symbol_args__exit(struct symbol_args *args)
 {
 	strlist__exit(&args->symbol_path);
 	strlist__exit(&args->symfs);
+	strlist__exit(&args->symfs_folders);
 	strlist__exit(&args->kallsyms);
 	strlist__exit(&args->vmlinux);
 }

@@ -10,6 +10,7 @@ struct symbol_args {
 	struct strlist symbol_path;
 	struct strlist symfs, kallsyms,
 		vmlinux; /* None, or one for all, for each side or for each input. */
+	struct strlist symfs_folders; /* Each of @symfs, without its layout. */
 };
 
 extern const struct option_group symbol_options;

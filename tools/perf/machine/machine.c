@@ -30,6 +30,25 @@ static struct mapping mapping__at(uint64_t start, uint64_t size, uint64_t time)
 				 .from = time };
 }
 
+static struct process *machine__process(struct machine *machine, const struct side_band *event)
+{
+	return hashmap__findnew(&machine->objects.processes.by_pid, &event->pid);
+}
+
+/* A program may copy its code to anonymous memory at the same addresses, to get huge pages. */
+static void machine__follow_moved_text(struct machine *machine, const struct side_band *event,
+				       struct mapping *memory)
+{
+	const struct mapping *text =
+		process__moved_text(machine__process(machine, event), memory, event->mmap.huge);
+
+	if (!text || (machine->is_jit_code &&
+		      machine->is_jit_code(machine->context, memory->object, memory)))
+		return;
+	memory->object = text->object;
+	memory->bias = text->bias;
+}
+
 static void machine__map_user(struct machine *machine, const struct side_band *event)
 {
 	struct mapping mapping = mapping__at(event->mmap.start, event->mmap.size, event->time);
@@ -42,6 +61,10 @@ static void machine__map_user(struct machine *machine, const struct side_band *e
 		mapping.bias = mapping.start - event->mmap.pgoff;
 	else if (kind == OBJECT_VDSO)
 		mapping.bias = mapping.start;
+	else if (kind == OBJECT_JIT)
+		machine__follow_moved_text(machine, event, &mapping);
+	if (kind == OBJECT_FILE && event->mmap.executable)
+		process__add_text(machine__process(machine, event), &mapping);
 	space__map(machine__thread(machine, event)->space, &mapping, &machine->threads.arena);
 }
 
@@ -98,6 +121,8 @@ static void machine__fork(struct machine *machine, const struct side_band *event
 	}
 	threads__fork(threads, &parent, event->pid, event->tid, event->time,
 		      event->fork.inherits_maps);
+	if (event->pid == event->tid && event->fork.inherits_maps)
+		process__start(machine__process(machine, event), false);
 }
 
 void machine__apply(struct machine *machine, const struct side_band *event)
@@ -110,6 +135,12 @@ void machine__apply(struct machine *machine, const struct side_band *event)
 	case SIDE_BAND_COMM:
 		threads__set_comm(&machine->threads, machine__thread(machine, event), event->name,
 				  event->time);
+		if (event->is_exec)
+			process__start(machine__process(machine, event), true);
+		break;
+	case SIDE_BAND_EXIT:
+		if (event->pid == event->tid)
+			machine__process(machine, event)->ended = true;
 		break;
 	case SIDE_BAND_FORK:
 		machine__fork(machine, event);

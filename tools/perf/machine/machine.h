@@ -11,6 +11,9 @@ struct machine {
 	struct space kernel;
 	struct arena kernel_arena; /* Its history. The threads, and their arena, may go first. */
 	uint32_t kernel_object; /* 0 until it is mapped. */
+	/* Whether the map of the JIT object @jit lists code in @memory. May be NULL. */
+	bool (*is_jit_code)(void *context, uint32_t jit, const struct mapping *memory);
+	void *context;
 };
 
 void machine__init(struct machine *machine);

@@ -21,7 +21,13 @@ struct object {
 	const char *path; /* As recorded. For OBJECT_JIT, /tmp/perf-PID.map. */
 	const char *name; /* For the dso column: libc.so.6, [snd_pcm], [JIT] tid 41. */
 	struct build_id build_id; /* From its MMAP2 record, or else from the header. */
-	uint64_t inode, generation; /* 0 when they were not recorded. */
+	uint64_t device, inode, generation; /* 0 when they were not recorded. */
+	/* Its path stands for files on several devices, as in containers, and they may differ. */
+	bool shares_path;
+	struct {
+		int32_t pid;
+		bool started, ended; /* During the recording. */
+	} process; /* The first that mapped it. */
 	/*
 	 * OBJECT_KERNEL: a symbol such as _text and its address in that boot, for undoing KASLR;
 	 * NULL and 0 if they were hidden. OBJECT_MODULE: no anchor, and the load address.

@@ -14,6 +14,7 @@ static uint32_t objects__add(struct objects *objects, const struct object *objec
 	struct object_key key = {
 		.kind = object->kind,
 		.path = pool__add_string(&objects->strings, object->path),
+		.device = object->device,
 		.inode = object->inode,
 		.generation = object->generation,
 		.address = object->address,
@@ -28,6 +29,12 @@ static uint32_t objects__add(struct objects *objects, const struct object *objec
 		entry->object.anchor =
 			object->anchor ? objects__keep(objects, object->anchor) : NULL;
 	}
+	if (key.device) {
+		struct path_devices *devices = hashmap__findnew(&objects->devices, &key.path);
+
+		devices->first = devices->first ?: key.device;
+		devices->are_several |= devices->first != key.device;
+	}
 	return entry - objects->entries.items;
 }
 
@@ -40,6 +47,8 @@ void objects__init(struct objects *objects)
 void objects__exit(struct objects *objects)
 {
 	hashmap__exit(&objects->entries);
+	hashmap__exit(&objects->devices);
+	processes__exit(&objects->processes);
 	pool__exit(&objects->strings);
 }
 
@@ -58,8 +67,10 @@ static uint32_t objects__of_jit(struct objects *objects, int32_t pid)
 	AUTO_FREE char *path = xasprintf("/tmp/perf-%d.map", pid);
 	AUTO_FREE char *name = xasprintf("[JIT] tid %d", pid);
 
-	return objects__add(objects,
-			    &(struct object){ .kind = OBJECT_JIT, .path = path, .name = name });
+	return objects__add(objects, &(struct object){ .kind = OBJECT_JIT,
+						       .path = path,
+						       .name = name,
+						       .process.pid = pid });
 }
 
 uint32_t objects__of_user_mmap(struct objects *objects, const struct side_band *event)
@@ -67,8 +78,11 @@ uint32_t objects__of_user_mmap(struct objects *objects, const struct side_band *
 	const struct mmap_event *mmap = &event->mmap;
 	struct object object = { .path = event->name, .name = basename(event->name) };
 	bool anonymous = is_anonymous(object.path) || mmap->huge;
+	/* A JIT compiler maps a memfd twice, to write and to run. A library in one has a build-id.
+	 */
+	bool is_memfd = starts_with(object.path, "/memfd:") && !mmap->build_id.size;
 
-	if (anonymous && mmap->executable)
+	if ((anonymous || is_memfd) && mmap->executable)
 		return objects__of_jit(objects, event->pid);
 	if (!strcmp(object.path, "[vdso]")) {
 		object.kind = OBJECT_VDSO;
@@ -77,6 +91,8 @@ uint32_t objects__of_user_mmap(struct objects *objects, const struct side_band *
 		object.kind = OBJECT_MEMORY;
 	} else {
 		object.kind = OBJECT_FILE;
+		object.process.pid = event->pid;
+		object.device = mmap->device;
 		object.inode = mmap->inode;
 		object.generation = mmap->generation;
 		object.build_id = mmap->build_id;
@@ -173,10 +189,20 @@ struct object objects__identified(const struct objects *objects, uint32_t index,
 	bool is_kernel = object.kind == OBJECT_KERNEL;
 	const struct recorded_file *file =
 		is_kernel ? build_ids__find_kernel(ids) : build_ids__find(ids, object.path);
+	const struct object_key *key = &objects->entries.items[index].key;
+	const struct path_devices *devices = hashmap__find(&objects->devices, &key->path);
+	const struct process *process =
+		hashmap__find(&objects->processes.by_pid, &object.process.pid);
 
+	object.process.started = process && process->started;
+	object.process.ended = process && process->ended;
+	object.shares_path = key->device && devices->are_several;
 	if (!file)
 		return object;
-	if (!objects->entries.items[index].key.build_id.size)
+	/* perf lists the path once for each of its files, but does not say which is which. */
+	if (file->is_repeated && !file->is_ambiguous)
+		object.shares_path = false;
+	if (!key->build_id.size && !(object.shares_path && file->is_ambiguous))
 		object.build_id = file->build_id;
 	if (is_kernel)
 		object.path = pool__string(&ids->paths, file->key);

@@ -4,21 +4,30 @@
 
 #include "lib/pool.h"
 #include "machine/object.h"
+#include "machine/processes.h"
 #include "session/header.h"
 #include "session/side-band.h"
 
 struct object_entry {
 	struct object_key {
 		uint32_t kind, path;
-		uint64_t inode, generation, address;
+		uint64_t device, inode, generation, address;
 		struct build_id build_id;
 	} key;
 	struct object object;
 };
 
+struct path_devices {
+	uint32_t key; /* The path. */
+	bool are_several;
+	uint64_t first;
+};
+
 /* Objects are known by their index. Index 0 is the unknown one. */
 struct objects {
 	HASHMAP(struct object_entry) entries;
+	HASHMAP(struct path_devices) devices;
+	struct processes processes;
 	struct pool strings;
 };
 

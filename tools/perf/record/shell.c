@@ -9,6 +9,7 @@
 #include "lib/lines.h"
 #include "record/recorder.h"
 #include "record/syntax.h"
+#include "record/take-maps.h"
 #include "session/coverage/times-trailer.h"
 
 enum { EXEC_FD = 9, LEFTOVER_SECONDS = 10 };
@@ -203,11 +204,17 @@ static int attempt__follow(struct attempt *attempt, struct error *err)
 static int attempt__record(struct attempt *attempt, struct error *err)
 {
 	const struct shell_job *job = attempt->job;
+	struct timespec start;
+
+	clock_gettime(CLOCK_REALTIME_COARSE, &start);
+
 	int failure = recorder__start(&attempt->recorder, attempt->keeper, job->perf_args,
 				      attempt->pid, job->recording, err);
 
 	failure = failure ?: attempt__follow(attempt, err);
 	failure = failure ?: recorder__finish(&attempt->recorder, attempt->keeper, err);
+	if (!failure && take_jit_maps(job->recording, &start))
+		return error__system(err, "cannot add the command's JIT maps to its recording");
 	if (!failure && times_trailer__append(&attempt->times, job->recording))
 		return error__system(err, "cannot add the command's times to its recording");
 	return failure;

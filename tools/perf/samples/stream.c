@@ -239,6 +239,17 @@ static void sample_stream__add_side_band(void *self, const struct side_band *eve
 	machine__apply(&((struct sample_stream *)self)->machine, event);
 }
 
+static bool sample_stream__is_jit_code(void *self, uint32_t jit, const struct mapping *memory)
+{
+	const struct sample_stream *stream = self;
+	const struct binary_finder *finder = &stream->finder;
+	struct object object =
+		objects__identified(&stream->machine.objects, jit, &stream->header->build_ids);
+	SCOPED(dso) dso = dso__new(finder->dsos, &object, finder->env, finder->opts);
+
+	return dso__lists_code_in(dso, memory->start, memory->end);
+}
+
 static int sample_stream__find_times(struct sample_stream *stream, struct error *err)
 {
 	const struct sample_filter *filter = stream->opts.filter;
@@ -274,6 +285,8 @@ int sample_stream__open(struct sample_stream *stream, const char *path, struct w
 		return -EIO;
 	stream->header = session__header(stream->session);
 	stream->finder = (struct binary_finder){ opts->dsos, &stream->header->env, opts->symbols };
+	stream->machine.is_jit_code = sample_stream__is_jit_code;
+	stream->machine.context = stream;
 	if (opts->with_callers)
 		stack_builder__init(&stream->stacks, &stream->machine, stream->header,
 				    &stream->finder);

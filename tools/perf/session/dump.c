@@ -23,7 +23,7 @@ static void dump_sample(const struct record *record, const struct evlist *evlist
 static void dump_side_band(const struct side_band *event, FILE *out)
 {
 	fprintf(out, " time %" PRIu64 " %d/%d ", event->time, event->pid, event->tid);
-	if (event->type == SIDE_BAND_FORK)
+	if (event->type == SIDE_BAND_FORK || event->type == SIDE_BAND_EXIT)
 		fprintf(out, "from %d/%d", event->fork.ppid, event->fork.ptid);
 	else if (event->type == SIDE_BAND_MMAP)
 		fprintf(out, "0x%" PRIx64 "+0x%" PRIx64 " @ 0x%" PRIx64 " ", event->mmap.start,

@@ -64,9 +64,12 @@ bool build_ids__add(struct build_ids *ids, const struct record *entry)
 
 	uint32_t key = pool__add(&ids->paths, path, strnlen(path, left));
 	struct recorded_file *file = hashmap__findnew(&ids->files, &key);
+	struct build_id earlier = file->build_id;
 
 	file->build_id =
 		build_id__from(id, entry->misc & MISC_HAS_SIZE ? id[BUILD_ID_SIZE] : BUILD_ID_SIZE);
+	file->is_repeated = earlier.size;
+	file->is_ambiguous |= earlier.size && !build_id__equal(&earlier, &file->build_id);
 	file->in_kernel = mode == PERF_RECORD_MISC_KERNEL;
 	return true;
 }

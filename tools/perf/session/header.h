@@ -12,6 +12,7 @@ struct recorded_file {
 	uint32_t key; /* Its path's id. */
 	struct build_id build_id;
 	bool in_kernel;
+	bool is_repeated, is_ambiguous; /* The path is listed again; and with another build-id. */
 };
 
 /* The build-ids that perf took of the files with samples, when the recording ended. */

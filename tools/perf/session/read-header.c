@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "session/read-header.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 
 #include "session/features.h"
@@ -212,6 +213,19 @@ static int perf_header__read_file(struct perf_header *header, struct window *win
 	return perf_header__read_features(header, window, &bits, err);
 }
 
+static void perf_env__describe_file(struct perf_env *env, const struct window *window)
+{
+	struct statx status;
+
+	env->written = window->stat.st_mtim;
+	env->owner = window->stat.st_uid;
+	if (!statx(window->fd, "", AT_EMPTY_PATH, STATX_BTIME, &status) &&
+	    status.stx_mask & STATX_BTIME)
+		env->created =
+			(struct timespec){ status.stx_btime.tv_sec, status.stx_btime.tv_nsec };
+	stored_maps__read(&env->jit_maps, window->fd, window->stat.st_size);
+}
+
 int perf_header__read(struct perf_header *header, struct window *window, struct error *err)
 {
 	int failure = window__fill(window, PIPE_HEADER_SIZE, err);
@@ -233,7 +247,7 @@ int perf_header__read(struct perf_header *header, struct window *window, struct 
 	size = min(size, bswap_64(size));
 	header->data_end = UINT64_MAX;
 	if (window__is_seekable(window))
-		header->env.written = window->stat.st_mtim;
+		perf_env__describe_file(&header->env, window);
 	if (size != PIPE_HEADER_SIZE)
 		return perf_header__read_file(header, window, size, err);
 	header->pipe = true;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "session/side-band.h"
 
+#include <sys/sysmacros.h>
+
 /* The recording's values, which need not be those of the machine that reads it. */
 enum { MMAP_PROT_EXEC = 0x4, MMAP_HUGETLB = 0x40000, MISC_MMAP_BUILD_ID = 1 << 14 };
 
@@ -32,7 +34,10 @@ static void decode_file_identity(struct mmap_event *mmap, struct cursor *c, bool
 			mmap->build_id = build_id__from(field + 4, field[0]);
 		return;
 	}
-	cursor__u64(c); /* The device. */
+
+	uint32_t device_major = cursor__u32(c), device_minor = cursor__u32(c);
+
+	mmap->device = makedev(device_major, device_minor);
 	mmap->inode = cursor__u64(c);
 	mmap->generation = cursor__u64(c);
 }
@@ -75,6 +80,11 @@ int side_band__decode(struct side_band *event, const struct record *record,
 	switch (record->type) {
 	case PERF_RECORD_COMM:
 		decode_comm(event, &c);
+		event->is_exec = record->misc & PERF_RECORD_MISC_COMM_EXEC;
+		break;
+	case PERF_RECORD_EXIT:
+		decode_fork(event, &c, record);
+		event->type = SIDE_BAND_EXIT;
 		break;
 	case PERF_RECORD_FORK:
 		decode_fork(event, &c, record);

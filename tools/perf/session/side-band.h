@@ -8,6 +8,7 @@
 enum side_band_type {
 	SIDE_BAND_COMM,
 	SIDE_BAND_FORK,
+	SIDE_BAND_EXIT,
 	SIDE_BAND_MMAP,
 	SIDE_BAND_KSYMBOL,
 };
@@ -19,13 +20,14 @@ struct side_band {
 	int32_t pid, tid;
 	const char *name; /* The comm, path or symbol. */
 	union {
+		bool is_exec; /* Of a comm. */
 		struct {
 			int32_t ppid, ptid;
 			bool inherits_maps;
 		} fork;
 		struct mmap_event {
 			uint64_t start, size, pgoff;
-			uint64_t inode, generation;
+			uint64_t device, inode, generation;
 			struct build_id build_id;
 			bool executable, huge;
 		} mmap;

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "symbol/find/jit-search.h"
 #include "symbol/find/search.h"
 #include "symbol/jit/jit-map.h"
 #include "symbol/kernel/kernel.h"
@@ -23,6 +24,7 @@ struct dso {
 	const struct binary *binary;
 	const struct symtab *symtab;
 	struct kallsyms_copy *kallsyms;
+	struct jit_map stored_map; /* If the recording itself holds the map. */
 	uint64_t bias;
 	const struct symtab *extents; /* Read when the first address has no symbol. */
 	size_t nr_misses;
@@ -105,25 +107,40 @@ static void dso__load_kernel(struct dso *dso)
 	dso->bias = symbols.bias;
 }
 
+static const char *jit_map_remedy(int fault)
+{
+	if (fault == -ESTALE)
+		return "copy each map with cp -p as soon as its run ends and name its folder with --symfs DIR,flat, or add --trust-binaries if it is the right one";
+	return "have the runtime write that map (node --perf-basic-prof, java -XX:+DumpPerfMapAtExit), or name its folder with --symbol-path";
+}
+
+static int dso__load_stored_map(struct dso *dso, struct cursor text, struct error *err)
+{
+	CLEANUP(lines__exit)
+	struct lines lines = { .file = allocated(fmemopen((void *)text.data, text.size, "r")),
+			       .path = dso->object->path };
+
+	return jit_map__load(&dso->stored_map, &lines, err);
+}
+
 static void dso__load_jit_map(struct dso *dso)
 {
-	const char *recorded = dso->object->path, *symfs = dso->opts->symfs;
-	const struct strlist *listed =
-		symbol_path__by_name(dso->opts->symbol_path, basename(recorded));
-	AUTO_FREE char *path = xasprintf("%s%s", symfs ?: "", recorded);
-	const struct jit_map *map;
+	struct cursor stored = stored_maps__find(&dso->env->jit_maps, dso->object->process.pid);
+	const struct jit_map *map = &dso->stored_map;
+	AUTO_FREE char *path = NULL;
 	struct error err;
-	int ret = dsos__jit_map(dso->dsos, listed->len ? listed->items[0] : path, &map, &err);
+	int ret;
 
-	/* perf does not apply --symfs to these, so they may be in either place. */
-	if (ret == -ENOENT && symfs)
-		dsos__jit_map(dso->dsos, recorded, &map, &err);
-	if (map)
-		dso->symtab = &map->symtab;
+	if (stored.size) {
+		ret = dso__load_stored_map(dso, stored, &err);
+	} else {
+		ret = search_jit_map(&path, dso->object, dso->env, dso->opts, &err);
+		ret = ret ?: dsos__jit_map(dso->dsos, path, &map, &err);
+	}
+	if (ret)
+		dso->problem = xasprintf("%s; %s", err.message, jit_map_remedy(ret));
 	else
-		dso->problem = xasprintf(
-			"%s; have the runtime write that map (node --perf-basic-prof, java -XX:+DumpPerfMapAtExit), or name its folder with --symbol-path",
-			err.message);
+		dso->symtab = &map->symtab;
 }
 
 struct dso *dso__new(struct dsos *dsos, const struct object *object, const struct perf_env *env,
@@ -157,6 +174,7 @@ void dso__delete(struct dso *dso)
 	if (!dso)
 		return;
 	kallsyms_copy__delete(dso->kallsyms);
+	jit_map__exit(&dso->stored_map);
 	free(dso->problem);
 	free(dso);
 }
@@ -220,6 +238,17 @@ bool dso__find_symbol(struct dso *dso, uint64_t offset, struct symbol *symbol)
 		.size = entry->size,
 	};
 	return true;
+}
+
+bool dso__lists_code_in(const struct dso *dso, uint64_t start, uint64_t end)
+{
+	if (!dso->symtab)
+		return false;
+
+	size_t count = vector__count_up_to(&dso->symtab->entries, start, end - 1);
+
+	return (count && dso->symtab->entries.items[count - 1].start >= start) ||
+	       symtab__find(dso->symtab, start);
 }
 
 const char *dso__problem(const struct dso *dso)

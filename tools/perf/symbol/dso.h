@@ -32,6 +32,8 @@ DEFINE_SCOPED(dso)
 
 /* False if nothing covers @offset. The name is "" where only the function's extent is known. */
 bool dso__find_symbol(struct dso *dso, uint64_t offset, struct symbol *symbol);
+/* For JIT code: whether its map has an entry for any address from @start up to @end. */
+bool dso__lists_code_in(const struct dso *dso, uint64_t start, uint64_t end);
 /* After the lookups: why names are missing, as "CAUSE; REMEDY". NULL if none is worth a warning. */
 const char *dso__problem(const struct dso *dso);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "symbol/elf/binary.h"
 
+#include "symbol/elf/go-table.h"
 #include "symbol/elf/plt.h"
 
 /* These mark where code of one kind begins ($a, $t, $x) or data does ($d), and name nothing. */
@@ -131,6 +132,8 @@ void binary__load(struct binary *binary)
 	if (!binary__add_table(binary, named, SHT_SYMTAB))
 		binary->fault = xasprintf("the symbol table of %s is corrupt", named->path);
 	binary__add_table(binary, binary->image, SHT_DYNSYM);
+	if (!elf_image__section_of_type(named, SHT_SYMTAB))
+		go_table__load(&binary->functions, binary->image);
 	symtab__finish(&binary->functions);
 	plt__load(&binary->plt, &binary->plt_names, binary->image, &binary->functions);
 

@@ -76,6 +76,24 @@ static void elf_image__lay_out_module(struct elf_image *image)
 	}
 }
 
+/* Older versions of perf inject --jit write a program header that is too short, or none. */
+static void elf_image__load_text_by_section(struct elf_image *image)
+{
+	const struct elf_section *section = elf_image__section(image, ".text");
+	const GElf_Shdr *text = section ? &section->header : NULL;
+
+	if (!text || text->sh_type != SHT_PROGBITS || !text->sh_size ||
+	    elf_image__segment_at(image, text->sh_addr + text->sh_size - 1))
+		return;
+	vector__insert(&image->segments, 0,
+		       { .p_type = PT_LOAD,
+			 .p_flags = PF_R | PF_X,
+			 .p_offset = text->sh_offset,
+			 .p_vaddr = text->sh_addr,
+			 .p_filesz = text->sh_size,
+			 .p_memsz = text->sh_size });
+}
+
 /* Fills in all that follows from @image->elf. Returns NULL, or why the file is of no use. */
 static const char *elf_image__read_headers(struct elf_image *image)
 {
@@ -101,6 +119,8 @@ static const char *elf_image__read_headers(struct elf_image *image)
 		image->build_id = build_id__from(build_id, size);
 	if (image->is_module)
 		elf_image__lay_out_module(image);
+	else
+		elf_image__load_text_by_section(image);
 	return NULL;
 }
 

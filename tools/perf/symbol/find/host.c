@@ -5,8 +5,10 @@
 #include <stdio.h>
 #include <sys/auxv.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include "lib/cursor.h"
+#include "lib/lines.h"
 
 static const uint8_t *note_field(struct cursor *notes, uint32_t size)
 {
@@ -72,6 +74,51 @@ bool host__was_up_at(const struct timespec *time)
 	clock_gettime(CLOCK_REALTIME, &now);
 	clock_gettime(CLOCK_BOOTTIME, &uptime);
 	return time->tv_sec > now.tv_sec - uptime.tv_sec;
+}
+
+/* In nanoseconds since 1970, or UINT64_MAX if there is no such process. */
+static uint64_t process_start_date(int32_t pid)
+{
+	enum { FIELDS_FROM_NAME_TO_START = 20 };
+	AUTO_FREE char *path = xasprintf("/proc/%d/stat", pid);
+	CLEANUP(lines__exit) struct lines lines = { 0 };
+	struct timespec now, uptime;
+	struct error ignored;
+	const char *line = lines__open(&lines, path, &ignored) ? NULL : lines__next(&lines);
+	const char *field = line ? strrchr(line, ')') : NULL;
+
+	for (int i = 0; field && i < FIELDS_FROM_NAME_TO_START; i++)
+		field = strchr(field + 1, ' ');
+	if (!field)
+		return UINT64_MAX;
+	clock_gettime(CLOCK_REALTIME, &now);
+	clock_gettime(CLOCK_BOOTTIME, &uptime);
+	return nanoseconds(&now) - nanoseconds(&uptime) +
+	       strtoull(field, NULL, 10) * (1000000000 / sysconf(_SC_CLK_TCK));
+}
+
+bool host__still_runs(struct live_process *live, const struct object *object,
+		      const struct perf_env *env)
+{
+	int32_t pid = object->process.pid;
+	AUTO_FREE char *path = xasprintf("/proc/%d/status", pid);
+	CLEANUP(lines__exit) struct lines lines = { 0 };
+	uint64_t latest_start = nanoseconds(&env->written) ?: UINT64_MAX;
+	struct error ignored;
+
+	if (object->process.ended || !host__made(env) || process_start_date(pid) >= latest_start ||
+	    lines__open(&lines, path, &ignored))
+		return false;
+	*live = (struct live_process){ .inner_pid = pid };
+	for (const char *line; (line = lines__next(&lines));) {
+		const char *last_field = strrchr(line, '\t');
+
+		if (last_field && starts_with(line, "NSpid:"))
+			live->inner_pid = (int32_t)strtol(last_field, NULL, 10);
+		else if (last_field && starts_with(line, "Uid:"))
+			live->owner = strtoul(last_field, NULL, 10);
+	}
+	return true;
 }
 
 struct elf_image *host__vdso(void)

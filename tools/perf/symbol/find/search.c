@@ -29,6 +29,13 @@ static char *path_by_build_id(const char *root, const char *folder, const struct
 	return xasprintf("%s%s/.build-id/%.2s/%s%s", root, folder, text, text + 2, suffix);
 }
 
+char *symfs__path(const struct symbol_opts *opts, const char *recorded)
+{
+	if (opts->symfs_is_flat)
+		return xasprintf("%s/%s", opts->symfs, basename(recorded));
+	return xasprintf("%s%s", opts->symfs ?: "", recorded);
+}
+
 char *build_id_cache__path(const struct symbol_opts *opts, const struct build_id *id,
 			   const char *file)
 {
@@ -233,6 +240,8 @@ static void file_search__by_debug_link(struct file_search *search)
 
 	if (!name)
 		return;
+	if (search->opts->symfs_is_flat)
+		vector__push(&paths, symfs__path(search->opts, name));
 	strlist__printf(&paths, "%s%.*s%s", root, folder_len, recorded, name);
 	strlist__printf(&paths, "%s%.*s.debug/%s", root, folder_len, recorded, name);
 	strlist__printf(&paths, "%s" DEBUG_ROOT "%.*s%s", root, folder_len, recorded, name);
@@ -288,7 +297,45 @@ static char *file_search__recorded_path(const struct file_search *search)
 {
 	if (search->object->kind == OBJECT_KERNEL && search->opts->vmlinux)
 		return xstrdup(search->opts->vmlinux);
-	return xasprintf("%s%s", search->opts->symfs ?: "", search->object->path);
+	return symfs__path(search->opts, search->object->path);
+}
+
+/* Takes the file at @path only if it is the very one that was mapped, whatever its build-id. */
+static void file_search__try_by_device(struct file_search *search, const char *path)
+{
+	const struct object *object = search->object;
+	uint64_t written = nanoseconds(&search->env->written);
+	SCOPED(elf_image) image = NULL;
+	struct error ignored;
+
+	if (!search->found->image && !elf_image__open(&image, path, &ignored) &&
+	    image->id.device == object->device && image->id.inode == object->inode &&
+	    (!written || image->id.modified <= written))
+		file_search__adopt(search, steal(image));
+}
+
+/* For a path that led to several files, of which the header's build-id describes only one. */
+static int file_search__among_devices(struct file_search *search, const char *recorded,
+				      struct error *err)
+{
+	const struct object *object = search->object;
+	AUTO_FREE char *inner = xasprintf("/proc/%d/root%s", object->process.pid, object->path);
+	SCOPED(elf_image) other = NULL;
+	struct live_process live;
+
+	file_search__try_by_device(search, recorded);
+	if (host__still_runs(&live, object, search->env))
+		file_search__try_by_device(search, inner);
+	if (search->found->image)
+		return 0;
+	/* The build-id may be this file's, unless it is that of the other one that is here. */
+	if (search->wanted.size && (elf_image__open(&other, recorded, err) ||
+				    !build_id__equal(&other->build_id, &search->wanted)))
+		return 0;
+	return error__set(
+		err, -ETXTBSY,
+		"%s was mapped from several devices, as in containers, and the recording does not say which build this one was",
+		object->path);
 }
 
 int search_binary(struct binary *binary, enum search_goal goal, const struct object *object,
@@ -298,10 +345,14 @@ int search_binary(struct binary *binary, enum search_goal goal, const struct obj
 	AUTO_FREE char *recorded = file_search__recorded_path(&search);
 	int ret = opts->trust_binaries ? 0 : trust__recorded_build_id(object, env, err);
 
+	if (object->shares_path && !opts->trust_binaries)
+		ret = file_search__among_devices(&search, recorded, err);
 	if (ret)
 		return ret;
-	ret = object->kind == OBJECT_VDSO ? file_search__try_own_vdso(&search, err) :
-					    file_search__try_file(&search, recorded, err);
+	if (object->kind == OBJECT_VDSO)
+		ret = file_search__try_own_vdso(&search, err);
+	else if (!binary->image)
+		ret = file_search__try_file(&search, recorded, err);
 	if (ret && !search.wanted.size)
 		file_search__try(&search, file_search__namesake(&search, recorded));
 	file_search__by_build_id(&search);

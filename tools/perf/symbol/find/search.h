@@ -11,6 +11,8 @@ enum search_goal { WANT_CODE, WANT_SYMBOLS, WANT_DWARF };
 
 bool search_goal__is_met(enum search_goal goal, const struct elf_image *image);
 
+/* Where the file with this @recorded path is under --symfs, for the caller to free. */
+char *symfs__path(const struct symbol_opts *opts, const char *recorded);
 /* The path of @file in the build-id cache's entry for @id, for the caller to free. */
 char *build_id_cache__path(const struct symbol_opts *opts, const struct build_id *id,
 			   const char *file);

@@ -6,6 +6,7 @@
 /* Where to look for one input's symbols. */
 struct symbol_opts {
 	const char *symfs; /* A root to look under, in place of /. */
+	bool symfs_is_flat; /* Its files are all in the one folder. */
 	const char *kallsyms; /* A file to use in place of the running kernel's list. */
 	const char *vmlinux; /* The kernel as an ELF file. */
 	struct symbol_path *symbol_path; /* More places to look in, or NULL. */
