@@ -8,6 +8,7 @@
 #include "cli/output-file.h"
 #include "formats/pprof/write.h"
 #include "match/builds.h"
+#include "match/fingerprinter.h"
 #include "profile/merge.h"
 #include "profile/scale.h"
 #include "session/limits.h"
@@ -106,6 +107,19 @@ static unsigned int conversion__needs(const struct conversion *conversion)
 	return needs | (conversion->analysis.input.paths.len == 1 ? NEED_THREAD | NEED_CPU : 0);
 }
 
+/* Adds @count inputs, from number @first on, to the empty @profiles. */
+static int conversion__load(const struct conversion *conversion, size_t first, size_t count,
+			    struct profiles *profiles, struct error *err)
+{
+	int ret = analysis__load(&conversion->analysis, first, count, conversion__needs(conversion),
+				 profiles, err);
+
+	if (!ret && conversion->format != FORMAT_FOLDED)
+		vector__for_each(profiles, profile)
+			profile__add_fingerprints(*profile);
+	return ret;
+}
+
 static int conversion__sum(const struct conversion *conversion, struct profile *sum,
 			   struct error *err)
 {
@@ -119,8 +133,7 @@ static int conversion__sum(const struct conversion *conversion, struct profile *
 	for (size_t first = 0; !ret && first < count; first += step) {
 		CLEANUP(profiles__exit) struct profiles batch = { 0 };
 
-		ret = analysis__load(analysis, first, min(step, count - first),
-				     conversion__needs(conversion), &batch, err);
+		ret = conversion__load(conversion, first, min(step, count - first), &batch, err);
 		for (size_t i = 0; !ret && i < batch.len; i++) {
 			analysis__warn(analysis, &batch.items[i]->warnings);
 			profile__add_shapes(batch.items[i]);
@@ -170,7 +183,7 @@ static int conversion__run(const struct conversion *conversion, struct error *er
 	int ret;
 
 	if (analysis->input.paths.len == 1)
-		ret = analysis__load(analysis, 0, 1, conversion__needs(conversion), &one, err);
+		ret = conversion__load(conversion, 0, 1, &one, err);
 	else
 		ret = conversion__sum(conversion,
 				      *vector__push(&one, profile__new(conversion->output)), err);

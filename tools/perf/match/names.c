@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "match/names.h"
 
+#include "match/fingerprinter.h"
+
 uint32_t names__add(struct names *names, struct name_key key)
 {
 	struct name *name = hashmap__findnew(&names->all, &key);
@@ -14,6 +16,7 @@ struct names *names__new(const struct names_opts *opts)
 	struct names *names = xcalloc(1, sizeof(*names));
 
 	names->opts = opts;
+	names->fingerprinter = fingerprinter__new();
 	return names;
 }
 
@@ -69,6 +72,8 @@ void names__delete(struct names *names)
 	}
 	vector__exit(&names->profiles);
 	vector__exit(&names->aliases);
+	vector__exit(&names->functions);
+	fingerprinter__delete(names->fingerprinter);
 	hashmap__exit(&names->inlined);
 	hashmap__exit(&names->all);
 	pool__exit(&names->strings);

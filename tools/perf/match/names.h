@@ -73,7 +73,7 @@ struct profile_names {
 	unsigned int side;
 	uint32_t *dsos, *frames, *threads;
 	uint32_t *functions; /* Inlined ones too, which share the id of their out-of-line self. */
-	const char **symbols; /* By function, where lambdas.h finds one for an inlined function. */
+	const char **symbols; /* By function, where lambdas.h or linker-aliases.h gives another. */
 	uint32_t *srclines, *srcfiles; /* By frame. */
 	uint32_t *comms, *cpus; /* By labels. */
 	uint32_t *fields; /* By labels, then by field. */
@@ -118,6 +118,11 @@ struct inlined_use {
 	} key;
 };
 
+/* A function of one input, under its name's id. */
+struct named_function {
+	uint32_t name, input, function;
+};
+
 struct names {
 	const struct names_opts *opts;
 	struct pool strings;
@@ -126,6 +131,8 @@ struct names {
 	unsigned int missing_fields; /* The NEED_* and LACKS_* bits that any profile lacks. */
 	VECTOR(struct name_alias) aliases; /* Two may be equal. */
 	HASHMAP(struct inlined_use) inlined;
+	struct fingerprinter *fingerprinter;
+	VECTOR(struct named_function) functions; /* By name. names__code_change() lists them. */
 	struct arena arena; /* It also holds the rescaled copies of profiles. */
 	size_t nr_sharers; /* Owners beyond the first. The last to delete it frees it. */
 };

@@ -88,6 +88,8 @@ void naming__pair_files(struct naming *naming);
 bool is_script(const char *file);
 void naming__pair_dsos(struct naming *naming);
 void naming__pair_functions(struct naming *naming);
+/* Revises ids->functions in the dsos that are @rebuilt, which goes by their name ids. */
+void naming__pair_by_code(struct naming *naming, const bool *rebuilt);
 void naming__pair_levels(struct naming *naming);
 void naming__pair_comms(struct naming *naming);
 void naming__pair_threads(struct naming *naming);

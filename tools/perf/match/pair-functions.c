@@ -25,16 +25,10 @@ struct family {
 	bool mixed; /* Its members may be more than one function. */
 };
 
-/* What a dso's inputs say about its build. */
-struct build {
-	const struct build_id *id;
-	bool varies;
-};
-
 struct function_index {
 	struct naming *naming;
 	struct overloads *overloads; /* By short name. */
-	struct build *builds; /* By a dso's name id. */
+	bool *rebuilt; /* By a dso's name id: whether its inputs may have different builds. */
 	HASHMAP(struct family) families;
 	VECTOR(struct namesake) members;
 };
@@ -42,7 +36,7 @@ struct function_index {
 static void function_index__exit(struct function_index *functions)
 {
 	free(functions->overloads);
-	free(functions->builds);
+	free(functions->rebuilt);
 	hashmap__exit(&functions->families);
 	vector__exit(&functions->members);
 }
@@ -104,6 +98,8 @@ static uint32_t function_index__text(const struct function_index *functions,
 static void function_index__compare_builds(struct function_index *functions)
 {
 	const struct names *names = functions->naming->names;
+	AUTO_FREE const struct build_id **first_ids =
+		xcalloc(names->all.len, sizeof(struct build_id *));
 
 	vector__for_each(&names->profiles, ids) {
 		const struct profile *profile = ids->profile;
@@ -114,13 +110,14 @@ static void function_index__compare_builds(struct function_index *functions)
 			sampled[frame->key.dso] = true;
 		for (size_t i = 0; i < profile->dsos.len; i++) {
 			const struct build_id *id = &profile->dsos.items[i].build_id;
-			struct build *build = &functions->builds[ids->dsos[i]];
+			uint32_t dso = ids->dsos[i];
 
 			if (!sampled[i])
 				continue;
-			build->id = build->id ?: id;
-			build->varies |= names->profiles.len > 1 &&
-					 (!id->size || !build_id__equal(id, build->id));
+			first_ids[dso] = first_ids[dso] ?: id;
+			functions->rebuilt[dso] |=
+				names->profiles.len > 1 &&
+				(!id->size || !build_id__equal(id, first_ids[dso]));
 		}
 	}
 }
@@ -278,7 +275,7 @@ static void function_index__name_extent(struct function_index *functions, struct
 	uint32_t dso = ids->dsos[function->dso];
 	struct name_key key = naming__nameless(naming, naming__text(naming, UNKNOWN_NAME), dso);
 
-	if (!functions->builds[dso].varies && function->start != INLINED_START)
+	if (!functions->rebuilt[dso] && function->start != INLINED_START)
 		key = naming__address(naming, dso, function->start);
 	key.number = usual_level(&ids->profile->dsos.items[function->dso]);
 	ids->functions[index] = names__add(naming->names, key);
@@ -321,7 +318,7 @@ void naming__pair_functions(struct naming *naming)
 	struct function_index functions = {
 		.naming = naming,
 		.overloads = xcalloc(pool__count(&names->strings), sizeof(*functions.overloads)),
-		.builds = xcalloc(names->all.len, sizeof(*functions.builds)),
+		.rebuilt = xcalloc(names->all.len, sizeof(*functions.rebuilt)),
 	};
 
 	if (naming__is_smart(naming))
@@ -340,6 +337,8 @@ void naming__pair_functions(struct naming *naming)
 	function_index__place_namesakes(&functions);
 	vector__for_each(&functions.members, member)
 		function_index__name_member(&functions, member);
+	if (naming__is_smart(naming) && vector__last(&names->profiles)->side)
+		naming__pair_by_code(naming, functions.rebuilt);
 	vector__for_each(&names->profiles, ids)
 		naming__name_frames(naming, ids);
 }

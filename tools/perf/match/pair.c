@@ -3,6 +3,7 @@
 
 #include "match/inlined.h"
 #include "match/lambdas.h"
+#include "match/linker-aliases.h"
 #include "match/naming.h"
 #include "match/source-lines.h"
 
@@ -78,6 +79,8 @@ void names__pair(struct names *names, unsigned int needs, struct strlist *warnin
 		vector__push(&naming.inputs, { 0 });
 	if (names->opts->inlines)
 		names__adopt_symbols(names);
+	if (naming__is_smart(&naming) && vector__last(&names->profiles)->side)
+		names__choose_aliases(names);
 	naming__spell_functions(&naming);
 	naming__pair_dsos(&naming);
 	if (needs & NEED_SYMBOL) {

@@ -28,6 +28,12 @@ uint32_t builder__function(struct builder *builder, const struct function *funct
 		own->shape = function->shape;
 		own->alias = function->alias;
 	}
+	if (!own->code.hash) {
+		own->other_names = function->other_names;
+		own->size = function->size;
+		own->code = function->code;
+		own->kin = function->kin;
+	}
 	own->has_namesake |= function->has_namesake;
 	return own - builder->profile->functions.items;
 }

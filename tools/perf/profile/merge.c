@@ -256,6 +256,7 @@ static void merger__add_functions(struct merger *merger, struct transfer *transf
 		function.key.unit = transfer__string(transfer, key.unit);
 		function.file = transfer__string(transfer, own->file);
 		function.alias = transfer__string(transfer, own->alias);
+		function.other_names = transfer__string(transfer, own->other_names);
 		key = has_twin ? function.key : function_key__without_start(function.key);
 		merged = hashmap__findnew(&merger->functions, &key);
 		if (merged->number)

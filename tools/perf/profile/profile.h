@@ -74,6 +74,23 @@ struct profile_dso {
 	struct build_id build_id;
 };
 
+/* What a function is made of. All zeros if that is not known. */
+struct function_code {
+	uint64_t hash; /* Of its instructions, without addresses. */
+	uint64_t callees; /* A hash of the names of what it calls. */
+	uint32_t nr_instructions;
+	bool calls_unnamed;
+};
+
+/*
+ * How a function stands among all the others of its binary, sampled or not. A twin has the same
+ * code, and a sibling has the same name but for a counter.
+ */
+struct function_kin {
+	uint32_t nr_siblings, rank; /* With itself, and from 1. Both 0 if it has no counter. */
+	bool has_twin, has_twin_sibling;
+};
+
 struct function {
 	struct function_key {
 		uint64_t start; /* An offset in its dso, or INLINED_START. */
@@ -85,6 +102,10 @@ struct function {
 	uint64_t shape; /* See struct function_text. Only where the profile is stored. */
 	uint32_t file, first_line; /* Where it is defined. With NEED_LINE or NEED_INLINE. */
 	uint32_t alias; /* The name that its inlined copies have, if that is not mangled. */
+	uint32_t other_names; /* Those that its binary has for the same address, one a line. */
+	uint32_t size; /* In bytes; 0 unless it comes from an ELF file. */
+	struct function_code code; /* These two only in a profile that is or will be stored. */
+	struct function_kin kin;
 	bool has_namesake; /* It is static, and its dso has another of its name, sampled or not. */
 };
 

@@ -2,12 +2,19 @@
 #include "symbol/rules.h"
 
 static const char *const reason_words[NR_REASONS] = {
-	[BY_RENAME] = "--rename",      [BY_CLONE] = "clone suffix",
-	[BY_HASH] = "hash or counter", [BY_TIER] = "JIT tier or position",
-	[BY_VERSION] = "version",      [BY_SYMBOLS] = "shared symbols",
-	[BY_PROCESS] = "JIT process",  [BY_ORDER] = "order of appearance",
-	[BY_NAME] = "unique name",     [BY_LOCATION] = "line, offset or folder",
-	[BY_THREAD] = "thread id",     [BY_PROCESSOR] = "processor variant",
+	[BY_RENAME] = "--rename",
+	[BY_CLONE] = "clone suffix",
+	[BY_HASH] = "hash or counter",
+	[BY_TIER] = "JIT tier or position",
+	[BY_VERSION] = "version",
+	[BY_SYMBOLS] = "shared symbols",
+	[BY_PROCESS] = "JIT process",
+	[BY_ORDER] = "order of appearance",
+	[BY_NAME] = "unique name",
+	[BY_CODE] = "same code",
+	[BY_LOCATION] = "line, offset or folder",
+	[BY_THREAD] = "thread id",
+	[BY_PROCESSOR] = "processor variant",
 };
 
 const char *reason__words(enum reason reason)

@@ -22,6 +22,7 @@ enum reason {
 	BY_LOCATION,
 	BY_THREAD,
 	BY_PROCESSOR,
+	BY_CODE,
 	NR_REASONS
 };
 

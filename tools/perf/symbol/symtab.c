@@ -73,9 +73,17 @@ static void symtab__drop_aliases(struct symtab *symtab)
 	struct symtab_entry *kept = symtab->entries.items;
 
 	vector__for_each(&symtab->entries, entry) {
-		if (entry->start != kept->start || entry->rank != kept->rank)
+		if (entry->start != kept->start || entry->rank != kept->rank) {
 			*++kept = *entry;
-		else if (is_better_alias(entry, kept))
+			continue;
+		}
+
+		bool wins = is_better_alias(entry, kept);
+		const struct symtab_entry *loser = wins ? kept : entry;
+
+		if (!loser->is_label && strcmp(entry->name, kept->name) != 0)
+			vector__push(&symtab->aliases, *loser);
+		if (wins)
 			*kept = *entry;
 	}
 	symtab->entries.len = kept + 1 - symtab->entries.items;
@@ -187,5 +195,6 @@ const struct symtab_entry *symtab__find(const struct symtab *symtab, uint64_t ad
 void symtab__exit(struct symtab *symtab)
 {
 	vector__exit(&symtab->entries);
+	vector__exit(&symtab->aliases);
 	vector__exit(&symtab->ranges);
 }

@@ -24,6 +24,7 @@ struct symtab_range {
 /* All zeros is an empty table. */
 struct symtab {
 	VECTOR(struct symtab_entry) entries;
+	VECTOR(struct symtab_entry) aliases; /* The names that lost to an entry's, by address. */
 	VECTOR(struct symtab_range)
 		ranges; /* The winning symbol of each range. Empty unless symbols overlap. */
 };
@@ -35,7 +36,7 @@ static inline void symtab__add(struct symtab *symtab, struct symtab_entry entry,
 		vector__push(&symtab->entries, entry);
 }
 
-/* Of several names for one address and rank, keeps the one that perf would choose. */
+/* Of several names for one address and rank, the entry has the one that perf would choose. */
 void symtab__finish(struct symtab *symtab);
 /* NULL if no symbol covers @address. */
 const struct symtab_entry *symtab__find(const struct symtab *symtab, uint64_t address);

@@ -113,6 +113,19 @@ bool result__is_inlined(const struct result *result, const struct row *row, size
 	return hashmap__find(&result->names->inlined, &key);
 }
 
+enum code_change result__code_change(const struct result *result, const struct row *row,
+				     size_t side)
+{
+	size_t symbol = sort_order__column(&result->sort, NAME_SYMBOL);
+	size_t dso = sort_order__column(&result->sort, NAME_DSO);
+
+	if (!row->key || symbol == result->sort.len || !row->sides[0].entry ||
+	    !row->sides[side].entry)
+		return CODE_UNKNOWN;
+	return names__code_change(result->names, row->key->names[symbol],
+				  dso < result->sort.len ? row->key->names[dso] : ANY_DSO, side);
+}
+
 static double result__value(const struct result *result, const struct table *table,
 			    const struct row *row, size_t side)
 {

@@ -4,6 +4,7 @@
 
 #include "formats/load.h"
 #include "hist/hists.h"
+#include "match/code-change.h"
 #include "table/opts.h"
 
 struct row_side {
@@ -123,6 +124,13 @@ double row__displacement(const struct row *row, size_t side);
 
 /* Under --inline: whether @side has samples of the row's function inside another function. */
 bool result__is_inlined(const struct result *result, const struct row *row, size_t side);
+
+/*
+ * Whether the row's function has the baseline's machine code on @side, and calls the same names.
+ * This may read binaries, so ask only about rows that are shown, and from one thread at a time.
+ */
+enum code_change result__code_change(const struct result *result, const struct row *row,
+				     size_t side);
 
 /* Whether some samples may count in no row. */
 bool result__is_filtered(const struct result *result);

@@ -43,17 +43,25 @@ struct seen_symbol {
 	uint32_t number; /* Its function's index plus one. */
 };
 
-static uint32_t profile__add_function(struct profile *profile, uint32_t dso,
-				      const struct symbol *symbol)
+static uint32_t profile__add_function(struct profile *profile, const struct dso *dso,
+				      uint32_t number, const struct symbol *symbol)
 {
 	struct function_key key = {
 		.start = symbol->start,
-		.dso = dso,
+		.dso = number,
 		.name = pool__add_string(&profile->strings, symbol->name),
 		.unit = pool__add_string(&profile->strings, symbol->unit ?: ""),
 	};
+	struct function *function = hashmap__findnew(&profile->functions, &key);
+	uint64_t address;
 
-	return hashmap__id(&profile->functions, &key);
+	if (dso__address(dso, symbol->start, &address)) {
+		AUTO_FREE char *others = binary__other_names(dso__binary(dso), address);
+
+		function->size = symbol->size;
+		function->other_names = others ? pool__add_string(&profile->strings, others) : 0;
+	}
+	return function - profile->functions.items;
 }
 
 static void profile__name_frames(struct profile *profile, struct dso *dso,
@@ -74,7 +82,8 @@ static void profile__name_frames(struct profile *profile, struct dso *dso,
 			&known, &((struct seen_key){ symbol.start, (uintptr_t)symbol.name }));
 
 		if (!seen->number)
-			seen->number = profile__add_function(profile, frame->key.dso, &symbol) + 1;
+			seen->number =
+				profile__add_function(profile, dso, frame->key.dso, &symbol) + 1;
 		frame->function = seen->number - 1;
 	}
 	hashmap__exit(&known);

@@ -97,6 +97,15 @@ static const Pprof__Function *pprof_reader__find_function(struct pprof_reader *r
 	return &none;
 }
 
+static void function__set_code(struct function *function, const Pprof__Code *code)
+{
+	function->size = code->size;
+	function->code = (struct function_code){ code->hash, code->callees, code->nr_instructions,
+						 code->calls_unnamed };
+	function->kin = (struct function_kin){ code->nr_siblings, code->rank, code->has_twin,
+					       code->has_twin_sibling };
+}
+
 static struct source_location pprof_reader__source_location(struct pprof_reader *reader,
 							    const Pprof__Line *line, uint32_t dso,
 							    bool inlined)
@@ -116,6 +125,9 @@ static struct source_location pprof_reader__source_location(struct pprof_reader 
 		function.file = pprof_reader__string(reader, own->home_file);
 		function.alias = pprof_reader__string(reader, own->alias);
 		function.has_namesake = own->has_namesake;
+		function.other_names = pprof_reader__string(reader, own->other_names);
+		if (own->code)
+			function__set_code(&function, own->code);
 		file = own->file_is_guessed ? 0 : file;
 	} else {
 		function.key.start = inlined ? INLINED_START : 0;

@@ -311,11 +311,28 @@ static int64_t pprof_writer__readable_name(struct pprof_writer *writer,
 			  pprof_writer__text(writer, key->name);
 }
 
+static Pprof__Code describe_code(const struct function *function)
+{
+	Pprof__Code code = PPROF__CODE__INIT;
+
+	code.hash = function->code.hash;
+	code.callees = function->code.callees;
+	code.size = function->size;
+	code.nr_instructions = function->code.nr_instructions;
+	code.calls_unnamed = function->code.calls_unnamed;
+	code.nr_siblings = function->kin.nr_siblings;
+	code.rank = function->kin.rank;
+	code.has_twin = function->kin.has_twin;
+	code.has_twin_sibling = function->kin.has_twin_sibling;
+	return code;
+}
+
 static uint64_t pprof_writer__function(struct pprof_writer *writer,
 				       const struct source_location *source)
 {
 	const struct function *own = &writer->profile->functions.items[source->function];
 	Pprof__Function function = PPROF__FUNCTION__INIT;
+	Pprof__Code code = describe_code(own);
 	size_t known = writer->functions.len;
 
 	function.id = hashmap__id(&writer->functions,
@@ -333,6 +350,8 @@ static uint64_t pprof_writer__function(struct pprof_writer *writer,
 	function.home_file = pprof_writer__text(writer, own->file);
 	function.alias = pprof_writer__text(writer, own->alias);
 	function.has_namesake = own->has_namesake;
+	function.other_names = pprof_writer__text(writer, own->other_names);
+	function.code = code.hash ? &code : NULL;
 	function.file_is_guessed = !source->file;
 	pprof_writer__append(writer, functions, &function);
 	return function.id;

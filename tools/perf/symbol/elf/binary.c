@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "symbol/elf/binary.h"
 
+#include "lib/strlist.h"
 #include "symbol/elf/go-table.h"
 #include "symbol/elf/plt.h"
 
@@ -145,6 +146,17 @@ void binary__load(struct binary *binary)
 const struct symtab_entry *binary__find(const struct binary *binary, uint64_t address)
 {
 	return symtab__find(&binary->plt, address) ?: symtab__find(&binary->functions, address);
+}
+
+char *binary__other_names(const struct binary *binary, uint64_t address)
+{
+	const struct symtab_entry *aliases = binary->functions.aliases.items;
+	CLEANUP(strlist__exit) struct strlist names = { 0 };
+
+	for (size_t end = vector__count_up_to(&binary->functions.aliases, start, address);
+	     end && aliases[end - 1].start == address; end--)
+		strlist__add(&names, aliases[end - 1].name);
+	return names.len ? strlist__join(&names, "\n") : NULL;
 }
 
 void binary__exit(struct binary *binary)

@@ -21,4 +21,6 @@ struct binary {
 /* Reads the symbols of @binary's images, and closes their files. */
 void binary__load(struct binary *binary);
 const struct symtab_entry *binary__find(const struct binary *binary, uint64_t address);
+/* The other names of the function at @address, one a line, for the caller to free; or NULL. */
+char *binary__other_names(const struct binary *binary, uint64_t address);
 void binary__exit(struct binary *binary);

@@ -3,6 +3,7 @@
 
 #include <capstone/capstone.h>
 #include <elf.h>
+#include <endian.h>
 #include <stdio.h>
 
 #include "lib/alloc.h"
@@ -24,10 +25,26 @@ static bool insn__is_in(const cs_insn *insn, uint8_t group)
 	return memchr(insn->detail->groups, group, insn->detail->groups_count);
 }
 
+static void decoded__add_constant(struct decoded *decoded, uint64_t value, bool is_relative)
+{
+	if (decoded->nr_constants < ARRAY_SIZE(decoded->constants))
+		decoded->constants[decoded->nr_constants++] =
+			(struct x86_constant){ value, is_relative };
+}
+
 static void x86__follow(const cs_insn *insn, struct decoded *decoded)
 {
 	const cs_x86 *x86 = &insn->detail->x86;
 
+	decoded->is_padding = insn->id == X86_INS_NOP || insn->id == X86_INS_INT3;
+	for (const cs_x86_op *op = x86->operands; op < x86->operands + x86->op_count; op++) {
+		if (op->type == X86_OP_IMM)
+			decoded__add_constant(decoded, op->imm, false);
+		else if (op->type == X86_OP_MEM)
+			decoded__add_constant(decoded, op->mem.disp,
+					      op->mem.base == X86_REG_RIP ||
+						      op->mem.segment == X86_REG_FS);
+	}
 	if (x86->op_count != 1 || x86->operands[0].type != X86_OP_IMM)
 		return;
 	decoded->target = x86->operands[0].imm;
@@ -41,6 +58,7 @@ static void arm64__follow(const cs_insn *insn, struct decoded *decoded)
 {
 	const cs_arm64 *arm64 = &insn->detail->arm64;
 
+	decoded->is_padding = insn->id == ARM64_INS_NOP;
 	if (!arm64->op_count || arm64->operands[arm64->op_count - 1].type != ARM64_OP_IMM)
 		return;
 	decoded->target = arm64->operands[arm64->op_count - 1].imm;
@@ -67,11 +85,12 @@ static size_t x86__operand_size(const uint8_t *modrm)
  * Capstone lacks much of AVX-512, which the C library is full of. The encoding gives the length
  * all the same, and so keeps us in step with the instructions that follow.
  */
-static size_t x86__skip(const uint8_t *code, size_t size)
+static size_t x86__skip(const uint8_t *code, size_t size, struct decoded *decoded)
 {
 	enum { VEX2 = 0xc5, VEX3 = 0xc4, EVEX = 0x62, MAP_0F = 1, MAP_0F3A = 3 };
 	static const uint8_t with_immediate[] = { 0x70, 0x71, 0x72, 0x73, 0xc2, 0xc4, 0xc5, 0xc6 };
-	uint8_t bytes[8] = { 0 };
+	uint8_t bytes[10] = { 0 };
+	uint32_t displacement;
 
 	memcpy(bytes, code, min(size, sizeof(bytes)));
 	if (*bytes != VEX2 && *bytes != VEX3 && *bytes != EVEX)
@@ -83,10 +102,13 @@ static size_t x86__skip(const uint8_t *code, size_t size)
 		map == MAP_0F3A ||
 		(map == MAP_0F && memchr(with_immediate, bytes[prefix], sizeof(with_immediate)));
 
+	memcpy(&displacement, &bytes[prefix + 2], sizeof(displacement));
+	if ((bytes[prefix + 1] & 0xc7) == 5) /* The operand is relative to RIP. */
+		decoded__add_constant(decoded, le32toh(displacement), true);
 	return prefix + 1 + x86__operand_size(&bytes[prefix + 1]) + has_immediate;
 }
 
-static size_t arm64__skip(const uint8_t *code, size_t size)
+static size_t arm64__skip(const uint8_t *code, size_t size, struct decoded *decoded)
 {
 	return 4;
 }
@@ -96,7 +118,8 @@ static const struct architecture {
 	cs_arch arch;
 	cs_mode mode;
 	cs_opt_value syntax;
-	size_t (*skip)(const uint8_t *code, size_t size); /* Past what is not understood. */
+	/* The size of an instruction that Capstone does not understand. */
+	size_t (*skip)(const uint8_t *code, size_t size, struct decoded *decoded);
 	void (*follow)(const cs_insn *insn, struct decoded *decoded);
 } architectures[] = {
 	{ EM_X86_64, CS_ARCH_X86, CS_MODE_64, CS_OPT_SYNTAX_ATT, x86__skip, x86__follow },
@@ -155,7 +178,7 @@ struct decoded disassembler__decode(struct disassembler *disassembler, const uin
 
 	/* Capstone moves these three on only if it succeeds. */
 	if (!disassembler->decode(disassembler->handle, &code, &size, &address, insn)) {
-		decoded.size = min(size, disassembler->architecture->skip(code, size));
+		decoded.size = min(size, disassembler->architecture->skip(code, size, &decoded));
 		return decoded;
 	}
 	snprintf(decoded.text, sizeof(decoded.text), *insn->op_str ? "%-7s %s" : "%s%s",

@@ -11,6 +11,13 @@ struct decoded {
 	size_t size;
 	enum flow flow;
 	uint64_t target;
+	bool is_padding;
+	struct x86_constant { /* Its displacement and immediate, either of which may be an address.
+			       */
+		uint64_t value;
+		bool is_relative; /* To the instruction, or to the thread's own storage. */
+	} constants[2];
+	size_t nr_constants;
 };
 
 struct disassembler; /* One thread at a time. */

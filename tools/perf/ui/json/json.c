@@ -105,6 +105,13 @@ static json_t *json__with_verdict(json_t *object, const struct change *change,
 	return object;
 }
 
+static json_t *json__code_change(enum code_change change)
+{
+	if (change == CODE_UNKNOWN)
+		return json_null();
+	return json_string(change == CODE_SAME ? "same" : "changed");
+}
+
 static json_t *json__comparison(const struct result *result, const struct table *table,
 				const struct row *row, size_t side)
 {
@@ -114,6 +121,7 @@ static json_t *json__comparison(const struct result *result, const struct table 
 	json_t *object = json__change(result, &operands, exists);
 
 	json__with_verdict(object, row__change(row, side), table->hists->decimals);
+	json__set(object, "code", json__code_change(result__code_change(result, row, side)));
 	if (row->inclusive) {
 		result__self_operands(result, table, row, side, &operands);
 		json__set(object, "self",

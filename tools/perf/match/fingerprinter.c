@@ -1,0 +1,313 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "match/fingerprinter.h"
+
+#include "match/counted-names.h"
+#include "profile/source-locations.h"
+#include "symbol/demangle/demangle.h"
+#include "symbol/elf/binary.h"
+#include "symbol/elf/fingerprint.h"
+
+/* Any function of a binary, sampled or not. */
+struct listed_code {
+	uint64_t address;
+	uint32_t size;
+	const char *name;
+	uint32_t full, stem; /* As in struct counted_name: ids in `strings`, or 0. */
+};
+
+struct code_list {
+	struct listed_code *items;
+	size_t len, capacity;
+};
+
+struct opened_binary {
+	struct object object;
+	struct perf_env env;
+	struct dso *dso;
+	struct elf_image *image;
+	struct disassembler *disassembler; /* NULL if the code cannot be read. */
+	struct code_list by_size, by_stem; /* Listed for the first question about kin. */
+	HASHMAP(struct known_code {
+		uint64_t key; /* The address. */
+		struct function_code code;
+	}) known;
+};
+
+struct fingerprinter {
+	struct dsos *dsos;
+	struct rules rules;
+	struct pool strings;
+	HASHMAP(struct binary_slot {
+		struct binary_key {
+			struct build_id build_id;
+			uint8_t dso[sizeof(void *)]; /* Its address, if it has no build-id. */
+		} key;
+		struct opened_binary *binary;
+	}) binaries;
+	HASHMAP(struct callee_name {
+		const char *key; /* Raw. */
+		uint64_t hash;
+	}) callee_names;
+};
+
+struct fingerprinter *fingerprinter__new(void)
+{
+	struct fingerprinter *fingerprinter = xcalloc(1, sizeof(*fingerprinter));
+
+	fingerprinter->dsos = dsos__new();
+	return fingerprinter;
+}
+
+static void opened_binary__delete(struct opened_binary *binary)
+{
+	disassembler__delete(binary->disassembler);
+	elf_image__delete(binary->image);
+	dso__delete(binary->dso);
+	vector__exit(&binary->by_size);
+	vector__exit(&binary->by_stem);
+	hashmap__exit(&binary->known);
+	free(binary);
+}
+
+void fingerprinter__delete(struct fingerprinter *fingerprinter)
+{
+	if (!fingerprinter)
+		return;
+	vector__for_each(&fingerprinter->binaries, slot)
+		opened_binary__delete(slot->binary);
+	hashmap__exit(&fingerprinter->binaries);
+	hashmap__exit(&fingerprinter->callee_names);
+	pool__exit(&fingerprinter->strings);
+	rules__exit(&fingerprinter->rules);
+	dsos__delete(fingerprinter->dsos);
+	free(fingerprinter);
+}
+
+static struct opened_binary *opened_binary__new(struct dsos *dsos, const struct profile *profile,
+						const struct profile_dso *dso)
+{
+	struct opened_binary *binary = xcalloc(1, sizeof(*binary));
+	struct error ignored;
+
+	binary->object = profile__object(profile, dso);
+	binary->dso = dso__new(dsos, &binary->object, &binary->env, &profile->symbols);
+	binary->image = dso__open_code(binary->dso);
+	if (binary->image)
+		binary->disassembler = disassembler__new(binary->image->machine, &ignored);
+	return binary;
+}
+
+/* The binary that has @function, and its address there. NULL if its code cannot be read. */
+static struct opened_binary *fingerprinter__find(struct fingerprinter *fingerprinter,
+						 const struct profile *profile,
+						 const struct function *function, uint64_t *address)
+{
+	const struct profile_dso *dso = &profile->dsos.items[function->key.dso];
+	struct binary_key key = { .build_id = dso->build_id };
+	struct binary_slot *slot;
+
+	if (dso->kind != OBJECT_FILE || !function->size)
+		return NULL;
+	if (!dso->build_id.size)
+		memcpy(key.dso, (const void *)&dso, sizeof(key.dso));
+	slot = hashmap__findnew(&fingerprinter->binaries, &key);
+	if (!slot->binary)
+		slot->binary = opened_binary__new(fingerprinter->dsos, profile, dso);
+	if (!slot->binary->disassembler ||
+	    !dso__address(slot->binary->dso, function->key.start, address))
+		return NULL;
+	return slot->binary;
+}
+
+/* A callee is the same under another clone suffix, hash or counter. */
+static uint64_t fingerprinter__hash_name(struct fingerprinter *fingerprinter, const char *raw)
+{
+	struct callee_name *name = hashmap__findnew(&fingerprinter->callee_names, &raw);
+
+	if (name->hash)
+		return name->hash;
+
+	CLEANUP(counted_name__exit)
+	struct counted_name counted = counted_name__parse(&fingerprinter->rules, raw);
+	CLEANUP(stem__exit)
+	struct stem origin = rules__apply(&fingerprinter->rules, OF_FUNCTION, raw);
+	AUTO_FREE char *readable = demangle(origin.text, DEMANGLE_FULL);
+	const char *text = readable ?: origin.text;
+
+	text = counted.stem ?: text;
+	name->hash = stable_hash(EMPTY_HASH, text, strlen(text));
+	return name->hash;
+}
+
+static struct function_code fingerprinter__decode(struct fingerprinter *fingerprinter,
+						  struct opened_binary *binary, uint64_t address,
+						  uint32_t size)
+{
+	struct known_code *known = hashmap__findnew(&binary->known, &address);
+
+	if (known->code.hash)
+		return known->code;
+
+	CLEANUP(fingerprint__exit)
+	struct fingerprint print =
+		fingerprint__take(binary->disassembler, binary->image, address, size);
+
+	known->code.hash = print.hash;
+	known->code.nr_instructions = print.nr_instructions;
+	vector__for_each(&print.callees, target) {
+		const struct symtab_entry *callee = binary__find(dso__binary(binary->dso), *target);
+
+		/* A jump between a function and its cold part is no call. */
+		if (!callee)
+			known->code.calls_unnamed = true;
+		else if (callee->start == *target && !strstr(callee->name, ".cold"))
+			known->code.callees = known->code.callees * 31 +
+					      fingerprinter__hash_name(fingerprinter, callee->name);
+	}
+	return known->code;
+}
+
+struct function_code fingerprinter__code(struct fingerprinter *fingerprinter,
+					 const struct profile *profile,
+					 const struct function *function)
+{
+	struct opened_binary *binary;
+	uint64_t address;
+
+	if (profile->is_named)
+		return function->code;
+	binary = fingerprinter__find(fingerprinter, profile, function, &address);
+	if (!binary)
+		return (struct function_code){ 0 };
+	return fingerprinter__decode(fingerprinter, binary, address, function->size);
+}
+
+static int listed_code__cmp_size(const void *left, const void *right, void *unused)
+{
+	const struct listed_code *a = left, *b = right;
+
+	return compare(a->size, b->size) ?: compare(a->address, b->address);
+}
+
+static int listed_code__cmp_stem(const void *left, const void *right, void *strings)
+{
+	const struct listed_code *a = left, *b = right;
+
+	if (a->stem != b->stem)
+		return compare(a->stem, b->stem);
+	return strverscmp(pool__string(strings, a->full), pool__string(strings, b->full));
+}
+
+static struct listed_code fingerprinter__describe(struct fingerprinter *fingerprinter,
+						  uint64_t address, uint32_t size, const char *name)
+{
+	CLEANUP(counted_name__exit)
+	struct counted_name counted = counted_name__parse(&fingerprinter->rules, name);
+
+	return (struct listed_code){
+		address, size, name, pool__add_string(&fingerprinter->strings, counted.full ?: ""),
+		pool__add_string(&fingerprinter->strings, counted.stem ?: "")
+	};
+}
+
+static void opened_binary__list_by_size(struct opened_binary *binary, struct dsos *dsos)
+{
+	const struct binary *symbols = dso__binary(binary->dso);
+
+	vector__for_each(&symbols->functions.entries, entry)
+		vector__push(&binary->by_size, { entry->start, entry->size, .name = entry->name });
+	vector__for_each(&dsos__extents(dsos, binary->image)->entries, entry)
+		if (!binary__find(symbols, entry->start))
+			vector__push(&binary->by_size, { entry->start, entry->size, .name = "" });
+	vector__sort(&binary->by_size, listed_code__cmp_size, NULL);
+}
+
+static void fingerprinter__list_by_stem(struct fingerprinter *fingerprinter,
+					struct opened_binary *binary)
+{
+	vector__for_each(&binary->by_size, code) {
+		struct listed_code counted = fingerprinter__describe(fingerprinter, code->address,
+								     code->size, code->name);
+
+		if (counted.stem)
+			vector__push(&binary->by_stem, counted);
+	}
+	vector__sort(&binary->by_stem, listed_code__cmp_stem, &fingerprinter->strings);
+}
+
+static bool fingerprinter__are_twins(struct fingerprinter *fingerprinter,
+				     struct opened_binary *binary, const struct listed_code *a,
+				     const struct listed_code *b)
+{
+	return a->address != b->address && a->size == b->size &&
+	       fingerprinter__decode(fingerprinter, binary, a->address, a->size).hash ==
+		       fingerprinter__decode(fingerprinter, binary, b->address, b->size).hash;
+}
+
+static void fingerprinter__count_siblings(struct fingerprinter *fingerprinter,
+					  struct opened_binary *binary,
+					  const struct listed_code *own, struct function_kin *kin)
+{
+	const struct code_list *list = &binary->by_stem;
+	uint32_t previous = 0;
+
+	if (!list->len)
+		fingerprinter__list_by_stem(fingerprinter, binary);
+	for (size_t i = vector__count_up_to(list, stem, own->stem - 1);
+	     i < list->len && list->items[i].stem == own->stem; i++) {
+		const struct listed_code *sibling = &list->items[i];
+
+		kin->nr_siblings += sibling->full != previous; /* Clones count once. */
+		previous = sibling->full;
+		if (sibling->full == own->full)
+			kin->rank = kin->nr_siblings;
+		else if (fingerprinter__are_twins(fingerprinter, binary, own, sibling))
+			kin->has_twin_sibling = true;
+	}
+}
+
+struct function_kin fingerprinter__kin(struct fingerprinter *fingerprinter,
+				       const struct profile *profile,
+				       const struct function *function)
+{
+	struct function_kin kin = { 0 };
+	struct opened_binary *binary;
+	struct listed_code own;
+	uint64_t address;
+
+	if (profile->is_named)
+		return function->kin;
+	binary = fingerprinter__find(fingerprinter, profile, function, &address);
+	if (!binary)
+		return kin;
+	if (!binary->by_size.len)
+		opened_binary__list_by_size(binary, fingerprinter->dsos);
+	own = fingerprinter__describe(fingerprinter, address, function->size,
+				      profile__string(profile, function->key.name));
+	for (size_t i = vector__count_up_to(&binary->by_size, size, own.size - 1);
+	     !kin.has_twin && i < binary->by_size.len && binary->by_size.items[i].size == own.size;
+	     i++)
+		kin.has_twin = fingerprinter__are_twins(fingerprinter, binary, &own,
+							&binary->by_size.items[i]);
+	if (own.stem)
+		fingerprinter__count_siblings(fingerprinter, binary, &own, &kin);
+	return kin;
+}
+
+void profile__add_fingerprints(struct profile *profile)
+{
+	struct fingerprinter *fingerprinter = fingerprinter__new();
+	uint32_t dso = 0;
+
+	/* Functions come dso by dso, so one binary at a time is open. */
+	vector__for_each(&profile->functions, function) {
+		if (function->key.dso != dso) {
+			fingerprinter__delete(fingerprinter);
+			fingerprinter = fingerprinter__new();
+			dso = function->key.dso;
+		}
+		function->code = fingerprinter__code(fingerprinter, profile, function);
+		function->kin = fingerprinter__kin(fingerprinter, profile, function);
+	}
+	fingerprinter__delete(fingerprinter);
+}
