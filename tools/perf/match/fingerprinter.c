@@ -92,7 +92,9 @@ static struct opened_binary *opened_binary__new(struct dsos *dsos, const struct 
 	binary->object = profile__object(profile, dso);
 	binary->dso = dso__new(dsos, &binary->object, &binary->env, &profile->symbols);
 	binary->image = dso__open_code(binary->dso);
-	if (binary->image)
+	/* Without a build-id, the search may now find a later build at the recorded path. */
+	if (binary->image &&
+	    (dso->build_id.size || !memcmp(&binary->image->id, &dso->file, sizeof(dso->file))))
 		binary->disassembler = disassembler__new(binary->image->machine, &ignored);
 	return binary;
 }

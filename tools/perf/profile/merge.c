@@ -220,7 +220,7 @@ static uint32_t merger__add_dso(struct merger *merger, const struct transfer *tr
 	}
 	index = hashmap__id(&merger->dsos, &key);
 	if (index == sum->dsos.len)
-		vector__push(&sum->dsos, { own->kind, key.name, path, key.build_id });
+		vector__push(&sum->dsos, { own->kind, key.name, path, .build_id = key.build_id });
 	return index;
 }
 

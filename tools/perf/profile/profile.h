@@ -72,6 +72,7 @@ struct profile_dso {
 	enum object_kind kind;
 	uint32_t name, path;
 	struct build_id build_id;
+	struct file_id file; /* The ELF file that named its functions, if one did. */
 };
 
 /* What a function is made of. All zeros if that is not known. */

@@ -111,6 +111,8 @@ static void symbolizing__do_dso(size_t index, void *context)
 	/* A pipe has no table of build-ids, but the file that was trusted may have one. */
 	if (!object->build_id.size && dso__binary(dso))
 		work->profile->dsos.items[number].build_id = dso__binary(dso)->image->build_id;
+	if (dso__binary(dso))
+		work->profile->dsos.items[number].file = dso__binary(dso)->image->id;
 	profile__name_frames(work->profile, dso, frames, work->unnamed);
 	if (wants_source_locations)
 		profile__add_source_locations(work->profile, dso, source, namer->why_no_source,

@@ -120,6 +120,9 @@ struct fingerprint fingerprint__take(struct disassembler *disassembler,
 
 	if (!code || elf_image__read(image, address, code, size) != size)
 		return result;
+	/* One byte over and over is filler, whatever it decodes to. */
+	if (size > 1 && !memcmp(code, code + 1, size - 1))
+		return result;
 	result.hash = EMPTY_HASH;
 	for (size_t at = 0; at < size;) {
 		uint8_t *bytes = code + at;

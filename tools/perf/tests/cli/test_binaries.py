@@ -20,9 +20,15 @@ from tinyelf import TEXT_START, write_elf
 
 pytest_plugins = ["lookup"]
 
+# The two functions differ in their code, or they would pair as one that was renamed.
 SPIN = """
     #include <time.h>
-    static void __attribute__((noinline)) NAME(void) { for (volatile int i = 0; i < 500000; i++); }
+    enum { old_work_turns = 500000, new_work_turns = 500001 };
+    #define JOIN(a, b) a##b
+    #define TURNS(name) JOIN(name, _turns)
+    static void __attribute__((noinline)) NAME(void) {
+        for (volatile int i = 0; i < TURNS(NAME); i++);
+    }
     int main(void) { while (clock() < CLOCKS_PER_SEC / 20) NAME(); }
     """
 WITH_ID, WITHOUT_ID = f"-Wl,--build-id=0x{ID.hex()}", "-Wl,--build-id=none"
