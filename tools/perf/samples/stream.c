@@ -165,9 +165,8 @@ static ALWAYS_INLINE uint32_t count_alike(const struct sample *first, const stru
 		return 0;
 	mapping.from = max(mapping.from, last->view.from);
 	mapping.until = max(min(mapping.until, last->view.until), mapping.from);
-	while (next < end &&
-	       !memcmp((const char *)next + start, (const char *)first + start, size) &&
-	       mapping__covers(&mapping, next->ip, next->time))
+	while (next < end && mapping__covers(&mapping, next->ip, next->time) &&
+	       !memcmp((const char *)next + start, (const char *)first + start, size))
 		next++;
 	return next - first - 1;
 }
