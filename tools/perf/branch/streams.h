@@ -15,7 +15,7 @@ struct branch_stream {
 struct streams {
 	struct pool paths;
 	HASHMAP(struct branch_stream)
-		all; /* Once they are ranked, only the hot ones, in their order. */
+	all; /* Once they are ranked, only the hot ones, in their order. */
 	uint64_t *hits; /* By side: what 100% is. */
 };
 

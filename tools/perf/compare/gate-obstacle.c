@@ -42,7 +42,7 @@ static int result_input__check(const struct result_input *input, const struct re
 				err, -EINVAL,
 				"%s missed nearly all of its samples of '%s'. Record it again at a lower rate (-F), or with larger buffers (-m)",
 				profile->path, profile__string(profile, event->name));
-		if (!event->dummy && !input->hists[i])
+		if (!event->dummy && !event->derived && !input->hists[i])
 			return error__set(
 				err, -EINVAL,
 				"%s has the event '%s', and another input does not. Record all with the same -e, or choose one with --event",
@@ -118,17 +118,34 @@ static int contrast__check_work(const struct contrast *contrast, const struct ta
 	return 0;
 }
 
+static int result__check_wall_time(const struct result *result, size_t side, struct error *err)
+{
+	unsigned int fail_on = result->opts->change.fail_on;
+	bool is_known = result__timing(result, side), is_interleaved = false;
+
+	vector__for_each(&result->tables, table) {
+		is_known |= table__has_wall_clock(table, side);
+		is_interleaved |= table->contrasts[side].conditions.interleaved;
+	}
+	if (fail_on & FAIL_ON_WALL && is_interleaved)
+		return error__set(
+			err, -EINVAL,
+			"--fail-on wall cannot rule out waiting in interleaved runs, since a sleep goes on while its process is stopped. Leave out --interleave");
+	if (fail_on == FAIL_ON_WALL && !is_known)
+		return error__set(
+			err, -EINVAL,
+			"--fail-on wall needs wall times. Use 'perfdelta run', or record with --switch-events");
+	return 0;
+}
+
 static int result__check_subjects(const struct result *result, struct error *err)
 {
 	const struct change_opts *opts = &result->opts->change;
 	bool has_rows = false;
 
 	for (size_t side = 1; side < result->nr_sides; side++)
-		if (opts->fail_on & FAIL_ON_WALL && !result__timing(result, side) &&
-		    !(opts->fail_on & ~FAIL_ON_WALL))
-			return error__set(
-				err, -EINVAL,
-				"--fail-on wall needs wall times, which only 'perfdelta run' measures");
+		if (result__check_wall_time(result, side, err))
+			return -EINVAL;
 	vector__for_each(&result->tables, table)
 		has_rows |= table->rows.len > 0;
 	if (!has_rows && (result__is_filtered(result) || opts->inputs_are_filtered))
@@ -144,7 +161,7 @@ int gate__check_inputs(const struct result *result, struct error *err)
 	for (size_t i = 0; !ret && i < result->inputs.len; i++)
 		ret = result_input__check(&result->inputs.items[i], result, err);
 	vector__for_each(&result->tables, table) {
-		if (table->dummy)
+		if (table->dummy || table->hists->derived)
 			continue;
 		ret = ret ?: table__check_events(table, result, err);
 		for (size_t side = 1; table__measures_work(table) && side < result->nr_sides;

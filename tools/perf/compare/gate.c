@@ -24,7 +24,7 @@ static double suspect__lasting_square(const struct suspect *suspect, double half
 	const struct design *design = &suspect->contrast->noise->design;
 	double variance = suspect->subject < SUBJECT_CPU_TIME ? design__common_variance(design) :
 								design->drift_variance;
-	double common = square(suspect->change.new *t_critical(INFINITY)) * variance;
+	double common = square(t_critical(SIGNIFICANCE, INFINITY) * suspect->change.new) * variance;
 
 	return common + fmax(square(half_width) - common, 0) * design->drift_ratio /
 				(design->drift_ratio + design__leverage(design));
@@ -58,18 +58,25 @@ static double suspect__weight(const struct suspect *suspect)
 	return suspect->change.least_growth / suspect->base * (suspect->row ? 1e9 : 1);
 }
 
+/* A sleep goes on while its process waits for its turn, so interleaving hides part of it. */
+static bool suspect__can_be_ruled_out(const struct suspect *suspect)
+{
+	return suspect->subject != SUBJECT_WALL_TIME || !suspect->contrast->conditions.interleaved;
+}
+
 static void judge__consider(struct judge *judge, struct suspect suspect)
 {
 	const struct change *change = &suspect.change;
 	struct suspect *worst = &judge->gate->worst;
 	double limit = suspect__limit(&suspect, judge->result);
 
-	judge->gate->nr_judged[suspect.subject]++;
+	judge->gate->nr_judged[suspect.subject] += suspect__can_be_ruled_out(&suspect);
 	/* A correction may be wrong, so it never fails a cost that did not grow as measured. */
 	if (change->verdict != VERDICT_UNCLEAR && change->least_growth > limit &&
 	    change->measured_new > change->old) {
 		suspect.outcome = GATE_FAILED;
-	} else if (change->most_growth > limit) {
+		judge->gate->nr_judged[suspect.subject]++;
+	} else if (change->most_growth > limit && suspect__can_be_ruled_out(&suspect)) {
 		suspect.outcome = GATE_UNDECIDED;
 		suspect.runs_needed = suspect__runs_needed(&suspect, limit);
 	}
@@ -165,12 +172,39 @@ static void judge__samples(struct judge *judge, const struct table *table, size_
 		judge__rows(judge, suspect);
 }
 
+static bool judge__is_whole(const struct judge *judge)
+{
+	return !result__is_filtered(judge->result) &&
+	       !judge->result->opts->change.inputs_are_filtered;
+}
+
+static bool judge__wants_wall_time(const struct judge *judge)
+{
+	unsigned int fail_on = judge->result->opts->change.fail_on;
+
+	return fail_on ? fail_on & FAIL_ON_WALL : judge__is_whole(judge);
+}
+
+/* Recordings that `perfdelta run` did not make may still tell the time that passed. */
+static void judge__wall_clock(struct judge *judge, const struct table *table, size_t side)
+{
+	const struct contrast *contrast = &table->contrasts[side];
+
+	if (table__has_wall_clock(table, side) && !contrast->timing.is_known &&
+	    judge__wants_wall_time(judge))
+		judge__consider(
+			judge,
+			(struct suspect){ SUBJECT_WALL_TIME, table, contrast,
+					  .change = contrast->admitted,
+					  .base = contrast__total(contrast, judge->result)->old });
+}
+
 static void judge__times(struct judge *judge, const struct table *table, size_t side)
 {
 	const struct change_opts *opts = &judge->result->opts->change;
 	const struct contrast *contrast = &table->contrasts[side];
 	const struct run_times *timing = &contrast->timing;
-	bool is_whole = !result__is_filtered(judge->result) && !opts->inputs_are_filtered;
+	bool is_whole = judge__is_whole(judge);
 	const struct {
 		bool is_judged;
 		enum gate_subject subject;
@@ -182,8 +216,7 @@ static void judge__times(struct judge *judge, const struct table *table, size_t 
 		{ is_whole && change_opts__fails_on(opts, FAIL_ON_ROWS) &&
 			  table->excludes & EXCLUDES_KERNEL,
 		  SUBJECT_SYSTEM_TIME, &timing->system, &timing->cpu },
-		{ opts->fail_on ? opts->fail_on & FAIL_ON_WALL : is_whole, SUBJECT_WALL_TIME,
-		  &timing->wall, &timing->wall },
+		{ judge__wants_wall_time(judge), SUBJECT_WALL_TIME, &timing->wall, &timing->wall },
 	};
 
 	for (size_t i = 0; timing->is_known && i < ARRAY_SIZE(times); i++)
@@ -201,7 +234,8 @@ static void judge__all(struct judge *judge)
 		bool is_first = true;
 
 		vector__for_each(&result->tables, table) {
-			if (table->dummy)
+			judge__wall_clock(judge, table, side);
+			if (table->dummy || table->hists->derived)
 				continue;
 			judge__samples(judge, table, side);
 			if (is_first)

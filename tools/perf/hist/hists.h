@@ -82,6 +82,7 @@ struct hists {
 	const char *event, *unit; /* As its first run has them. */
 	unsigned int decimals; /* Of its periods. */
 	uint8_t ignored_levels; /* EXCLUDES_*. If set before summing, such samples count nowhere. */
+	bool derived; /* As in struct profile_event. */
 	bool estimated; /* Some run has guesses for sample counts. */
 	VECTOR(struct core_kind {
 		const char *name;

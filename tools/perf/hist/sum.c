@@ -98,6 +98,7 @@ static void hists__start_run(struct hists *hists, const struct profile *profile,
 		hists->event = profile__string(profile, event->name);
 		hists->unit = profile__string(profile, event->unit);
 		hists->decimals = event->decimals;
+		hists->derived = event->derived;
 	}
 	hists->estimated |= event->estimated;
 	if (!hists->runs.len || vector__last(&hists->runs)->profile != profile)

@@ -50,6 +50,9 @@ struct run_coverage {
 	/* Of the first and the last sample, on the recording's own clock, which starts at boot. */
 	uint64_t first_time, last_time;
 	uint64_t date; /* When it started, in nanoseconds since 1970. */
+	/* It took turns with another command. A turn in which it was stopped is in none of its
+	 * times. */
+	bool interleaved;
 	struct command_times times; /* Only `perfdelta run` measures them. They add up too. */
 };
 

@@ -54,6 +54,10 @@ static inline uint8_t level__exclusion(uint32_t level)
 	return level == '.' || level == 'u' ? EXCLUDES_USER : EXCLUDES_KERNEL;
 }
 
+/* The names of the derived events. */
+#define WALL_CLOCK_EVENT "wall-clock"
+#define OFF_CPU_EVENT "off-cpu"
+
 struct profile_event {
 	uint32_t name; /* As recorded: cycles:u, cpu_core/cycles/P, sched:sched_switch. */
 	/* What it counts, however it was spelled: equal text pairs. 0 if that is not known. */
@@ -63,6 +67,7 @@ struct profile_event {
 	uint8_t excludes;
 	uint8_t decimals; /* With 2, a period of 150 stands for 1.5. */
 	bool estimated; /* The input had no sample counts, so samples and squares are guesses. */
+	bool derived; /* It was not recorded, but worked out from the switches between threads. */
 	bool dummy; /* It only carries the side band, and never has samples. */
 	bool is_default; /* pprof's default sample type, taken where only one event can be. */
 	struct event_coverage coverage;

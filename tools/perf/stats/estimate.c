@@ -18,11 +18,13 @@ enum { TESTED_ON_ONE_SIDE = 20 };
  */
 struct estimate estimate__by_t(double shift, struct uncertainty uncertainty)
 {
-	double critical = t_critical(uncertainty.df);
+	double nr_looks = uncertainty.nr_looks ?: 1, level = SIGNIFICANCE / nr_looks;
+	double critical = t_critical(level, uncertainty.df);
 	double error = sqrt(uncertainty.measured +
-			    uncertainty.assumed * square(t_critical(INFINITY) / critical));
+			    uncertainty.assumed * square(t_critical(level, INFINITY) / critical));
 
-	return (struct estimate){ shift, critical * error, t_test(shift / error, uncertainty.df) };
+	return (struct estimate){ shift, critical * error,
+				  fmin(nr_looks * t_test(shift / error, uncertainty.df), 1) };
 }
 
 struct estimate estimate__by_margin(double shift, double variance, double margin)
@@ -72,7 +74,8 @@ static double series__half_width(const struct series *series, const struct desig
 
 	double variance = fmax(series->squares[side] / df / (double)runs, sampling);
 
-	return estimate__by_t(0, (struct uncertainty){ variance, df, assumed }).half_width;
+	return estimate__by_t(0, (struct uncertainty){ variance, df, assumed, design->nr_looks })
+		.half_width;
 }
 
 struct change judge_one_sided(const struct series *series, const struct design *design,
@@ -93,7 +96,7 @@ struct change judge_one_sided(const struct series *series, const struct design *
 
 	if (series->count[side] >= TESTED_ON_ONE_SIDE && series->in_every_run[side] &&
 	    (runs > 1 || cost >= BURST * total))
-		change.p = pow(odds / (odds + 1), series->count[side]);
+		change.p = (design->nr_looks ?: 1) * pow(odds / (odds + 1), series->count[side]);
 	if (side == NEW) {
 		change.change = change.low = change.high = NAN;
 		change.least_growth = cost * (exp(-half_width) - unseen);
@@ -107,14 +110,15 @@ struct change judge_one_sided(const struct series *series, const struct design *
 	return change;
 }
 
-/* As in Welch's test. A side with a single run is taken to vary as the other does. */
+/* As in Welch's test, or in the paired t test. A side with a single run is taken to vary as the
+ * other does. */
 static struct uncertainty series__welch(const struct series *series, const struct design *design)
 {
 	const double *residuals = series->residuals;
 	double pooled = dot(residuals, residuals, design__nr_runs(design)) / design__df(design);
 	double variance = 0, squares = 0, df = design__df(design);
 
-	if (design->nr_runs[OLD] == 1 || design->nr_runs[NEW] == 1) {
+	if (design->pairs_rows || design->nr_runs[OLD] == 1 || design->nr_runs[NEW] == 1) {
 		variance = fmax(pooled, series->sampling) * design__leverage(design);
 	} else {
 		for (int side = OLD; side <= NEW; side++) {
@@ -128,7 +132,8 @@ static struct uncertainty series__welch(const struct series *series, const struc
 		df = square(variance) / squares;
 	}
 	variance += design__drift_of(design, pooled, series->sampling);
-	return (struct uncertainty){ variance, df, design__common_variance(design) };
+	return (struct uncertainty){ variance, df, design__common_variance(design),
+				     design->nr_looks };
 }
 
 static struct estimate series__estimate_total(const struct series *series,
@@ -143,8 +148,12 @@ static struct estimate series__estimate_total(const struct series *series,
 				   log(ASSUMED_NOISE));
 }
 
-struct change judge_total(const struct design *design, const struct cost *costs)
+struct change judge_total(const struct design *given, const struct cost *costs)
 {
+	struct design own = *given, *design = &own;
+
+	own.pairs_rows = given->partners;
+
 	AUTO_FREE double *residuals = xcalloc(design__nr_runs(design), sizeof(*residuals));
 	struct sparse_costs all = { costs, .len = design__nr_runs(design) };
 	struct series series = series__of(design, &all);

@@ -17,6 +17,7 @@ struct estimate {
 struct uncertainty {
 	double measured, df; /* The part that the runs show, and its degrees of freedom. */
 	double assumed; /* The part that they cannot show, such as a day's drift. */
+	unsigned int nr_looks; /* As in struct design. */
 };
 
 struct estimate estimate__by_t(double shift, struct uncertainty uncertainty);
@@ -29,4 +30,4 @@ struct change change__of(const struct series *series, struct estimate estimate);
 struct change judge_one_sided(const struct series *series, const struct design *design,
 			      double total);
 /* For a total, which nothing is taken out of. It comes with its verdict. @costs is by run. */
-struct change judge_total(const struct design *design, const struct cost *costs);
+struct change judge_total(const struct design *given, const struct cost *costs);

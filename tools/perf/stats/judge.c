@@ -51,8 +51,8 @@ static struct estimate noise__estimate(const struct noise *noise, const struct s
 
 	if (noise->treatment == TREATMENT_CORRECTED)
 		shift = series->shift - correction__explained(&noise->correction, &response);
-	return estimate__by_t(shift,
-			      (struct uncertainty){ measured, response.variance.df, assumed });
+	return estimate__by_t(shift, (struct uncertainty){ measured, response.variance.df, assumed,
+							   noise->design.nr_looks });
 }
 
 static struct change noise__judge_series(const struct noise *noise, const struct series *series)

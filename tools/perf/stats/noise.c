@@ -46,6 +46,9 @@ static void noise__set_design(struct noise *noise, const struct noise_input *inp
 		divisors[run] = input->work ? input->work[run] : 1;
 	noise->design = (struct design){ .nr_runs = { input->nr_runs[OLD], input->nr_runs[NEW] },
 					 .divisors = divisors,
+					 .partners = input->partners,
+					 .pairs_rows = input->pairs_rows,
+					 .nr_looks = input->nr_looks,
 					 .scaling_variance = input->scaling_variance };
 	design__allow_for_drift(&noise->design, &input->separation);
 	noise->total = judge_total(&noise->design, input->totals);

@@ -9,9 +9,9 @@ double t_test(double t, double df)
 	return 2 * pt(-fabs(t), df, true, false);
 }
 
-double t_critical(double df)
+double t_critical(double level, double df)
 {
-	return qt(0.975, df, true, false);
+	return qt(level / 2, df, false, false);
 }
 
 double f_test(double ratio, double df1, double df2)

@@ -6,8 +6,8 @@
 
 /* The two-sided p-value of a t statistic. Infinite degrees of freedom make it a normal one. */
 double t_test(double t, double df);
-/* The half-width of a 95% interval, in standard errors. */
-double t_critical(double df);
+/* The size of a t statistic whose two-sided p-value is @level. */
+double t_critical(double level, double df);
 /* The upper tail of the F distribution, and the variance of the logarithm of such a ratio. */
 double f_test(double ratio, double df1, double df2);
 double log_f_variance(double df1, double df2);

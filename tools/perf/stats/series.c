@@ -57,6 +57,17 @@ struct series series__of(const struct design *design, const struct sparse_costs 
 	return series;
 }
 
+/* What moved both runs of a pair alike is no noise in their difference. */
+static void design__center_pairs(const struct design *design, double *values)
+{
+	for (size_t old = 0; old < design->nr_runs[OLD]; old++) {
+		double half_difference = (values[design->partners[old]] - values[old]) / 2;
+
+		values[old] = -half_difference;
+		values[design->partners[old]] = half_difference;
+	}
+}
+
 void series__add_residuals(struct series *series, const struct design *design,
 			   const struct sparse_costs *costs, double *residuals)
 {
@@ -69,6 +80,8 @@ void series__add_residuals(struct series *series, const struct design *design,
 		residuals[run] = log(cost / design->divisors[run]);
 	}
 	series->shift = design__center(design, residuals);
+	if (design->pairs_rows && series->mean[OLD] && series->mean[NEW])
+		design__center_pairs(design, residuals);
 	series->residuals = residuals;
 	for (int side = OLD; side <= NEW; residuals += design->nr_runs[side++])
 		series->squares[side] = dot(residuals, residuals, design->nr_runs[side]);

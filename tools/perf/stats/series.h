@@ -10,6 +10,12 @@ enum { OLD, NEW };
 struct design {
 	size_t nr_runs[2];
 	const double *divisors; /* By run: what its costs are divided by, such as its work. */
+	/* By old run, the new run that was its neighbour in time. NULL if the runs are not paired.
+	 */
+	const uint32_t *partners;
+	/* Otherwise only totals are tested in pairs, and rows keep their degrees of freedom. */
+	bool pairs_rows;
+	unsigned int nr_looks; /* The tests that share the error rate, if more runs may follow. */
 	/*
 	 * The rest adds to the variance of the logarithm of new over old, and more runs do not
 	 * reduce it. Zeros allow for nothing.
@@ -28,6 +34,8 @@ static inline size_t design__nr_runs(const struct design *design)
 /* The degrees of freedom that are left to measure the noise, once each side has its mean. */
 static inline double design__df(const struct design *design)
 {
+	if (design->pairs_rows)
+		return (double)design->nr_runs[OLD] - 1;
 	return (double)design__nr_runs(design) - 2;
 }
 

@@ -16,6 +16,7 @@ struct change_opts {
 	double fail_above; /* A percentage of the baseline's total. */
 	unsigned int fail_on; /* enum fail_on; 0 for all. */
 	bool inputs_are_filtered; /* By time, processor, process or thread. */
+	unsigned int nr_looks; /* If more runs may follow, sequential__nr_looks(). Otherwise 0. */
 	bool brief; /* Keep only a few of the unclear rows. */
 };
 

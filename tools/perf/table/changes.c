@@ -90,15 +90,34 @@ static void contrast__add_runs(struct contrast *contrast, const struct result *r
 	}
 }
 
+/* A time that the kernel counts in steps of @step varies as a sum of such samples would. */
+static struct cost cost__of_time(uint64_t nanoseconds, double step)
+{
+	return (struct cost){ .period = nanoseconds, .squares = (double)nanoseconds * step };
+}
+
+/*
+ * Chance decides in which row a sample falls, but not how many samples there are. So in a run that
+ * `perfdelta run` recorded from start to end, the total is right but for its last period.
+ */
+static struct cost hist_run__total(const struct hist_run *run)
+{
+	struct cost total = run->total.all;
+
+	if (run->profile->coverage.times.wall && total.samples)
+		total.squares /= (double)total.samples;
+	return total;
+}
+
 /* By run. The caller frees it. */
 static struct cost *contrast__totals(const struct contrast *contrast, bool admitted)
 {
 	struct cost *totals = xcalloc(contrast->runs.len, sizeof(*totals));
 
 	for (size_t i = 0; i < contrast->runs.len; i++) {
-		const struct hist_total *total = &contrast->runs.items[i].run->total;
+		const struct hist_run *run = contrast->runs.items[i].run;
 
-		totals[i] = admitted ? total->admitted : total->all;
+		totals[i] = admitted ? run->total.admitted : hist_run__total(run);
 	}
 	return totals;
 }
@@ -110,12 +129,6 @@ static struct change contrast__judge_total(const struct contrast *contrast, bool
 
 	design.divisors = contrast->divisors;
 	return judge_total(&design, totals);
-}
-
-/* A time that the kernel counts in steps of @step varies as a sum of such samples would. */
-static struct cost cost__of_time(uint64_t nanoseconds, double step)
-{
-	return (struct cost){ .period = nanoseconds, .squares = (double)nanoseconds * step };
 }
 
 static struct run_times contrast__judge_times(const struct contrast *contrast)
@@ -177,6 +190,16 @@ static struct sparse_costs row_reader__self_costs(const void *context, size_t in
 	return row_reader__read(reader, reader->table->rows.items[index], false);
 }
 
+/* Interleaving makes the noise so small that the measured time is better than a count of samples.
+ */
+static bool contrast__total_is_cpu_time(const struct contrast *contrast, const struct table *table,
+					const struct result *result)
+{
+	return contrast->conditions.interleaved && contrast->timing.is_known && !table->excludes &&
+	       !table->hists->derived && !strcmp(table->unit, "nanoseconds") &&
+	       !result->opts->change.inputs_are_filtered;
+}
+
 /* The machine's noise is learnt from self costs: inclusive ones count a change many times over. */
 static void contrast__init(struct contrast *contrast, const struct table *table,
 			   const struct result *result)
@@ -200,6 +223,9 @@ static void contrast__init(struct contrast *contrast, const struct table *table,
 		.totals = totals,
 		.normalize = same_unit ? result->opts->change.normalize : NORMALIZE_TOTAL,
 		.same_unit = same_unit,
+		.partners = contrast->conditions.partners,
+		.pairs_rows = contrast->conditions.partners && contrast->conditions.interleaved,
+		.nr_looks = result->opts->change.nr_looks,
 		.separation = contrast->conditions.separation,
 		.scaling_variance = contrast->conditions.scaling_variance,
 		.nr_rows = table->rows.len,
@@ -209,10 +235,13 @@ static void contrast__init(struct contrast *contrast, const struct table *table,
 
 	contrast->noise = noise__new(&input);
 	contrast->timing = contrast__judge_times(contrast);
-	if (same_unit) {
-		contrast->total = contrast__judge_total(contrast, false);
-		contrast->admitted = contrast__judge_total(contrast, true);
-	}
+	if (!same_unit)
+		return;
+	contrast->total = contrast->sampled = contrast__judge_total(contrast, false);
+	if (contrast__total_is_cpu_time(contrast, table, result))
+		contrast->total = contrast->timing.cpu;
+	contrast->admitted = result__is_filtered(result) ? contrast__judge_total(contrast, true) :
+							   contrast->total;
 }
 
 static void contrast__judge_rows(struct contrast *contrast, struct table *table, bool inclusive)
@@ -276,6 +305,7 @@ void table__free_contrasts(struct table *table, size_t nr_sides)
 	for (size_t side = 1; table->contrasts && side < nr_sides; side++) {
 		vector__exit(&table->contrasts[side].runs);
 		free(table->contrasts[side].divisors);
+		free(table->contrasts[side].conditions.partners);
 		noise__delete(table->contrasts[side].noise);
 	}
 	free(table->contrasts);

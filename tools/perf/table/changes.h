@@ -24,6 +24,8 @@ struct contrast {
 	struct noise *noise; /* NULL if the side lacks the event. */
 	/* These two have no figures if the sides have different units. */
 	struct change total, admitted; /* Of every sample, and of those that pass the filters. */
+	struct change
+		sampled; /* The total by its samples, which `total` is unless it was measured. */
 	struct run_times timing;
 	size_t nr_tests[2]; /* Among the self costs, and the inclusive ones. */
 };

@@ -11,6 +11,10 @@
 /* A date may be only that of a file, so a smaller gap between dates shows nothing. */
 #define LEAST_DATE_GAP 60.0
 
+/* Pairing halves the degrees of freedom. With fewer pairs than these, that costs more than it
+ * gains. */
+enum { LEAST_PAIRS = 5, LEAST_INTERLEAVED_PAIRS = 3 };
+
 /* In seconds. It ends at 0 if the time of any run is unknown. */
 struct time_span {
 	double start, end;
@@ -77,6 +81,55 @@ static struct separation hists__separation(const struct hists *old, const struct
 	return separation;
 }
 
+struct started_run {
+	uint64_t start;
+	uint32_t run; /* The old ones first. */
+};
+
+static int started_run__cmp(const void *left, const void *right, void *unused)
+{
+	const struct started_run *a = left, *b = right;
+
+	return compare(a->start, b->start) ?: compare(a->run, b->run);
+}
+
+/* The runs are paired if, taken two at a time in the order of time, one of each two is old. */
+static uint32_t *hists__pair_runs(const struct hists *old, const struct hists *new)
+{
+	size_t nr_pairs = old->runs.len;
+	AUTO_FREE struct started_run *order = xcalloc(2 * nr_pairs, sizeof(*order));
+	AUTO_FREE uint32_t *partners = xcalloc(nr_pairs, sizeof(*partners));
+
+	if (new->runs.len != nr_pairs)
+		return NULL;
+	for (uint32_t run = 0; run < 2 * nr_pairs; run++) {
+		const struct hists *side = run < nr_pairs ? old : new;
+
+		order[run] = (struct started_run){
+			side->runs.items[run % nr_pairs].profile->coverage.first_time, run
+		};
+		if (!order[run].start)
+			return NULL;
+	}
+	qsort_r(order, 2 * nr_pairs, sizeof(*order), started_run__cmp, NULL);
+	for (const struct started_run *two = order; two < order + 2 * nr_pairs; two += 2) {
+		uint32_t first = min(two[0].run, two[1].run), second = max(two[0].run, two[1].run);
+
+		if (first >= nr_pairs || second < nr_pairs)
+			return NULL;
+		partners[first] = second;
+	}
+	return steal(partners);
+}
+
+static bool hists__is_interleaved(const struct hists *hists)
+{
+	vector__for_each(&hists->runs, run)
+		if (!run->profile->coverage.interleaved)
+			return false;
+	return true;
+}
+
 static struct event_coverage hists__coverage(const struct hists *hists)
 {
 	struct event_coverage sum = { 0 };
@@ -105,8 +158,12 @@ struct conditions conditions__of(const struct hists *old, const struct hists *ne
 	struct conditions conditions = {
 		.sides = { hists__coverage(old), hists__coverage(new) },
 		.separation = hists__separation(old, new),
+		.interleaved = hists__is_interleaved(old) && hists__is_interleaved(new),
 	};
 
+	if (!conditions.separation.apart &&
+	    old->runs.len >= (conditions.interleaved ? LEAST_INTERLEAVED_PAIRS : LEAST_PAIRS))
+		conditions.partners = hists__pair_runs(old, new);
 	conditions.sampling_overhead = conditions__sampling_overhead(&conditions, old);
 	/* The overhead is a bound, so it stands for two standard errors. */
 	conditions.scaling_variance = square(log1p(conditions.sampling_overhead) / 2);

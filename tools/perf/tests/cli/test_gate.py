@@ -183,7 +183,7 @@ def test_fail_on_chooses_what_is_judged(perfdelta, factors, by_total, by_rows):
                                                    status=by_total).stdout
     assert "Judged: each row\"" in perfdelta.diff(*inputs, "--fail-on", "Rows, wall",
                                                   status=by_rows).stdout
-    assert "only 'perfdelta run' measures" in refusal(perfdelta, *inputs, "--fail-on=wall")
+    assert "needs wall times" in refusal(perfdelta, *inputs, "--fail-on=wall")
 
 
 @pytest.mark.parametrize("arguments", [[], ["--children"]])
@@ -233,6 +233,18 @@ def test_runs_in_alternation_need_no_allowance_for_drift(perfdelta):
     inputs = sides(lambda: recording(start=next(starts[0])),
                    lambda: recording(1.08, start=next(starts[1])))
     assert "Drift" not in perfdelta.diff(*inputs, status=1).stdout
+
+
+def test_runs_that_were_neighbours_in_time_are_compared_in_pairs(perfdelta):
+    def inputs(new_starts):
+        speeds = (0.8, 1.2, 1, 0.9, 1.1)
+        old, new = zip(speeds, (1, 4, 5, 8, 9)), zip(reversed(speeds), reversed(new_starts))
+        return sides(*(lambda runs=runs, factor=factor: next(
+            recording(speed * factor, start=start * 10**9) for speed, start in runs)
+            for runs, factor in ((old, 1), (new, 1.1))))
+
+    assert total(perfdelta.diff(*inputs((2, 3, 6, 7, 10)), status=1))["verdict"] == "more"
+    assert total(perfdelta.diff(*inputs((2, 3, 6, 11, 10)), status=3))["verdict"] == "unclear"
 
 
 def test_a_faster_sampling_rate_is_not_taken_for_a_regression(perfdelta):

@@ -9,6 +9,7 @@
 #include <cmocka.h>
 
 #include "stats/judge.h"
+#include "stats/sequential.h"
 
 enum { NR_ROWS = 40, MAX_ROWS = 200, MAX_RUNS = 40, PERIOD = 250000 };
 /* Each simulation draws this many rows in all, so a small program gets more trials. */
@@ -551,6 +552,100 @@ static void a_total_is_widened_by_the_design_alone(void **state)
 			 1.96 * 0.03) < 1e-4);
 }
 
+enum { MOST_PAIRS = 40 };
+
+/* Pairs of totals, whose two runs share a machine that varies by 20%. */
+struct paired_runs {
+	struct cost old[MOST_PAIRS], new[MOST_PAIRS];
+};
+
+static struct paired_runs draw_pairs(struct trial *trial, double factor, double own_noise)
+{
+	struct paired_runs runs;
+
+	for (size_t i = 0; i < MOST_PAIRS; i++) {
+		double machine = 1e9 * exp(0.2 * normal(trial));
+		uint64_t old = llround(machine * exp(own_noise * normal(trial)));
+		uint64_t new = llround(machine * factor * exp(own_noise * normal(trial)));
+
+		runs.old[i] = (struct cost){ 1, old, (double)old };
+		runs.new[i] = (struct cost){ 1, new, (double)new };
+	}
+	return runs;
+}
+
+/* The new runs are listed backward, so that only the partners can pair them. */
+static struct change judge_pairs(const struct paired_runs *runs, size_t count,
+				 unsigned int nr_looks)
+{
+	struct cost costs[2 * MOST_PAIRS];
+	double divisors[2 * MOST_PAIRS];
+	uint32_t partners[MOST_PAIRS];
+
+	for (size_t i = 0; i < count; i++) {
+		partners[i] = 2 * count - 1 - i;
+		costs[i] = runs->old[i];
+		costs[partners[i]] = runs->new[i];
+		divisors[i] = divisors[partners[i]] = 1;
+	}
+	return judge_total(
+		&(struct design){ { count, count }, divisors, partners, .nr_looks = nr_looks },
+		costs);
+}
+
+static void pairs_cancel_the_noise_that_their_runs_share(void **state)
+{
+	struct trial trial = { .seed = { 1, 2, 3 } };
+	double width = 0, covered = 0;
+
+	for (int i = 0; i < 1000; i++) {
+		struct paired_runs runs = draw_pairs(&trial, 1.05, 0.007);
+		struct change change = judge_pairs(&runs, 5, 0);
+
+		width += (change.high - change.low) / 1000;
+		covered += (change.low <= 0.05 && 0.05 <= change.high) / 1000.0;
+	}
+	assert_true(width < 0.03);
+	assert_true(covered > 0.93 && covered < 0.97);
+}
+
+/* The shares of gates at 2% that stop with a pass, and with a failure. */
+static void simulate_gate(double factor, unsigned int nr_looks, double *passed, double *failed)
+{
+	struct trial trial = { .seed = { 4, 5, 6 } };
+
+	*passed = *failed = 0;
+	for (int i = 0; i < 2000; i++) {
+		struct paired_runs runs = draw_pairs(&trial, factor, 0.015);
+		unsigned int count = FIRST_LOOK;
+		struct change change = judge_pairs(&runs, count, nr_looks);
+
+		while (count < MOST_PAIRS && change.low <= 0.02 && change.high > 0.02) {
+			count = sequential__next_look(count, MOST_PAIRS);
+			change = judge_pairs(&runs, count, nr_looks);
+		}
+		*passed += (change.high <= 0.02) / 2000.0;
+		*failed += (change.low > 0.02) / 2000.0;
+	}
+}
+
+static void stopping_when_the_gate_has_decided_does_not_raise_its_error_rate(void **state)
+{
+	unsigned int nr_looks = sequential__nr_looks(MOST_PAIRS);
+	double passed, failed;
+
+	assert_int_equal(nr_looks, 7);
+	/* Right at the limit, either answer is an error, which a single test makes in 2.5%. */
+	simulate_gate(1.02, nr_looks, &passed, &failed);
+	assert_true(passed < 0.025 && failed < 0.025);
+	simulate_gate(1.02, 0, &passed, &failed);
+	assert_true(passed > 0.07 && failed > 0.07);
+	simulate_gate(1, nr_looks, &passed, &failed);
+	assert_true(passed > 0.98 && !failed);
+	simulate_gate(1.05, nr_looks, &passed, &failed);
+	assert_true(failed > 0.99 && !passed);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -577,6 +672,8 @@ int main(void)
 		cmocka_unit_test(the_error_of_scaling_does_not_shrink_with_more_runs),
 		cmocka_unit_test(a_rare_row_is_judged_alike_without_the_runs_that_lack_it),
 		cmocka_unit_test(a_total_is_widened_by_the_design_alone),
+		cmocka_unit_test(pairs_cancel_the_noise_that_their_runs_share),
+		cmocka_unit_test(stopping_when_the_gate_has_decided_does_not_raise_its_error_rate),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

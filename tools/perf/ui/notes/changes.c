@@ -28,7 +28,7 @@ static void note_totals(const struct note_writer *writer)
 		if (result__is_filtered(writer->result))
 			note_change(writer, "Filtered", unit, &contrast->admitted, per);
 	}
-	if (contrast->timing.is_known) {
+	if (contrast->timing.is_known && !writer->table->hists->derived) {
 		note_change(writer, "Wall time", time, &contrast->timing.wall, per);
 		note_change(writer, "User time", time, &contrast->timing.user, per);
 		note_change(writer, "System time", time, &contrast->timing.system, per);

@@ -64,6 +64,13 @@ static void note_conditions(const struct note_writer *writer)
 	const struct noise *noise = writer->contrast->noise;
 	double drift = expm1(noise->drift);
 
+	if (conditions->interleaved)
+		note(writer, "Interleaved",
+		     "the commands took turns. A sleep goes on while its process is stopped, so waiting may be longer than it shows here");
+	if (noise->design.nr_looks > 1)
+		note(writer, "Repeated looks",
+		     "the result could be looked at %u times as the runs came in, and the intervals are widened to hold at every look",
+		     noise->design.nr_looks);
 	if (conditions->sampling_overhead)
 		note(writer, "Sampling rate",
 		     "%.0f Hz -> %.0f Hz. Faster sampling can itself add %.0f%% to a run, and the intervals allow for that. Record both sides with the same -F",
@@ -99,7 +106,7 @@ static void note_unsampled(const struct note_writer *writer, double old, double 
 static void note_unsampled_cpu_time(const struct note_writer *writer)
 {
 	const struct run_times *timing = &writer->contrast->timing;
-	const struct change *sampled = &writer->contrast->total, *expected = &timing->cpu;
+	const struct change *sampled = &writer->contrast->sampled, *expected = &timing->cpu;
 	const struct hists *hists = writer->table->hists;
 
 	if (writer->table->excludes == EXCLUDES_KERNEL) {
@@ -157,7 +164,8 @@ void note_coverage(const struct note_writer *writer)
 	note_missed_cost(writer, NEW);
 	note_summed_runs(writer);
 	note_conditions(writer);
-	if (!table__has_same_unit(table, contrast->side) || !hists__measures_time(table->hists))
+	if (!table__has_same_unit(table, contrast->side) || !hists__measures_time(table->hists) ||
+	    table->hists->derived)
 		return;
 	if (contrast->timing.is_known)
 		note_unsampled_cpu_time(writer);

@@ -56,6 +56,8 @@ static char *suspect__advice(const struct suspect *suspect)
 	const struct design *design = &suspect->contrast->noise->design;
 	bool is_estimate =
 		suspect->runs_needed < MOST_RUNS_ADVISED && design__measures_noise(design);
+	bool may_interleave =
+		suspect->contrast->timing.is_known && !suspect->contrast->conditions.interleaved;
 
 	if (suspect->outcome != GATE_UNDECIDED)
 		return xstrdup("");
@@ -65,9 +67,10 @@ static char *suspect__advice(const struct suspect *suspect)
 	if (isinf(suspect->runs_needed) && design->scaling_variance)
 		return xstrdup(
 			". The sampling leaves that much open, so more runs will not tell: record both sides at one rate, low enough to miss no samples");
-	return xasprintf(". It would take %s %.0f runs a side to tell",
+	return xasprintf(". It would take %s %.0f runs a side to tell%s",
 			 is_estimate ? "about" : "at least",
-			 fmin(suspect->runs_needed, MOST_RUNS_ADVISED));
+			 fmin(suspect->runs_needed, MOST_RUNS_ADVISED),
+			 may_interleave ? ", or far fewer with 'perfdelta run --interleave'" : "");
 }
 
 static char *suspect__describe(const struct suspect *worst, const struct result *result)
