@@ -52,6 +52,8 @@ void run_coverage__add(struct run_coverage *sum, const struct run_coverage *part
 	}
 	if (sum->host != part->host)
 		sum->host = 0;
+	/* One such part is enough to make the wall time too short. */
+	sum->interleaved |= part->interleaved;
 	if (sum->times.wall && part->times.wall) {
 		sum->times.wall += part->times.wall;
 		sum->times.user += part->times.user;

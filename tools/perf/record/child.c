@@ -91,8 +91,7 @@ int adopt_orphans(struct error *err)
 	return 0;
 }
 
-/* The next pid in the kernel's list, or 0 at its end. Accepts NULL. */
-static pid_t next_child(FILE *children)
+pid_t next_child(FILE *children)
 {
 	char word[16];
 

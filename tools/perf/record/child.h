@@ -3,6 +3,7 @@
 #pragma once
 
 #include <signal.h>
+#include <stdio.h>
 
 #include "lib/error.h"
 
@@ -26,6 +27,8 @@ void error__quote(struct error *err, int fd, bool from_end);
 
 /* Makes the orphans among our descendants our children, even those that have called setsid(). */
 int adopt_orphans(struct error *err);
+/* The next pid in a thread's list of children in /proc, or 0 at its end. Accepts NULL. */
+pid_t next_child(FILE *children);
 /* A child other than @except that has not been waited for, or 0. */
 pid_t find_child(pid_t except);
 /* Lets all descendants tidy up, as they would after Ctrl-C, and kills those that take too long. */

@@ -46,6 +46,18 @@ int keeper__wait(const struct keeper *keeper, int fd, uint64_t deadline, struct 
 	}
 }
 
+int keeper__wait_to_read(const struct keeper *keeper, int fd)
+{
+	struct pollfd watched[] = { { keeper->signals, POLLIN, 0 }, { fd, POLLIN, 0 } };
+
+	while (!watched[1].revents) {
+		poll(watched, ARRAY_SIZE(watched), -1);
+		if (read_signal(keeper->signals) == SIGTERM)
+			return -EINTR;
+	}
+	return 0;
+}
+
 static int keeper__init(struct keeper *keeper, pid_t parent, struct error *err)
 {
 	sigset_t held;
@@ -103,27 +115,15 @@ int supervisor__init(struct supervisor *supervisor, struct error *err)
 	return supervisor->signals < 0 ? error__system(err, "cannot watch for signals") : 0;
 }
 
-static int supervisor__receive(struct supervisor *supervisor, int channel, struct report *report,
-			       struct error *err)
-{
-	struct pollfd watched[] = { { supervisor->signals, POLLIN, 0 }, { channel, POLLIN, 0 } };
+/* A keeper as its supervisor sees it. All zeros is none, or one that has reported. */
+struct errand {
+	pid_t pid;
+	int channel;
+};
 
-	while (poll(watched, ARRAY_SIZE(watched), -1) < 0)
-		continue;
-	if (watched[0].revents) {
-		supervisor->caught = read_signal(supervisor->signals);
-		return error__set(err, -EINTR, "interrupted");
-	}
-	if (recv(channel, report, sizeof(*report), 0) != sizeof(*report))
-		return error__set(err, -ECHILD,
-				  "the process that watched over the command was killed");
-	return 0;
-}
-
-int supervisor__run(struct supervisor *supervisor, keeper_task *task, const void *context,
-		    struct error *err)
+static int supervisor__start(struct supervisor *supervisor, struct errand *errand,
+			     keeper_task *task, const void *context, struct error *err)
 {
-	struct report report = { 0 };
 	pid_t parent = getpid();
 	int ends[2];
 
@@ -142,15 +142,84 @@ int supervisor__run(struct supervisor *supervisor, keeper_task *task, const void
 	int failure = pid < 0 ? error__system(err, "cannot start a process") : 0;
 
 	close(ends[1]);
-	failure = failure ?: supervisor__receive(supervisor, ends[0], &report, err);
-	close(ends[0]);
-	if (supervisor->caught || report.stays)
-		vector__push(&supervisor->keepers, pid);
-	else if (pid > 0)
-		waitpid(pid, NULL, 0);
+	if (failure)
+		close(ends[0]);
+	else
+		*errand = (struct errand){ pid, ends[0] };
+	return failure;
+}
+
+static void supervisor__dismiss(struct supervisor *supervisor, struct errand *errand, bool stays)
+{
+	close(errand->channel);
+	if (stays)
+		vector__push(&supervisor->keepers, errand->pid);
+	else
+		waitpid(errand->pid, NULL, 0);
+	*errand = (struct errand){ 0 };
+}
+
+/* Takes the report of the keeper that is done first. */
+static int supervisor__receive(struct supervisor *supervisor, struct errand errands[2],
+			       struct error *err)
+{
+	struct pollfd watched[] = {
+		{ errands[0].pid ? errands[0].channel : -1, POLLIN, 0 },
+		{ errands[1].pid ? errands[1].channel : -1, POLLIN, 0 },
+		{ supervisor->signals, POLLIN, 0 },
+	};
+	struct report report = { 0 };
+
+	while (poll(watched, ARRAY_SIZE(watched), -1) < 0)
+		continue;
+	if (watched[2].revents) {
+		supervisor->caught = read_signal(supervisor->signals);
+		return error__set(err, -EINTR, "interrupted");
+	}
+
+	struct errand *errand = &errands[watched[0].revents ? 0 : 1];
+
+	if (recv(errand->channel, &report, sizeof(report), 0) != sizeof(report))
+		report.failure = error__set(&report.err, -ECHILD,
+					    "the process that watched over the command was killed");
+	supervisor__dismiss(supervisor, errand, report.stays);
 	if (report.failure)
 		*err = report.err;
-	return failure ?: report.failure;
+	return report.failure;
+}
+
+/* Waits for the keepers' reports. After a failure, which may be @failure, it ends the keepers. */
+static int supervisor__collect(struct supervisor *supervisor, struct errand errands[2], int failure,
+			       struct error *err)
+{
+	while (!failure && (errands[0].pid || errands[1].pid))
+		failure = supervisor__receive(supervisor, errands, err);
+	for (int i = 0; i < 2; i++)
+		if (errands[i].pid)
+			kill(errands[i].pid, SIGTERM);
+	for (int i = 0; i < 2; i++)
+		if (errands[i].pid)
+			supervisor__dismiss(supervisor, &errands[i], false);
+	return failure;
+}
+
+int supervisor__run(struct supervisor *supervisor, keeper_task *task, const void *context,
+		    struct error *err)
+{
+	struct errand errands[2] = { 0 };
+	int failure = supervisor__start(supervisor, &errands[0], task, context, err);
+
+	return supervisor__collect(supervisor, errands, failure, err);
+}
+
+int supervisor__run_two(struct supervisor *supervisor, keeper_task *task, const void *first,
+			const void *second, struct error *err)
+{
+	struct errand errands[2] = { 0 };
+	int failure = supervisor__start(supervisor, &errands[0], task, first, err);
+
+	failure = failure ?: supervisor__start(supervisor, &errands[1], task, second, err);
+	return supervisor__collect(supervisor, errands, failure, err);
 }
 
 void supervisor__exit(struct supervisor *supervisor)

@@ -29,6 +29,8 @@ struct child_event {
  * must end. @fd may be -1, and @deadline 0.
  */
 int keeper__wait(const struct keeper *keeper, int fd, uint64_t deadline, struct child_event *event);
+/* Waits for @fd alone, and leaves the events of children for later. -EINTR as above. */
+int keeper__wait_to_read(const struct keeper *keeper, int fd);
 
 /* While one exists, the signals that end us are held. */
 struct supervisor {
@@ -45,5 +47,8 @@ int supervisor__init(struct supervisor *supervisor, struct error *err);
 /* Returns what @task returns. Nothing else that the task writes to memory comes back. */
 int supervisor__run(struct supervisor *supervisor, keeper_task *task, const void *context,
 		    struct error *err);
+/* Runs @task for two contexts at once, each in its own keeper. If one fails, the other is ended. */
+int supervisor__run_two(struct supervisor *supervisor, keeper_task *task, const void *first,
+			const void *second, struct error *err);
 /* If a signal was caught, ends every descendant, and then us by that signal. */
 void supervisor__exit(struct supervisor *supervisor);

@@ -5,7 +5,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "lib/clock.h"
 #include "lib/lines.h"
 #include "record/recorder.h"
 #include "record/syntax.h"
@@ -23,6 +22,7 @@ static const char script[] = "kill -STOP $$; eval \"$1\" 9>&-";
 struct attempt {
 	const struct shell_job *job;
 	const struct keeper *keeper;
+	struct baton *baton;
 	int output;
 	pid_t pid; /* Of the shell, or of the program that has taken its place. */
 	struct child_event last; /* The latest time that this process stopped or ended. */
@@ -169,22 +169,26 @@ static uint64_t nanoseconds(struct timeval time)
 static int attempt__follow(struct attempt *attempt, struct error *err)
 {
 	struct rusage before = attempt->last.usage;
-	uint64_t user = 0, system = 0, deadline = 0, start = clock__nanoseconds();
+	struct baton *baton = attempt->baton;
 	struct child_event event;
+
+	if (baton__start(baton, attempt->keeper, attempt->recorder.pid, err))
+		return -EINTR;
+
+	uint64_t user = 0, system = 0, deadline = 0, start = baton__clock(baton);
 
 	kill(attempt->pid, SIGCONT);
 	do {
-		int failure = keeper__wait(attempt->keeper, -1, deadline, &event);
+		int failure = baton__wait(baton, attempt->keeper, deadline, &event, err);
 
-		if (failure == -ETIMEDOUT)
-			return attempt__refuse_leftover(attempt, err);
 		if (failure)
-			return error__set(err, failure, "interrupted");
+			return failure == -ETIMEDOUT ? attempt__refuse_leftover(attempt, err) :
+						       failure;
 		if (WIFSTOPPED(event.status))
 			continue;
 		if (event.pid == attempt->recorder.pid)
 			return recorder__explain(&attempt->recorder, true, err);
-		attempt->times.wall = clock__nanoseconds() - start;
+		attempt->times.wall = baton__clock(baton) - start;
 		user += nanoseconds(event.usage.ru_utime);
 		system += nanoseconds(event.usage.ru_stime);
 		if (deadline || event.pid != attempt->pid)
@@ -194,16 +198,17 @@ static int attempt__follow(struct attempt *attempt, struct error *err)
 			return attempt__refuse_status(attempt, err);
 		if (attempt->job->may_leave_processes)
 			break;
-		deadline = clock__milliseconds() + 1000UL * LEFTOVER_SECONDS;
+		deadline = baton__clock(baton) + 1000000000ULL * LEFTOVER_SECONDS;
 	} while (find_child(attempt->recorder.pid));
 	attempt->times.user = user - min(user, nanoseconds(before.ru_utime));
 	attempt->times.system = system - min(system, nanoseconds(before.ru_stime));
-	return 0;
+	return baton__finish(baton, attempt->keeper, err);
 }
 
 static int attempt__record(struct attempt *attempt, struct error *err)
 {
 	const struct shell_job *job = attempt->job;
+	const struct stored_turns *turns = &attempt->baton->turns;
 	struct timespec start;
 
 	clock_gettime(CLOCK_REALTIME_COARSE, &start);
@@ -213,6 +218,8 @@ static int attempt__record(struct attempt *attempt, struct error *err)
 
 	failure = failure ?: attempt__follow(attempt, err);
 	failure = failure ?: recorder__finish(&attempt->recorder, attempt->keeper, err);
+	if (!failure && turns->interleaved && stored_turns__append(turns, job->recording))
+		return error__system(err, "cannot add the command's turns to its recording");
 	if (!failure && take_jit_maps(job->recording, &start))
 		return error__system(err, "cannot add the command's JIT maps to its recording");
 	if (!failure && times_trailer__append(&attempt->times, job->recording))
@@ -220,10 +227,11 @@ static int attempt__record(struct attempt *attempt, struct error *err)
 	return failure;
 }
 
-static int run_job(const struct keeper *keeper, const void *context, struct error *err)
+int shell_job__run_in_keeper(const struct shell_job *job, const struct keeper *keeper,
+			     struct baton *baton, struct error *err)
 {
-	const struct shell_job *job = context;
-	CLEANUP(attempt__exit) struct attempt attempt = { .job = job, .keeper = keeper };
+	CLEANUP(attempt__exit)
+	struct attempt attempt = { .job = job, .keeper = keeper, .baton = baton };
 
 	attempt.output = job->show_output ? lift_fd(dup(STDERR_FILENO)) : open_scratch_file(err);
 	if (attempt.output < 0)
@@ -236,7 +244,14 @@ static int run_job(const struct keeper *keeper, const void *context, struct erro
 	return job->perf_args ? attempt__record(&attempt, err) : attempt__follow(&attempt, err);
 }
 
+static int run_alone(const struct keeper *keeper, const void *job, struct error *err)
+{
+	struct baton baton = { 0 };
+
+	return shell_job__run_in_keeper(job, keeper, &baton, err);
+}
+
 int shell_job__run(const struct shell_job *job, struct supervisor *supervisor, struct error *err)
 {
-	return supervisor__run(supervisor, run_job, job, err);
+	return supervisor__run(supervisor, run_alone, job, err);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "lib/strlist.h"
-#include "record/keeper.h"
+#include "record/baton.h"
 
 struct shell_job {
 	const char *command;
@@ -16,3 +16,6 @@ struct shell_job {
 
 /* -EPERM if the kernel does not let perf record. */
 int shell_job__run(const struct shell_job *job, struct supervisor *supervisor, struct error *err);
+/* What shell_job__run() does inside its keeper. The command runs only while it has @baton. */
+int shell_job__run_in_keeper(const struct shell_job *job, const struct keeper *keeper,
+			     struct baton *baton, struct error *err);

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "session/stored-maps.h"
+#include "session/stored-turns.h"
 
 /* Where and when a recording was made. A string that it does not give is NULL. */
 struct perf_env {
@@ -13,6 +14,7 @@ struct perf_env {
 	struct timespec created; /* 0 also where the file system does not say. */
 	uid_t owner; /* Of the file. */
 	struct stored_maps jit_maps;
+	struct stored_turns turns;
 	uint64_t first_sample_time, last_sample_time; /* Both 0 if the header does not say. */
 	/* One moment, in nanoseconds since 1970 and on the samples' clock. Only -k records it. */
 	uint64_t reference_date, reference_time;

@@ -14,6 +14,7 @@ void perf_header__exit(struct perf_header *header)
 	free(header->env.os_release);
 	free(header->env.arch);
 	stored_maps__exit(&header->env.jit_maps);
+	stored_turns__exit(&header->env.turns);
 	pool__exit(&header->build_ids.paths);
 	hashmap__exit(&header->build_ids.files);
 }

@@ -224,6 +224,7 @@ static void perf_env__describe_file(struct perf_env *env, const struct window *w
 		env->created =
 			(struct timespec){ status.stx_btime.tv_sec, status.stx_btime.tv_nsec };
 	stored_maps__read(&env->jit_maps, window->fd, window->stat.st_size);
+	stored_turns__read(&env->turns, window->fd, window->stat.st_size);
 }
 
 int perf_header__read(struct perf_header *header, struct window *window, struct error *err)

@@ -2,17 +2,10 @@
 #include "session/stored-maps.h"
 
 #include <endian.h>
-#include <errno.h>
-#include <unistd.h>
 
-#define MAGIC "PERFDELTA-JITMAP"
+#include "session/appendix.h"
 
-enum { TIMES_TRAILER_SIZE = 40 }; /* What follows the footer: see coverage/times-trailer.h. */
-
-struct maps_footer {
-	uint64_t size;
-	char magic[sizeof(MAGIC) - 1];
-};
+#define NAME "PERFDELTA-JITMAP"
 
 void stored_maps__add(struct stored_maps *maps, int32_t pid, const void *text, size_t size)
 {
@@ -24,33 +17,16 @@ void stored_maps__add(struct stored_maps *maps, int32_t pid, const void *text, s
 
 int stored_maps__append(const struct stored_maps *maps, int fd)
 {
-	struct maps_footer footer = { .size = htole64(maps->bytes.len) };
-
-	memcpy(footer.magic, MAGIC, sizeof(footer.magic));
-	errno = ENOSPC; /* A short write sets none. */
-	if (lseek(fd, 0, SEEK_END) < 0 ||
-	    write(fd, maps->bytes.items, maps->bytes.len) != (ssize_t)maps->bytes.len ||
-	    write(fd, &footer, sizeof(footer)) != sizeof(footer))
-		return -1;
-	return 0;
+	return appendix__write(fd, NAME, maps->bytes.items, maps->bytes.len);
 }
 
 void stored_maps__read(struct stored_maps *maps, int fd, uint64_t file_size)
 {
-	struct maps_footer footer;
-	off_t end = (off_t)(file_size - TIMES_TRAILER_SIZE - sizeof(footer));
+	size_t size = 0;
 
-	if (pread(fd, &footer, sizeof(footer), end) != sizeof(footer) ||
-	    memcmp(footer.magic, MAGIC, sizeof(footer.magic)))
-		return;
-
-	size_t size = le64toh(footer.size);
-
-	if (size > (uint64_t)end)
-		return;
-	vector__reserve(&maps->bytes, size);
-	maps->were_taken = pread(fd, maps->bytes.items, size, end - (off_t)size) == (ssize_t)size;
-	maps->bytes.len = maps->were_taken ? size : 0;
+	maps->bytes.items = appendix__read(fd, file_size, NAME, &size);
+	maps->were_taken = maps->bytes.items;
+	maps->bytes.len = maps->bytes.capacity = maps->were_taken ? size : 0;
 }
 
 struct cursor stored_maps__find(const struct stored_maps *maps, int32_t pid)

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The JIT maps that `perfdelta run` appends to a recording, before the command's times. Each is a
- * pid, a size and the text. Then come their size in all, and "PERFDELTA-JITMAP". The numbers are
- * little-endian and have 64 bits.
+ * The JIT maps that `perfdelta run` stores in the appendix "PERFDELTA-JITMAP". Each is a pid, a
+ * size and the text. The numbers are little-endian and have 64 bits.
  */
 #pragma once
 

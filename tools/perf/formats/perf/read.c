@@ -127,6 +127,7 @@ int perf_data__read(struct load_job *job, struct error *err)
 	    collector__open(&collector, profile, job, err))
 		return -EIO;
 	profile->coverage.times = (struct command_times){ times.wall, times.user, times.system };
+	profile->coverage.interleaved = stream->header->env.turns.interleaved;
 	if (job->opts->snapshot && session__is_live(stream->session))
 		status = follow_pipe(&collector, job, err);
 	while (status > 0)

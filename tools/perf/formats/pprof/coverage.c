@@ -69,6 +69,7 @@ static void pprof_reader__read_own_coverage(struct pprof_reader *reader)
 	coverage->nr_summed = run->nr_summed;
 	coverage->first_time = run->first_time;
 	coverage->last_time = run->last_time;
+	coverage->interleaved = run->interleaved;
 	coverage->times =
 		(struct command_times){ run->wall_time, run->user_time, run->system_time };
 	vector__for_each(&reader->profile->events, event)

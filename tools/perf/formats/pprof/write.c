@@ -139,6 +139,7 @@ static void pprof_writer__describe_coverage(struct pprof_writer *writer, Pprof__
 	run->nr_summed = coverage->nr_summed;
 	run->first_time = coverage->first_time;
 	run->last_time = coverage->last_time;
+	run->interleaved = coverage->interleaved;
 	run->wall_time = coverage->times.wall;
 	run->user_time = coverage->times.user;
 	run->system_time = coverage->times.system;
