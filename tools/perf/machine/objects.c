@@ -157,9 +157,9 @@ uint32_t objects__of_ksymbol(struct objects *objects, const struct side_band *ev
 						       .name = event->name });
 }
 
-uint32_t objects__of_guests(struct objects *objects)
+uint32_t objects__of_name(struct objects *objects, const char *name)
 {
-	return objects__of_ksymbol(objects, &(struct side_band){ .name = "[guest]" });
+	return objects__of_ksymbol(objects, &(struct side_band){ .name = name });
 }
 
 /* The table lists the kernel under the name of the file that perf found for it, if any. */

@@ -45,8 +45,8 @@ uint32_t objects__of_user_mmap(struct objects *objects, const struct side_band *
 uint32_t objects__of_kernel(struct objects *objects, const struct side_band *event);
 uint32_t objects__of_module(struct objects *objects, const struct side_band *event);
 uint32_t objects__of_ksymbol(struct objects *objects, const struct side_band *event);
-/* All the code of virtual machines, as one function. */
-uint32_t objects__of_guests(struct objects *objects);
+/* One that is made up, and is one function of the same name, such as all code of guests. */
+uint32_t objects__of_name(struct objects *objects, const char *name);
 
 /* Completes the objects from the build-id table, which in a pipe may come after them. They then
  * borrow from @ids. */

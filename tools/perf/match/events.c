@@ -212,13 +212,25 @@ static void pair_unknown(struct event_list *side, struct event_list *other)
 static void warn_left_over(const struct event_list *side, const struct profile *lacking,
 			   struct strlist *warnings)
 {
-	for (size_t i = 0; i < side->profile->events.len; i++)
-		if (event_list__is_free(side, i))
+	bool lacks_switches = false;
+
+	for (size_t i = 0; i < side->profile->events.len; i++) {
+		if (!event_list__is_free(side, i))
+			continue;
+		if (side->profile->events.items[i].derived)
+			lacks_switches = true;
+		else
 			strlist__printf(
 				warnings,
 				"%s: event '%s' has no partner in %s: "
 				"record both with the same -e, or give it one with --pair-events",
 				side->profile->path, event_name(side->profile, i), lacking->path);
+	}
+	if (lacks_switches)
+		strlist__printf(warnings,
+				"%s: it has no switch records, as %s has, so waiting is not compared: "
+				"record both with --switch-events",
+				lacking->path, side->profile->path);
 }
 
 static const char *event__scope(const struct profile_event *event)

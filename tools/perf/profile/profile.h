@@ -57,6 +57,10 @@ static inline uint8_t level__exclusion(uint32_t level)
 /* The names of the derived events. */
 #define WALL_CLOCK_EVENT "wall-clock"
 #define OFF_CPU_EVENT "off-cpu"
+/* Their time that has no stack goes to one of these. Each is both a dso and its only function. */
+#define BLOCKED_NAME "[blocked]"
+#define PREEMPTED_NAME "[preempted]"
+#define UNSAMPLED_NAME "[unsampled]"
 
 struct profile_event {
 	uint32_t name; /* As recorded: cycles:u, cpu_core/cycles/P, sched:sched_switch. */

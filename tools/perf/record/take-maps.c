@@ -21,7 +21,7 @@ static void skip_samples(void *machine, const struct sample *samples, size_t cou
 static void machine__replay(struct machine *machine, int recording)
 {
 	CLEANUP(window__exit) struct window window = { 0 };
-	struct perf_tool tool = { add_side_band, skip_samples, machine };
+	struct perf_tool tool = { add_side_band, skip_samples, .context = machine };
 	struct session_opts opts = { .tool = &tool };
 	struct error ignored;
 

@@ -146,7 +146,7 @@ static ALWAYS_INLINE void machine__resolve(struct machine *machine, struct last_
 		resolved->ip = map_ip(sample, &machine->kernel, &last->kernel, 'k');
 	else if (sample__is_of_guest(sample)) /* We cannot name its code, so all is at offset 0. */
 		resolved->ip = (struct mapped_address){
-			sample->ip, .object = objects__of_guests(&machine->objects), .level = 'k'
+			sample->ip, .object = objects__of_name(&machine->objects, "[guest]"), .level = 'k'
 		};
 	else
 		resolved->ip = (struct mapped_address){ sample->ip, sample->ip, .level = 'H' };
@@ -171,16 +171,31 @@ static ALWAYS_INLINE uint32_t count_alike(const struct sample *first, const stru
 	return next - first - 1;
 }
 
-/* A deferred chain is never dropped: it may complete a sample of another time or processor. */
+static bool sample_filter__admits_thread(const struct sample_filter *filter, int32_t pid, int32_t tid)
+{
+	return ranges__admit(&filter->pids, (uint32_t)pid) && ranges__admit(&filter->tids, (uint32_t)tid);
+}
+
+static bool sample_stream__keeps(const struct sample_stream *stream, const struct sample *sample)
+{
+	/* A deferred chain may complete a sample of another time or processor. */
+	if (sample->is_late_chain)
+		return true;
+	if ((stream->opts.without_guests && sample__is_of_guest(sample)) ||
+	    !sample_filter__admits_thread(stream->opts.filter, sample->pid, sample->tid))
+		return false;
+	return sample_stream__covers(stream, sample->time, sample->cpu) ||
+	       (sample_stream__has_timeline(stream) &&
+		sample_stream__evsel(stream, sample)->kind == EVSEL_SWITCH);
+}
+
 static bool sample_stream__drops(struct sample_stream *stream, const struct sample *sample)
 {
 	const struct sample_stream_opts *opts = &stream->opts;
 
-	if (sample->is_late_chain || (!(opts->without_guests && sample__is_of_guest(sample)) &&
-				      sample_stream__covers(stream, sample->time, sample->cpu) &&
-				      ranges__admit(&opts->filter->pids, (uint32_t)sample->pid) &&
-				      ranges__admit(&opts->filter->tids, (uint32_t)sample->tid)))
+	if (sample_stream__keeps(stream, sample))
 		return false;
+	stream->dropped_untimed |= stream->times.len && sample->time >= FAKE_TIME;
 	stream->nr_dropped++;
 	if (opts->consumer.dropped)
 		opts->consumer.dropped(opts->consumer.context, sample);
@@ -203,7 +218,8 @@ static void sample_stream__add_samples(void *self, const struct sample *samples,
 	const struct sample_filter *filter = stream->opts.filter;
 	bool filtered =
 		stream->times.len || filter->cpus.len || filter->pids.len || filter->tids.len;
-	bool with_alike = stream->opts.with_alike && !filtered;
+	bool with_callers = stream->opts.with_callers || sample_stream__has_timeline(stream);
+	bool with_alike = stream->opts.with_alike && !filtered && !with_callers;
 	struct last_lookups last = { 0 };
 
 	sample_stream__check_new_events(stream);
@@ -225,7 +241,7 @@ static void sample_stream__add_samples(void *self, const struct sample *samples,
 			resolved->nr_alike = count_alike(sample, samples + count, &last);
 			sample += resolved->nr_alike;
 		}
-		if (stream->opts.with_callers)
+		if (with_callers)
 			last.is_new = !sample_stream__add_with_callers(stream, resolved);
 		else if (++stream->nr_batched == SAMPLE_BATCH_SIZE)
 			sample_stream__end_batch(stream);
@@ -233,9 +249,38 @@ static void sample_stream__add_samples(void *self, const struct sample *samples,
 	sample_stream__end_batch(stream);
 }
 
+static void sample_stream__add_mark(struct sample_stream *stream, struct mark mark)
+{
+	if (sample_stream__has_timeline(stream) &&
+	    sample_filter__admits_thread(stream->opts.filter, mark.pid, mark.tid))
+		timeline__add(&stream->timeline, mark);
+}
+
+static void sample_stream__add_switch(void *self, const struct context_switch *event)
+{
+	struct mark mark = { event->time, event->pid, event->tid, .cpu = (int16_t)event->cpu,
+			     .kind = MARK_SWITCH_IN };
+
+	if (event->is_out)
+		mark.kind = event->is_preempted ? MARK_PREEMPT : MARK_BLOCK;
+	sample_stream__add_mark(self, mark);
+}
+
 static void sample_stream__add_side_band(void *self, const struct side_band *event)
 {
-	machine__apply(&((struct sample_stream *)self)->machine, event);
+	struct sample_stream *stream = self;
+	struct mark mark = { event->time, event->pid, event->tid, .cpu = -1 };
+
+	machine__apply(&stream->machine, event);
+	if (event->type == SIDE_BAND_FORK)
+		mark.kind = MARK_FORK;
+	else if (event->type == SIDE_BAND_EXIT)
+		mark.kind = MARK_EXIT;
+	else if (event->type == SIDE_BAND_COMM && event->is_exec)
+		mark.kind = MARK_EXEC;
+	else
+		return;
+	sample_stream__add_mark(stream, mark);
 }
 
 static bool sample_stream__is_jit_code(void *self, uint32_t jit, const struct mapping *memory)
@@ -268,6 +313,7 @@ int sample_stream__open(struct sample_stream *stream, const char *path, struct w
 	struct session_opts session_opts = {
 		.tool = &stream->tool,
 		.parts = opts->parts | (opts->with_callers ? STACK_PARTS : 0),
+		.switch_parts = opts->with_timeline ? STACK_PARTS : 0,
 		.in_order = opts->in_order,
 		.dump = opts->dump,
 	};
@@ -275,7 +321,7 @@ int sample_stream__open(struct sample_stream *stream, const char *path, struct w
 	stream->opts = *opts;
 	stream->path = path;
 	stream->tool = (struct perf_tool){ sample_stream__add_side_band, sample_stream__add_samples,
-					   stream };
+					   stream, sample_stream__add_switch };
 	stream->deferred.in_order = opts->in_order;
 	stream->deferred.keeps_parts = opts->parts;
 	machine__init(&stream->machine);
@@ -286,7 +332,7 @@ int sample_stream__open(struct sample_stream *stream, const char *path, struct w
 	stream->finder = (struct binary_finder){ opts->dsos, &stream->header->env, opts->symbols };
 	stream->machine.is_jit_code = sample_stream__is_jit_code;
 	stream->machine.context = stream;
-	if (opts->with_callers)
+	if (opts->with_callers || opts->with_timeline)
 		stack_builder__init(&stream->stacks, &stream->machine, stream->header,
 				    &stream->finder);
 	return sample_stream__find_times(stream, err);
@@ -297,6 +343,7 @@ void sample_stream__exit(struct sample_stream *stream)
 	deferred_chains__exit(&stream->deferred);
 	stack_builder__exit(&stream->stacks);
 	vector__exit(&stream->times);
+	timeline__exit(&stream->timeline);
 	machine__exit(&stream->machine);
 	session__delete(stream->session);
 }
@@ -328,6 +375,11 @@ int sample_stream__step(struct sample_stream *stream, struct error *err)
 void sample_stream__warn(const struct sample_stream *stream, struct strlist *warnings)
 {
 	session__add_warnings(stream->session, stream->nr_samples, warnings);
+	if (stream->dropped_untimed)
+		strlist__printf(warnings,
+				"%s: --time leaves out the waits that perf record --off-cpu summed over the "
+				"whole recording. Record with --switch-events to see those of a part",
+				stream->path);
 	if (stream->nr_samples && stream->nr_dropped == stream->nr_samples)
 		strlist__printf(
 			warnings,
@@ -339,6 +391,8 @@ void sample_stream__warn(const struct sample_stream *stream, struct strlist *war
 
 void sample_stream__warn_of_stacks(struct sample_stream *stream, struct strlist *warnings)
 {
+	if (!stream->opts.with_callers)
+		return;
 	truncated_stacks__warn(&stream->stacks.truncated, &stream->stacks.unwinder.rules,
 			       stream->path, warnings);
 }

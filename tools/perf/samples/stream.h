@@ -8,6 +8,7 @@
 #include "samples/deferred-chains.h"
 #include "samples/sample-filter.h"
 #include "samples/stacks.h"
+#include "samples/timeline.h"
 #include "session/session.h"
 
 /* What a callback is given lasts until it returns. A negative result ends the stream. */
@@ -33,6 +34,12 @@ struct sample_stream_opts {
 	 * sample, which is faster. Not for use with callers or select().
 	 */
 	bool with_alike;
+	/*
+	 * If the recording has switch records, they go into the stream's timeline. Then samples of
+	 * EVSEL_SWITCH come with their callers, and even from outside the filter's times, since a
+	 * wait may reach into those.
+	 */
+	bool with_timeline;
 	bool in_order; /* Of time. Otherwise the order is roughly that of the file. */
 	FILE *dump; /* If set, gets a line for each record. */
 };
@@ -49,12 +56,14 @@ struct sample_stream {
 	struct binary_finder finder;
 	struct ranges times; /* The filter's, with its percent slices turned into times. */
 	uint64_t nr_samples, nr_dropped;
+	struct timeline timeline; /* The consumer adds the samples to it. */
 
 	struct perf_tool tool;
 	struct stack_builder stacks;
 	struct deferred_chains deferred;
 	struct resolved_sample batch[SAMPLE_BATCH_SIZE];
 	size_t nr_batched, nr_checked_events;
+	bool dropped_untimed; /* --time has dropped a sample with FAKE_TIME. */
 	int failure;
 	struct error err;
 };
@@ -80,8 +89,21 @@ void sample_stream__warn_of_stacks(struct sample_stream *stream, struct strlist 
 static inline bool sample_stream__covers(const struct sample_stream *stream, uint64_t time,
 					 int32_t cpu)
 {
+	if (stream->times.len && time >= FAKE_TIME)
+		return false;
 	return ranges__admit(&stream->times, time) &&
 	       ranges__admit(&stream->opts.filter->cpus, (uint32_t)cpu);
+}
+
+static inline bool sample_stream__has_timeline(const struct sample_stream *stream)
+{
+	return stream->opts.with_timeline && stream->header->evlist.has_switches;
+}
+
+static inline const struct evsel *sample_stream__evsel(const struct sample_stream *stream,
+						       const struct sample *sample)
+{
+	return &stream->header->evlist.evsels.items[sample->evsel];
 }
 
 static inline bool sample__is_of_guest(const struct sample *sample)

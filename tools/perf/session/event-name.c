@@ -144,7 +144,7 @@ const char *evsel__unit(const struct evsel *evsel)
 {
 	const struct event_attr *attr = &evsel->attr;
 
-	if (evsel__is_clock(evsel))
+	if (evsel__is_clock(evsel) || evsel->kind == EVSEL_OFF_CPU)
 		return "nanoseconds";
 	if (attr->type != PERF_TYPE_HARDWARE)
 		return "events";

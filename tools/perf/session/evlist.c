@@ -19,6 +19,9 @@ int evlist__add(struct evlist *evlist, const struct event_attr *attr, struct cur
 				 evsel.index);
 	vector__push(&evlist->evsels, evsel);
 	evlist->sample_types |= attr->sample_type;
+	evlist->has_switches |= attr->flags & ATTR_CONTEXT_SWITCH &&
+				evsel.trailer.time != FIELD_ABSENT &&
+				evsel.trailer.tid != FIELD_ABSENT;
 
 	while (cursor__left(&ids) >= sizeof(uint64_t)) {
 		uint64_t id = cursor__u64(&ids);

@@ -21,6 +21,7 @@ struct evlist {
 	HASHMAP(struct event_id) ids;
 	VECTOR(struct pmu) pmus;
 	uint64_t sample_types; /* The fields that any event has. */
+	bool has_switches; /* An event asks for switch records, or one of those has come. */
 };
 
 /* @ids holds 64-bit numbers to its end. @path and @offset are for the message. */

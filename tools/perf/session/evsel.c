@@ -2,6 +2,7 @@
 #include "session/evsel.h"
 
 #include "lib/alloc.h"
+#include "lib/macros.h"
 
 /* A big-endian compiler fills a word of bit fields from the top. */
 static uint64_t flags_from_big_endian(uint64_t word)
@@ -90,15 +91,39 @@ static void trailer_layout__init(struct trailer_layout *trailer, const struct ev
 		trailer->tid = (int)*size;
 }
 
+static enum evsel_kind evsel__kind(const struct evsel *evsel)
+{
+	const struct event_attr *attr = &evsel->attr;
+	const char *name = evsel->name ?: "";
+	uint32_t generic = attr->config; /* The upper half may name a kind of core. */
+
+	if (attr->type == PERF_TYPE_HARDWARE &&
+	    (generic == PERF_COUNT_HW_CPU_CYCLES || generic == PERF_COUNT_HW_REF_CPU_CYCLES))
+		return EVSEL_CPU_TIME;
+	if (attr->type == PERF_TYPE_TRACEPOINT && starts_with(name, "sched:sched_switch"))
+		return EVSEL_SWITCH;
+	if (attr->type != PERF_TYPE_SOFTWARE)
+		return EVSEL_OTHER;
+	if (attr->config <= PERF_COUNT_SW_TASK_CLOCK)
+		return EVSEL_CPU_TIME;
+	if (attr->config == PERF_COUNT_SW_CONTEXT_SWITCHES)
+		return EVSEL_SWITCH;
+	if (attr->config == PERF_COUNT_SW_BPF_OUTPUT && starts_with(name, "offcpu-time"))
+		return EVSEL_OFF_CPU;
+	return EVSEL_OTHER;
+}
+
 void evsel__init(struct evsel *evsel, const struct event_attr *attr, uint32_t index)
 {
 	*evsel = (struct evsel){ .attr = *attr, .index = index, .leader = index };
 	sample_layout__init(&evsel->layout, attr);
 	trailer_layout__init(&evsel->trailer, attr);
+	evsel->kind = evsel__kind(evsel);
 }
 
 void evsel__set_name(struct evsel *evsel, const char *name)
 {
 	free(evsel->name);
 	evsel->name = *name ? xstrdup(name) : NULL;
+	evsel->kind = evsel__kind(evsel);
 }

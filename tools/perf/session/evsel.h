@@ -18,6 +18,7 @@ enum attr_flag {
 	ATTR_EXCLUDE_HOST = 1 << 19,
 	ATTR_EXCLUDE_GUEST = 1 << 20,
 	ATTR_EXCLUDE_CALLCHAIN_USER = 1 << 22,
+	ATTR_CONTEXT_SWITCH = 1 << 26,
 	ATTR_WRITE_BACKWARD = 1 << 27,
 };
 
@@ -51,10 +52,20 @@ struct trailer_layout {
 	unsigned int size;
 };
 
+/* What an event's samples tell about where the time went. */
+enum evsel_kind {
+	EVSEL_OTHER,
+	EVSEL_CPU_TIME, /* A clock, or cycles. */
+	EVSEL_SWITCH, /* It is sampled as a thread leaves the processor. */
+	EVSEL_OFF_CPU, /* That of `perf record --off-cpu`, whose periods are waits in nanoseconds. */
+	NR_EVSEL_KINDS,
+};
+
 struct evsel {
 	struct event_attr attr;
 	struct sample_layout layout;
 	struct trailer_layout trailer;
+	enum evsel_kind kind;
 	uint32_t index; /* In its evlist. */
 	uint32_t leader; /* The index of its group's leader, or else its own. */
 	char *name; /* NULL unless the recording stores one; see evsel__name(). */

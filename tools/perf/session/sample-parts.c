@@ -189,6 +189,15 @@ const struct sample_parts *parts_store__add_late_chain(struct parts_store *store
 	return c.overrun ? NULL : parts;
 }
 
+const struct sample_parts *parts_store__add_chain(struct parts_store *store, struct cursor *c)
+{
+	struct sample_parts *parts = parts_store__alloc(store, sizeof(*parts));
+
+	*parts = (struct sample_parts){ 0 };
+	parts_store__set_chain(store, parts, take_array(c, cursor__u64(c), sizeof(uint64_t)));
+	return c->overrun ? NULL : parts;
+}
+
 void parts_store__exit(struct parts_store *store)
 {
 	vector__for_each(&store->blocks, block)

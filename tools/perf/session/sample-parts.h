@@ -42,6 +42,8 @@ const struct sample_parts *parts_store__add(struct parts_store *store, const str
 /* The same for a CALLCHAIN_DEFERRED record. */
 const struct sample_parts *parts_store__add_late_chain(struct parts_store *store,
 						       const struct record *record);
+/* Parts that have only the call chain at @c, which starts with its length. */
+const struct sample_parts *parts_store__add_chain(struct parts_store *store, struct cursor *c);
 void parts_store__exit(struct parts_store *store);
 
 /* A copy that outlasts the store, without what stacks are made from. One free() releases it. */

@@ -75,7 +75,7 @@ size_t sample_decoder__decode_run(const struct sample_decoder *decoder, const st
 
 	struct sample *first = samples->items + samples->len, *sample = first;
 	const uint8_t *at = view->data, *end = at + view->size;
-	uint64_t newest = samples->newest, wanted = decoder->wanted_parts;
+	uint64_t newest = samples->newest;
 
 	for (struct record record = { 0 }; end - at >= RECORD_HEADER_SIZE; at += record.size) {
 		record__set_header(&record, at, false);
@@ -85,7 +85,8 @@ size_t sample_decoder__decode_run(const struct sample_decoder *decoder, const st
 		const struct evsel *evsel = evlist__sample_evsel(evlist, &record);
 
 		if (!evsel || evsel->attr.sample_type & PERF_SAMPLE_READ ||
-		    !sample__fill_all(sample, evsel, &record, wanted, samples))
+		    evsel->kind == EVSEL_OFF_CPU ||
+		    !sample__fill_all(sample, evsel, &record, decoder->wanted_parts[evsel->kind], samples))
 			break;
 		newest = max(newest, sample->time);
 		sample++;
@@ -148,13 +149,42 @@ static int sample_decoder__split(struct sample_decoder *decoder, const struct ev
 	return readings.cursor.overrun ? record__too_short(record, err) : 0;
 }
 
+/*
+ * Since Linux 6.16, `perf record --off-cpu` keeps a wait in the raw data: its thread, its length,
+ * and the user's call chain. The sample's own fields are those of whatever wrote it.
+ */
+static bool sample__fill_from_raw(struct sample *sample, const struct evsel *evsel,
+				  const struct record *record, uint64_t wanted,
+				  struct samples *samples)
+{
+	if (!sample__fill_all(sample, evsel, record, wanted | PERF_SAMPLE_RAW, samples))
+		return false;
+
+	struct cursor raw = { sample->parts->raw, .size = sample->parts->raw_size,
+			      .swap = record->swap };
+
+	sample->pid = (int32_t)cursor__u32(&raw);
+	sample->tid = (int32_t)cursor__u32(&raw);
+	sample->period = cursor__u64(&raw);
+	sample->cpumode = PERF_RECORD_MISC_USER;
+	sample->parts = parts_store__add_chain(&samples->parts, &raw);
+	if (!sample->parts)
+		return false;
+	/* The chain starts with its marker. */
+	sample->ip = sample->parts->nr_callchain > 1 ? sample->parts->callchain[1] : 0;
+	return true;
+}
+
 static int sample_decoder__add(struct sample_decoder *decoder, const struct evlist *evlist,
 			       const struct evsel *evsel, const struct record *record,
 			       struct samples *samples, struct error *err)
 {
+	uint64_t wanted = decoder->wanted_parts[evsel->kind];
+	bool is_raw = evsel->kind == EVSEL_OFF_CPU && evsel->attr.sample_type & PERF_SAMPLE_RAW;
 	struct sample sample;
 
-	if (!sample__fill_all(&sample, evsel, record, decoder->wanted_parts, samples))
+	if (is_raw ? !sample__fill_from_raw(&sample, evsel, record, wanted, samples) :
+		     !sample__fill_all(&sample, evsel, record, wanted, samples))
 		return record__too_short(record, err);
 	samples->newest = max(samples->newest, sample.time);
 	if (evsel__reads_counters(evsel))
@@ -206,7 +236,8 @@ int sample_decoder__decode_late_chain(const struct sample_decoder *decoder,
 				      const struct evlist *evlist, const struct record *record,
 				      struct samples *samples, struct error *err)
 {
-	if (!(decoder->wanted_parts & PERF_SAMPLE_CALLCHAIN) || !evlist->evsels.len)
+	/* Whatever is wanted of any kind of event is wanted of this one too. */
+	if (!(decoder->wanted_parts[EVSEL_SWITCH] & PERF_SAMPLE_CALLCHAIN) || !evlist->evsels.len)
 		return 0;
 
 	const struct evsel *evsel = evlist__trailer_evsel(evlist, record);

@@ -5,6 +5,9 @@
 #include "session/counters.h"
 #include "session/sample-parts.h"
 
+/* `perf record --off-cpu` ends with sums over the whole recording, and dates them from here on. */
+#define FAKE_TIME (UINT64_MAX << 32)
+
 /* A field that was not recorded is -1 for pid, tid and cpu, and else 0. */
 struct sample {
 	uint64_t ip, time, period;
@@ -33,7 +36,7 @@ void samples__exit(struct samples *samples);
 
 /* All zeros is a decoder that has seen no sample. */
 struct sample_decoder {
-	uint64_t wanted_parts; /* PERF_SAMPLE_RAW and so on. */
+	uint64_t wanted_parts[NR_EVSEL_KINDS]; /* PERF_SAMPLE_RAW and so on. */
 	struct counters counters;
 	struct backward_records held;
 	uint64_t nr_unknown; /* Samples that were dropped, since their id is of no event. */

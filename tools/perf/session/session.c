@@ -68,7 +68,8 @@ struct session *session__new(struct window *input, const struct session_opts *op
 	window__exit(input);
 	session->opts = *opts;
 	session->order.tool = opts->tool;
-	session->decoder.wanted_parts = opts->parts;
+	for (int kind = 0; kind < NR_EVSEL_KINDS; kind++)
+		session->decoder.wanted_parts[kind] = opts->parts;
 	return failure ? NULL : steal(session);
 }
 
@@ -190,6 +191,17 @@ static int session__add_side_band(struct session *session, const struct record *
 	return 0;
 }
 
+static void session__add_switch(struct session *session, const struct record *record)
+{
+	const struct perf_tool *tool = session->opts.tool;
+	struct context_switch event;
+
+	if (!tool->context_switch || !context_switch__decode(&event, record, &session->header.evlist))
+		return;
+	session->header.evlist.has_switches = true;
+	tool->context_switch(tool->context, &event);
+}
+
 /* Shows the cadence the samples of this round from the one at @first on. */
 static void session__note_samples(struct session *session, size_t first)
 {
@@ -248,6 +260,10 @@ static int session__add_record(struct session *session, const struct record *rec
 	case PERF_RECORD_UNTHROTTLE:
 		throttles__add(&gaps->throttles, evlist, record, &gaps->cadence);
 		return 0;
+	case PERF_RECORD_SWITCH:
+	case PERF_RECORD_SWITCH_CPU_WIDE:
+		session__add_switch(session, record);
+		return 0;
 	case PERF_RECORD_READ:
 		counters__add_record(&session->decoder.counters, evlist, record);
 		return 0;
@@ -301,6 +317,8 @@ int session__step(struct session *session, struct error *err)
 	/* Sorting would move samples past a side band that is known only by its position in the
 	 * file. */
 	session->order.sorts_samples = session->opts.in_order && evlist__is_timed(evlist);
+	if (evlist->has_switches)
+		session->decoder.wanted_parts[EVSEL_SWITCH] |= session->opts.switch_parts;
 
 	int status = session__read_records(session, err);
 
@@ -333,6 +351,8 @@ static void time_range__widen(void *context, const struct sample *samples, size_
 	struct time_range *range = context;
 
 	for (const struct sample *sample = samples; sample < samples + count; sample++) {
+		if (sample->time >= FAKE_TIME)
+			continue;
 		range->first = min(range->first, sample->time);
 		range->last = max(range->last, sample->time);
 	}
@@ -343,11 +363,11 @@ int session__sample_times(struct session *session, uint64_t *first, uint64_t *la
 {
 	*first = session->header.env.first_sample_time;
 	*last = session->header.env.last_sample_time;
-	if (*last && *first <= *last)
+	if (*last && *first <= *last && *last < FAKE_TIME)
 		return 0;
 
 	struct time_range range = { .first = UINT64_MAX };
-	struct perf_tool tool = { ignore_side_band, time_range__widen, &range };
+	struct perf_tool tool = { ignore_side_band, time_range__widen, .context = &range };
 	CLEANUP(window__exit) struct window window = { 0 };
 	int status = window__clone(&window, &session->origin, err);
 	SCOPED(session) scout =

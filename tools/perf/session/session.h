@@ -22,6 +22,7 @@ struct session_gaps {
 struct session_opts {
 	const struct perf_tool *tool;
 	uint64_t parts; /* The fields of struct sample_parts to decode, as PERF_SAMPLE_* bits. */
+	uint64_t switch_parts; /* More of them for EVSEL_SWITCH, if there are switch records. */
 	bool in_order; /* Sort the samples by time. Without rounds, all of them wait for the end. */
 	FILE *dump; /* If set, gets a line for each record. */
 };

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 #pragma once
 
+#include "session/context-switch.h"
 #include "session/sample.h"
 #include "session/side-band.h"
 
@@ -13,4 +14,6 @@ struct perf_tool {
 	void (*side_band)(void *context, const struct side_band *event);
 	void (*samples)(void *context, const struct sample *samples, size_t count);
 	void *context;
+	/* Optional. Switches come at once, in the order of the file. */
+	void (*context_switch)(void *context, const struct context_switch *event);
 };

@@ -200,6 +200,19 @@ static bool contrast__total_is_cpu_time(const struct contrast *contrast, const s
 	       !result->opts->change.inputs_are_filtered;
 }
 
+static enum normalize table__normalization(const struct table *table, size_t side,
+					   const struct result *result)
+{
+	enum normalize asked = result->opts->change.normalize;
+
+	if (!table__has_same_unit(table, side))
+		return NORMALIZE_TOTAL;
+	/* A sleep takes no longer on a slow machine. */
+	if (asked == NORMALIZE_AUTO && (table->hists->derived || starts_with(table->name, "offcpu-time")))
+		return NORMALIZE_NONE;
+	return asked;
+}
+
 /* The machine's noise is learnt from self costs: inclusive ones count a change many times over. */
 static void contrast__init(struct contrast *contrast, const struct table *table,
 			   const struct result *result)
@@ -221,7 +234,7 @@ static void contrast__init(struct contrast *contrast, const struct table *table,
 		.nr_runs = { old->runs.len, new->runs.len },
 		.work = contrast->divisors,
 		.totals = totals,
-		.normalize = same_unit ? result->opts->change.normalize : NORMALIZE_TOTAL,
+		.normalize = table__normalization(table, contrast->side, result),
 		.same_unit = same_unit,
 		.partners = contrast->conditions.partners,
 		.pairs_rows = contrast->conditions.partners && contrast->conditions.interleaved,
@@ -244,7 +257,20 @@ static void contrast__init(struct contrast *contrast, const struct table *table,
 							   contrast->total;
 }
 
-static void contrast__judge_rows(struct contrast *contrast, struct table *table, bool inclusive)
+bool name__is_machines(const struct name *name)
+{
+	return name->text && !strcmp(name->text, PREEMPTED_NAME);
+}
+
+static bool row__is_machines(const struct row *row, const struct table *table, const struct result *result)
+{
+	for (size_t i = 0; table->hists->derived && i < result->sort.len; i++)
+		if (name__is_machines(names__get(result->names, row->key->names[i])))
+			return true;
+	return false;
+}
+
+static void contrast__judge_rows(struct contrast *contrast, struct table *table, const struct result *result, bool inclusive)
 {
 	CLEANUP(row_reader__exit) struct row_reader reader = row_reader__init(contrast, table);
 	AUTO_FREE struct change **changes = xcalloc(table->rows.len, sizeof(struct change *));
@@ -254,6 +280,8 @@ static void contrast__judge_rows(struct contrast *contrast, struct table *table,
 		*changes[i] =
 			noise__judge(contrast->noise,
 				     row_reader__read(&reader, table->rows.items[i], inclusive));
+		if (row__is_machines(table->rows.items[i], table, result))
+			changes[i]->p = NAN;
 		contrast->nr_tests[inclusive] += !isnan(changes[i]->p);
 	}
 	changes__decide(changes, table->rows.len);
@@ -288,7 +316,7 @@ void table__judge(struct table *table, struct result *result)
 			(*row)->sides[side].changes =
 				arena__alloc(&result->arena, nr_kinds * sizeof(struct change));
 		for (size_t kind = 0; kind < nr_kinds; kind++)
-			contrast__judge_rows(contrast, table, kind);
+			contrast__judge_rows(contrast, table, result, kind);
 	}
 }
 

@@ -2,6 +2,7 @@
 #include "formats/perf/collector.h"
 
 #include "profile/add-branches.h"
+#include "session/event-name.h"
 #include "session/limits.h"
 
 /* The cache outgrows the processor's, so its entries are fetched some callers ahead. */
@@ -14,11 +15,11 @@ struct frame_cache_entry {
 	uint32_t frame;
 };
 
-static uint32_t collector__find_labels(struct collector *collector,
-				       const struct resolved_sample *resolved)
+static uint32_t collector__add_labels(struct collector *collector,
+				      const struct resolved_sample *resolved, uint32_t fields)
 {
 	const struct sample *sample = resolved->sample;
-	struct label_key key = { .cpu = collector->needs & NEED_CPU ? sample->cpu : -1 };
+	struct label_key key = { .cpu = collector->needs & NEED_CPU ? sample->cpu : -1, .fields = fields };
 
 	if (collector->needs & NEED_COMM) {
 		key.comm = resolved->comm ? resolved->comm->name + 1 : 0;
@@ -26,8 +27,6 @@ static uint32_t collector__find_labels(struct collector *collector,
 	}
 	if (collector->needs & NEED_THREAD)
 		key.thread = resolved->thread->index + 1;
-	if (collector->fields)
-		key.fields = field_reader__read(collector->fields, sample);
 
 	size_t known = collector->labels.len;
 	struct label_entry *entry = hashmap__findnew(&collector->labels, &key);
@@ -35,6 +34,25 @@ static uint32_t collector__find_labels(struct collector *collector,
 	if (collector->labels.len > known || sample->time < entry->first_seen)
 		entry->first_seen = sample->time;
 	return entry - collector->labels.items;
+}
+
+static uint32_t collector__find_labels(struct collector *collector,
+				       const struct resolved_sample *resolved)
+{
+	struct field_reader *fields = collector->fields;
+
+	return collector__add_labels(collector, resolved, fields ? field_reader__read(fields, resolved->sample) : 0);
+}
+
+uint32_t collector__labels_at(struct collector *collector, const struct mark *mark)
+{
+	struct thread_view view =
+		threads__find(&collector->stream.machine.threads, mark->pid, mark->tid, mark->time);
+	struct sample sample = { .time = mark->time, .cpu = mark->cpu };
+	struct resolved_sample resolved = { &sample, view.thread, .comm = view.comm };
+
+	return collector__add_labels(collector, &resolved,
+				     collector->fields ? field_reader__none(collector->fields) : 0);
 }
 
 static ALWAYS_INLINE uint32_t collector__find_group(struct collector *collector,
@@ -111,10 +129,8 @@ static void collector__add_branches(struct collector *collector,
 	profile__add_branches(collector->profile, collector->needs, &source);
 }
 
-static int collector__add(void *self, const struct resolved_sample *batch, size_t count,
-			  struct error *err)
+static void collector__sum(struct collector *collector, const struct resolved_sample *batch, size_t count)
 {
-	struct collector *collector = self;
 	uint64_t offset_mask = collector->needs & NEED_SYMBOL ? UINT64_MAX : 0;
 	uint64_t first = collector->first_time, last = collector->last_time;
 	double total = collector->total;
@@ -137,7 +153,7 @@ static int collector__add(void *self, const struct resolved_sample *batch, size_
 			key.offset = (sample->ip - bias) & offset_mask;
 			total += (double)sample->period;
 			first = min(first, sample->time);
-			last = max(last, sample->time);
+			last = max(last, sample->time < FAKE_TIME ? sample->time : 0);
 			if (!collector->frame_cache)
 				tallies__add(&collector->tallies, key, sample->period);
 		}
@@ -150,11 +166,6 @@ static int collector__add(void *self, const struct resolved_sample *batch, size_
 	collector->total = total;
 	collector->first_time = first;
 	collector->last_time = last;
-	if (total < (double)MAX_TOTAL)
-		return 0;
-	return error__set(err, -ERANGE,
-			  "%s: its periods add up to more than 2^63, so it is damaged",
-			  collector->profile->path);
 }
 
 static void collector__drop(void *self, const struct sample *sample)
@@ -167,7 +178,86 @@ static void collector__drop(void *self, const struct sample *sample)
 	cost__add(&dropped->all, &cost);
 	if (sample_stream__covers(&collector->stream, sample->time, sample->cpu))
 		cost__add(&dropped->covered, &cost);
-	collector->last_dropped_time = max(collector->last_dropped_time, sample->time);
+	if (sample->time < FAKE_TIME)
+		collector->last_dropped_time = max(collector->last_dropped_time, sample->time);
+}
+
+/* A number for the `stack` of a mark. */
+static uint32_t collector__mark_stack(struct collector *collector,
+				      const struct resolved_sample *resolved)
+{
+	const struct mapped_address *ip = &resolved->ip;
+	struct frame_key frame = { collector->needs & NEED_SYMBOL ? ip->offset : 0, ip->object, ip->level };
+	struct stack_key key = { .labels = collector__find_labels(collector, resolved),
+				 .frame = hashmap__id(&collector->profile->frames, &frame) };
+
+	if (collector->frame_cache) {
+		struct stack callers = collector__find_callers(collector, resolved, resolved->callers);
+
+		key.callers = pool__add(&collector->profile->stacks, callers.frames,
+					callers.len * sizeof(*callers.frames));
+	}
+	return hashmap__id(&collector->marked_stacks, &key) + 1;
+}
+
+/* Takes the kernel's frames off a stack. False if none is left. */
+static bool resolved_sample__leave_kernel(struct resolved_sample *resolved)
+{
+	while (resolved->ip.level != '.' && resolved->nr_callers) {
+		resolved->ip = *resolved->callers++;
+		resolved->nr_callers--;
+	}
+	return resolved->ip.level == '.';
+}
+
+static void collector__mark(struct collector *collector, struct resolved_sample resolved)
+{
+	const struct sample *sample = resolved.sample;
+	const struct evsel *evsel = sample_stream__evsel(&collector->stream, sample);
+	struct mark mark = { sample->time, sample->pid, sample->tid, .cpu = (int16_t)sample->cpu };
+	uint32_t period = min(sample->period, (uint64_t)UINT32_MAX);
+
+	if (evsel->kind == EVSEL_CPU_TIME) {
+		mark.kind = MARK_CPU_SAMPLE;
+		if (evsel__is_clock(evsel) && evsel->attr.flags & (ATTR_EXCLUDE_KERNEL | ATTR_EXCLUDE_USER))
+			mark.period = period;
+	} else if (evsel->kind == EVSEL_SWITCH && resolved_sample__leave_kernel(&resolved)) {
+		mark.kind = MARK_SWITCH_SAMPLE;
+		mark.period = period;
+	} else {
+		return;
+	}
+	mark.stack = collector__mark_stack(collector, &resolved);
+	timeline__add(&collector->stream.timeline, mark);
+}
+
+static void collector__sum_and_mark(struct collector *collector,
+				    const struct resolved_sample *resolved)
+{
+	const struct sample *sample = resolved->sample;
+
+	if (sample_stream__covers(&collector->stream, sample->time, sample->cpu))
+		collector__sum(collector, resolved, 1);
+	else
+		collector__drop(collector, sample);
+	collector__mark(collector, *resolved);
+}
+
+static int collector__add(void *self, const struct resolved_sample *batch, size_t count,
+			  struct error *err)
+{
+	struct collector *collector = self;
+
+	if (sample_stream__has_timeline(&collector->stream))
+		for (size_t i = 0; i < count; i++)
+			collector__sum_and_mark(collector, &batch[i]);
+	else
+		collector__sum(collector, batch, count);
+	if (collector->total < (double)MAX_TOTAL)
+		return 0;
+	return error__set(err, -ERANGE,
+			  "%s: its periods add up to more than 2^63, so it is damaged",
+			  collector->profile->path);
 }
 
 int collector__open(struct collector *collector, struct profile *profile, struct load_job *job,
@@ -184,6 +274,7 @@ int collector__open(struct collector *collector, struct profile *profile, struct
 		.with_callers = load->needs & NEED_STACK,
 		.without_guests = load->without_guests,
 		.with_alike = !load->fields.len && !(load->needs & (NEED_STACK | NEED_BRANCHES)),
+		.with_timeline = true,
 		.dump = load->dump,
 	};
 
@@ -207,6 +298,7 @@ void collector__exit(struct collector *collector)
 	sample_stream__exit(&collector->stream);
 	hashmap__exit(&collector->labels);
 	hashmap__exit(&collector->dropped);
+	hashmap__exit(&collector->marked_stacks);
 	free(collector->frame_cache);
 	vector__exit(&collector->stack);
 	tallies__exit(&collector->tallies);

@@ -25,6 +25,11 @@ struct dropped_cost {
 	struct cost covered; /* Those that --time and --cpu alone would have kept. */
 };
 
+/* All that a sample is summed by, but for its event. */
+struct stack_key {
+	uint32_t labels, frame, callers;
+};
+
 enum { NR_RECENT_GROUPS = 16 };
 
 struct collector {
@@ -40,6 +45,8 @@ struct collector {
 	struct frame_cache_entry *frame_cache; /* NULL without NEED_STACK. */
 	VECTOR(uint32_t) stack;
 	struct tallies tallies;
+	HASHMAP(struct marked_stack { struct stack_key key; })
+	marked_stacks; /* The `stack` of a mark in the timeline is an index here, plus one. */
 	double total; /* Of the periods that were kept: roughly, but without wrapping round. */
 	uint64_t first_time, last_time;
 	HASHMAP(struct dropped_cost) dropped;
@@ -53,6 +60,8 @@ struct collector {
 int collector__open(struct collector *collector, struct profile *profile, struct load_job *job,
 		    struct error *err);
 void collector__exit(struct collector *collector);
+/* The labels of the thread of @mark at its time. */
+uint32_t collector__labels_at(struct collector *collector, const struct mark *mark);
 /* Writes the profile's samples, frames, labels and threads, and forgets the machine's threads. */
 void collector__finish(struct collector *collector);
 /* Writes the same, but for branches, to a new @snapshot, and can go on afterwards. */

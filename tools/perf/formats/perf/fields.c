@@ -170,6 +170,14 @@ uint32_t field_reader__read(struct field_reader *reader, const struct sample *sa
 			 reader->names->len * sizeof(*reader->values));
 }
 
+uint32_t field_reader__none(struct field_reader *reader)
+{
+	for (size_t i = 0; i < reader->names->len; i++)
+		reader->values[i] = pool__add_string(&reader->profile->strings, "N/A");
+	return pool__add(&reader->profile->field_values, reader->values,
+			 reader->names->len * sizeof(*reader->values));
+}
+
 static bool field_reader__knows(struct field_reader *reader, size_t name)
 {
 	for (uint32_t i = 0; i < reader->header->evlist.evsels.len; i++) {

@@ -18,5 +18,7 @@ void field_reader__delete(struct field_reader *reader); /* Accepts NULL. */
 
 /* The value for labels.fields. */
 uint32_t field_reader__read(struct field_reader *reader, const struct sample *sample);
+/* The same for what is no sample, and so has none of the fields. */
+uint32_t field_reader__none(struct field_reader *reader);
 /* Fails if a name is that of no event's field. Warns of samples that did not fit their format. */
 int field_reader__check(struct field_reader *reader, struct error *err);

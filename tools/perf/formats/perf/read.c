@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "formats/perf/read.h"
 
-#include "formats/perf/collector.h"
+#include "formats/perf/derived.h"
 #include "formats/perf/missed.h"
 #include "formats/perf/symbolize.h"
 #include "lib/clock.h"
@@ -41,7 +41,7 @@ static void profile__name_cut_frame(struct profile *profile)
 
 /* Adds to what the collector has written: the events, the warnings and the names. */
 static void profile__complete(struct profile *profile, struct collector *collector,
-			      const struct load_job *job, struct dsos *dsos)
+			      const struct derived_events *derived, const struct load_job *job, struct dsos *dsos)
 {
 	struct sample_stream *stream = &collector->stream;
 	struct symbolizer symbolizer = {
@@ -56,6 +56,7 @@ static void profile__complete(struct profile *profile, struct collector *collect
 	profile->lost = session__nr_lost(stream->session);
 	sample_stream__warn(stream, &profile->warnings);
 	profile__add_coverage(profile, collector);
+	profile__add_derived_events(profile, derived);
 	objects__identify(&stream->machine.objects, &stream->header->build_ids);
 	profile__symbolize(profile, &symbolizer);
 	profile__name_cut_frame(profile);
@@ -71,9 +72,11 @@ static struct profile *take_snapshot(struct collector *collector, const struct l
 	struct profile *snapshot = profile__new(collector->profile->path);
 	/* With the job's dsos, every state of a JIT map that is still growing would be kept. */
 	SCOPED(dsos) dsos = dsos__new();
+	CLEANUP(derived_events__exit) struct derived_events derived = { 0 };
 
+	derived_events__init(&derived, collector, &(struct ranges){ 0 });
 	collector__snapshot(collector, snapshot);
-	profile__complete(snapshot, collector, job, dsos);
+	profile__complete(snapshot, collector, &derived, job, dsos);
 	return snapshot;
 }
 
@@ -140,8 +143,11 @@ int perf_data__read(struct load_job *job, struct error *err)
 		return error__set(err, -ECANCELED, "%s: given up before any event was described",
 				  profile->path);
 
+	CLEANUP(derived_events__exit) struct derived_events derived = { 0 };
+
+	derived_events__init(&derived, &collector, &(struct ranges){ 0 });
 	collector__finish(&collector);
-	profile__complete(profile, &collector, job, job->dsos);
+	profile__complete(profile, &collector, &derived, job, job->dsos);
 	sample_stream__warn_of_stacks(stream, &profile->warnings);
 	return 0;
 }

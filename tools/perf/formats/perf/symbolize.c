@@ -138,6 +138,8 @@ static void profile__warn_of(struct profile *profile, const uint32_t *problems, 
 	vector__for_each(&profile->samples, sample) {
 		struct shortfall_key key = { .problem = problems[sample->key.frame] };
 
+		if (profile->events.items[sample->key.event].derived)
+			continue;
 		total += sample->cost.samples;
 		if (!key.problem)
 			continue;

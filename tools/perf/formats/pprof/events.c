@@ -14,6 +14,7 @@ static void pprof_reader__read_own_event(struct pprof_reader *reader, const Ppro
 			    (own->excludes_kernel ? EXCLUDES_KERNEL : 0),
 		.decimals = own->decimals,
 		.estimated = own->estimated,
+		.derived = own->derived,
 		.dummy = own->dummy,
 		.coverage = pprof_reader__stored_coverage(reader, own),
 	};

@@ -123,6 +123,7 @@ static void pprof_writer__describe_events(struct pprof_writer *writer)
 		event->excludes_kernel = own->excludes & EXCLUDES_KERNEL;
 		event->dummy = own->dummy;
 		event->estimated = own->estimated;
+		event->derived = own->derived;
 		event->decimals = own->decimals;
 		describe_event_coverage(event, &own->coverage);
 		/* Every sample has a value in every column, but a file needs at least one. */

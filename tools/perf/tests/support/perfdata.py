@@ -160,6 +160,14 @@ class Recording:
         body = self._task(pid, tid) + self._read(self.events[0].read_format, counters)
         self.side_band(Record.READ, body, pid=pid, tid=tid, **where)
 
+    def switch(self, misc=0, other=None, **where):
+        """A thread gets a processor, or with MISC_SWITCH_OUT leaves it. A recording of whole
+        processors also names the `other` thread."""
+        if other is None:
+            self.side_band(Record.SWITCH, b"", misc, **where)
+        else:
+            self.side_band(Record.SWITCH_CPU_WIDE, self._task(other, other), misc, **where)
+
     def round(self):
         self.record(Record.FINISHED_ROUND)
 
