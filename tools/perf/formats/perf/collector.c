@@ -274,7 +274,8 @@ int collector__open(struct collector *collector, struct profile *profile, struct
 		.with_callers = load->needs & NEED_STACK,
 		.without_guests = load->without_guests,
 		.with_alike = !load->fields.len && !(load->needs & (NEED_STACK | NEED_BRANCHES)),
-		.with_timeline = true,
+		/* Whoever wants the figures of perf gets only its events, unless they name one. */
+		.with_timeline = !load->without_guests || load->event,
 		.dump = load->dump,
 	};
 
