@@ -258,7 +258,7 @@ static void sample_stream__add_mark(struct sample_stream *stream, struct mark ma
 
 static void sample_stream__add_switch(void *self, const struct context_switch *event)
 {
-	struct mark mark = { event->time, event->pid, event->tid, .cpu = (int16_t)event->cpu,
+	struct mark mark = { event->time, event->pid, event->tid, .cpu = event->cpu,
 			     .kind = MARK_SWITCH_IN };
 
 	if (event->is_out)

@@ -47,7 +47,6 @@ void timeline__add(struct timeline *timeline, struct mark mark)
 	/* The idle task has tid 0, and one that has all but ended has -1. */
 	if (mark.tid <= 0 || !mark.time || mark.time >= MAX_TIME)
 		return;
-	mark.position = timeline->marks.len;
 	vector__push(&timeline->marks, mark);
 }
 
@@ -56,18 +55,13 @@ void timeline__exit(struct timeline *timeline)
 	vector__exit(&timeline->marks);
 }
 
-static int mark__rank(const struct mark *mark)
-{
-	return mark->kind == MARK_BLOCK || mark->kind == MARK_PREEMPT ? MARK_SWITCH_IN : mark->kind;
-}
-
 static int mark__cmp(const void *left, const void *right, void *unused)
 {
 	const struct mark *a = left, *b = right;
 
 	if (likely(a->time != b->time))
 		return compare(a->time, b->time);
-	return compare(mark__rank(a), mark__rank(b)) ?: compare(a->position, b->position);
+	return compare(a->kind, b->kind) ?: compare(a->tid, b->tid);
 }
 
 /* A fork or an exec is noted without its processor. */
@@ -193,7 +187,7 @@ static void sweep__end_task(struct sweep *sweep, struct task *task, const struct
 /* Whether @mark may belong to the switch that put @task in its state. */
 static bool task__is_switching(const struct task *task, const struct mark *mark)
 {
-	return task->entry && task->entry->kind >= MARK_SWITCH_IN &&
+	return task->entry && task->entry->kind != MARK_FORK &&
 	       mark->time - task->entry->time < MAX_SWITCH_TIME;
 }
 
@@ -219,9 +213,26 @@ static void sweep__switch_in(struct sweep *sweep, struct task *task, const struc
 		sweep__charge_run_time(sweep, task, NULL);
 }
 
+static bool sweep__is_stopped(const struct sweep *sweep, uint64_t time)
+{
+	const struct ranges *stops = sweep->opts->stops;
+	size_t nr_begun = vector__count_up_to(stops, first, time);
+
+	return nr_begun && time < stops->items[nr_begun - 1].last;
+}
+
+/* A thread that was stopped waits for nothing of its own. It is ready once the stop is over. */
+static void sweep__switch_out(struct sweep *sweep, struct task *task, const struct mark *mark)
+{
+	bool is_ready = mark->kind == MARK_PREEMPT || sweep__is_stopped(sweep, mark->time);
+
+	if (sweep__see_running(sweep, task, mark))
+		sweep__set_state(sweep, task, is_ready ? TASK_READY : TASK_BLOCKED, mark);
+}
+
 static void sweep__apply(struct sweep *sweep, struct task *task, const struct mark *mark)
 {
-	switch ((enum mark_kind)mark->kind) {
+	switch (mark->kind) {
 	case MARK_FORK:
 		sweep__end_task(sweep, task, task->entry ?: mark);
 		sweep__set_state(sweep, task, TASK_READY, mark);
@@ -246,9 +257,7 @@ static void sweep__apply(struct sweep *sweep, struct task *task, const struct ma
 		break;
 	case MARK_BLOCK:
 	case MARK_PREEMPT:
-		if (sweep__see_running(sweep, task, mark))
-			sweep__set_state(sweep, task,
-					 mark->kind == MARK_BLOCK ? TASK_BLOCKED : TASK_READY, mark);
+		sweep__switch_out(sweep, task, mark);
 		break;
 	case MARK_EXIT:
 		sweep__end_task(sweep, task, mark);

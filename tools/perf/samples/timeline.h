@@ -7,19 +7,19 @@
 
 #include "samples/sample-filter.h"
 
-/* Marks of equal time take effect in this order, but switches keep their own. */
+/* Marks of equal time take effect in this order. */
 enum mark_kind {
 	MARK_FORK,
 	MARK_EXEC,
+	MARK_SWITCH_IN,
 	MARK_CPU_SAMPLE,
 	MARK_SWITCH_SAMPLE, /* It tells the stack of the wait that is about to begin. */
-	MARK_SWITCH_IN,
 	MARK_BLOCK,
 	MARK_PREEMPT,
 	MARK_EXIT,
 };
 
-/* Something that happened to a thread. There may be millions, so it is kept small. */
+/* Something that happened to a thread. */
 struct mark {
 	uint64_t time;
 	int32_t pid, tid;
@@ -29,9 +29,8 @@ struct mark {
 	 * Of a switch sample, the number of switches that it stands for.
 	 */
 	uint32_t period;
-	uint32_t position; /* Among the marks as they were added. */
-	int16_t cpu;
-	uint8_t kind;
+	int32_t cpu;
+	enum mark_kind kind;
 };
 
 /* All zeros is empty. */
@@ -51,7 +50,7 @@ struct charge {
 
 struct sweep_opts {
 	const struct ranges *times, *cpus; /* Only time within these counts. */
-	const struct ranges *stops; /* When the command was stopped. That time does not count. */
+	const struct ranges *stops; /* When the command was stopped, in order. That does not count. */
 	void (*charge)(void *context, const struct charge *charge);
 	void *context;
 };

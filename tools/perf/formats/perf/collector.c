@@ -214,7 +214,7 @@ static void collector__mark(struct collector *collector, struct resolved_sample 
 {
 	const struct sample *sample = resolved.sample;
 	const struct evsel *evsel = sample_stream__evsel(&collector->stream, sample);
-	struct mark mark = { sample->time, sample->pid, sample->tid, .cpu = (int16_t)sample->cpu };
+	struct mark mark = { sample->time, sample->pid, sample->tid, .cpu = sample->cpu };
 	uint32_t period = min(sample->period, (uint64_t)UINT32_MAX);
 
 	if (evsel->kind == EVSEL_CPU_TIME) {

@@ -64,16 +64,19 @@ static void deriver__charge(void *self, const struct charge *charge)
 	}
 }
 
-void derived_events__init(struct derived_events *derived, struct collector *collector,
-			  const struct ranges *stops)
+void derived_events__init(struct derived_events *derived, struct collector *collector)
 {
 	struct sample_stream *stream = &collector->stream;
 	struct deriver deriver = { derived, collector, { 0 } };
-	struct sweep_opts opts = { &stream->times, &stream->opts.filter->cpus, stops,
+	struct ranges stops = { 0 };
+	struct sweep_opts opts = { &stream->times, &stream->opts.filter->cpus, &stops,
 				   deriver__charge, &deriver };
 
 	*derived = (struct derived_events){ .exist = sample_stream__has_timeline(stream) };
+	vector__for_each(&stream->header->env.turns.stopped, turn)
+		vector__push(&stops, { turn->start, turn->end });
 	timeline__sweep(&stream->timeline, &opts);
+	vector__exit(&stops);
 }
 
 void derived_events__exit(struct derived_events *derived)

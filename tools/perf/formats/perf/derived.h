@@ -15,10 +15,9 @@ struct derived_events {
 
 /*
  * Call this before collector__finish() or collector__snapshot(), since it adds to the labels and
- * frames. @stops are the times in which the command was stopped.
+ * frames.
  */
-void derived_events__init(struct derived_events *derived, struct collector *collector,
-			  const struct ranges *stops);
+void derived_events__init(struct derived_events *derived, struct collector *collector);
 void derived_events__exit(struct derived_events *derived);
 /* Adds the events after the recorded ones of @profile, with their samples. */
 void profile__add_derived_events(struct profile *profile, const struct derived_events *derived);

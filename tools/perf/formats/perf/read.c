@@ -74,7 +74,7 @@ static struct profile *take_snapshot(struct collector *collector, const struct l
 	SCOPED(dsos) dsos = dsos__new();
 	CLEANUP(derived_events__exit) struct derived_events derived = { 0 };
 
-	derived_events__init(&derived, collector, &(struct ranges){ 0 });
+	derived_events__init(&derived, collector);
 	collector__snapshot(collector, snapshot);
 	profile__complete(snapshot, collector, &derived, job, dsos);
 	return snapshot;
@@ -145,7 +145,7 @@ int perf_data__read(struct load_job *job, struct error *err)
 
 	CLEANUP(derived_events__exit) struct derived_events derived = { 0 };
 
-	derived_events__init(&derived, &collector, &(struct ranges){ 0 });
+	derived_events__init(&derived, &collector);
 	collector__finish(&collector);
 	profile__complete(profile, &collector, &derived, job, job->dsos);
 	sample_stream__warn_of_stacks(stream, &profile->warnings);

@@ -101,7 +101,7 @@ def test_a_wait_costs_its_innermost_user_frame(perfdelta, options, stacks):
 
 def test_a_wait_counts_for_its_callers(perfdelta):
     result = perfdelta.report(sleeper(), "--children")
-    assert times(result, "off-cpu", "children_period") == {"sleep": 30, "backoff": 30, "main": 30}
+    assert times(result, "off-cpu", "children") == {"sleep": 30, "backoff": 30, "main": 30}
 
 
 def test_nothing_is_derived_without_switch_records_or_for_the_figures_of_perf(perfdelta):
@@ -255,7 +255,7 @@ def test_perf_record_off_cpu_is_read(perfdelta, in_raw_data, big_endian):
 
     result = perfdelta.report(path, "--children", sort="comm,symbol")
     assert result.json["events"][1]["unit"] == "nanoseconds"
-    assert times(result, "offcpu-time", "children_period") == {("app", "lock"): 7,
+    assert times(result, "offcpu-time", "children") == {("app", "lock"): 7,
                                                                ("app", "main"): 7}
     late = perfdelta.report(path, "--time", "50%-100%")
     assert late.samples() == {"other": 1} and "--time leaves out the waits" in late.stderr
