@@ -227,10 +227,11 @@ static void warn_left_over(const struct event_list *side, const struct profile *
 				side->profile->path, event_name(side->profile, i), lacking->path);
 	}
 	if (lacks_switches)
-		strlist__printf(warnings,
-				"%s: it has no switch records, as %s has, so waiting is not compared: "
-				"record both with --switch-events",
-				lacking->path, side->profile->path);
+		strlist__printf(
+			warnings,
+			"%s: it has no switch records, as %s has, so waiting is not compared: "
+			"record both with --switch-events",
+			lacking->path, side->profile->path);
 }
 
 static const char *event__scope(const struct profile_event *event)

@@ -146,7 +146,8 @@ static ALWAYS_INLINE void machine__resolve(struct machine *machine, struct last_
 		resolved->ip = map_ip(sample, &machine->kernel, &last->kernel, 'k');
 	else if (sample__is_of_guest(sample)) /* We cannot name its code, so all is at offset 0. */
 		resolved->ip = (struct mapped_address){
-			sample->ip, .object = objects__of_name(&machine->objects, "[guest]"), .level = 'k'
+			sample->ip, .object = objects__of_name(&machine->objects, "[guest]"),
+			.level = 'k'
 		};
 	else
 		resolved->ip = (struct mapped_address){ sample->ip, sample->ip, .level = 'H' };
@@ -171,9 +172,11 @@ static ALWAYS_INLINE uint32_t count_alike(const struct sample *first, const stru
 	return next - first - 1;
 }
 
-static bool sample_filter__admits_thread(const struct sample_filter *filter, int32_t pid, int32_t tid)
+static bool sample_filter__admits_thread(const struct sample_filter *filter, int32_t pid,
+					 int32_t tid)
 {
-	return ranges__admit(&filter->pids, (uint32_t)pid) && ranges__admit(&filter->tids, (uint32_t)tid);
+	return ranges__admit(&filter->pids, (uint32_t)pid) &&
+	       ranges__admit(&filter->tids, (uint32_t)tid);
 }
 
 static bool sample_stream__keeps(const struct sample_stream *stream, const struct sample *sample)
@@ -376,10 +379,11 @@ void sample_stream__warn(const struct sample_stream *stream, struct strlist *war
 {
 	session__add_warnings(stream->session, stream->nr_samples, warnings);
 	if (stream->dropped_untimed)
-		strlist__printf(warnings,
-				"%s: --time leaves out the waits that perf record --off-cpu summed over the "
-				"whole recording. Record with --switch-events to see those of a part",
-				stream->path);
+		strlist__printf(
+			warnings,
+			"%s: --time leaves out the waits that perf record --off-cpu summed over the "
+			"whole recording. Record with --switch-events to see those of a part",
+			stream->path);
 	if (stream->nr_samples && stream->nr_dropped == stream->nr_samples)
 		strlist__printf(
 			warnings,

@@ -38,7 +38,8 @@ struct sweep {
 	size_t nr_in_state[TASK_EXITED + 1];
 	double share; /* The wall-clock time of a thread that would have run all along. */
 	double fraction; /* Of a nanosecond, left over from rounding shares. */
-	/* Time in which no thread ran and that is not charged yet: with one ready, and with none. */
+	/* Time in which no thread ran and that is not charged yet: with one ready, and with none.
+	 */
 	uint64_t preempted, idle;
 };
 
@@ -198,7 +199,8 @@ static bool sweep__see_running(struct sweep *sweep, struct task *task, const str
 		return true;
 	if (task__is_switching(task, mark))
 		return false;
-	/* If it was blocked, the record of its waking is lost. Its wait may have been far shorter. */
+	/* If it was blocked, the record of its waking is lost. Its wait may have been far shorter.
+	 */
 	task->switch_sample = NULL;
 	sweep__set_state(sweep, task, TASK_RUNNING, mark);
 	return true;
@@ -269,7 +271,8 @@ static void sweep__step(struct sweep *sweep, const struct mark *mark)
 {
 	struct task *task = hashmap__find(&sweep->tasks, &mark->tid);
 
-	/* A thread's last switch comes after its exit. A thread that execs takes its leader's tid. */
+	/* A thread's last switch comes after its exit. A thread that execs takes its leader's tid.
+	 */
 	if (task->state == TASK_EXITED && mark->kind != MARK_FORK && mark->kind != MARK_EXEC)
 		return;
 	sweep__advance(sweep, mark->time);

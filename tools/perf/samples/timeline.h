@@ -50,7 +50,8 @@ struct charge {
 
 struct sweep_opts {
 	const struct ranges *times, *cpus; /* Only time within these counts. */
-	const struct ranges *stops; /* When the command was stopped, in order. That does not count. */
+	const struct ranges
+		*stops; /* When the command was stopped, in order. That does not count. */
 	void (*charge)(void *context, const struct charge *charge);
 	void *context;
 };

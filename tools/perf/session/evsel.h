@@ -57,7 +57,8 @@ enum evsel_kind {
 	EVSEL_OTHER,
 	EVSEL_CPU_TIME, /* A clock, or cycles. */
 	EVSEL_SWITCH, /* It is sampled as a thread leaves the processor. */
-	EVSEL_OFF_CPU, /* That of `perf record --off-cpu`, whose periods are waits in nanoseconds. */
+	EVSEL_OFF_CPU, /* That of `perf record --off-cpu`, whose periods are waits in nanoseconds.
+			*/
 	NR_EVSEL_KINDS,
 };
 

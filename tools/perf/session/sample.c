@@ -86,7 +86,8 @@ size_t sample_decoder__decode_run(const struct sample_decoder *decoder, const st
 
 		if (!evsel || evsel->attr.sample_type & PERF_SAMPLE_READ ||
 		    evsel->kind == EVSEL_OFF_CPU ||
-		    !sample__fill_all(sample, evsel, &record, decoder->wanted_parts[evsel->kind], samples))
+		    !sample__fill_all(sample, evsel, &record, decoder->wanted_parts[evsel->kind],
+				      samples))
 			break;
 		newest = max(newest, sample->time);
 		sample++;

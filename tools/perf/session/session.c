@@ -196,7 +196,8 @@ static void session__add_switch(struct session *session, const struct record *re
 	const struct perf_tool *tool = session->opts.tool;
 	struct context_switch event;
 
-	if (!tool->context_switch || !context_switch__decode(&event, record, &session->header.evlist))
+	if (!tool->context_switch ||
+	    !context_switch__decode(&event, record, &session->header.evlist))
 		return;
 	session->header.evlist.has_switches = true;
 	tool->context_switch(tool->context, &event);

@@ -208,7 +208,8 @@ static enum normalize table__normalization(const struct table *table, size_t sid
 	if (!table__has_same_unit(table, side))
 		return NORMALIZE_TOTAL;
 	/* A sleep takes no longer on a slow machine. */
-	if (asked == NORMALIZE_AUTO && (table->hists->derived || starts_with(table->name, "offcpu-time")))
+	if (asked == NORMALIZE_AUTO &&
+	    (table->hists->derived || starts_with(table->name, "offcpu-time")))
 		return NORMALIZE_NONE;
 	return asked;
 }
@@ -262,7 +263,8 @@ bool name__is_machines(const struct name *name)
 	return name->text && !strcmp(name->text, PREEMPTED_NAME);
 }
 
-static bool row__is_machines(const struct row *row, const struct table *table, const struct result *result)
+static bool row__is_machines(const struct row *row, const struct table *table,
+			     const struct result *result)
 {
 	for (size_t i = 0; table->hists->derived && i < result->sort.len; i++)
 		if (name__is_machines(names__get(result->names, row->key->names[i])))
@@ -270,7 +272,8 @@ static bool row__is_machines(const struct row *row, const struct table *table, c
 	return false;
 }
 
-static void contrast__judge_rows(struct contrast *contrast, struct table *table, const struct result *result, bool inclusive)
+static void contrast__judge_rows(struct contrast *contrast, struct table *table,
+				 const struct result *result, bool inclusive)
 {
 	CLEANUP(row_reader__exit) struct row_reader reader = row_reader__init(contrast, table);
 	AUTO_FREE struct change **changes = xcalloc(table->rows.len, sizeof(struct change *));

@@ -19,7 +19,8 @@ static uint32_t collector__add_labels(struct collector *collector,
 				      const struct resolved_sample *resolved, uint32_t fields)
 {
 	const struct sample *sample = resolved->sample;
-	struct label_key key = { .cpu = collector->needs & NEED_CPU ? sample->cpu : -1, .fields = fields };
+	struct label_key key = { .cpu = collector->needs & NEED_CPU ? sample->cpu : -1,
+				 .fields = fields };
 
 	if (collector->needs & NEED_COMM) {
 		key.comm = resolved->comm ? resolved->comm->name + 1 : 0;
@@ -41,7 +42,8 @@ static uint32_t collector__find_labels(struct collector *collector,
 {
 	struct field_reader *fields = collector->fields;
 
-	return collector__add_labels(collector, resolved, fields ? field_reader__read(fields, resolved->sample) : 0);
+	return collector__add_labels(collector, resolved,
+				     fields ? field_reader__read(fields, resolved->sample) : 0);
 }
 
 uint32_t collector__labels_at(struct collector *collector, const struct mark *mark)
@@ -129,7 +131,8 @@ static void collector__add_branches(struct collector *collector,
 	profile__add_branches(collector->profile, collector->needs, &source);
 }
 
-static void collector__sum(struct collector *collector, const struct resolved_sample *batch, size_t count)
+static void collector__sum(struct collector *collector, const struct resolved_sample *batch,
+			   size_t count)
 {
 	uint64_t offset_mask = collector->needs & NEED_SYMBOL ? UINT64_MAX : 0;
 	uint64_t first = collector->first_time, last = collector->last_time;
@@ -187,12 +190,14 @@ static uint32_t collector__mark_stack(struct collector *collector,
 				      const struct resolved_sample *resolved)
 {
 	const struct mapped_address *ip = &resolved->ip;
-	struct frame_key frame = { collector->needs & NEED_SYMBOL ? ip->offset : 0, ip->object, ip->level };
+	struct frame_key frame = { collector->needs & NEED_SYMBOL ? ip->offset : 0, ip->object,
+				   ip->level };
 	struct stack_key key = { .labels = collector__find_labels(collector, resolved),
 				 .frame = hashmap__id(&collector->profile->frames, &frame) };
 
 	if (collector->frame_cache) {
-		struct stack callers = collector__find_callers(collector, resolved, resolved->callers);
+		struct stack callers =
+			collector__find_callers(collector, resolved, resolved->callers);
 
 		key.callers = pool__add(&collector->profile->stacks, callers.frames,
 					callers.len * sizeof(*callers.frames));
@@ -219,7 +224,8 @@ static void collector__mark(struct collector *collector, struct resolved_sample 
 
 	if (evsel->kind == EVSEL_CPU_TIME) {
 		mark.kind = MARK_CPU_SAMPLE;
-		if (evsel__is_clock(evsel) && evsel->attr.flags & (ATTR_EXCLUDE_KERNEL | ATTR_EXCLUDE_USER))
+		if (evsel__is_clock(evsel) &&
+		    evsel->attr.flags & (ATTR_EXCLUDE_KERNEL | ATTR_EXCLUDE_USER))
 			mark.period = period;
 	} else if (evsel->kind == EVSEL_SWITCH && resolved_sample__leave_kernel(&resolved)) {
 		mark.kind = MARK_SWITCH_SAMPLE;

@@ -14,7 +14,8 @@ struct derived_sum {
 struct deriver {
 	struct derived_events *derived;
 	struct collector *collector;
-	uint32_t frames[NR_ACTIVITIES]; /* For time without a stack: an id plus one, once it is used. */
+	uint32_t frames[NR_ACTIVITIES]; /* For time without a stack: an id plus one, once it is
+					   used. */
 };
 
 static uint32_t deriver__frame_for(struct deriver *deriver, enum activity activity)
@@ -28,7 +29,8 @@ static uint32_t deriver__frame_for(struct deriver *deriver, enum activity activi
 
 	if (!deriver->frames[activity]) {
 		struct frame_key key = {
-			.dso = objects__of_name(&collector->stream.machine.objects, names[activity]),
+			.dso = objects__of_name(&collector->stream.machine.objects,
+						names[activity]),
 			.level = '.',
 		};
 
@@ -59,7 +61,8 @@ static void deriver__charge(void *self, const struct charge *charge)
 		double time = (double)times[event];
 		double step = charge->is_sampled ? time : min(time, MEASURED_STEP);
 
-		cost__add(&sum->costs[event], &(struct cost){ time > 0, times[event], time * step });
+		cost__add(&sum->costs[event],
+			  &(struct cost){ time > 0, times[event], time * step });
 		derived->totals[event] += time;
 	}
 }
@@ -84,20 +87,21 @@ void derived_events__exit(struct derived_events *derived)
 	hashmap__exit(&derived->sums);
 }
 
-static void profile__add_derived_event(struct profile *profile, const struct derived_events *derived,
-				       int event)
+static void profile__add_derived_event(struct profile *profile,
+				       const struct derived_events *derived, int event)
 {
 	uint32_t index = profile->events.len;
 	uint32_t name = pool__add_string(&profile->strings,
 					 event == WALL_CLOCK ? WALL_CLOCK_EVENT : OFF_CPU_EVENT);
 
-	vector__push(&profile->events, {
-					       .name = name,
-					       .counts = name,
-					       .unit = pool__add_string(&profile->strings, "nanoseconds"),
-					       .derived = true,
-					       .coverage.sampled = derived->totals[event],
-				       });
+	vector__push(&profile->events,
+		     {
+			     .name = name,
+			     .counts = name,
+			     .unit = pool__add_string(&profile->strings, "nanoseconds"),
+			     .derived = true,
+			     .coverage.sampled = derived->totals[event],
+		     });
 	vector__for_each(&derived->sums, sum)
 		if (sum->costs[event].period)
 			vector__push(&profile->samples,
@@ -110,10 +114,11 @@ void profile__add_derived_events(struct profile *profile, const struct derived_e
 	if (!derived->exist)
 		return;
 	if (derived->totals[OFF_CPU] >= (double)MAX_TOTAL) {
-		strlist__printf(&profile->warnings,
-				"%s: its waits add up to more than 2^63 nanoseconds, so they are left "
-				"out. It may be damaged: record again",
-				profile->path);
+		strlist__printf(
+			&profile->warnings,
+			"%s: its waits add up to more than 2^63 nanoseconds, so they are left "
+			"out. It may be damaged: record again",
+			profile->path);
 		return;
 	}
 	for (int event = 0; event < NR_DERIVED_EVENTS; event++)

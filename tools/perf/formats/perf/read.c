@@ -41,7 +41,8 @@ static void profile__name_cut_frame(struct profile *profile)
 
 /* Adds to what the collector has written: the events, the warnings and the names. */
 static void profile__complete(struct profile *profile, struct collector *collector,
-			      const struct derived_events *derived, const struct load_job *job, struct dsos *dsos)
+			      const struct derived_events *derived, const struct load_job *job,
+			      struct dsos *dsos)
 {
 	struct sample_stream *stream = &collector->stream;
 	struct symbolizer symbolizer = {

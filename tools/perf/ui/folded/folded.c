@@ -66,7 +66,8 @@ int folded__check(struct result *result, struct error *err)
 		return error__set(err, -EINVAL, "folded stacks hold two sides at most, not %zu",
 				  result->nr_sides);
 	vector__for_each(&result->tables, table)
-		if (table != first && !table->hists->derived && table__has_samples(table, result->nr_sides))
+		if (table != first && !table->hists->derived &&
+		    table__has_samples(table, result->nr_sides))
 			strlist__printf(
 				&result->warnings,
 				"folded stacks hold one event, here '%s'. For '%s', name it with --event",
