@@ -238,6 +238,11 @@ int analysis__load_all(const struct analysis *analysis, struct profiles *profile
 	struct profile *given;
 	int ret;
 
+	if (analysis->loaded) {
+		vector__append(profiles, analysis->loaded->items, analysis->loaded->len);
+		analysis->loaded->len = 0;
+		return 0;
+	}
 	if (!analysis->baseline_is_implied || is_recording(paths->items[1]))
 		return analysis__load(analysis, 0, paths->len, needs, profiles, err);
 

@@ -118,6 +118,10 @@ static int feeder__input_args(size_t index, struct strlist *args, void *context,
 		return error__set(err, -ESPIPE,
 				  "A pipe cannot be read again: save %s to a file to run scripts",
 				  strcmp(input->paths.items[index], "-") ? path : "the input");
+	if (input->fds && !input->fds[index])
+		return error__set(
+			err, -ENOENT,
+			"Only the last run of each side is still on disk: use --keep for all");
 	add_option(args, "input", path);
 	if (symbols.symfs)
 		strlist__printf(args, "--symfs=%s%s", symbols.symfs,
@@ -192,7 +196,7 @@ static int analysis__conclude(const struct analysis *analysis, struct browser_ou
 	return result ? result__exit_status(result, true) : -EINVAL;
 }
 
-static bool analysis__wants_browser(const struct analysis *analysis)
+bool analysis__wants_browser(const struct analysis *analysis)
 {
 	const struct output_args *output = &analysis->output;
 

@@ -10,6 +10,7 @@
 /* What analysis__browse() returns if it has read nothing, and a table should be printed. */
 #define NOT_BROWSED INT_MIN
 
+bool analysis__wants_browser(const struct analysis *analysis);
 /*
  * Takes a prepared analysis, and returns the exit status or a negative errno. If the user quits
  * during the load, it ends the program.

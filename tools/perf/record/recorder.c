@@ -7,8 +7,6 @@
 
 #include "lib/lines.h"
 #include "lib/text.h"
-#include "session/event-name.h"
-#include "session/read-header.h"
 
 enum { RECORDING_FD = 7, CONTROL_FD = 9 };
 
@@ -18,7 +16,7 @@ enum { RECORDING_FD = 7, CONTROL_FD = 9 };
  */
 static const char timer_script[] = "trap '' TERM; echo >&9; read line <&9; exit 0";
 
-static bool has_option(const struct strlist *args, const char *option)
+bool has_option(const struct strlist *args, const char *option)
 {
 	vector__for_each(args, arg)
 		if (starts_with(*arg, option))
@@ -26,8 +24,7 @@ static bool has_option(const struct strlist *args, const char *option)
 	return false;
 }
 
-/* Whether the user has asked for whole processors, which a --pid of ours would override. */
-static bool records_processors(const struct strlist *args)
+bool records_processors(const struct strlist *args)
 {
 	return has_option(args, "-a") || has_option(args, "--all-cpus") || has_option(args, "-C") ||
 	       has_option(args, "--cpu");
@@ -152,19 +149,4 @@ void recorder__exit(struct recorder *recorder)
 {
 	close_fd(&recorder->output);
 	close_fd(&recorder->control);
-}
-
-bool recording_follows_children(const struct strlist *args, int recording)
-{
-	CLEANUP(window__exit) struct window window = { 0 };
-	CLEANUP(perf_header__exit) struct perf_header header = { 0 };
-	struct error ignored; /* Loading the runs will say what is wrong with them. */
-
-	if (records_processors(args) || window__open_fd(&window, "", recording, &ignored) ||
-	    perf_header__read(&header, &window, &ignored))
-		return true;
-	vector__for_each(&header.evlist.evsels, evsel)
-		if (!evsel__is_dummy(evsel) && !(evsel->attr.flags & ATTR_INHERIT))
-			return false;
-	return true;
 }

@@ -26,5 +26,7 @@ void recorder__exit(struct recorder *recorder);
 
 /* With some options, perf learns a program's name and mappings only by seeing its exec. */
 bool recorder_must_see_exec(const struct strlist *args);
-/* Whether every event of a finished recording follows new threads and child processes. */
-bool recording_follows_children(const struct strlist *args, int recording);
+/* Whether the user has asked for whole processors, which a --pid of ours would override. */
+bool records_processors(const struct strlist *args);
+/* Whether one of @args starts with @option. */
+bool has_option(const struct strlist *args, const char *option);

@@ -17,7 +17,8 @@ enum { EXEC_FD = 9, LEFTOVER_SECONDS = 10 };
  * The shell stops itself, so that perf can attach before the command starts. While the command
  * runs, the shell keeps descriptor 9 in a copy that is closed on exec.
  */
-static const char script[] = "kill -STOP $$; eval \"$1\" 9>&-";
+#define SCRIPT "kill -STOP $$; eval \"$1\" 9>&-"
+#define SCRIPT_IN_FOLDER "CDPATH= cd -P -- \"$2\" || exit; set -- \"$1\"; " SCRIPT
 
 struct attempt {
 	const struct shell_job *job;
@@ -66,7 +67,8 @@ static int attempt__refuse_status(const struct attempt *attempt, struct error *e
 static int attempt__hold_shell(struct attempt *attempt, const char *command, int exec_fd,
 			       struct error *err)
 {
-	const char *const argv[] = { "/bin/sh", "-c", script, "sh", command, NULL };
+	const char *folder = attempt->job->folder, *script = folder ? SCRIPT_IN_FOLDER : SCRIPT;
+	const char *const argv[] = { "/bin/sh", "-c", script, "sh", command, folder, NULL };
 	const int fds[NR_CHILD_FDS] = {
 		[STDOUT_FILENO] = attempt->output,
 		[STDERR_FILENO] = attempt->output,

@@ -4,6 +4,7 @@
 #include "formats/perf/derived.h"
 #include "formats/perf/missed.h"
 #include "formats/perf/symbolize.h"
+#include "formats/perf/wait-stacks.h"
 #include "lib/clock.h"
 #include "session/coverage/times-trailer.h"
 #include "session/event-name.h"
@@ -59,6 +60,7 @@ static void profile__complete(struct profile *profile, struct collector *collect
 	profile__add_coverage(profile, collector);
 	profile__add_derived_events(profile, derived);
 	objects__identify(&stream->machine.objects, &stream->header->build_ids);
+	profile__drop_wait_stacks(profile);
 	profile__symbolize(profile, &symbolizer);
 	profile__name_cut_frame(profile);
 }

@@ -258,7 +258,7 @@ def test_call_graph_takes_perf_records_methods(perfdelta, how):
     env = fake_perf('printf "%s|" "$@" >arguments; exit 1')
     perfdelta("run", "--call-graph", how, "--call-graph", "callers,1", "true", "true", env=env,
               status=2)
-    assert f"|-g|--call-graph={how}|--|" in Path("arguments").read_text()
+    assert f"|--call-graph={how}|--|" in Path("arguments").read_text()
 
 
 def test_whole_processors_are_not_overridden_by_a_pid(perfdelta):

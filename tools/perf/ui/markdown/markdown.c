@@ -121,7 +121,7 @@ void markdown__print(const struct result *result, const struct ui_opts *opts, FI
 		put_line("", reason, ".\n\n", out);
 	}
 	vector__for_each(&result->tables, table)
-		if (!table->dummy)
+		if (table__is_printed(table, result, opts))
 			put_table(result, table, opts, out);
 	if (!result->warnings.len || opts->quiet)
 		return;

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "profile/scale.h"
+#include "table/changes.h"
 #include "ui/notes/changes.h"
 #include "ui/notes/pairing.h"
 
@@ -172,6 +173,30 @@ struct notes table__notes(const struct table *table, const struct result *result
 		strlist__printf(&notes.below, "%zu more rows with no clear change; -v lists them",
 				table->nr_unclear_rows);
 	return notes;
+}
+
+static bool table__has_clear_change(const struct table *table, const struct result *result)
+{
+	for (size_t side = 1; table->contrasts && side < result->nr_sides; side++) {
+		if (contrast__total(&table->contrasts[side], result)->verdict != VERDICT_UNCLEAR)
+			return true;
+		vector__for_each(&table->rows, row) {
+			const struct change *change = row__change(*row, side);
+
+			if (change && change->verdict != VERDICT_UNCLEAR)
+				return true;
+		}
+	}
+	return false;
+}
+
+bool table__is_printed(const struct table *table, const struct result *result,
+		       const struct ui_opts *opts)
+{
+	if (table->dummy)
+		return false;
+	return !table->hists->derived || !opts->only_changed_waits || opts->verbose ||
+	       table__has_clear_change(table, result);
 }
 
 void notes__exit(struct notes *notes)

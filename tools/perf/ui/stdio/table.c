@@ -331,7 +331,7 @@ void stdio__print(const struct result *result, const struct ui_opts *opts, FILE 
 	vector__for_each(&result->tables, table) {
 		SCOPED(perf_hpp_list) list = NULL;
 
-		if (table->dummy)
+		if (!table__is_printed(table, result, opts))
 			continue;
 		if (printer.nr_tables)
 			printer__end_line(&printer);
