@@ -88,6 +88,13 @@ static struct call_node *call_tree__new_node(struct call_tree *tree, const struc
 			   sizeof(struct call_node));
 }
 
+static void call_node__withdraw(struct call_node *node, const struct result *result)
+{
+	for (size_t side = 0; side < result->nr_sides; side++)
+		for (size_t kind = 0; node->row->sides[side].changes && kind < 2; kind++)
+			change__withdraw(&node->row->sides[side].changes[kind]);
+}
+
 /* A stack is three loads away from its hit, so each load is started some way before the next. */
 static ALWAYS_INLINE void call_hit__prefetch(const struct call_hit *hit,
 					     const struct profile *profile)
@@ -218,6 +225,8 @@ static size_t fork__make_children(struct fork *fork, struct call_tree *tree,
 		}
 		branch->node = call_tree__new_node(tree, &fork->costs, branch->latest);
 		branch->node->function = names__get(tree->result->names, branch->key);
+		if (!strcmp(branch->node->function->text, PREEMPTED_NAME))
+			call_node__withdraw(branch->node, tree->result);
 		vector__push(&kept, branch);
 	}
 	vector__sort(&kept, fork_branch__cmp, NULL);

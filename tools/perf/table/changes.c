@@ -258,18 +258,10 @@ static void contrast__init(struct contrast *contrast, const struct table *table,
 							   contrast->total;
 }
 
-bool name__is_machines(const struct name *name)
+void change__withdraw(struct change *change)
 {
-	return name->text && !strcmp(name->text, PREEMPTED_NAME);
-}
-
-static bool row__is_machines(const struct row *row, const struct table *table,
-			     const struct result *result)
-{
-	for (size_t i = 0; table->hists->derived && i < result->sort.len; i++)
-		if (name__is_machines(names__get(result->names, row->key->names[i])))
-			return true;
-	return false;
+	change->p = change->q = NAN;
+	change->verdict = VERDICT_UNCLEAR;
 }
 
 static void contrast__judge_rows(struct contrast *contrast, struct table *table,
@@ -283,8 +275,8 @@ static void contrast__judge_rows(struct contrast *contrast, struct table *table,
 		*changes[i] =
 			noise__judge(contrast->noise,
 				     row_reader__read(&reader, table->rows.items[i], inclusive));
-		if (row__is_machines(table->rows.items[i], table, result))
-			changes[i]->p = NAN;
+		if (table->hists->derived && row__has_name(table->rows.items[i], result, PREEMPTED_NAME))
+			change__withdraw(changes[i]);
 		contrast->nr_tests[inclusive] += !isnan(changes[i]->p);
 	}
 	changes__decide(changes, table->rows.len);

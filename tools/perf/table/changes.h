@@ -45,8 +45,8 @@ void table__free_contrasts(struct table *table, size_t nr_sides);
 /* That of any table, since all have the same. NULL unless every run of both sides was timed. */
 const struct run_times *result__timing(const struct result *result, size_t side);
 
-/* Whether it stands for time that the machine kept from the program. That is never a change. */
-bool name__is_machines(const struct name *name);
+/* Takes back the test and the verdict, for time that the machine kept from the program. */
+void change__withdraw(struct change *change);
 
 /* Adds a row's self cost in each of the contrast's runs to @sums. */
 void contrast__add_self_costs(const struct contrast *contrast, const struct table *table,

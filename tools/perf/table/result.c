@@ -157,3 +157,11 @@ bool row__is_paired(const struct row *row, size_t nr_sides)
 			return true;
 	return false;
 }
+
+bool row__has_name(const struct row *row, const struct result *result, const char *text)
+{
+	for (size_t i = 0; i < result->sort.len; i++)
+		if (!strcmp(names__get(result->names, row->key->names[i])->text ?: "", text))
+			return true;
+	return false;
+}

@@ -90,6 +90,9 @@ void result__compute(struct result *result, const struct compute *compute);
 /* Gives one row the values of the result's method. */
 void result__compute_row(const struct result *result, const struct table *table, struct row *row);
 
+/* Whether any of its keys is @text. */
+bool row__has_name(const struct row *row, const struct result *result, const char *text);
+
 static inline struct cost row__cost_of(const struct row *row, size_t side, bool inclusive)
 {
 	const struct hist_entry *entry = row->sides[side].entry;

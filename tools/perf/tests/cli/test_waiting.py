@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """wall-clock and off-cpu, which are derived from switch records, and perf record --off-cpu."""
 import random
+import struct
 
 import pytest
 
@@ -168,6 +169,8 @@ def test_an_ordinary_user_gets_times_by_thread(perfdelta):
     assert times(perfdelta.report(path, sort="comm,symbol"), "wall-clock") == {
         ("writer", "[blocked]"): 30, ("app", "[blocked]"): 1, ("app", "[unsampled]"): 9,
         ("app", "work"): 2}
+    assert "kernel.perf_event_paranoid" in perfdelta("diff", path, path).stdout
+    assert "kernel.perf_event_paranoid" not in perfdelta("report", sleeper()).stdout
 
 
 def test_a_thread_that_has_ended_does_not_wait(perfdelta):
@@ -259,3 +262,17 @@ def test_perf_record_off_cpu_is_read(perfdelta, in_raw_data, big_endian):
                                                                ("app", "main"): 7}
     late = perfdelta.report(path, "--time", "50%-100%")
     assert late.samples() == {"other": 1} and "--time leaves out the waits" in late.stderr
+
+
+def test_a_stopped_turn_is_neither_waiting_nor_wall_time(perfdelta):
+    program = Program()
+    program.work(0, 10)
+    program.wait(10, 31, "work main")
+    program.wait(31, 40, "sleep")
+    path = program.write(40)
+    with open(path, "ab") as file:
+        file.write(struct.pack("<3Q", START + 10 * MS, START + 30 * MS, 16) + b"PERFDELTA-TURNS1")
+        file.write(struct.pack("<3Q", 20 * MS, 10 * MS, 0) + b"PERFDELTA-TIMES1")
+    result = perfdelta.report(path)
+    assert times(result, "wall-clock") == {"work": 10, "[preempted]": 1, "sleep": 9}
+    assert times(result, "off-cpu") == {"sleep": 9}

@@ -105,6 +105,21 @@ static void note_inlined(const struct note_writer *writer)
 		     inlined->len);
 }
 
+static void note_blocked(const struct note_writer *writer)
+{
+	const struct table *table = writer->table;
+
+	for (size_t i = 0; table->hists->derived && i < table->rows.len; i++) {
+		if (row__has_name(table->rows.items[i], writer->result, BLOCKED_NAME)) {
+			note(writer, BLOCKED_NAME,
+			     "waits without a stack. To name them, sample every switch (-e "
+			     "context-switches/period=1/ -g), as root or with "
+			     "kernel.perf_event_paranoid=1");
+			return;
+		}
+	}
+}
+
 static char *hists__describe_split(const struct hists *hists)
 {
 	CLEANUP(strlist__exit) struct strlist parts = { 0 };
@@ -164,6 +179,7 @@ struct notes table__notes(const struct table *table, const struct result *result
 	note_filters(&writer);
 	note_trees(&writer);
 	note_inlined(&writer);
+	note_blocked(&writer);
 	note_core_kinds(&writer);
 	note_pairing(&writer);
 	if (table->nr_small_rows)
