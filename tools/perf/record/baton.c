@@ -9,18 +9,24 @@ enum { TURN_MS = 20, NSEC_PER_MS = 1000000 };
 
 static void baton__pass(struct baton *baton)
 {
+	cpu_set_t cpus;
+
+	steering__get_cpus(&baton->tree.steering, &cpus);
 	baton->turn_end = 0;
-	send(baton->channel, "", 1, MSG_NOSIGNAL);
+	send(baton->channel, &cpus, sizeof(cpus), MSG_NOSIGNAL);
 }
 
 /* The channel must be readable. False if the other command has ended. */
 static bool baton__take(struct baton *baton)
 {
-	char byte;
-	bool is_shared = recv(baton->channel, &byte, 1, 0) == 1;
+	cpu_set_t cpus;
 
-	baton->turn_end = is_shared ? clock__milliseconds() + TURN_MS : 0;
-	return is_shared;
+	baton->turn_end = 0;
+	if (recv(baton->channel, &cpus, sizeof(cpus), 0) != sizeof(cpus))
+		return false;
+	steering__pin(&baton->tree.steering, &cpus);
+	baton->turn_end = clock__milliseconds() + TURN_MS;
+	return true;
 }
 
 static int baton__stop_command(struct baton *baton, struct error *err)

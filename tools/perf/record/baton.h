@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Two keepers pass a baton back and forth, as a byte on a socket. The one that holds it lets its
- * command run. A keeper whose command has ended shuts its end, and the other then runs alone.
+ * Two keepers pass a baton back and forth on a socket. The one that holds it lets its command run.
+ * The baton is the set of processors that the last turn ended on. A keeper whose command has ended
+ * shuts its end of the socket, and the other command then runs alone.
  */
 #pragma once
 

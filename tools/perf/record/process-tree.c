@@ -36,21 +36,33 @@ static void pid_list__read_threads(struct pid_list *list, pid_t pid)
 	closedir(folder);
 }
 
-/* The letter that ps shows for a thread. X if it is gone. */
-static char thread_state(pid_t pid, pid_t tid)
+struct thread_status {
+	char state; /* The letter that ps shows. X if the thread is gone. */
+	int cpu; /* The one that it last ran on. */
+};
+
+static struct thread_status thread_status__read(pid_t pid, pid_t tid)
 {
+	enum { STATE_FIELD = 3, CPU_FIELD = 39 }; /* See proc_pid_stat(5). */
 	AUTO_FREE char *path = xasprintf("/proc/%d/task/%d/stat", pid, tid);
 	CLEANUP(close_fd) int fd = lift_fd(open(path, O_RDONLY | O_CLOEXEC));
-	char text[128] = "";
+	struct thread_status status = { .state = 'X' };
+	char text[1024] = "";
 
 	if (fd < 0 || read(fd, text, sizeof(text) - 1) <= 0)
-		return 'X';
+		return status;
 
-	const char *name_end = strrchr(text, ')');
+	char *rest = strrchr(text, ')');
 
-	if (!name_end)
-		return 'X';
-	return name_end[2];
+	for (int number = STATE_FIELD - 1; rest && number <= CPU_FIELD; number++) {
+		const char *field = strsep(&rest, " ");
+
+		if (number == STATE_FIELD)
+			status.state = *field;
+		if (number == CPU_FIELD)
+			status.cpu = (int)strtol(field, NULL, 10);
+	}
+	return status;
 }
 
 /*
@@ -65,7 +77,7 @@ static int tree_process__signal(struct tree_process *process, const struct pid_l
 	int nr_awaited = 0;
 
 	vector__for_each(&threads->pids, tid) {
-		char state = thread_state(process->pid, *tid);
+		char state = thread_status__read(process->pid, *tid).state;
 
 		if (strchr("TtZX", state))
 			continue;
@@ -77,22 +89,35 @@ static int tree_process__signal(struct tree_process *process, const struct pid_l
 	return nr_awaited;
 }
 
+/* Must come before the first signal, which wakes every thread. */
+static void process_tree__note_busy(struct process_tree *tree, pid_t pid,
+				    const struct pid_list *threads)
+{
+	vector__for_each(&threads->pids, tid) {
+		struct thread_status status = thread_status__read(pid, *tid);
+
+		if (status.state == 'R' && status.cpu < CPU_SETSIZE)
+			vector__push(
+				&tree->steering.threads,
+				(struct busy_thread){ .pid = pid, .tid = *tid, .cpu = status.cpu });
+	}
+}
+
 /* Leaves the process's threads in @threads. Once they have stopped, they start no others. */
-static int tree_process__stop(struct tree_process *process, struct pid_list *threads)
+static int process_tree__stop_one(struct process_tree *tree, struct tree_process *process,
+				  struct pid_list *threads)
 {
 	uint64_t deadline = clock__milliseconds() + PATIENCE_MS;
+	int nr_awaited;
 
-	for (;;) {
-		pid_list__read_threads(threads, process->pid);
-
-		int nr_awaited = tree_process__signal(process, threads);
-
-		if (nr_awaited <= 0)
-			return nr_awaited;
-		if (clock__milliseconds() > deadline)
-			return 0;
+	pid_list__read_threads(threads, process->pid);
+	process_tree__note_busy(tree, process->pid, threads);
+	while ((nr_awaited = tree_process__signal(process, threads)) > 0 &&
+	       clock__milliseconds() < deadline) {
 		usleep(POLL_MICROSECONDS);
+		pid_list__read_threads(threads, process->pid);
 	}
+	return min(nr_awaited, 0);
 }
 
 static bool process_tree__has(const struct process_tree *tree, pid_t pid)
@@ -129,7 +154,7 @@ int process_tree__stop(struct process_tree *tree, pid_t except, struct error *er
 
 		pid_t pid = tree->stopped.items[next].pid;
 
-		if (tree_process__stop(&tree->stopped.items[next], &threads))
+		if (process_tree__stop_one(tree, &tree->stopped.items[next], &threads))
 			return error__set(
 				err, -EACCES,
 				"cannot stop process %d, which a command started as another user. Leave out --interleave",
@@ -145,12 +170,14 @@ void process_tree__continue(struct process_tree *tree)
 		const struct tree_process *process = vector__last(&tree->stopped);
 
 		if (process->was_signalled)
-			kill(process->pid, SIGCONT);
+			steering__wake(&tree->steering, process->pid);
 	}
+	tree->steering.threads.len = 0;
 }
 
 void process_tree__exit(struct process_tree *tree)
 {
 	process_tree__continue(tree);
 	vector__exit(&tree->stopped);
+	steering__exit(&tree->steering);
 }

@@ -9,7 +9,7 @@
 #include <sys/types.h>
 
 #include "lib/error.h"
-#include "lib/vector.h"
+#include "record/steering.h"
 
 struct tree_process {
 	pid_t pid;
@@ -19,6 +19,7 @@ struct tree_process {
 /* All zeros is one that runs. */
 struct process_tree {
 	VECTOR(struct tree_process) stopped; /* Parents first. */
+	struct steering steering; /* Has their busy threads. */
 };
 
 /* Returns once all have stopped, but for our child @except and its descendants. */
