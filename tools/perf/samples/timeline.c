@@ -16,7 +16,7 @@ enum { MAX_SWITCH_TIME = 1000000 };
 enum task_state { TASK_UNSEEN, TASK_RUNNING, TASK_READY, TASK_BLOCKED, TASK_EXITED };
 
 /* A thread, as far as the sweep has come. */
-struct task {
+struct sched_task {
 	int32_t key; /* Its tid. */
 	enum task_state state;
 	const struct mark *final; /* The last that has its tid. */
@@ -34,8 +34,9 @@ struct task {
 struct sweep {
 	const struct sweep_opts *opts;
 	struct stopwatch watch;
-	HASHMAP(struct task) tasks;
+	HASHMAP(struct sched_task) tasks;
 	size_t nr_in_state[TASK_EXITED + 1];
+	bool skips_switches; /* Only some have a sample, so chance decides which waits are named. */
 	double share; /* The wall-clock time of a thread that would have run all along. */
 	double fraction; /* Of a nanosecond, left over from rounding shares. */
 	/* Time in which no thread ran and that is not charged yet: with one ready, and with none.
@@ -89,7 +90,7 @@ static void sweep__advance(struct sweep *sweep, uint64_t time)
 		sweep->idle += passed;
 }
 
-static void sweep__update_run_time(const struct sweep *sweep, struct task *task)
+static void sweep__update_run_time(const struct sweep *sweep, struct sched_task *task)
 {
 	if (task->state == TASK_RUNNING && sweep__admits(sweep, task->entry)) {
 		task->run_time += sweep->watch.elapsed - task->elapsed_then;
@@ -111,7 +112,7 @@ static void sweep__charge_share(struct sweep *sweep, const struct mark *mark, do
  * Gives @sample the time that @task has run since the sample before. What a sample cannot stand for
  * goes to no stack: the kernel's work, say, where only user code is sampled.
  */
-static void sweep__charge_run_time(struct sweep *sweep, struct task *task,
+static void sweep__charge_run_time(struct sweep *sweep, struct sched_task *task,
 				   const struct mark *sample)
 {
 	double sampled = sample ? task->share : 0;
@@ -131,7 +132,7 @@ static void sweep__charge_run_time(struct sweep *sweep, struct task *task,
 }
 
 /* @wall_clock is the part of the wait that held up the whole program. */
-static void sweep__charge_wait(const struct sweep *sweep, const struct task *task,
+static void sweep__charge_wait(const struct sweep *sweep, const struct sched_task *task,
 			       uint64_t wall_clock)
 {
 	const struct mark *sample = task->switch_sample;
@@ -140,7 +141,7 @@ static void sweep__charge_wait(const struct sweep *sweep, const struct task *tas
 		.mark = sample ?: task->entry,
 		.wall_clock = wall_clock,
 		.off_cpu = sweep->watch.elapsed - task->elapsed_then,
-		.is_sampled = sample && sample->period > 1,
+		.is_sampled = sample ? sample->period > 1 : sweep->skips_switches,
 	};
 
 	sweep__charge(sweep, charge);
@@ -155,7 +156,7 @@ static uint64_t take(uint64_t *time)
 }
 
 /* Charges the state that @task leaves. Whichever thread ends an idle stretch is charged for it. */
-static void sweep__set_state(struct sweep *sweep, struct task *task, enum task_state state,
+static void sweep__set_state(struct sweep *sweep, struct sched_task *task, enum task_state state,
 			     const struct mark *mark)
 {
 	struct mark stackless = *mark;
@@ -178,7 +179,7 @@ static void sweep__set_state(struct sweep *sweep, struct task *task, enum task_s
 	task->entry = mark;
 }
 
-static void sweep__end_task(struct sweep *sweep, struct task *task, const struct mark *mark)
+static void sweep__end_task(struct sweep *sweep, struct sched_task *task, const struct mark *mark)
 {
 	sweep__set_state(sweep, task, TASK_EXITED, mark);
 	sweep__charge_run_time(sweep, task, task->cpu_sample);
@@ -186,18 +187,19 @@ static void sweep__end_task(struct sweep *sweep, struct task *task, const struct
 }
 
 /* Whether @mark may belong to the switch that put @task in its state. */
-static bool task__is_switching(const struct task *task, const struct mark *mark)
+static bool sched_task__is_switching(const struct sched_task *task, const struct mark *mark)
 {
 	return task->entry && task->entry->kind != MARK_FORK &&
 	       mark->time - task->entry->time < MAX_SWITCH_TIME;
 }
 
 /* @mark shows that @task runs. False if it is only a late trace of a thread that has just left. */
-static bool sweep__see_running(struct sweep *sweep, struct task *task, const struct mark *mark)
+static bool sweep__see_running(struct sweep *sweep, struct sched_task *task,
+			       const struct mark *mark)
 {
 	if (task->state == TASK_RUNNING)
 		return true;
-	if (task__is_switching(task, mark))
+	if (sched_task__is_switching(task, mark))
 		return false;
 	/* If it was blocked, the record of its waking is lost. Its wait may have been far shorter.
 	 */
@@ -206,9 +208,9 @@ static bool sweep__see_running(struct sweep *sweep, struct task *task, const str
 	return true;
 }
 
-static void sweep__switch_in(struct sweep *sweep, struct task *task, const struct mark *mark)
+static void sweep__switch_in(struct sweep *sweep, struct sched_task *task, const struct mark *mark)
 {
-	bool left_unseen = task->state == TASK_RUNNING && !task__is_switching(task, mark);
+	bool left_unseen = task->state == TASK_RUNNING && !sched_task__is_switching(task, mark);
 
 	sweep__set_state(sweep, task, TASK_RUNNING, mark);
 	if (left_unseen)
@@ -224,7 +226,7 @@ static bool sweep__is_stopped(const struct sweep *sweep, uint64_t time)
 }
 
 /* A thread that was stopped waits for nothing of its own. It is ready once the stop is over. */
-static void sweep__switch_out(struct sweep *sweep, struct task *task, const struct mark *mark)
+static void sweep__switch_out(struct sweep *sweep, struct sched_task *task, const struct mark *mark)
 {
 	bool is_ready = mark->kind == MARK_PREEMPT || sweep__is_stopped(sweep, mark->time);
 
@@ -232,7 +234,7 @@ static void sweep__switch_out(struct sweep *sweep, struct task *task, const stru
 		sweep__set_state(sweep, task, is_ready ? TASK_READY : TASK_BLOCKED, mark);
 }
 
-static void sweep__apply(struct sweep *sweep, struct task *task, const struct mark *mark)
+static void sweep__apply(struct sweep *sweep, struct sched_task *task, const struct mark *mark)
 {
 	switch (mark->kind) {
 	case MARK_FORK:
@@ -269,7 +271,7 @@ static void sweep__apply(struct sweep *sweep, struct task *task, const struct ma
 
 static void sweep__step(struct sweep *sweep, const struct mark *mark)
 {
-	struct task *task = hashmap__find(&sweep->tasks, &mark->tid);
+	struct sched_task *task = hashmap__find(&sweep->tasks, &mark->tid);
 
 	/* A thread's last switch comes after its exit. A thread that execs takes its leader's tid.
 	 */
@@ -293,8 +295,10 @@ void timeline__sweep(struct timeline *timeline, const struct sweep_opts *opts)
 		.watch = stopwatch__init(timeline->marks.items[0].time, opts->times, opts->stops),
 	};
 
-	vector__for_each(&timeline->marks, mark)
+	vector__for_each(&timeline->marks, mark) {
 		hashmap__findnew(&sweep.tasks, &mark->tid)->final = mark;
+		sweep.skips_switches |= mark->kind == MARK_SWITCH_SAMPLE && mark->period > 1;
+	}
 	sweep.nr_in_state[TASK_UNSEEN] = sweep.tasks.len;
 	vector__for_each(&timeline->marks, mark)
 		sweep__step(&sweep, mark);

@@ -158,7 +158,8 @@ static bool sample__fill_from_raw(struct sample *sample, const struct evsel *evs
 				  const struct record *record, uint64_t wanted,
 				  struct samples *samples)
 {
-	if (!sample__fill_all(sample, evsel, record, wanted | PERF_SAMPLE_RAW, samples))
+	if (!sample__fill_all(sample, evsel, record, wanted | PERF_SAMPLE_RAW, samples) ||
+	    !sample->parts)
 		return false;
 
 	struct cursor raw = { sample->parts->raw, .size = sample->parts->raw_size,

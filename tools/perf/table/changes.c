@@ -275,7 +275,8 @@ static void contrast__judge_rows(struct contrast *contrast, struct table *table,
 		*changes[i] =
 			noise__judge(contrast->noise,
 				     row_reader__read(&reader, table->rows.items[i], inclusive));
-		if (table->hists->derived && row__has_name(table->rows.items[i], result, PREEMPTED_NAME))
+		if (table->hists->derived &&
+		    row__has_name(table->rows.items[i], result, PREEMPTED_NAME))
 			change__withdraw(changes[i]);
 		contrast->nr_tests[inclusive] += !isnan(changes[i]->p);
 	}

@@ -258,8 +258,7 @@ def test_perf_record_off_cpu_is_read(perfdelta, in_raw_data, big_endian):
 
     result = perfdelta.report(path, "--children", sort="comm,symbol")
     assert result.json["events"][1]["unit"] == "nanoseconds"
-    assert times(result, "offcpu-time", "children") == {("app", "lock"): 7,
-                                                               ("app", "main"): 7}
+    assert times(result, "offcpu-time", "children") == {("app", "lock"): 7, ("app", "main"): 7}
     late = perfdelta.report(path, "--time", "50%-100%")
     assert late.samples() == {"other": 1} and "--time leaves out the waits" in late.stderr
 
