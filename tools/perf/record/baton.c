@@ -5,7 +5,7 @@
 
 #include "lib/clock.h"
 
-enum { TURN_MS = 20, NSEC_PER_MS = 1000000 };
+enum { TURN_MS = 10, NSEC_PER_MS = 1000000 };
 
 static void baton__pass(struct baton *baton)
 {
