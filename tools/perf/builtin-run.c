@@ -223,6 +223,7 @@ static void run__plan(struct run *run)
 	/* First, so that a --call-graph among the user's arguments has the last word. */
 	if (run->frame_pointers)
 		vector__insert(&opts->sampling.perf_args, 0, xstrdup("-g"));
+	opts->sampling.two_at_once = opts->interleave;
 	opts->sampling.needs_stacks = compare_opts__asks_for_stacks(&run->analysis.compare, 2) ||
 				      ui_opts__needs(ui) & NEED_STACK;
 	ui->only_changed_waits = true;

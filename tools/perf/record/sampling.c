@@ -43,12 +43,16 @@ static size_t largest_buffer_within(size_t total)
 }
 
 /* The kernel lets a user lock a little more than this limit, but two recorders share that part. */
-static size_t largest_unprivileged_buffer(void)
+static size_t largest_unprivileged_buffer(const struct sampling_opts *opts)
 {
 	struct rlimit limit = { 0 };
 
 	getrlimit(RLIMIT_MEMLOCK, &limit);
-	return largest_buffer_within(min(limit.rlim_cur, (rlim_t)ALL_BUFFERS));
+
+	size_t size = largest_buffer_within(min(limit.rlim_cur, (rlim_t)ALL_BUFFERS));
+	size_t locked = (size + getpagesize()) * sysconf(_SC_NPROCESSORS_ONLN);
+
+	return opts->two_at_once && locked > limit.rlim_cur ? size / 2 : size;
 }
 
 struct strlist sampling__args(const struct sampling *sampling)
@@ -189,8 +193,8 @@ static void sampling__propose(struct sampling *sampling, const struct perf_heade
 				     (sampling->dumps_stacks || request.has_stacks) &&
 				     (has_events || request.sees_kernel);
 	sampling->user_callchains |= !has_events && !request.sees_kernel && sampling->dumps_stacks;
-	sampling->buffer_size =
-		geteuid() ? largest_unprivileged_buffer() : largest_buffer_within(ALL_BUFFERS);
+	sampling->buffer_size = geteuid() ? largest_unprivileged_buffer(sampling->opts) :
+					    largest_buffer_within(ALL_BUFFERS);
 	vector__for_each(&header->evlist.evsels, evsel)
 		if (!has_events && !evsel__is_dummy(evsel))
 			vector__push(&sampling->default_events, evsel__name(evsel, header));
@@ -199,8 +203,8 @@ static void sampling__propose(struct sampling *sampling, const struct perf_heade
 /* Gives up one more part of the proposal. Returns false if none is left. */
 static bool sampling__retreat(struct sampling *sampling)
 {
-	if (sampling->buffer_size > largest_unprivileged_buffer())
-		sampling->buffer_size = largest_unprivileged_buffer();
+	if (sampling->buffer_size > largest_unprivileged_buffer(sampling->opts))
+		sampling->buffer_size = largest_unprivileged_buffer(sampling->opts);
 	else if (sampling->samples_switches)
 		sampling->samples_switches = false;
 	else if (sampling->buffer_size)
@@ -264,7 +268,7 @@ void sampling__fit(struct sampling *sampling, const struct workload workloads[2]
 		   struct strlist *warnings)
 {
 	double cpu = fmax(workloads[0].cpu, workloads[1].cpu);
-	double buffered = (double)max(sampling->buffer_size, (size_t)SMALLEST_BUFFER) / DUMP_SIZE;
+	double buffered = (double)(sampling->buffer_size ?: SMALLEST_BUFFER) / DUMP_SIZE;
 
 	for (int side = 0; side < 2; side++)
 		sampling__fit_switches(sampling, &workloads[side], warnings);

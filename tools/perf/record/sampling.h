@@ -9,6 +9,7 @@ struct sampling_opts {
 	struct strlist perf_args; /* The user's, which have the last word. */
 	bool no_stacks, no_waits;
 	bool needs_stacks; /* Where stack dumps cannot be had, frame pointers must do. */
+	bool two_at_once; /* Two recorders must fit in the memory that the user may lock. */
 };
 
 /* What one run of a command took, in seconds. */

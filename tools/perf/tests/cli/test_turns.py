@@ -1,9 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
 """How the two commands of perfdelta run --interleave take turns."""
 import os
+import resource
+import shutil
 import signal
 import struct
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
@@ -158,6 +161,22 @@ def test_a_command_is_not_disturbed(perfdelta, compile_c, system_perf, body):
     app = compile_c(PRELUDE + "int main(void) { int status; %s }" % body)
     perfdelta(*ONCE, "--keep=kept", app, app)
     assert len(stopped_turns("kept/old-1.data")) > 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lockable", [2**15 * os.cpu_count(), 2**20 * os.cpu_count()])
+def test_two_recorders_fit_in_the_memory_that_an_ordinary_user_may_lock(system_perf, lockable):
+    if int(Path("/proc/sys/kernel/perf_event_paranoid").read_text()) > 2:
+        pytest.skip("an ordinary user may not record here")
+    nobody = {} if os.getuid() else {"user": 65534, "group": 65534, "extra_groups": []}
+    limit = min(lockable, resource.getrlimit(resource.RLIMIT_MEMLOCK)[1] % 2**64)
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        os.chmod(folder, 0o777)
+        subprocess.run([shutil.copy(BINARY, folder), *ONCE, "--keep=.", "sleep .3", "sleep .3"],
+                       cwd=folder, check=True, timeout=TIMEOUT, **nobody,
+                       env=os.environ | {"HOME": folder, "TMPDIR": folder},
+                       preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_MEMLOCK, [limit] * 2))
+        assert stopped_turns(f"{folder}/old-1.data")
 
 
 @pytest.mark.slow
