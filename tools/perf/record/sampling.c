@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "formats/perf/wait-stacks.h"
+#include "lib/alloc.h"
 #include "lib/text.h"
 #include "record/recorder.h"
 #include "session/event-name.h"
@@ -13,12 +14,14 @@
 
 /* Rates are in samples a second. The manual has the measurements behind these limits. */
 enum {
-	HIGHEST_RATE = 2000,
+	HIGHEST_RATE = 1500,
+	RATE_WITH_MANY_SWITCHES = 1000,
+	RATE_WITH_TOO_MANY_SWITCHES = 500,
 	LOWEST_RATE = 10,
 	HIGHEST_DUMPED_RATE = 10000, /* A user's rate above this gets no stack dumps unasked. */
 	SAMPLES_PER_RUN = 30000,
 	SWITCH_SAMPLE_RATE = 2000,
-	HIGHEST_SWITCH_RATE = 50000, /* For each second of CPU time. */
+	HIGHEST_SWITCH_RATE = 10000, /* Above this, even counting the switches costs too much. */
 	FEW_SWITCHES = 1000, /* So many cost little, however short the run is. */
 	MOST_SWITCHES = 4000000,
 };
@@ -245,23 +248,54 @@ int sampling__init(struct sampling *sampling, const struct sampling_opts *opts,
 	return failure;
 }
 
-static void sampling__fit_switches(struct sampling *sampling, const struct workload *workload,
-				   struct strlist *warnings)
+static void sampling__limit_rate(struct sampling *sampling, double rate)
 {
-	double count = workload->nr_switches;
-	double nr_samples = fmin(SWITCH_SAMPLE_RATE * workload->wall, SAMPLES_PER_RUN);
+	if (sampling->chooses_rate)
+		sampling->rate = fmin(sampling->rate, fmax(rate, LOWEST_RATE));
+}
 
-	if (!sampling->records_switches || isnan(count))
-		return;
-	if (count > fmin(FEW_SWITCHES + HIGHEST_SWITCH_RATE * workload->cpu, MOST_SWITCHES)) {
-		sampling->records_switches = sampling->samples_switches = false;
-		strlist__printf(
-			warnings,
-			"a command switches threads %.0f times in a run, too often to record cheaply, so its waits are left out. --record-args=--switch-events records them anyway",
-			count);
+/* Each switch of a sampled thread costs time, so the samples must then cost less. */
+static void sampling__fit_switches(struct sampling *sampling, const struct workload *workload)
+{
+	double count = workload->nr_switches, seconds = fmax(workload->wall, workload->cpu);
+	double nr_samples = FEW_SWITCHES + fmin(SWITCH_SAMPLE_RATE * seconds, SAMPLES_PER_RUN);
+
+	if (count > FEW_SWITCHES + SWITCH_SAMPLE_RATE * seconds)
+		sampling__limit_rate(sampling, RATE_WITH_MANY_SWITCHES);
+	if (count > FEW_SWITCHES + HIGHEST_SWITCH_RATE * seconds) {
+		sampling__limit_rate(sampling, RATE_WITH_TOO_MANY_SWITCHES);
+		sampling->samples_switches = false;
 	}
-	sampling->switch_period = (unsigned int)fmax(sampling->switch_period,
-						     ceil(count / (FEW_SWITCHES + nr_samples)));
+	if (count > MOST_SWITCHES)
+		sampling->records_switches = sampling->samples_switches = false;
+	sampling->switch_period =
+		max(sampling->switch_period, (unsigned int)(count / nr_samples) + 1);
+}
+
+static void sampling__fit_waits(struct sampling *sampling, const struct workload workloads[2],
+				struct strlist *warnings)
+{
+	double count = fmax(workloads[0].nr_switches, workloads[1].nr_switches);
+	const struct sampling before = *sampling;
+	AUTO_FREE char *loss = NULL;
+
+	if (isnan(count))
+		return;
+	for (int side = 0; side < 2; side++)
+		sampling__fit_switches(sampling, &workloads[side]);
+	if (before.records_switches && !sampling->records_switches)
+		loss = xstrdup(
+			"its waits are left out. --record-args=--switch-events records them");
+	else if (before.samples_switches && !sampling->samples_switches)
+		loss = xstrdup(
+			"its waits have no stacks, which would slow it down. To have them anyway, give '--call-graph dwarf -e cpu-clock -e context-switches/period=1/'");
+	else if (sampling->samples_switches && sampling->switch_period > 1)
+		loss = xasprintf(
+			"only one wait in %u has a stack. The others are on the [blocked] row",
+			sampling->switch_period);
+	if (loss)
+		strlist__printf(warnings, "a command switches threads %.0f times in a run, so %s",
+				count, loss);
 }
 
 void sampling__fit(struct sampling *sampling, const struct workload workloads[2],
@@ -270,12 +304,11 @@ void sampling__fit(struct sampling *sampling, const struct workload workloads[2]
 	double cpu = fmax(workloads[0].cpu, workloads[1].cpu);
 	double buffered = (double)(sampling->buffer_size ?: SMALLEST_BUFFER) / DUMP_SIZE;
 
-	for (int side = 0; side < 2; side++)
-		sampling__fit_switches(sampling, &workloads[side], warnings);
-	if (sampling->chooses_rate && sampling->dumps_stacks)
-		sampling->rate = fmin(sampling->rate, buffered / LEAST_BUFFERED_TIME);
-	if (sampling->chooses_rate && cpu * sampling->rate > SAMPLES_PER_RUN)
-		sampling->rate = fmax(SAMPLES_PER_RUN / cpu, LOWEST_RATE);
+	sampling__fit_waits(sampling, workloads, warnings);
+	if (sampling->dumps_stacks)
+		sampling__limit_rate(sampling, buffered / LEAST_BUFFERED_TIME);
+	if (cpu)
+		sampling__limit_rate(sampling, SAMPLES_PER_RUN / cpu);
 }
 
 void sampling__exit(struct sampling *sampling)
