@@ -131,6 +131,18 @@ static void collector__add_branches(struct collector *collector,
 	profile__add_branches(collector->profile, collector->needs, &source);
 }
 
+static uint64_t collector__last_real_time(const struct collector *collector,
+					  const struct resolved_sample *batch, size_t count)
+{
+	uint64_t last = collector->last_time;
+
+	for (const struct resolved_sample *resolved = batch; resolved < batch + count; resolved++)
+		for (size_t i = 0; i <= resolved->nr_alike; i++)
+			if (resolved->sample[i].time < FAKE_TIME)
+				last = max(last, resolved->sample[i].time);
+	return last;
+}
+
 static void collector__sum(struct collector *collector, const struct resolved_sample *batch,
 			   size_t count)
 {
@@ -156,7 +168,7 @@ static void collector__sum(struct collector *collector, const struct resolved_sa
 			key.offset = (sample->ip - bias) & offset_mask;
 			total += (double)sample->period;
 			first = min(first, sample->time);
-			last = max(last, sample->time < FAKE_TIME ? sample->time : 0);
+			last = max(last, sample->time);
 			if (!collector->frame_cache)
 				tallies__add(&collector->tallies, key, sample->period);
 		}
@@ -168,6 +180,8 @@ static void collector__sum(struct collector *collector, const struct resolved_sa
 	}
 	collector->total = total;
 	collector->first_time = first;
+	if (unlikely(last >= FAKE_TIME))
+		last = collector__last_real_time(collector, batch, count);
 	collector->last_time = last;
 }
 
