@@ -5,6 +5,7 @@
 #include "branch/streams.h"
 #include "compare/gate.h"
 #include "compare/pairing.h"
+#include "findings/findings.h"
 #include "hist/missing-fields.h"
 #include "hist/sum.h"
 #include "lib/parallel.h"
@@ -341,6 +342,8 @@ static void result__compare(struct result *result)
 	vector__for_each(&result->tables, table)
 		if (compare_opts__judges(opts))
 			table__judge(table, result);
+	if (compute__method(&opts->compute)->judges && result->nr_sides > 1)
+		result->findings = findings__new(result);
 	if (opts->change.has_gate)
 		result->gate = gate__new(result);
 	vector__for_each(&result->tables, table)
@@ -431,6 +434,7 @@ void result__delete(struct result *result)
 	filter__exit(&result->filter);
 	names__delete(result->names);
 	strlist__exit(&result->warnings);
+	findings__delete(result->findings);
 	free(result->gate);
 	arena__exit(&result->arena);
 	free(result);

@@ -54,6 +54,14 @@ struct phrase unit__amount(struct unit unit, double period)
 	return scale__format(unit__scale(unit, period), period, true);
 }
 
+char *unit__quantity(struct unit unit, double period)
+{
+	bool has_symbol = unit__scale(unit, period).names_unit;
+
+	return xasprintf("%s%s%s", unit__amount(unit, period).text, has_symbol ? "" : " ",
+			 has_symbol ? "" : unit.name);
+}
+
 char *unit__transition(struct unit unit, const struct change *change, const char *per)
 {
 	struct scale scale = unit__scale(unit, fmax(change->old, change->new));

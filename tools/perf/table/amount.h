@@ -30,3 +30,5 @@ struct phrase change__percent(const struct change *change);
 struct phrase change__interval(const struct change *change);
 /* 40 seconds, 5 minutes, 3 days. */
 struct phrase seconds__span(double seconds);
+/* 273 ms, or 12.3 M cycles. The caller frees it. */
+char *unit__quantity(struct unit unit, double period);

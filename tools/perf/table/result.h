@@ -78,6 +78,7 @@ struct result {
 	VECTOR(struct pair) pairs;
 	struct filter filter;
 	VECTOR(struct table) tables; /* In the baseline's order. */
+	struct findings *findings; /* NULL unless the method is -c change. */
 	struct gate *gate; /* NULL without --fail-above. */
 	struct strlist warnings; /* Those of the profiles too. The command prints them. */
 	size_t nr_lasting_warnings; /* The first ones, from before anything was summed. */

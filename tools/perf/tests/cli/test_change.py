@@ -68,8 +68,8 @@ def test_the_table_shows_costs_in_their_unit_and_counts_the_unclear_rows(perfdel
             write_profile(f"{side}{run}", weights, period=250000)
     inputs = [f"old{run}" for run in range(5)] + ["--vs"] + [f"new{run}" for run in range(5)]
     result = perfdelta("diff", *inputs)
-    assert result.comments[0] == "# Event 'cpu-clock', 5 runs a side"
-    assert result.comments[1].startswith("# Total: 638 ms -> 820 ms, +2")
+    assert result.comments[3] == "# Event 'cpu-clock', 5 runs a side"
+    assert result.comments[4].startswith("# Total: 638 ms -> 820 ms, +2")
     assert re.fullmatch(r"91.0 ms 273 ms \+182 ms \+200% \[\+18\d%, \+21\d%\] "
                         r"more app \[\.\] parse",
                         " ".join(result.table()[0]))
@@ -98,7 +98,7 @@ def test_work_turns_equal_windows_into_cost_per_request(perfdelta):
     for name in ("old", "new"):
         write_profile(name, {"serve": 4000}, period=250000)
     result = perfdelta("diff", "old", "new", "--work", "76336,25000", "--unit", "request")
-    assert "# Total: 13.1 -> 40.0 us/request, +205%" in result.comments[1]
+    assert "# Total: 13.1 -> 40.0 us/request, +205%" in result.stdout
     assert result.table()[0][:4] == ["13.1", "us", "40.0", "us"]
 
 
@@ -137,7 +137,7 @@ def test_names_stay_text_in_markdown(perfdelta):
     text = perfdelta("diff", *inputs, "--format=markdown", "--fail-above=1", status=1).stdout
     assert len({line.count("|") for line in text.splitlines() if "|" in line}) == 1
     assert not re.search(r"</table|\*c|\]\(|://|b`", text)
-    assert text.count("a&#124;b&#96;&#60;/table>") == 2
+    assert text.count("a&#124;b&#96;&#60;/table>") == 3
 
 
 def test_runs_whose_periods_add_up_beyond_64_bits_are_refused(perfdelta):

@@ -5,6 +5,7 @@
 #include "ui/columns/row-sorter.h"
 #include "ui/flame/flame.h"
 #include "ui/json-values.h"
+#include "ui/notes/findings.h"
 #include "ui/notes/gate.h"
 #include "ui/notes/notes.h"
 
@@ -189,7 +190,9 @@ static json_t *table__data(const struct table *table, const struct result *resul
 json_t *html__data(const struct result *result, const struct ui_opts *opts)
 {
 	json_t *events = json_array(), *gate = json_null();
+	CLEANUP(strlist__exit) struct strlist findings = { 0 };
 
+	result__describe_findings(result, &findings);
 	vector__for_each(&result->tables, table)
 		if (!table->dummy)
 			json__append(events, table__data(table, result, opts));
@@ -197,8 +200,9 @@ json_t *html__data(const struct result *result, const struct ui_opts *opts)
 		gate = object_of("{ss so}", "outcome",
 				 gate_outcome__name(result->gate->worst.outcome), "reason",
 				 shown_once(result__gate_reason(result)));
-	return object_of("{so so so so}", "inputs",
-			 shown_once(flame__inputs(result, result->nr_sides - 1)), "gate", gate,
-			 "warnings", opts->quiet ? json_array() : shown_list(&result->warnings),
-			 "events", events);
+	return object_of("{so so so so so}", "inputs",
+			 shown_once(flame__inputs(result, result->nr_sides - 1)), "findings",
+			 shown_list(&findings), "gate", gate, "warnings",
+			 opts->quiet ? json_array() : shown_list(&result->warnings), "events",
+			 events);
 }

@@ -14,6 +14,7 @@
  * @typedef {object} PageData
  * @property {string} inputs
  * @property {{outcome: string, reason: string} | null} gate
+ * @property {string[]} findings
  * @property {string[]} warnings
  * @property {EventData[]} events
  */
@@ -49,12 +50,14 @@ function offer(select, choices) {
 }
 
 /** @param {PageData} data */
-function showVerdicts({ inputs, gate, warnings }) {
+function showVerdicts({ inputs, gate, findings, warnings }) {
 	const details = /** @type {HTMLDetailsElement} */ (byId("warnings"));
 	const [summary, list] = details.children;
 
 	document.title = `perfdelta: ${inputs}`;
 	byId("inputs").textContent = inputs;
+	byId("findings").hidden = !findings.length;
+	byId("findings").append(...findings.map(text => element("p", "", text)));
 	if (gate) {
 		byId("gate").hidden = false;
 		byId("gate").className = gate.outcome;

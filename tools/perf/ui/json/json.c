@@ -12,6 +12,7 @@
 #include "ui/json-values.h"
 #include "ui/json/branches.h"
 #include "ui/json/coverage.h"
+#include "ui/notes/findings.h"
 #include "ui/notes/gate.h"
 #include "ui/notes/notes.h"
 
@@ -298,6 +299,31 @@ static void json__print_event(const struct result *result, const struct table *t
 	fputs("\n    ]\n  }", out);
 }
 
+static json_t *json__findings(const struct result *result)
+{
+	json_t *array = json_array();
+
+	vector__for_each(&result->findings->list, finding) {
+		AUTO_FREE char *text = finding__describe(finding, result);
+		const struct change *change = &finding->change;
+		json_t *object =
+			json_pack("{ss so so so}", "kind", finding_kind__name(finding->kind),
+				  "event", json__text(finding->table->name), "symbol",
+				  json__text(names__get(result->names, finding->symbol)->text),
+				  "dso", json__text(names__get(result->names, finding->dso)->text));
+
+		json__set(object, "difference",
+			  json__real(change__difference(change) /
+				     pow(10, finding->table->hists->decimals)));
+		json__set(object, "change", json__real(change->change));
+		json__set(object, "low", json__real(change->low));
+		json__set(object, "high", json__real(change->high));
+		json__set(object, "text", json__text(text));
+		json__append(array, object);
+	}
+	return array;
+}
+
 static json_t *json__gate(const struct result *result)
 {
 	AUTO_FREE char *reason = result__gate_reason(result);
@@ -317,6 +343,8 @@ void json__print(const struct result *result, const struct ui_opts *opts, FILE *
 		json__dump(",\n  \"times\": ", json__times(result), out);
 	if (result->gate)
 		json__dump(",\n  \"gate\": ", json__gate(result), out);
+	if (result->findings)
+		json__dump(",\n  \"findings\": ", json__findings(result), out);
 	fputs(",\n  \"events\": [", out);
 	vector__for_each(&result->tables, table) {
 		if (table != result->tables.items)

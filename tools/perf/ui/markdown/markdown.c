@@ -4,6 +4,7 @@
 #include "lib/text.h"
 #include "ui/columns/row-sorter.h"
 #include "ui/columns/shorten.h"
+#include "ui/notes/findings.h"
 #include "ui/notes/gate.h"
 #include "ui/notes/notes.h"
 
@@ -112,6 +113,17 @@ static void put_table(const struct result *result, const struct table *table,
 	fputc('\n', out);
 }
 
+static void put_findings(const struct result *result, FILE *out)
+{
+	CLEANUP(strlist__exit) struct strlist lines = { 0 };
+
+	result__describe_findings(result, &lines);
+	vector__for_each(&lines, line)
+		put_line(line == vector__last(&lines) ? "\n" : "", *line, "\n", out);
+	if (lines.len)
+		fputc('\n', out);
+}
+
 void markdown__print(const struct result *result, const struct ui_opts *opts, FILE *out)
 {
 	if (result->gate) {
@@ -120,6 +132,7 @@ void markdown__print(const struct result *result, const struct ui_opts *opts, FI
 		fprintf(out, "**Gate %s:** ", gate_outcome__name(result->gate->worst.outcome));
 		put_line("", reason, ".\n\n", out);
 	}
+	put_findings(result, out);
 	vector__for_each(&result->tables, table)
 		if (table__is_printed(table, result, opts))
 			put_table(result, table, opts, out);

@@ -9,6 +9,7 @@
 #include "ui/columns/row-sorter.h"
 #include "ui/columns/shorten.h"
 #include "ui/columns/tree-branches.h"
+#include "ui/notes/findings.h"
 #include "ui/notes/gate.h"
 #include "ui/notes/notes.h"
 #include "ui/notes/pairing.h"
@@ -260,6 +261,17 @@ static void printer__tree(struct printer *printer, const struct perf_hpp_list *l
 		printer__end_line(printer);
 }
 
+static void printer__findings(struct printer *printer, const struct result *result)
+{
+	CLEANUP(strlist__exit) struct strlist lines = { 0 };
+
+	result__describe_findings(result, &lines);
+	vector__for_each(&lines, line)
+		printer__comment(printer, "# %s", *line);
+	if (lines.len)
+		printer__comment(printer, "#");
+}
+
 static void printer__footer(struct printer *printer, const struct notes *notes)
 {
 	if (printer->opts->quiet)
@@ -312,6 +324,7 @@ void stdio__print_listing(const struct listing *listing, const char *title,
 
 	if (!opts->quiet) {
 		printer__comment(&printer, "# %s", title);
+		printer__findings(&printer, list->result);
 		printer__preamble(&printer, list, &notes);
 	}
 	vector__for_each(&listing->lines, line) {
@@ -328,6 +341,8 @@ void stdio__print(const struct result *result, const struct ui_opts *opts, FILE 
 	CLEANUP(printer__exit) struct printer printer = { .opts = opts, .out = out };
 	struct hpp_opts columns = ui_opts__columns(opts);
 
+	if (!opts->quiet)
+		printer__findings(&printer, result);
 	vector__for_each(&result->tables, table) {
 		SCOPED(perf_hpp_list) list = NULL;
 

@@ -4,6 +4,7 @@
 #include "lib/text.h"
 #include "ui/columns/shorten.h"
 #include "ui/flame/flame.h"
+#include "ui/notes/findings.h"
 #include "ui/notes/notes.h"
 
 /* In pixels. The width is near that of a README, which then shows the text at about its size. */
@@ -84,6 +85,7 @@ static void canvas__heading(struct canvas *canvas, const struct result *result,
 			    const struct table *table, size_t side)
 {
 	CLEANUP(notes__exit) struct notes notes = table__notes(table, result);
+	CLEANUP(strlist__exit) struct strlist findings = { 0 };
 	AUTO_FREE char *title = xasprintf("%s%s", table->name, notes.runs);
 	AUTO_FREE char *inputs = flame__inputs(result, side);
 	AUTO_FREE char *brief = text__shorten(inputs, PROSE_LENGTH / 2);
@@ -91,6 +93,10 @@ static void canvas__heading(struct canvas *canvas, const struct result *result,
 	put_label("prose heading", MARGIN, canvas->y, title, HEADING_LENGTH, canvas->out);
 	put_label("prose end", IMAGE_WIDTH - MARGIN, canvas->y, brief, SIZE_MAX, canvas->out);
 	canvas->y += LINE_HEIGHT + PADDING;
+	if (result->findings && table == result->findings->table && side == result->findings->side)
+		result__describe_findings(result, &findings);
+	vector__for_each(&findings, line)
+		canvas__prose(canvas, *line);
 	vector__for_each(&notes.above, note)
 		canvas__prose(canvas, *note);
 	canvas->y += MARGIN / 2;

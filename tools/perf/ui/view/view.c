@@ -3,6 +3,7 @@
 
 #include "compare/build.h"
 #include "ui/columns/tree-branches.h"
+#include "ui/notes/findings.h"
 #include "ui/notes/gate.h"
 #include "ui/notes/notes.h"
 
@@ -108,6 +109,7 @@ static void view__write_notes(struct view *view)
 	if (reason)
 		strlist__printf(&view->notes, "Gate %s: %s",
 				gate_outcome__name(result->gate->worst.outcome), reason);
+	result__describe_findings(result, &view->notes);
 	vector__for_each(&notes.above, note)
 		strlist__add(&view->notes, *note);
 	vector__for_each(&notes.below, note)

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A clear change, charged to the function of the program's own that best explains it. */
+#pragma once
+
+#include "match/code-change.h"
+#include "table/changes.h"
+
+enum finding_kind { FINDING_SELF, FINDING_CALLEES, FINDING_WAITING, FINDING_MOVED };
+enum { MAX_FINDINGS = 5, MAX_DETAILS = 3 };
+
+#define NO_SYMBOL UINT32_MAX
+
+struct finding {
+	enum finding_kind kind;
+	const struct table *table;
+	uint32_t symbol, dso; /* Name ids. */
+	uint32_t only_callee; /* If the change is that of its calls of one function; else NO_SYMBOL.
+			       */
+	struct change change;
+	double weight; /* The difference as a share of the total, which orders the findings. */
+	enum code_change code;
+	bool has_callers; /* The stacks tell who calls it. */
+	bool is_foreign; /* It is a library's or the kernel's, since no stack leads further. */
+	bool others_are_flat; /* The other callers of its first callee did not change. */
+	double share; /* The part of the difference that is in its own code, or in its callees. */
+	uint32_t callees[MAX_DETAILS]; /* Those that changed most. */
+	size_t nr_callees;
+	struct finding_line {
+		char *file;
+		uint32_t number;
+	} lines[MAX_DETAILS]; /* Those that changed most. */
+	size_t nr_lines;
+	/* The same code in the other events that were recorded. */
+	VECTOR(struct other_event {
+		const struct table *table;
+		struct change change;
+	}) others;
+};
+
+struct findings {
+	VECTOR(struct finding)
+	list; /* Regressions, the largest first; then improvements and moves. */
+	const struct table *table; /* The event that is explained: the first that was recorded. */
+	size_t side;
+	double unexplained; /* The part of its total's difference that is in no finding. */
+};
+
+/* With the machine's part taken out, as its interval is. */
+static inline double change__difference(const struct change *change)
+{
+	return change->new - change->old;
+}

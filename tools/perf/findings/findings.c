@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "findings/findings.h"
+
+#include <math.h>
+
+#include "annotate/annotate.h"
+#include "findings/search.h"
+
+/* The share of the baseline's total below which a change is no finding, however clear. */
+#define LEAST_SHARE 0.005
+/* A line is named if it has this share of its function's difference. */
+#define NOTABLE_LINE 0.2
+/* A wait matters if this share of it shows in the time that passed. */
+#define FELT 0.2
+/* More are sought than are shown, since the strongest changes need not be the largest. */
+enum { MAX_SOUGHT = 2 * MAX_FINDINGS };
+
+static bool table__is_comparable(const struct table *table, size_t side)
+{
+	return !table->dummy && table__has_same_unit(table, side);
+}
+
+static const struct table *result__derived_table(const struct result *result, const char *name,
+						 size_t side)
+{
+	vector__for_each(&result->tables, table)
+		if (table__is_comparable(table, side) && table->hists->derived &&
+		    !strcmp(table->name, name))
+			return table;
+	return NULL;
+}
+
+/* The change of a part among all paths, explained or not. */
+static struct change paths__judge_part(const struct paths *paths, const struct part_key *key)
+{
+	AUTO_FREE struct cost *costs = xcalloc(paths->contrast->runs.len, sizeof(*costs));
+
+	vector__for_each(&paths->costs, own)
+		if (part_key__holds(key, paths__get(paths, own)))
+			cost__add(&costs[own->key.run], &own->cost);
+	return contrast__judge_part(paths->contrast, costs);
+}
+
+static void findings__add_other_events(struct findings *findings, const struct result *result,
+				       const struct part_key *keys)
+{
+	vector__for_each(&result->tables, table) {
+		if (!findings->list.len || table == findings->table || table->hists->derived ||
+		    !table__is_comparable(table, findings->side))
+			continue;
+
+		CLEANUP(paths__exit)
+		struct paths paths = paths__collect(result, table, findings->side);
+
+		for (size_t i = 0; i < findings->list.len; i++)
+			vector__push(&findings->list.items[i].others,
+				     { table, paths__judge_part(&paths, &keys[i]) });
+	}
+}
+
+static void findings__seek_work(struct findings *findings, const struct result *result)
+{
+	CLEANUP(paths__exit)
+	struct paths paths = paths__collect(result, findings->table, findings->side);
+	const struct change *total = contrast__total(paths.contrast, result);
+	double base = total->old ?: total->new;
+	struct part_key keys[MAX_SOUGHT];
+	struct finding finding;
+
+	while (findings->list.len < MAX_SOUGHT &&
+	       paths__next_finding(&paths, LEAST_SHARE * base, &finding,
+				   &keys[findings->list.len])) {
+		finding.weight = change__difference(&finding.change) / base;
+		vector__push(&findings->list, finding);
+	}
+	findings__add_other_events(findings, result, keys);
+}
+
+/* An idle thread waits longer whenever the program runs longer, and delays nothing. */
+static bool finding__delays(const struct finding *finding, const struct part_key *key,
+			    const struct paths *wall)
+{
+	struct part_key whole = { key->function, key->function & FOREIGN ? PART_SELF : PART_ALL };
+	struct change passed = paths__judge_part(wall, &whole);
+	double blocked = change__difference(&finding->change), delay = change__difference(&passed);
+
+	/* Many threads may block at once, so the total limits what can be expected. */
+	return delay * blocked > 0 && fabs(delay) >= LEAST_SHARE * wall->contrast->total.old &&
+	       fabs(delay) >=
+		       FELT * fmin(fabs(blocked), fabs(change__difference(&wall->contrast->total)));
+}
+
+static void findings__seek_waits(struct findings *findings, const struct result *result)
+{
+	const struct table *blocked = result__derived_table(result, OFF_CPU_EVENT, findings->side);
+	const struct table *passed =
+		result__derived_table(result, WALL_CLOCK_EVENT, findings->side);
+
+	if (!blocked || !passed)
+		return;
+
+	CLEANUP(paths__exit) struct paths waits = paths__collect(result, blocked, findings->side);
+	CLEANUP(paths__exit) struct paths wall = paths__collect(result, passed, findings->side);
+	const struct change *work =
+		contrast__total(&findings->table->contrasts[findings->side], result);
+	bool is_time = !strcmp(findings->table->unit, blocked->unit) && work->old;
+	double base = wall.contrast->total.old;
+	struct finding finding;
+	struct part_key key;
+
+	for (int i = 0;
+	     i < MAX_SOUGHT && paths__next_finding(&waits, LEAST_SHARE * base, &finding, &key);
+	     i++) {
+		finding.kind = FINDING_WAITING;
+		finding.weight = change__difference(&finding.change) / (is_time ? work->old : base);
+		if (finding__delays(&finding, &key, &wall))
+			vector__push(&findings->list, finding);
+	}
+}
+
+static void finding__add_lines(struct finding *finding, const struct result *result, size_t side)
+{
+	struct annotate_target target = { finding->symbol, finding->dso, side };
+	struct error no_samples;
+	SCOPED(annotation) annotation = annotation__new(result, finding->table, &target,
+							&(struct annotate_opts){ 0 }, &no_samples);
+
+	if (!annotation || annotation->nr_sides == 1)
+		return;
+	annotation__lay_out(annotation, (struct annotate_view){ .source = true });
+
+	double whole = annotation__amount(annotation, &annotation->sides[NEW].cost, NEW) -
+		       annotation__amount(annotation, &annotation->sides[OLD].cost, OLD);
+
+	vector__for_each(&annotation->hottest, index) {
+		const struct annotation_line *line = &annotation->lines.items[*index];
+		uint32_t number = line->sides[NEW].number ?: line->sides[OLD].number;
+
+		if (finding->nr_lines < MAX_DETAILS && line->file && number &&
+		    annotation__change(annotation, line) / whole >= NOTABLE_LINE)
+			finding->lines[finding->nr_lines++] =
+				(struct finding_line){ xstrdup(line->file), number };
+	}
+}
+
+static void finding__exit(struct finding *finding)
+{
+	for (size_t i = 0; i < finding->nr_lines; i++)
+		free(finding->lines[i].file);
+	vector__exit(&finding->others);
+}
+
+static int finding__cmp(const void *left, const void *right, void *unused)
+{
+	const struct finding *a = left, *b = right;
+	int a_group = a->kind == FINDING_MOVED ? 2 : a->weight < 0;
+	int b_group = b->kind == FINDING_MOVED ? 2 : b->weight < 0;
+
+	if (a_group != b_group)
+		return compare(a_group, b_group);
+	return compare(fabs(b->weight), fabs(a->weight)) ?: compare(a->symbol, b->symbol);
+}
+
+struct findings *findings__new(const struct result *result)
+{
+	struct findings *findings = xcalloc(1, sizeof(*findings));
+
+	findings->side = compare_opts__order(result->opts, result->nr_sides) ?: 1;
+	vector__for_each(&result->tables, table)
+		if (!findings->table && table__is_comparable(table, findings->side) &&
+		    !table->hists->derived)
+			findings->table = table;
+	if (!findings->table || !result->names->profiles.items->frames)
+		return findings;
+	findings__seek_work(findings, result);
+	findings__seek_waits(findings, result);
+	vector__sort(&findings->list, finding__cmp, NULL);
+	while (findings->list.len > MAX_FINDINGS)
+		finding__exit(&findings->list.items[--findings->list.len]);
+	findings->unexplained =
+		change__difference(&findings->table->contrasts[findings->side].admitted);
+	vector__for_each(&findings->list, finding) {
+		if (finding->kind == FINDING_SELF && finding->code != CODE_SAME)
+			finding__add_lines(finding, result, findings->side);
+		if (finding->kind == FINDING_SELF || finding->kind == FINDING_CALLEES)
+			findings->unexplained -= change__difference(&finding->change);
+	}
+	return findings;
+}
+
+void findings__delete(struct findings *findings)
+{
+	if (!findings)
+		return;
+	vector__for_each(&findings->list, finding)
+		finding__exit(finding);
+	vector__exit(&findings->list);
+	free(findings);
+}

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "findings/own-code.h"
+
+#include <fnmatch.h>
+
+/* clang-format off */
+static const char *const runtime_dsos[] = {
+	"libc.so*", "libc-[0-9]*", "libc.musl*", "ld-*.so*", "ld.so*", "libm.so*", "libm-[0-9]*",
+	"libpthread*", "libdl*", "librt[.-]*", "libgcc_s*", "libstdc++*", "libc++*", "libunwind*",
+	"libgomp*", "libomp*", "libjemalloc*", "libtcmalloc*", "libmimalloc*", "libstd-*.so",
+	"libjvm*", "libjava*", "libnode*", "libcoreclr*", "libclrjit*", NULL,
+};
+
+/* Standard libraries that are compiled into the program, the C library in a static one, and JITs. */
+static const char *const runtime_functions[] = {
+	"std::*", "__*", "operator new*", "operator delete*", "*@plt", "_start", "_init", "_dl_*",
+	"core::*", "alloc::*", "hashbrown::*", "<std::*", "<core::*", "<alloc::*", "<hashbrown::*",
+	"<[a-z&[]* as core::*", "<[A-Z] as core::*", "<[A-Z] as alloc::*",
+	"runtime.*", "runtime/*", "internal/*", "syscall.*", "sync.*", "sync/*", "fmt.*", "sort.*",
+	"slices.*", "strconv.*", "strings.*", "bytes.*", "reflect.*", "os.*", "time.*", "math.*",
+	"_IO_*", "_int_*", "malloc*", "calloc", "realloc", "free", "cfree", "qsort*", "msort_with_tmp*",
+	"mem[cms][mpoeh][pyvtr]*", "strlen", "strcmp", "strncmp", "strcpy", "strchr", "strstr", "strto[dl]",
+	"printf", "[fs]printf", "snprintf", "v*printf", "pthread_*", "start_thread", "clone", "clone3",
+	"read", "write", "open", "close", "poll", "select", "epoll_wait", "fsync", "fdatasync", "sleep", "usleep", "nanosleep",
+	"java[./]*", "javax[./]*", "jdk[./]*", "sun[./]*", "Interpreter", "call_stub", "StubRoutines*",
+	"*node:*", "Builtin:*", "Builtins_*", "BytecodeHandler:*", "Stub:*", "RegExp:*", "System.*",
+	"*<frozen *", "*/lib/python3*", NULL,
+};
+/* clang-format on */
+
+static bool matches_any(const char *const *patterns, const char *text)
+{
+	while (*patterns && fnmatch(*patterns, text, 0))
+		patterns++;
+	return *patterns;
+}
+
+/* A library that the system supplies is not at fault while every run has the same build of it. */
+static bool is_unchanged_system_library(const struct names *names, const struct profile_names *ids,
+					size_t index)
+{
+	const struct profile_dso *dso = &ids->profile->dsos.items[index];
+	const char *path = profile__string(ids->profile, dso->path);
+	const struct profile_names *other =
+		ids->side ? names->profiles.items : vector__last(&names->profiles);
+
+	if ((!starts_with(path, "/usr/lib") && !starts_with(path, "/lib")) || !strstr(path, ".so"))
+		return false;
+	for (size_t i = 0; i < other->profile->dsos.len; i++) {
+		const struct build_id *id = &other->profile->dsos.items[i].build_id;
+
+		if (other->dsos[i] == ids->dsos[index] && id->size && dso->build_id.size &&
+		    !build_id__equal(id, &dso->build_id))
+			return false;
+	}
+	return true;
+}
+
+static enum code_owner dso__owner(const struct names *names, const struct profile_names *ids,
+				  size_t index)
+{
+	const struct profile_dso *dso = &ids->profile->dsos.items[index];
+	const char *name = profile__string(ids->profile, dso->name);
+
+	if (dso->kind == OBJECT_JIT || starts_with(name, "jitted-"))
+		return OWNER_SCRIPT;
+	if (dso->kind == OBJECT_VDSO || matches_any(runtime_dsos, name) ||
+	    is_unchanged_system_library(names, ids, index))
+		return OWNER_OTHER;
+	return OWNER_PROGRAM;
+}
+
+/* Such as [unknown] and [truncated], which stand for no one function. */
+static bool name__is_placeholder(const struct name *name)
+{
+	return *name->text == '[' && (name->key.scope || ends_with(name->text, "]"));
+}
+
+static bool name__is_of_runtime(const struct name *name)
+{
+	return name->key.number != '.' || name__is_placeholder(name) ||
+	       matches_any(runtime_functions, name->text) ||
+	       (name->spelled && strstr(name->spelled, " node:"));
+}
+
+uint8_t *names__find_owners(const struct names *names, size_t input)
+{
+	enum { UNSEEN, OF_RUNTIME, OF_ITS_DSO };
+	const struct profile_names *ids = &names->profiles.items[input];
+	uint8_t *owners = xcalloc(profile_names__nr_frames(ids), sizeof(*owners));
+	AUTO_FREE uint8_t *by_dso = xcalloc(ids->profile->dsos.len, sizeof(*by_dso));
+	HASHMAP(struct known_owner {
+		uint32_t key; /* A name id. */
+		uint32_t state;
+	}) by_name = { 0 };
+
+	for (size_t i = 0; i < ids->profile->dsos.len; i++)
+		by_dso[i] = dso__owner(names, ids, i);
+	for (size_t i = 0; i < profile_names__nr_frames(ids); i++) {
+		struct known_owner *known = hashmap__findnew(&by_name, &ids->frames[i]);
+
+		if (known->state == UNSEEN)
+			known->state = name__is_of_runtime(names__get(names, known->key)) ?
+					       OF_RUNTIME :
+					       OF_ITS_DSO;
+		if (known->state == OF_ITS_DSO)
+			owners[i] = by_dso[profile_names__frame(ids, i)->key.dso];
+	}
+	hashmap__exit(&by_name);
+	return owners;
+}

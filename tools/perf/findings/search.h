@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Chooses the function that best explains a change. Documentation/findings.adoc has the method. */
+#pragma once
+
+#include "findings/parts.h"
+
+/*
+ * Fills @finding with the strongest clear change of at least @least that is not explained yet, and
+ * marks its paths as explained. @part says which paths those are. Returns false if there is none.
+ */
+bool paths__next_finding(struct paths *paths, double least, struct finding *finding,
+			 struct part_key *part);

@@ -1,0 +1,116 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The findings name the function to fix, once each, and only where something changed."""
+import re
+
+import pytest
+
+from perfabi import Type
+from perfdata import Event, Recording
+from repeated import runs, total
+
+PROGRAM = {
+    "main;serve;parse": 1000,
+    "main;serve;write_log": 20,
+    "main;serve;write_log;snprintf;__vfprintf_internal": 300,
+    "main;serve;write_log;malloc;_int_malloc": 100,
+    "main;serve;render": 200,
+    "main;serve;render;snprintf;__vfprintf_internal": 900,
+    "main;serve;index_words;checksum": 500,
+    "main;serve;verify;checksum": 500,
+    "main;serve;dispatch;forward;relay;send_page;write;ksys_write_[k]": 400,
+    "main;order;std::sort<int*>;std::__insertion_sort<int*>": 300,
+    "main;order;qsort;compare_keys": 300,
+}
+
+
+def inputs(factors, **added):
+    """`factors` multiplies the stacks that hold its keys."""
+    new = {stack: cost * next((f for part, f in factors.items() if part in stack), 1)
+           for stack, cost in PROGRAM.items()}
+    return [*runs("old", program=PROGRAM), "--vs", *runs("new", program=new | added)]
+
+
+def found(result):
+    return [(finding["kind"], finding["symbol"]) for finding in result.json["findings"]]
+
+
+@pytest.mark.parametrize("factors, finding, words", [
+    ({"parse": 1.5}, ("self", "parse"), "more (+"),
+    ({"write_log": 5}, ("callees", "write_log"), "nearly all in what it calls: snprintf, malloc."),
+    ({"verify": 6}, ("callees", "verify"), "The other callers of checksum show no such change"),
+    ({"checksum": 2}, ("self", "checksum"), "in its own code"),
+    ({"send_page": 3}, ("callees", "send_page"), "calls: write."),
+    ({"std::sort": 4}, ("callees", "order"), "std::sort"),
+    ({"compare_keys": 4}, ("self", "compare_keys"), "in its own code"),
+    ({"render": 0.3}, ("callees", "render"), "less (-")],
+    ids=["own code", "the C library", "one caller of a helper", "every caller of a helper",
+         "a chain into the kernel", "a template", "a callback", "an improvement"])
+def test_one_change_is_one_finding(perfdelta, factors, finding, words):
+    result = perfdelta.diff(*inputs(factors))
+    assert found(result) == [finding]
+    first = result.json["findings"][0]
+    assert words in first["text"]
+    assert first["difference"] == pytest.approx(total(result)["difference"], rel=0.15)
+    assert first["low"] < first["change"] < first["high"]
+
+
+def test_a_new_call_in_a_large_function_is_charged_to_that_function(perfdelta):
+    result = perfdelta.diff(*inputs({}, **{"main;serve;checksum": 400}))
+    assert found(result) == [("callees", "serve")]
+    assert "(new) in its calls of checksum" in result.json["findings"][0]["text"]
+
+
+def test_regressions_come_first_by_size_and_do_not_overlap(perfdelta):
+    arguments = inputs({"parse": 1.4, "write_log": 3, "render": 0.1})
+    result = perfdelta.diff(*arguments)
+    assert [symbol for _, symbol in found(result)] == ["write_log", "parse", "render"]
+    lines = perfdelta("diff", *arguments).comments
+    assert re.match(r"# 1\. write_log costs 8\d\d \w+ more \(\+[12]\d\d% \[", lines[0])
+    rest = re.fullmatch(r"# Not explained by these: ([-+][\d.]+) .*", lines[3])
+    assert abs(float(rest[1])) < 100
+
+
+def test_there_are_at_most_five(perfdelta):
+    program = {f"main;f{i}": 1000 for i in range(40)}
+    new = runs("new", {f"f{i}": 2 + i for i in range(8)}, program=program)
+    result = perfdelta.diff(*runs("old", program=program), "--vs", *new)
+    assert [symbol for _, symbol in found(result)] == ["f7", "f6", "f5", "f4", "f3"]
+
+
+def test_unchanged_programs_seldom_have_a_finding(perfdelta):
+    results = [perfdelta.diff(*runs(f"old{i}", program=PROGRAM, noise=0.05), "--vs",
+                              *runs(f"new{i}", program=PROGRAM, noise=0.05)) for i in range(40)]
+    assert sum(bool(found(result)) for result in results) <= 2
+
+
+@pytest.mark.parametrize("arguments", [["-s", "symbol", "-b"], ["--children"], ["-S", "parse"]])
+def test_the_keys_do_not_change_the_findings(perfdelta, arguments):
+    result = perfdelta("diff", "--format=json", *inputs({"parse": 2}), *arguments)
+    assert found(result) == [("self", "parse")]
+
+
+def test_a_filter_narrows_them_and_other_methods_have_none(perfdelta):
+    assert found(perfdelta.diff(*inputs({"parse": 2}), "-S", "checksum")) == []
+    assert "findings" not in perfdelta.diff(*inputs({"parse": 2}), "-c", "ratio").json
+
+
+@pytest.mark.parametrize("form", ["stdio", "markdown", "svg", "html"])
+def test_every_format_has_them(perfdelta, form):
+    assert "1. parse costs" in perfdelta("diff", *inputs({"parse": 2}), f"--format={form}").stdout
+
+
+@pytest.mark.parametrize("instructions, words", [
+    (2, "It runs more instructions (+100%"), (1, "about as many instructions")])
+def test_other_events_tell_why(perfdelta, instructions, words):
+    def write(path, *factors):
+        events = [Event(name, Type.HARDWARE, config)
+                  for config, name in enumerate(("cycles", "instructions"))]
+        made = Recording(*events)
+        for name, address in made.map_functions(["parse", "emit"]).items():
+            for event, factor in zip(events, factors):
+                made.sample(address, count=1000 * (factor if name == "parse" else 1), event=event)
+        return made.write(path)
+
+    result = perfdelta.diff(*(write(f"old{i}", 1, 1) for i in range(5)), "--vs",
+                            *(write(f"new{i}", 2, instructions) for i in range(5)))
+    assert words in result.json["findings"][0]["text"]

@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "ui/notes/findings.h"
+
+#include <math.h>
+
+#include "table/amount.h"
+
+#define NEARLY_ALL 0.9
+
+/* Every function here returns text for the caller to free. */
+
+static const char *result__name(const struct result *result, uint32_t id)
+{
+	return names__get(result->names, id)->text;
+}
+
+static char *table__describe_amount(const struct table *table, double cost)
+{
+	return unit__quantity(hists__unit(table->hists), fabs(cost));
+}
+
+/* (+56% [+37%, +77%]) */
+static char *change__describe(const struct change *change)
+{
+	if (!change->old || !change->new)
+		return xstrdup(change->old ? "(all of it)" : "(new)");
+	return xasprintf("(%s %s)", change__percent(change).text, change__interval(change).text);
+}
+
+static char *finding__list_callees(const struct finding *finding, const struct result *result)
+{
+	CLEANUP(strlist__exit) struct strlist names = { 0 };
+
+	for (size_t i = 0; i < finding->nr_callees; i++)
+		strlist__add(&names, result__name(result, finding->callees[i]));
+	return strlist__join(&names, ", ");
+}
+
+static char *finding__describe_self(const struct finding *finding)
+{
+	CLEANUP(strlist__exit) struct strlist lines = { 0 };
+	const char *lead =
+		finding->share >= NEARLY_ALL ? " in its own code" : ", mostly in its own code";
+
+	for (size_t i = 0; i < finding->nr_lines; i++)
+		strlist__printf(&lines, "%s:%u", basename(finding->lines[i].file),
+				finding->lines[i].number);
+
+	AUTO_FREE char *list = strlist__join(&lines, ", ");
+
+	if (finding->is_foreign)
+		return xstrdup(
+			finding->has_callers ?
+				". It is not the program's own code, and its stacks lead to none" :
+				". It is not the program's own code; record with call stacks to see what calls it");
+	if (finding->code == CODE_SAME)
+		return xasprintf(
+			"%s. That code did not change, so it is called %s often, given other data or laid out differently",
+			lead, finding->weight > 0 ? "more" : "less");
+	return xasprintf("%s%s%s%s", lead, finding->code == CODE_CHANGED ? ", which changed" : "",
+			 lines.len ? ": most at " : "", list);
+}
+
+static char *finding__describe_callees(const struct finding *finding, const struct result *result)
+{
+	AUTO_FREE char *callees = finding__list_callees(finding, result);
+	AUTO_FREE char *where =
+		finding->only_callee != NO_SYMBOL ?
+			xasprintf(" in its calls of %s", callees) :
+			xasprintf(", %s in what it calls%s%s",
+				  finding->share >= NEARLY_ALL ? "nearly all" : "mostly",
+				  *callees ? ": " : "", callees);
+	AUTO_FREE char *others = finding->others_are_flat ?
+					 xasprintf(". The other callers of %s show no such change",
+						   result__name(result, finding->callees[0])) :
+					 NULL;
+
+	return xasprintf("%s%s%s", where, others ?: "",
+			 finding->code == CODE_CHANGED ? ". Its own code changed" : "");
+}
+
+static char *finding__describe_wait(const struct finding *finding, const struct result *result)
+{
+	AUTO_FREE char *callees = finding__list_callees(finding, result);
+
+	return *callees ? xasprintf(", in %s", callees) : xstrdup("");
+}
+
+/* NULL if it tells nothing. */
+static char *other_event__describe(const struct other_event *other, const struct finding *finding)
+{
+	const struct change *change = &other->change, *cost = &finding->change;
+	bool is_instructions = !strcmp(other->table->unit, "instructions");
+	const char *direction = change->new > change->old ? "more" : "fewer";
+
+	if (is_instructions && hists__measures_time(finding->table->hists) &&
+	    fmax(fabs(log1p(change->low)), fabs(log1p(change->high))) <
+		    fabs(log1p(cost->change)) / 2)
+		return xasprintf("It runs about as many instructions (%s), at a %s rate (IPC)",
+				 change__percent(change).text,
+				 cost->change > 0 ? "lower" : "higher");
+	if (change->verdict == VERDICT_UNCLEAR)
+		return NULL;
+
+	AUTO_FREE char *figures = change__describe(change);
+
+	if (is_instructions)
+		return xasprintf("It runs %s instructions %s", direction, figures);
+	return xasprintf("It has %s %s %s", direction, other->table->name, figures);
+}
+
+static char *finding__describe_cost(const struct finding *finding, const struct result *result)
+{
+	AUTO_FREE char *amount =
+		table__describe_amount(finding->table, change__difference(&finding->change));
+	AUTO_FREE char *figures = change__describe(&finding->change);
+	AUTO_FREE char *cause = NULL;
+	const char *name = result__name(result, finding->symbol);
+	bool grew = finding->weight > 0;
+
+	if (finding->kind == FINDING_WAITING) {
+		cause = finding__describe_wait(finding, result);
+		return xasprintf("%s waits %s %s %s%s", *name == '[' ? "The program" : name, amount,
+				 grew ? "longer" : "less", figures, cause);
+	}
+	cause = finding->kind == FINDING_SELF ? finding__describe_self(finding) :
+						finding__describe_callees(finding, result);
+	return xasprintf("%s costs %s %s %s%s", name, amount, grew ? "more" : "less", figures,
+			 cause);
+}
+
+char *finding__describe(const struct finding *finding, const struct result *result)
+{
+	CLEANUP(strlist__exit) struct strlist sentences = { 0 };
+
+	vector__push(&sentences, finding__describe_cost(finding, result));
+	vector__for_each(&finding->others, other) {
+		char *sentence = other_event__describe(other, finding);
+
+		if (sentence)
+			vector__push(&sentences, sentence);
+	}
+
+	AUTO_FREE char *text = strlist__join(&sentences, ". ");
+
+	return xasprintf("%s.", text);
+}
+
+const char *finding_kind__name(enum finding_kind kind)
+{
+	static const char *const names[] = { "self", "callees", "waiting", "moved" };
+
+	return names[kind];
+}
+
+void result__describe_findings(const struct result *result, struct strlist *lines)
+{
+	const struct findings *findings = result->findings;
+
+	if (!findings || !findings->list.len)
+		return;
+	vector__for_each(&findings->list, finding) {
+		AUTO_FREE char *text = finding__describe(finding, result);
+
+		strlist__printf(lines, "%td. %s", finding - findings->list.items + 1, text);
+	}
+
+	AUTO_FREE char *rest = table__describe_amount(findings->table, findings->unexplained);
+
+	strlist__printf(lines, "Not explained by %s: %s%s in the total of %s.",
+			findings->list.len == 1 ? "this" : "these",
+			findings->unexplained < 0 ? "-" : "+", rest, findings->table->name);
+}
