@@ -28,7 +28,7 @@ enum {
 
 enum {
 	DUMP_SIZE = 8600, /* A sample with perf's default dump of 8 KiB. */
-	SMALLEST_BUFFER = 512 << 10, /* perf's default, which every user may lock. */
+	DEFAULT_BUFFER = 512 << 10, /* perf's own, which every user may lock. */
 	LARGEST_BUFFER = 8 << 20,
 	ALL_BUFFERS = 256 << 20,
 };
@@ -36,26 +36,27 @@ enum {
 /* A buffer holds the samples of at least this many seconds, while perf waits for a processor. */
 #define LEAST_BUFFERED_TIME 0.05
 
-static size_t largest_buffer_within(size_t total)
+/* Each buffer takes a page more than its size. */
+static size_t largest_buffer_within(size_t total, size_t smallest)
 {
-	size_t size = LARGEST_BUFFER;
+	size_t size = LARGEST_BUFFER, each = total / sysconf(_SC_NPROCESSORS_ONLN);
 
-	while (size > SMALLEST_BUFFER && size * sysconf(_SC_NPROCESSORS_ONLN) > total)
+	while (size > smallest && size + getpagesize() > each)
 		size /= 2;
 	return size;
 }
 
-/* The kernel lets a user lock a little more than this limit, but two recorders share that part. */
+/*
+ * Each process may lock as much as its limit. Beyond that, all of a user's processes share an
+ * allowance that holds one set of perf's default buffers.
+ */
 static size_t largest_unprivileged_buffer(const struct sampling_opts *opts)
 {
 	struct rlimit limit = { 0 };
 
 	getrlimit(RLIMIT_MEMLOCK, &limit);
-
-	size_t size = largest_buffer_within(min(limit.rlim_cur, (rlim_t)ALL_BUFFERS));
-	size_t locked = (size + getpagesize()) * sysconf(_SC_NPROCESSORS_ONLN);
-
-	return opts->two_at_once && locked > limit.rlim_cur ? size / 2 : size;
+	return largest_buffer_within(min(limit.rlim_cur, (rlim_t)ALL_BUFFERS),
+				     opts->two_at_once ? DEFAULT_BUFFER / 4 : DEFAULT_BUFFER);
 }
 
 struct strlist sampling__args(const struct sampling *sampling)
@@ -197,7 +198,7 @@ static void sampling__propose(struct sampling *sampling, const struct perf_heade
 				     (has_events || request.sees_kernel);
 	sampling->user_callchains |= !has_events && !request.sees_kernel && sampling->dumps_stacks;
 	sampling->buffer_size = geteuid() ? largest_unprivileged_buffer(sampling->opts) :
-					    largest_buffer_within(ALL_BUFFERS);
+					    largest_buffer_within(ALL_BUFFERS, DEFAULT_BUFFER);
 	vector__for_each(&header->evlist.evsels, evsel)
 		if (!has_events && !evsel__is_dummy(evsel))
 			vector__push(&sampling->default_events, evsel__name(evsel, header));
@@ -302,7 +303,7 @@ void sampling__fit(struct sampling *sampling, const struct workload workloads[2]
 		   struct strlist *warnings)
 {
 	double cpu = fmax(workloads[0].cpu, workloads[1].cpu);
-	double buffered = (double)(sampling->buffer_size ?: SMALLEST_BUFFER) / DUMP_SIZE;
+	double buffered = (double)(sampling->buffer_size ?: DEFAULT_BUFFER) / DUMP_SIZE;
 
 	sampling__fit_waits(sampling, workloads, warnings);
 	if (sampling->dumps_stacks)
