@@ -57,7 +57,7 @@ def test_the_suggested_pairing_compares_shares_only_if_the_units_differ(perfdelt
     assert "--pair-events 'cycles:P=cpu-clock'" in perfdelta.diff(old, new, status=2).stderr
     for pair in ("cycles:P=cpu-clock", "cycles=cpu-clock"):
         result = perfdelta.diff(old, new, "--pair-events", pair)
-        assert result.rows()["f"]["comparisons"] == [{"delta": 25, "ratio": None, "code": "same"}]
+        assert result.rows()["f"]["comparisons"] == [{"delta": 25, "ratio": None, "code": None}]
         assert result.json["events"][0]["totals"]["comparisons"] == [{"ratio": None}]
     assert "shares only" in perfdelta("diff", old, new, "--pair-events=cycles=cpu-clock").stdout
 

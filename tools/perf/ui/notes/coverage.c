@@ -124,6 +124,14 @@ static void note_unsampled_cpu_time(const struct note_writer *writer)
 			"CPU time that has no row, such as that of threads that end before their first sample");
 }
 
+static bool result__has_waits(const struct result *result)
+{
+	vector__for_each(&result->tables, table)
+		if (!table->dummy && table->hists->derived)
+			return true;
+	return false;
+}
+
 static void note_waiting(const struct note_writer *writer)
 {
 	const struct contrast *contrast = writer->contrast;
@@ -169,5 +177,6 @@ void note_coverage(const struct note_writer *writer)
 		return;
 	if (contrast->timing.is_known)
 		note_unsampled_cpu_time(writer);
-	note_waiting(writer);
+	if (!result__has_waits(writer->result))
+		note_waiting(writer);
 }
