@@ -14,18 +14,21 @@ static const char *const runtime_dsos[] = {
 /* Standard libraries that are compiled into the program, the C library in a static one, and JITs. */
 static const char *const runtime_functions[] = {
 	"std::*", "__*", "operator new*", "operator delete*", "*@plt", "_start", "_init", "_dl_*",
-	"core::*", "alloc::*", "hashbrown::*", "<std::*", "<core::*", "<alloc::*", "<hashbrown::*",
-	"<[a-z&[]* as core::*", "<[A-Z] as core::*", "<[A-Z] as alloc::*",
+	"core::*", "alloc::*", "hashbrown::*",
 	"runtime.*", "runtime/*", "internal/*", "syscall.*", "sync.*", "sync/*", "fmt.*", "sort.*",
 	"slices.*", "strconv.*", "strings.*", "bytes.*", "reflect.*", "os.*", "time.*", "math.*",
-	"_IO_*", "_int_*", "malloc*", "calloc", "realloc", "free", "cfree", "qsort*", "msort_with_tmp*",
-	"mem[cms][mpoeh][pyvtr]*", "strlen", "strcmp", "strncmp", "strcpy", "strchr", "strstr", "strto[dl]",
-	"printf", "[fs]printf", "snprintf", "v*printf", "pthread_*", "start_thread", "clone", "clone3",
-	"read", "write", "open", "close", "poll", "select", "epoll_wait", "fsync", "fdatasync", "sleep", "usleep", "nanosleep",
+	"_IO_*", "_int_malloc", "_int_realloc", "_int_free*", "malloc", "malloc_consolidate", "calloc",
+	"realloc", "free", "cfree", "qsort", "qsort_r", "msort_with_tmp", "memchr", "memcmp", "memcpy",
+	"memmove", "memset", "strlen", "strcmp", "strncmp", "strcpy", "strchr", "strstr", "strto[dl]",
+	"printf", "[fsv]printf", "snprintf", "v[fs]printf", "vsnprintf", "pthread_*", "start_thread",
+	"clone", "clone3", "read", "write", "open", "close", "poll", "select", "epoll_wait", "fsync",
+	"fdatasync", "sleep", "usleep", "nanosleep",
 	"java[./]*", "javax[./]*", "jdk[./]*", "sun[./]*", "Interpreter", "call_stub", "StubRoutines*",
-	"*node:*", "Builtin:*", "Builtins_*", "BytecodeHandler:*", "Stub:*", "RegExp:*", "System.*",
-	"*<frozen *", "*/lib/python3*", NULL,
+	"JS:*[ (]node:*", "Builtin:*", "Builtins_*", "BytecodeHandler:*", "Stub:*", "RegExp:*",
+	"System.*", "*<frozen *", "*/lib/python3*", NULL,
 };
+
+static const char *const rust_library[] = { "std::*", "core::*", "alloc::*", "hashbrown::*", NULL };
 /* clang-format on */
 
 static bool matches_any(const char *const *patterns, const char *text)
@@ -76,10 +79,36 @@ static bool name__is_placeholder(const struct name *name)
 	return *name->text == '[' && (name->key.scope || ends_with(name->text, "]"));
 }
 
+/* Whether the type or trait at the start of @text has the path of a crate that is not Rust's own.
+ */
+static bool is_of_other_crate(const char *text)
+{
+	text += strspn(text, "&*[(");
+	while (starts_with(text, "mut ") || starts_with(text, "const ") ||
+	       starts_with(text, "dyn "))
+		text = strchr(text, ' ') + 1;
+	return text[strcspn(text, ":<>,; ")] == ':' && !matches_any(rust_library, text);
+}
+
+/* Rust calls a method <Type>::name or <Type as Trait>::name. The program may own either part. */
+static bool is_rust_library_method(const char *text)
+{
+	int depth = 1;
+
+	if (*text++ != '<' || !strstr(text, ">::") || is_of_other_crate(text))
+		return false;
+	for (; *text && depth; text++) {
+		if (depth == 1 && starts_with(text, " as "))
+			return !is_of_other_crate(text + strlen(" as "));
+		depth += (*text == '<') - (*text == '>' && text[-1] != '-');
+	}
+	return true;
+}
+
 static bool name__is_of_runtime(const struct name *name)
 {
 	return name->key.number != '.' || name__is_placeholder(name) ||
-	       matches_any(runtime_functions, name->text) ||
+	       matches_any(runtime_functions, name->text) || is_rust_library_method(name->text) ||
 	       (name->spelled && strstr(name->spelled, " node:"));
 }
 

@@ -9,6 +9,8 @@
 #define NOTABLE 0.1
 /* Other callers count if they had this share of a function's old cost. */
 #define OTHER_CALLERS 0.15
+/* Beside a caller that is new or gone, they are flat if they changed by less than this factor. */
+#define FLAT 1.5
 
 /* A function's change is several changes if its parts together are this many times as strong. */
 #define UNEVEN 1.5
@@ -74,8 +76,10 @@ static bool finding_search__is_flat_elsewhere(const struct finding_search *searc
 
 	if (old < OTHER_CALLERS * all->old || old <= 0)
 		return false;
-	return log(fmax(new, 0) / old) / log(inside->new / inside->old) < 1.0 / 3 || !inside->old ||
-	       !inside->new;
+	/* A new caller has no ratio to compare with, and may be an old one under another name. */
+	if (!inside->old || !inside->new)
+		return new < FLAT *old &&old < FLAT *new;
+	return log(fmax(new, 0) / old) / log(inside->new / inside->old) < 1.0 / 3;
 }
 
 static double finding_search__depth(const struct finding_search *search, const struct part *part)
@@ -142,6 +146,17 @@ static const struct part *finding_search__descend(struct finding_search *search,
 	}
 }
 
+/* A function that has samples on one side only cannot be compared. It may well be an old helper. */
+static bool finding_search__may_be_unedited(const struct finding_search *search,
+					    const struct part *part)
+{
+	enum code_change code = finding_search__code(search, part);
+
+	if (code != CODE_UNKNOWN)
+		return code == CODE_SAME;
+	return !part->change.old || !part->change.new;
+}
+
 /*
  * If the code of @part is the same in both builds, the cause is rather in the nearest function of
  * the chain whose code is not. A caller must be mostly this change. That leaves out main(), which
@@ -153,7 +168,7 @@ static const struct part *finding_search__prefer_edited(const struct finding_sea
 	const struct names *names = search->paths->result->names;
 	const struct part *edited = NULL;
 
-	if (finding_search__code(search, part) != CODE_SAME)
+	if (!finding_search__may_be_unedited(search, part))
 		return part;
 	vector__for_each(&search->parts.all, other) {
 		if (!finding_search__is_on_chain(search, other) ||
@@ -170,7 +185,24 @@ static const struct part *finding_search__prefer_edited(const struct finding_sea
 	return edited ?: part;
 }
 
-/* A finding speaks of its whole function, unless that would bury the change in unchanged cost. */
+/* Whether another call of its function, or the function's own code, changed in the same direction.
+ */
+static bool finding_search__has_sibling(const struct finding_search *search,
+					const struct part *part)
+{
+	vector__for_each(&search->parts.all, other)
+		if (other != part && other->key.function == part->key.function &&
+		    other->key.callee != PART_ALL && part__is_clear(other) &&
+		    part__share(other, part) > 0)
+			return true;
+	return false;
+}
+
+/*
+ * A finding speaks of its whole function, unless that would bury the change in unchanged cost. One
+ * edit often adds several calls, such as malloc() and free(), and these are one finding in any
+ * case.
+ */
 static const struct part *finding_search__widen(const struct finding_search *search,
 						const struct part *part)
 {
@@ -178,7 +210,8 @@ static const struct part *finding_search__widen(const struct finding_search *sea
 	double enough = part->key.callee == PART_SELF ? 1.25 : 0.5;
 
 	if (part__is_clear(whole) && part__share(whole, part) >= MOST &&
-	    part__strength(whole) >= enough * part__strength(part))
+	    (part__strength(whole) >= enough * part__strength(part) ||
+	     finding_search__has_sibling(search, part)))
 		return whole;
 	return part;
 }

@@ -4,8 +4,10 @@ import re
 
 import pytest
 
-from perfabi import Type
+from lookup import BASE, tool
+from perfabi import Sample, Type
 from perfdata import Event, Recording
+from programs import build
 from repeated import runs, total
 
 PROGRAM = {
@@ -58,6 +60,65 @@ def test_a_new_call_in_a_large_function_is_charged_to_that_function(perfdelta):
     result = perfdelta.diff(*inputs({}, **{"main;serve;checksum": 400}))
     assert found(result) == [("callees", "serve")]
     assert "(new) in its calls of checksum" in result.json["findings"][0]["text"]
+
+
+def test_several_new_calls_in_one_function_are_one_finding(perfdelta):
+    added = {"main;serve;parse;malloc": 400, "main;serve;parse;free": 150}
+    assert found(perfdelta.diff(*inputs({}, **added))) == [("callees", "parse")]
+
+
+def test_a_new_use_of_an_old_helper_is_charged_to_the_edited_caller(perfdelta):
+    def record(side, edit, stacks):
+        program = build(side, {"app.c": """volatile long sink;
+            __attribute__((noinline)) void helper(void) { sink++; }
+            __attribute__((noinline)) void insert(void) { %s; sink--; }
+            int main(void) { insert(); return 0; }""" % edit})
+        symbols = re.findall(r"(\w+) T (\w+)", tool("nm", program))
+        headers = tool("readelf", "-lnW", program)
+        offset, address = re.search(r"LOAD +(\w+) (\w+) .* R E", headers).groups()
+        bias = BASE + int(offset, 16) - int(address, 16)
+        made = Recording(Event("cycles", sample_type=Event().sample_type | Sample.CALLCHAIN))
+        made.mmap2(program, BASE, 0x1000000,
+                   build_id=bytes.fromhex(re.search(r"Build ID: (\w+)", headers)[1]))
+        starts = {name: bias + int(start, 16) for start, name in symbols}
+        for stack, count in stacks.items():
+            chain = [starts[name] + 1 for name in reversed(stack.split(";"))]
+            made.sample(chain[0], count=count, callchain=[2 ** 64 - 512, *chain])
+        return [made.write(f"{side}-{run}.data") for run in range(5)]
+
+    same = {"main": 1000, "main;insert": 20}
+    result = perfdelta.diff(*record("old", "", same), "--vs",
+                            *record("new", "helper()", same | {"main;insert;helper": 500}))
+    assert found(result) == [("callees", "insert")]
+
+
+@pytest.mark.parametrize("elsewhere", [0, 60], ids=["its only caller", "some stacks skip it"])
+def test_a_renamed_caller_is_not_blamed_for_its_slower_callee(perfdelta, elsewhere):
+    old = {"main;parse": 3000, "main;table": 50, "main;table;split": 20}
+    new = {"main;parse": 3000, "main;read_table": 50, "main;read_table;split": 2000,
+           "main;split": elsewhere}
+    result = perfdelta.diff(*runs("old", program=old), "--vs", *runs("new", program=new))
+    assert found(result)[0] == ("self", "split")
+
+
+@pytest.mark.parametrize("name, is_own", [
+    ("<json::object::Key as core::ops::drop::Drop>::drop", True),
+    ("<&mut json::Writer as core::fmt::Write>::write_str", True),
+    ("<alloc::vec::Vec<u8> as json::Encode>::encode", True),
+    ("<json::Parser>::next", True),
+    ("tree::node::insert", True),
+    ("malloc_page", True),
+    ("qsort_rows", True),
+    ("memset_row", True),
+    ("<alloc::vec::Vec<json::Node> as core::clone::Clone>::clone", False),
+    ("<&T as core::fmt::Display>::fmt", False),
+    ("<usize as core::fmt::Display>::fmt", False),
+    ("<core::fmt::Formatter>::pad", False),
+    ("<str>::to_lowercase", False),
+    ("memset", False)])
+def test_a_library_is_told_from_the_program_by_name(perfdelta, name, is_own):
+    result = perfdelta.diff(*inputs({}, **{f"main;serve;render;{name}": 2000}))
+    assert found(result) == [("self", name) if is_own else ("callees", "render")]
 
 
 def test_regressions_come_first_by_size_and_do_not_overlap(perfdelta):
