@@ -42,6 +42,9 @@ static uint32_t path_reader__read(struct path_reader *reader)
 	for (size_t depth = 0; depth <= walker->callers.len; depth++)
 		owner = max(owner, reader->owners[walker__frame(walker, depth)]);
 	for (size_t depth = 0; depth <= walker->callers.len; depth++) {
+		/* What lies beyond a gap did not make this call. */
+		if (walker__frame(walker, depth) == reader->ids->cut_frame)
+			break;
 		if (reader->owners[walker__frame(walker, depth)] != owner)
 			continue;
 		if (depth && !reader->path.len)

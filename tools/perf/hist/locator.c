@@ -27,11 +27,22 @@ static void stack_reader__add_hosts(struct stack_reader *reader, uint32_t frame)
 		vector__push(&reader->expanded, frame);
 }
 
+/* The mark of a gap is no frame of the program's, so --max-stack does not count it. */
+static size_t stack_reader__limit(const struct stack_reader *reader, struct stack callers)
+{
+	size_t len = 0;
+
+	for (size_t counted = 0; len < callers.len && counted < reader->max_callers; len++)
+		counted += callers.frames[len] != reader->names->cut_frame;
+	return len;
+}
+
 struct stack stack_reader__callers(struct stack_reader *reader, const struct sample_key *sample)
 {
 	struct stack callers = profile__stack(reader->names->profile, sample->callers);
 
-	callers.len = min(callers.len, reader->max_callers);
+	if (callers.len > reader->max_callers)
+		callers.len = stack_reader__limit(reader, callers);
 	if (!reader->names->hosts.len)
 		return callers;
 

@@ -226,3 +226,21 @@ void cfi__rule(struct cfi *cfi, const struct arch *arch, uint64_t offset,
 	else
 		rule->kind = RULE_NONE;
 }
+
+bool cfi__lacks_frame(struct cfi *cfi, const struct arch *arch, uint64_t offset)
+{
+	AUTO_FREE Dwarf_Frame *frame = NULL;
+	uint64_t address;
+	Dwarf_Op *cfa;
+	size_t len;
+
+	if (!cfi->code || cfi->code->machine != arch->elf_machine || !cfi->code->is_64_bit ||
+	    !elf_image__address(cfi->code, offset, &address))
+		return false;
+	if (cfi__is_in_plt(cfi, address))
+		return true;
+	if (dwarf_cfi_addrframe(cfi->eh_frame, address, &frame) ||
+	    dwarf_frame_cfa(frame, &cfa, &len))
+		return false;
+	return len == 1 && cfa->atom == DW_OP_bregx && cfa->number == arch->sp;
+}

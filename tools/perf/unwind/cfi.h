@@ -31,3 +31,8 @@ void cfi__rule(struct cfi *cfi, const struct arch *arch, uint64_t offset,
 	       struct expressions *expressions, struct unwind_rule *rule);
 /* Why its rules are RULE_NO_BINARY, as "CAUSE; REMEDY". */
 const char *cfi__problem(const struct cfi *cfi);
+/*
+ * Whether the frame pointer is known not to point at the frame of the code at @offset. This reads
+ * only .eh_frame: Go keeps frame pointers, but its .debug_frame does not say so.
+ */
+bool cfi__lacks_frame(struct cfi *cfi, const struct arch *arch, uint64_t offset);

@@ -33,6 +33,12 @@ const struct unwind_rule *rule_cache__learn(struct rule_cache *rules, struct rul
 	return hashmap__findnew(&rules->known, &key)->rule = pool__data(&rules->distinct, id);
 }
 
+bool rule_cache__lacks_frame(struct rule_cache *rules, const struct arch *arch, struct rule_key key)
+{
+	return object__has_image(objects__at(rules->objects, key.object)) &&
+	       cfi__lacks_frame(rule_cache__cfi(rules, key.object), arch, key.offset);
+}
+
 const char *rule_cache__problem(struct rule_cache *rules, uint32_t object)
 {
 	return cfi__problem(rule_cache__cfi(rules, object));

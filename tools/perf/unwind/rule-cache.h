@@ -39,6 +39,10 @@ static inline const struct unwind_rule *rule_cache__find(struct rule_cache *rule
 	return likely(known) ? known->rule : rule_cache__learn(rules, key);
 }
 
+/* See cfi__lacks_frame(). The answer is not cached. */
+bool rule_cache__lacks_frame(struct rule_cache *rules, const struct arch *arch,
+			     struct rule_key key);
+
 /* For an @object that has given RULE_NO_BINARY: "CAUSE; REMEDY". */
 const char *rule_cache__problem(struct rule_cache *rules, uint32_t object);
 void rule_cache__exit(struct rule_cache *rules);

@@ -2,6 +2,7 @@
 #include "formats/perf/read.h"
 
 #include "formats/perf/derived.h"
+#include "formats/perf/gaps.h"
 #include "formats/perf/missed.h"
 #include "formats/perf/symbolize.h"
 #include "formats/perf/wait-stacks.h"
@@ -62,6 +63,8 @@ static void profile__complete(struct profile *profile, struct collector *collect
 	objects__identify(&stream->machine.objects, &stream->header->build_ids);
 	profile__drop_wait_stacks(profile);
 	profile__symbolize(profile, &symbolizer);
+	if (job->opts->needs & NEED_STACK)
+		profile__mark_gaps(profile, &stream->stacks.unwinder);
 	profile__name_cut_frame(profile);
 }
 

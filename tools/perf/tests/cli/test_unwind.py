@@ -288,3 +288,41 @@ def test_a_real_program_is_unwound_through_signals_and_the_vdso(perfdelta, compi
     paths = {tuple(name for name in stack.split(";") if name in ours)
              for stack in stacks_of(perfdelta, path)[0] if "ticks" in stack}
     assert paths == {("_start", "main", "realigned", "handler", "ticks"), ("worker", "ticks")}
+
+
+def chained(chain, section=".eh_frame"):
+    """A recording of one frame-pointer chain, which is given from the running code outward."""
+    process = Process("x86_64", X86 | {"outer": X86["framed"]}, section)
+    rec = Recording(Event(sample_type=BASIC | Sample.CALLCHAIN), arch="x86_64")
+    rec.mmap2(process.path, BASE, 0x2000)
+    rec.build_id(process.path, b"\xab" * 20)
+    addresses = process.values(chain.split())
+    rec.sample(addresses[0], callchain=[CONTEXT_USER, *addresses])
+    return rec.write()
+
+
+@pytest.mark.parametrize("chain, expected", [
+    ("framed outer", "outer;framed"),
+    ("realigned outer", "outer;realigned"),
+    ("bare outer", "outer;bare"),
+    ("leaf outer", f"outer;{CUT};leaf"),
+    ("framed saver outer", f"outer;{CUT};saver;framed"),
+    ("framed saver", f"{CUT};saver;framed"),
+    ("leaf", f"{CUT};leaf"),
+])
+def test_code_without_a_frame_pointer_leaves_a_gap(perfdelta, chain, expected):
+    path = chained(chain)
+    assert list(stacks_of(perfdelta, path)[0]) == [expected]
+    result = perfdelta.report(path, "--children")
+    assert result.column("children_samples") == dict.fromkeys(chain.split(), 1)
+    assert ("100.00% of the stacks lack a caller" in result.stderr) == (CUT in expected)
+
+
+def test_gap_does_not_count_for_max_stack(perfdelta):
+    result = perfdelta.report(chained("leaf framed outer"), "--children", "--max-stack=2")
+    assert set(result.rows()) == {"leaf", "framed"}
+
+
+def test_debug_frame_is_no_evidence_of_a_gap(perfdelta):
+    """Go keeps frame pointers, but describes its frames by the stack pointer."""
+    assert list(stacks_of(perfdelta, chained("leaf outer", ".debug_frame"))[0]) == ["outer;leaf"]
