@@ -67,6 +67,8 @@ static const struct option_def show_options[] = {
 	OPT_FLAG(0, "tui", struct annotate_command, tui, "browse the result in the terminal"),
 	OPT_FLAG(0, "no-pager", struct analysis, output.no_pager, "print straight to the terminal"),
 	OPT_FLAG('q', "quiet", struct analysis, output.ui.quiet, "no # lines, no warnings"),
+	OPT_FLAG('v', "verbose", struct analysis, output.ui.verbose,
+		 "show all lines of a long function"),
 };
 
 static const struct option_group annotate_group = OPTION_GROUP("Annotate", options);
@@ -140,6 +142,7 @@ static struct annotate_view annotate_command__view(const struct annotate_command
 		view.instructions = command->instructions != ASM_OFF;
 	view.source = !command->no_source;
 	view.expanded = command->expanded;
+	view.splits_edits = command->format == FORMAT_JSON;
 	return view;
 }
 

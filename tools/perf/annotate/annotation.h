@@ -24,6 +24,7 @@ struct annotate_target {
 struct annotate_view {
 	bool source, instructions; /* Where one of them does not exist, the other is shown. */
 	bool expanded; /* Inlined code has lines of its own, under its call. */
+	bool splits_edits; /* An edited line is one that was removed and one that was added. */
 };
 
 enum line_kind {
@@ -32,7 +33,7 @@ enum line_kind {
 	LINE_INSTRUCTION,
 };
 
-enum line_edit { LINE_KEPT, LINE_ADDED, LINE_REMOVED };
+enum line_edit { LINE_KEPT, LINE_ADDED, LINE_REMOVED, LINE_EDITED };
 
 struct line_side {
 	uint32_t number; /* Of a source line; 0 if this side does not have it. */

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "annotate/annotate.h"
-#include "annotate/body.h"
+#include "annotate/edits.h"
 
 static bool annotation__shows_source(const struct annotation *annotation)
 {
@@ -127,10 +127,13 @@ static void annotation__lay_out_by_line(struct annotation *annotation, size_t *l
 	/* Each row's instructions as a list, by their numbers plus one. */
 	AUTO_FREE size_t *first = xcalloc(body->rows.len, sizeof(*first));
 	AUTO_FREE size_t *next = xcalloc(body->instructions.len, sizeof(*next));
+	AUTO_FREE uint32_t *partners = body__pair_edits(body, annotation->view);
 
 	for (size_t i = body->instructions.len; annotation->view.instructions && i--;) {
 		uint32_t row = annotation__row_of(annotation, &body->instructions.items[i]);
 
+		if (partners[row] != NO_ROW)
+			row = max(row, partners[row]);
 		next[i] = first[row];
 		first[row] = i + 1;
 	}
@@ -139,6 +142,12 @@ static void annotation__lay_out_by_line(struct annotation *annotation, size_t *l
 
 		if (line.depth && !annotation->view.expanded)
 			continue;
+		if (partners[row] != NO_ROW) {
+			if (line.edit == LINE_REMOVED)
+				continue;
+			line.edit = LINE_EDITED;
+			line.sides[0] = body->rows.items[partners[row]].line.sides[0];
+		}
 		line.heat = annotation__heat(annotation, &line);
 		vector__push(&annotation->lines, line);
 		for (size_t number = first[row]; number; number = next[number - 1])

@@ -297,3 +297,22 @@ def test_mistakes_are_explained(perfdelta, args, message):
     data = version("v", BEFORE)
     args = [data if arg == "DATA" else arg for arg in args]
     assert message in perfdelta("annotate", *args, status=2).stderr
+
+
+def test_edited_line_is_one_entry_with_its_net_change(perfdelta):
+    files = version("old", BEFORE), version("new", BEFORE.replace("b += 3;", "b += 3 * a / c;"))
+    (line,) = [line for line in perfdelta("annotate", "-q", "work", *files).stdout.splitlines()
+               if "b += 3" in line]
+    assert re.search(r" \+\d.* 5 +5 ~ +b \+= 3 \* a / c;", line)
+    edits = [line["edit"] for line in of_kind(annotate(perfdelta, *files), "source")]
+    assert [edit for edit in edits if edit != "kept"] == ["removed", "added"]
+
+
+def test_long_function_shows_what_changed_and_all_on_request(perfdelta):
+    filler = "".join(f"    a += {number};\n" for number in range(100, 250))
+    files = [version(name, text.replace("    a = n;\n", filler))
+             for name, text in (("old", BEFORE), ("new", AFTER))]
+    brief = perfdelta("annotate", "work", *files).stdout.split("In order")[1]
+    assert ADDED in brief and "b += 3;" in brief and "a += 150;" not in brief
+    assert "-v shows all" in brief
+    assert filler.count("a +=") == perfdelta("annotate", "-v", "work", *files).stdout.count("a +=")

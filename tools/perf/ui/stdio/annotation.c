@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "annotate/excerpt.h"
 #include "lib/text.h"
 #include "table/amount.h"
 
@@ -45,7 +46,9 @@ static void annotation_printer__verdict(const struct annotation_printer *printer
 static void annotation_printer__line(const struct annotation_printer *printer,
 				     const struct annotation_line *line)
 {
-	static const char marks[] = { [LINE_KEPT] = ' ', [LINE_ADDED] = '+', [LINE_REMOVED] = '-' };
+	static const char marks[] = {
+		[LINE_KEPT] = ' ', [LINE_ADDED] = '+', [LINE_REMOVED] = '-', [LINE_EDITED] = '~'
+	};
 	const struct annotation *annotation = printer->annotation;
 	FILE *out = printer->out;
 
@@ -143,6 +146,24 @@ static void annotation_printer__head(const struct annotation_printer *printer)
 	fputs("#\n# In order\n", out);
 }
 
+static void annotation_printer__chosen_lines(const struct annotation_printer *printer)
+{
+	const struct annotation *annotation = printer->annotation;
+	AUTO_FREE bool *chosen = annotation__choose_lines(annotation);
+	size_t nr_shown = 0;
+
+	for (size_t i = 0; i < annotation->lines.len; i++) {
+		if (chosen[i])
+			annotation_printer__line(printer, &annotation->lines.items[i]);
+		else if (!i || chosen[i - 1])
+			fputs("# ...\n", printer->out);
+		nr_shown += chosen[i];
+	}
+	if (nr_shown < annotation->lines.len)
+		fprintf(printer->out, "# These are %zu of %zu lines; -v shows all\n", nr_shown,
+			annotation->lines.len);
+}
+
 void stdio__print_annotation(const struct annotation *annotation, const struct ui_opts *opts,
 			     FILE *out)
 {
@@ -150,6 +171,9 @@ void stdio__print_annotation(const struct annotation *annotation, const struct u
 
 	if (!opts->quiet)
 		annotation_printer__head(&printer);
-	vector__for_each(&annotation->lines, line)
-		annotation_printer__line(&printer, line);
+	if (opts->quiet || opts->verbose)
+		vector__for_each(&annotation->lines, line)
+			annotation_printer__line(&printer, line);
+	else
+		annotation_printer__chosen_lines(&printer);
 }

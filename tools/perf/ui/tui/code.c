@@ -104,7 +104,9 @@ static char *code__instruction_label(const struct code *code, size_t index)
 /* A + or - as in a patch, and then the line's number in the newest version that has it. */
 static char *source_label(const struct annotation_line *line)
 {
-	static const char marks[] = { [LINE_KEPT] = ' ', [LINE_ADDED] = '+', [LINE_REMOVED] = '-' };
+	static const char marks[] = {
+		[LINE_KEPT] = ' ', [LINE_ADDED] = '+', [LINE_REMOVED] = '-', [LINE_EDITED] = '~'
+	};
 
 	return xasprintf("%c%*.0" PRIu32, marks[line->edit], NUMBER_WIDTH - 1,
 			 line->sides[1].number ?: line->sides[0].number);
