@@ -259,7 +259,7 @@ static void fork__deal_paths(const struct fork *fork, struct call_path *paths,
 	memcpy(paths + parent->start, dealt, nr_kept * sizeof(*dealt));
 }
 
-struct call_node *call_tree__unfold(struct call_tree *tree, struct call_node *node)
+static struct call_node *call_tree__branch(struct call_tree *tree, struct call_node *node)
 {
 	struct call_path *paths = tree->paths.items;
 	struct fork fork = { 0 };
@@ -284,6 +284,59 @@ struct call_node *call_tree__unfold(struct call_tree *tree, struct call_node *no
 	return node->first_child;
 }
 
+/* The only child of @node, if it has nearly all that @head costs. */
+static struct call_node *call_tree__heir(struct call_tree *tree, struct call_node *node,
+					 const struct call_node *head)
+{
+	struct call_node *child = call_tree__branch(tree, node);
+
+	if (!child || child->next || !strcmp(child->function->text, CUT_NAME))
+		return NULL;
+	return row__costs_as_much(child->row, head->row, tree->result->nr_sides) ? child : NULL;
+}
+
+/* The frames between @head and the last that has all of its cost become one node. */
+static void call_tree__fold_below(struct call_tree *tree, struct call_node *head)
+{
+	struct call_node *last = head, *heir, *run;
+	size_t nr_heirs = 0;
+
+	for (; (heir = call_tree__heir(tree, last, head)); last = heir)
+		nr_heirs++;
+	if (nr_heirs <= MIN_FOLDED_FRAMES)
+		return;
+	run = head->first_child;
+	run->nr_folded = nr_heirs - 1;
+	run->last_folded = last->parent->function;
+	run->is_settled = true;
+	run->first_child = last;
+	last->parent = run;
+	last->depth = head->depth + 2;
+}
+
+struct call_node *call_tree__unfold(struct call_tree *tree, struct call_node *node)
+{
+	if (node->is_settled)
+		return node->first_child;
+	node->is_settled = true;
+	for (struct call_node *child = call_tree__branch(tree, node); child; child = child->next)
+		child->depth = node->depth + 1;
+	if (tree->view.folds && node->depth)
+		call_tree__fold_below(tree, node);
+	return node->first_child;
+}
+
+bool row__costs_as_much(const struct row *row, const struct row *other, size_t nr_sides)
+{
+	for (size_t side = 0; side < nr_sides; side++) {
+		uint64_t a = row__cost(row, side).period, b = row__cost(other, side).period;
+
+		if (max(a, b) - min(a, b) > max(a, b) / 100)
+			return false;
+	}
+	return true;
+}
+
 struct call_node *call_node__skip(const struct call_node *node)
 {
 	while (node && !node->next)
@@ -300,6 +353,9 @@ char *call_tree__label(const struct call_tree *tree, const struct call_node *nod
 {
 	const struct name *name = node->function;
 
+	if (node->nr_folded)
+		return xasprintf("[%zu frames] %s ... %s", node->nr_folded, name->text,
+				 node->last_folded->text);
 	/* A tree has no dso column to tell unnamed code apart. `brief` is set if the text does. */
 	if (name->key.scope && !name->brief) {
 		const char *dso = names__get(tree->result->names, name->key.scope)->text;

@@ -34,6 +34,10 @@ struct call_node {
 	 */
 	struct row *row;
 	size_t depth; /* 0 in the root. */
+	/* If it stands for a run of frames: how many, and the last. `function` is the first. */
+	size_t nr_folded;
+	const struct name *last_folded;
+	bool is_settled; /* Its children are final. */
 	size_t start, end; /* Its part of the tree's paths. Empty once it is unfolded. */
 };
 
@@ -58,6 +62,11 @@ DEFINE_SCOPED(call_tree)
 
 /* The first child of @node, or NULL. The first call makes those that reach the limit. */
 struct call_node *call_tree__unfold(struct call_tree *tree, struct call_node *node);
+
+enum { MIN_FOLDED_FRAMES = 4 };
+
+/* Whether the two are within 1% of each other on every side. */
+bool row__costs_as_much(const struct row *row, const struct row *other, size_t nr_sides);
 
 /* The walk, which has each node before its children and unfolds as it goes. NULL at the end. */
 struct call_node *call_tree__next(struct call_tree *tree, struct call_node *node);

@@ -156,6 +156,7 @@ static void filter__add(struct filter *filter, const struct sort_key *key,
 
 		if (name->key.kind != key->kind)
 			continue;
+		vector__push(&matcher.names, name->text);
 		filter->admitted[id] = pattern_matcher__try(&matcher, name->text);
 		if (name->brief && name->brief != name->text)
 			filter->admitted[id] |= pattern_matcher__try(&matcher, name->brief);

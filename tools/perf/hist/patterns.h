@@ -12,6 +12,7 @@ struct pattern_matcher {
 		char *text;
 	}) globs;
 	bool *matched; /* By pattern. */
+	VECTOR(const char *) names; /* The caller may list these, for a warning to suggest. */
 	bool widened; /* A glob matched something other than itself. */
 };
 

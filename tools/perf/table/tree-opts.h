@@ -19,6 +19,7 @@ struct tree_opts {
 struct tree_view {
 	enum tree_direction direction;
 	double limit; /* A node must have this percentage on some side. */
+	bool folds; /* A long run of frames that only pass their cost on is one node. */
 };
 
 /* Takes a comma list in perf's manner, such as graph,0.5,caller. */

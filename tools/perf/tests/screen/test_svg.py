@@ -66,7 +66,7 @@ def test_each_stack_has_the_room_of_its_larger_side(perfdelta):
 def test_both_sides_can_be_read_from_every_frame(perfdelta):
     rng = random.Random(6)
     sides = [random_stacks(rng, 40) for _ in range(2)]
-    frames, = draw(perfdelta, "-c", "ratio", write(sides[0], "a"), write(sides[1], "b")).graphs
+    frames, = draw(perfdelta, "-vc", "ratio", write(sides[0], "a"), write(sides[1], "b")).graphs
     pixels = GRAPH_WIDTH / sum(max(side.get(stack, 0) for side in sides)
                                for stack in sides[0] | sides[1])
     assert set(frames) >= set(sides[0] | sides[1])
@@ -147,18 +147,18 @@ def test_small_paths_are_left_out_and_that_is_said(perfdelta):
 
 def test_the_limit_rises_until_the_frames_fit(perfdelta):
     stacks = {f"f{i};" + "g;" * 20 + "h": 1 for i in range(500)} | {"big": 200}
-    picture = draw(perfdelta, write_folded(stacks), command="report")
+    picture = draw(perfdelta, "-v", write_folded(stacks), command="report")
     assert list(picture.graphs[0]) == ["", "big"] and "below 0.2%" in picture.text[-1]
 
 
 def test_a_very_deep_stack_is_cut(perfdelta):
-    picture = draw(perfdelta, write_folded({"f;" * 20000 + "g": 1}), command="report")
+    picture = draw(perfdelta, "-v", write_folded({"f;" * 20000 + "g": 1}), command="report")
     assert len(picture.graphs[0]) == 201 and "deeper than 200" in picture.text[-1]
 
 
 def test_a_sliver_does_not_set_the_height(perfdelta):
     path = write_folded({"main;big": 995, "f;" * 100 + "g": 5})
-    assert "deeper than 14" in draw(perfdelta, path, command="report").text[-1]
+    assert "deeper than 14" in draw(perfdelta, "-v", path, command="report").text[-1]
 
 
 def test_names_stay_text(perfdelta):

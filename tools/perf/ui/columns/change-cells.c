@@ -118,13 +118,61 @@ static double interval__rank(const struct perf_hpp_fmt *fmt, const struct row *r
 	return change ? change->low : NAN;
 }
 
+#define STEADY_BOUND 0.05
+
+enum doubt { DOUBT_NONE, DOUBT_STEADY, DOUBT_CHANCE, DOUBT_UNTESTED, NR_DOUBTS };
+
+/* The unclear changes of which more can be said. */
+static const struct {
+	const char *word, *meaning;
+} doubts[NR_DOUBTS] = {
+	[DOUBT_STEADY] = { "steady", "the cost is shown to be within 5% of what it was" },
+	[DOUBT_CHANCE] = { "chance?",
+			   "the interval excludes zero, but among so many rows some do by chance" },
+	[DOUBT_UNTESTED] = { "no test",
+			     "the samples are too few, or the time is not the program's" },
+};
+
+static enum doubt change__doubt(const struct change *change)
+{
+	if (!change || change->verdict != VERDICT_UNCLEAR)
+		return DOUBT_NONE;
+	if (change->low >= -STEADY_BOUND && change->high <= STEADY_BOUND)
+		return DOUBT_STEADY;
+	if (change->low > 0 || change->high < 0)
+		return isnan(change->p) ? DOUBT_UNTESTED : DOUBT_CHANCE;
+	return DOUBT_NONE;
+}
+
+/* A script gets the words of the JSON. */
+static enum doubt fmt__doubt(const struct perf_hpp_fmt *fmt, const struct row *row)
+{
+	return fmt->list->opts->one_unit ? DOUBT_NONE : change__doubt(fmt__change(fmt, row));
+}
+
+void perf_hpp_list__explain_verdicts(const struct perf_hpp_list *list, struct strlist *notes)
+{
+	bool is_used[NR_DOUBTS] = { 0 };
+
+	vector__for_each(&list->columns, fmt)
+		if (fmt->kind == &hpp_verdict || fmt->kind == &hpp_self_verdict)
+			vector__for_each(&list->rows, row)
+				is_used[fmt__doubt(fmt, *row)] = true;
+	for (enum doubt doubt = DOUBT_STEADY; doubt < NR_DOUBTS; doubt++)
+		if (is_used[doubt])
+			strlist__printf(notes, "'%s' means that %s", doubts[doubt].word,
+					doubts[doubt].meaning);
+}
+
 static void verdict__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
 			  struct hpp_cell *cell)
 {
 	const struct change *change = fmt__change(fmt, row);
 
 	if (change && (change->old || change->new))
-		hpp_cell__set_judged(cell, change, verdict__name(change->verdict));
+		hpp_cell__set_judged(cell, change,
+				     doubts[fmt__doubt(fmt, row)].word ?:
+					     verdict__name(change->verdict));
 }
 
 static double verdict__rank(const struct perf_hpp_fmt *fmt, const struct row *row)

@@ -8,3 +8,6 @@ extern const struct hpp_kind hpp_old, hpp_new, hpp_difference, hpp_change, hpp_i
 	hpp_verdict;
 /* Beside a comparison of inclusive costs. */
 extern const struct hpp_kind hpp_self_old, hpp_self_new, hpp_self_verdict;
+
+/* Adds a line for each word of the rows' verdicts that does not explain itself. */
+void perf_hpp_list__explain_verdicts(const struct perf_hpp_list *list, struct strlist *notes);

@@ -155,7 +155,8 @@ static void perf_hpp_list__add_key(struct perf_hpp_list *list, size_t index)
 		.kind = &hpp_key, .list = list, .index = index, .is_key = true
 	};
 
-	fmt.elided = list->result->filter.single[key->kind] && has_varying_key(list->result);
+	fmt.elided = list->result->filter.single[key->kind] && has_varying_key(list->result) &&
+		     !(key->kind == NAME_SYMBOL && list->result->opts->trees.shown);
 	snprintf(fmt.header, sizeof(fmt.header), "%s", key->header);
 	fmt.width =
 		perf_hpp_list__chosen_width(list, list->columns.len) ?: perf_hpp_fmt__measure(&fmt);

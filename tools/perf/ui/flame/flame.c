@@ -51,10 +51,11 @@ bool flame__exists(const struct result *result, const struct table *table, size_
 }
 
 struct call_tree *flame__tree(const struct perf_hpp_list *columns, enum tree_direction direction,
-			      const struct flame_limits *limits)
+			      const struct flame_limits *limits, const struct ui_opts *ui)
 {
 	const struct tree_opts *opts = &columns->result->opts->trees;
-	struct tree_view view = { direction, opts->has_limit ? opts->limit : limits->percent };
+	struct tree_view view = { direction, opts->has_limit ? opts->limit : limits->percent,
+				  .folds = !ui->verbose };
 
 	return call_tree__of_event(columns->result, columns->table, view);
 }

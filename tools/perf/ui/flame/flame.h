@@ -10,7 +10,7 @@
 
 #include "calltree/call-tree.h"
 #include "table/amount.h"
-#include "ui/columns/hpp.h"
+#include "ui/opts.h"
 
 #define FLAME_NEEDS (NEED_DSO | NEED_SYMBOL | NEED_STACK)
 
@@ -54,7 +54,7 @@ int flame__check(struct result *result, struct error *err);
 bool flame__exists(const struct result *result, const struct table *table, size_t side);
 /* One tree serves the graphs of all sides. The caller deletes it. */
 struct call_tree *flame__tree(const struct perf_hpp_list *columns, enum tree_direction direction,
-			      const struct flame_limits *limits);
+			      const struct flame_limits *limits, const struct ui_opts *ui);
 
 /* Borrows @columns and @tree. */
 struct flame *flame__new(const struct perf_hpp_list *columns, struct call_tree *tree, size_t side,

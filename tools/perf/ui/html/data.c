@@ -86,10 +86,10 @@ static json_t *flame__data(const struct flame *flame)
 }
 
 /* For each side that has one, the graph from the outermost callers and that from the leaves. */
-static json_t *graphs__data(const struct perf_hpp_list *list)
+static json_t *graphs__data(const struct perf_hpp_list *list, const struct ui_opts *opts)
 {
-	SCOPED(call_tree) callees = flame__tree(list, TREE_CALLEES, &limits);
-	SCOPED(call_tree) callers = flame__tree(list, TREE_CALLERS, &limits);
+	SCOPED(call_tree) callees = flame__tree(list, TREE_CALLEES, &limits, opts);
+	SCOPED(call_tree) callers = flame__tree(list, TREE_CALLERS, &limits, opts);
 	json_t *graphs = json_array();
 
 	for (size_t side = 0; side < list->result->nr_sides; side++) {
@@ -184,7 +184,7 @@ static json_t *table__data(const struct table *table, const struct result *resul
 	return object_of("{so so so so so so so}", "name", shown(table->name), "runs",
 			 shown(notes.runs), "notes", shown_list(&notes.above), "footer", footer,
 			 "rows", rows, "columns", columns__data(list), "graphs",
-			 graphs__data(list));
+			 graphs__data(list, opts));
 }
 
 json_t *html__data(const struct result *result, const struct ui_opts *opts)

@@ -2,6 +2,8 @@
 #include "ui/markdown/markdown.h"
 
 #include "lib/text.h"
+#include "ui/columns/abridge.h"
+#include "ui/columns/change-cells.h"
 #include "ui/columns/row-sorter.h"
 #include "ui/columns/shorten.h"
 #include "ui/notes/findings.h"
@@ -9,7 +11,9 @@
 #include "ui/notes/notes.h"
 
 /* -v lifts these limits. A comment on a pull request is read at a glance, and must be small. */
-enum { MAX_ROWS = 20, MAX_NAME_WIDTH = 120 };
+enum { MAX_ROWS = 20, MAX_NAME_WIDTH = 120, MAX_LINE_WIDTH = 1000 };
+/* GitHub takes 65,536 characters. The rest is for the closing lines, and for what a job adds. */
+enum { MAX_BYTES = 64000 };
 
 /* An entity is text in every dialect, where a backslash is not. */
 static void put_escaped(const char *text, FILE *out)
@@ -27,7 +31,7 @@ static void put_escaped(const char *text, FILE *out)
 
 static void put_line(const char *before, const char *text, const char *after, FILE *out)
 {
-	AUTO_FREE char *shown = text__printable(text, SIZE_MAX);
+	AUTO_FREE char *shown = text__printable(text, MAX_LINE_WIDTH);
 
 	fputs(before, out);
 	put_escaped(shown, out);
@@ -100,6 +104,9 @@ static void put_table(const struct result *result, const struct table *table,
 	SCOPED(perf_hpp_list) list = perf_hpp_list__new(result, table, &opts->columns);
 	CLEANUP(notes__exit) struct notes notes = table__notes(table, result);
 
+	if (ui_opts__abridge(opts))
+		perf_hpp_list__abridge(list, &notes.below);
+	perf_hpp_list__explain_verdicts(list, &notes.below);
 	fputs("### ", out);
 	put_name(table->name, MAX_NAME_WIDTH, out);
 	fprintf(out, "%s\n\n", notes.runs);
@@ -124,7 +131,7 @@ static void put_findings(const struct result *result, FILE *out)
 		fputc('\n', out);
 }
 
-void markdown__print(const struct result *result, const struct ui_opts *opts, FILE *out)
+static void put_summary(const struct result *result, const struct ui_opts *opts, FILE *out)
 {
 	if (result->gate) {
 		AUTO_FREE char *reason = result__gate_reason(result);
@@ -143,4 +150,27 @@ void markdown__print(const struct result *result, const struct ui_opts *opts, FI
 	vector__for_each(&result->warnings, warning)
 		put_line("- Warning: ", *warning, "\n", out);
 	fputs("\n</details>\n", out);
+}
+
+/* What matters most comes first, so a summary that is too long loses its last lines. */
+void markdown__print(const struct result *result, const struct ui_opts *opts, FILE *out)
+{
+	AUTO_FREE char *text = NULL;
+	size_t len = 0;
+	FILE *memory = allocated(open_memstream(&text, &len));
+
+	put_summary(result, opts, memory);
+	if (fclose(memory))
+		out_of_memory();
+	if (opts->verbose || len <= MAX_BYTES) {
+		fputs(text, out);
+		return;
+	}
+	for (len = MAX_BYTES; len && text[len - 1] != '\n';)
+		len--;
+	text[len] = '\0';
+	fputs(text, out);
+	if (strstr(text, "<details>"))
+		fputs("\n</details>\n", out);
+	fputs("\nThe rest is left out to fit in a comment; `-v` prints all.\n", out);
 }

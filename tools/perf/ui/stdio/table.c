@@ -6,6 +6,8 @@
 #include "branch/blocks.h"
 #include "calltree/call-forest.h"
 #include "lib/text.h"
+#include "ui/columns/abridge.h"
+#include "ui/columns/change-cells.h"
 #include "ui/columns/row-sorter.h"
 #include "ui/columns/shorten.h"
 #include "ui/columns/tree-branches.h"
@@ -282,10 +284,16 @@ static void printer__footer(struct printer *printer, const struct notes *notes)
 
 static void printer__table(struct printer *printer, struct perf_hpp_list *list)
 {
-	CLEANUP(call_forest__exit)
-	struct call_forest forest = call_forest__init(list->result, list->table, &list->rows);
 	CLEANUP(notes__exit) struct notes notes = table__notes(list->table, list->result);
 
+	if (ui_opts__abridge(printer->opts))
+		perf_hpp_list__abridge(list, &notes.below);
+	perf_hpp_list__explain_verdicts(list, &notes.below);
+
+	CLEANUP(call_forest__exit)
+	struct call_forest forest = call_forest__init(list->result, list->table, &list->rows);
+
+	forest.view.folds = ui_opts__abridge(printer->opts);
 	if (!printer->opts->quiet)
 		printer__preamble(printer, list, &notes);
 	if (list->table->streams)

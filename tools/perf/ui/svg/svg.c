@@ -196,9 +196,10 @@ static void canvas__flame(struct canvas *canvas, const struct flame *flame)
 	canvas->y += MARGIN;
 }
 
-static void canvas__table(struct canvas *canvas, const struct perf_hpp_list *columns)
+static void canvas__table(struct canvas *canvas, const struct perf_hpp_list *columns,
+			  const struct ui_opts *opts)
 {
-	SCOPED(call_tree) tree = flame__tree(columns, TREE_CALLEES, &limits);
+	SCOPED(call_tree) tree = flame__tree(columns, TREE_CALLEES, &limits, opts);
 
 	for (size_t side = 0; side < columns->result->nr_sides; side++) {
 		if (!flame__exists(columns->result, columns->table, side))
@@ -217,7 +218,7 @@ static void canvas__result(struct canvas *canvas, const struct result *result,
 	vector__for_each(&result->tables, table) {
 		SCOPED(perf_hpp_list) columns = perf_hpp_list__new(result, table, &opts->columns);
 
-		canvas__table(canvas, columns);
+		canvas__table(canvas, columns, opts);
 	}
 	if (canvas->y == MARGIN) {
 		canvas__prose(canvas, "There are no samples to draw.");
