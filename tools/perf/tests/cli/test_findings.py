@@ -72,7 +72,8 @@ def test_a_new_use_of_an_old_helper_is_charged_to_the_edited_caller(perfdelta):
         program = build(side, {"app.c": """volatile long sink;
             __attribute__((noinline)) void helper(void) { sink++; }
             __attribute__((noinline)) void insert(void) { %s; sink--; }
-            int main(void) { insert(); return 0; }""" % edit})
+            int main(void) { insert(); return 0; }""" % edit},
+                        "-fno-asynchronous-unwind-tables")  # They would show gaps in these chains.
         symbols = re.findall(r"(\w+) T (\w+)", tool("nm", program))
         headers = tool("readelf", "-lnW", program)
         offset, address = re.search(r"LOAD +(\w+) (\w+) .* R E", headers).groups()
@@ -175,3 +176,17 @@ def test_other_events_tell_why(perfdelta, instructions, words):
     result = perfdelta.diff(*(write(f"old{i}", 1, 1) for i in range(5)), "--vs",
                             *(write(f"new{i}", 2, instructions) for i in range(5)))
     assert words in result.json["findings"][0]["text"]
+
+
+@pytest.mark.parametrize("stack, finding", [
+    ("main;serve;[truncated];memcpy", ("self", "memcpy")),
+    ("main;serve;[truncated];checksum", ("self", "checksum"))])
+def test_nothing_is_charged_across_a_gap(perfdelta, stack, finding):
+    def folded(name, stacks):
+        with open(name, "w") as file:
+            file.writelines(f"{frames} {count}\n" for frames, count in stacks.items())
+        return name
+
+    old = [folded(f"old{run}.folded", PROGRAM | {stack: 200}) for run in range(5)]
+    new = [folded(f"new{run}.folded", PROGRAM | {stack: 2000}) for run in range(5)]
+    assert found(perfdelta.diff(*old, "--vs", *new)) == [finding]
