@@ -75,6 +75,8 @@ static const struct option_def options[] = {
 	OPT_CALLBACK('w', "column-widths", "W,...", set_widths, "fix the columns' widths; 0 fits"),
 	OPT_FLAG('P', "full-paths", struct output_args, ui.columns.full_paths,
 		 "show each binary's whole path"),
+	OPT_FLAG(0, "group", struct output_args, ui.columns.group,
+		 "show the other events beside the first"),
 	OPT_CALLBACK(0, "stdio", NULL, set_stdio, "print the result, and open no browser"),
 	OPT_CALLBACK(0, "tui", NULL, set_tui, "browse the result in the terminal"),
 	OPT_CALLBACK(0, "gtk", NULL, set_gtk, "browse the result in a window"),

@@ -4,12 +4,15 @@
 #include <math.h>
 
 #include "compare/gate-obstacle.h"
+#include "findings/move-search.h"
+#include "findings/parts.h"
 
 enum { RUNS_TO_START_WITH = 5 };
 
 struct judge {
 	const struct result *result;
 	struct gate *gate;
+	struct moves moves; /* Among the rows at hand. */
 };
 
 static double suspect__limit(const struct suspect *suspect, const struct result *result)
@@ -86,9 +89,48 @@ static void judge__consider(struct judge *judge, struct suspect suspect)
 		*worst = suspect;
 }
 
-/* Cost moves in and out of such rows when a function is renamed or a binary is stripped. */
-static bool row__is_unpaired(const struct row *row, const struct result *result, size_t side)
+static uint32_t row__symbol(const struct row *row, const struct result *result)
 {
+	return row->key->names[sort_order__column(&result->sort, NAME_SYMBOL)];
+}
+
+static bool judge__has_moved(const struct judge *judge, const struct row *row)
+{
+	return judge->moves.list.len && moves__involve(&judge->moves, row__symbol(row, judge->result));
+}
+
+/* Judges the rows that take part in a move as they would be without it. */
+static void judge__moved_rows(struct judge *judge, struct suspect suspect)
+{
+	const struct result *result = judge->result;
+
+	if (!sort_order__has(&result->sort, NAME_SYMBOL) || !table__has_same_unit(suspect.table, suspect.contrast->side))
+		return;
+
+	CLEANUP(paths__exit) struct paths paths = paths__collect(result, suspect.table, suspect.contrast->side);
+
+	judge->moves = paths__extract_moves(&paths);
+	suspect.subject = SUBJECT_ROW;
+	suspect.is_net = true;
+	vector__for_each(&suspect.table->rows, row) {
+		struct part_key key = { row__symbol(*row, result), result->inclusive ? PART_ALL : PART_SELF };
+
+		if (!judge__has_moved(judge, *row))
+			continue;
+		suspect.row = *row;
+		suspect.change = paths__judge_part(&paths, &key);
+		if (suspect.change.new)
+			judge__consider(judge, suspect);
+	}
+}
+
+/* Cost moves in and out of such rows when a function is renamed or a binary is stripped. */
+static bool judge__is_unpaired(const struct judge *judge, const struct row *row, size_t side)
+{
+	const struct result *result = judge->result;
+
+	if (judge__has_moved(judge, row))
+		return false;
 	for (size_t i = 0; i < result->sort.len; i++)
 		if (name__is_unknown(names__get(result->names, row->key->names[i])))
 			return true;
@@ -108,7 +150,7 @@ static double judge__freed_cost(const struct judge *judge, const struct table *t
 	double freed = 0;
 
 	vector__for_each(&table->rows, row)
-		if (row__is_unpaired(*row, judge->result, side))
+		if (judge__is_unpaired(judge, *row, side))
 			freed += fmax(-row__self_growth(*row, side), 0);
 	return freed;
 }
@@ -119,7 +161,7 @@ static void judge__unpaired_code(struct judge *judge, struct suspect suspect)
 	AUTO_FREE struct cost *sums = xcalloc(contrast->runs.len, sizeof(*sums));
 
 	vector__for_each(&suspect.table->rows, row) {
-		if (!row__is_unpaired(*row, judge->result, contrast->side))
+		if (!judge__is_unpaired(judge, *row, contrast->side))
 			continue;
 		contrast__add_self_costs(contrast, suspect.table, *row, sums);
 		if (!suspect.row || row__self_growth(*row, contrast->side) >
@@ -141,9 +183,11 @@ static void judge__rows(struct judge *judge, struct suspect suspect)
 		judge__unpaired_code(judge, suspect);
 	suspect.subject = SUBJECT_ROW;
 	vector__for_each(&suspect.table->rows, row) {
+		if (judge__has_moved(judge, *row))
+			continue;
 		suspect.row = *row;
 		suspect.change = *row__change(*row, side);
-		if (row__is_unpaired(*row, judge->result, side)) {
+		if (judge__is_unpaired(judge, *row, side)) {
 			if (cost_moved)
 				continue;
 			/* A renamed caller would seem to bring all the cost below it along. */
@@ -168,8 +212,12 @@ static void judge__samples(struct judge *judge, const struct table *table, size_
 
 	if (change_opts__fails_on(&result->opts->change, FAIL_ON_TOTAL))
 		judge__consider(judge, suspect);
-	if (change_opts__fails_on(&result->opts->change, FAIL_ON_ROWS))
+	if (change_opts__fails_on(&result->opts->change, FAIL_ON_ROWS)) {
+		judge__moved_rows(judge, suspect);
 		judge__rows(judge, suspect);
+		moves__exit(&judge->moves);
+		judge->moves = (struct moves){ 0 };
+	}
 }
 
 static bool judge__is_whole(const struct judge *judge)
@@ -251,7 +299,7 @@ struct gate *gate__new(const struct result *result)
 
 	if (!gate__check_inputs(result, &gate->obstacle)) {
 		error__printf(&gate->obstacle, "there are no samples to judge. Record for longer");
-		judge__all(&(struct judge){ result, gate });
+		judge__all(&(struct judge){ result, .gate = gate });
 	}
 	if (!gate->worst.table)
 		gate->worst.outcome = GATE_REFUSED;

@@ -25,6 +25,7 @@ struct suspect {
 	const struct contrast *contrast;
 	const struct row *row; /* Of unpaired code, the row that grew most. NULL if it is no row. */
 	struct change change;
+	bool is_net; /* The change leaves out what only moved into or out of the row. */
 	double base; /* The baseline's total, of which the limit is a percentage. */
 	enum gate_outcome outcome;
 	double runs_needed; /* A side, if it is undecided. Infinite if no number would do. */

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "findings/finding.h"
 #include "match/inlined.h"
 
 static int alias__cmp(const void *left, const void *right, void *context)
@@ -83,20 +84,40 @@ void table__measure_pairing(struct table *table, struct result *result)
 /* A row below this share of the baseline is not worth opening debug information for. */
 #define SIZEABLE_PERCENT 1.0
 
+static bool result__tells_of_move(const struct result *result, uint32_t from)
+{
+	if (!result->findings)
+		return false;
+	vector__for_each(&result->findings->list, finding)
+		if (finding->kind == FINDING_MOVED && finding->move.from == from)
+			return true;
+	return false;
+}
+
 static void table__probe_inlined(const struct table *table, const struct result *result,
 				 size_t input, size_t column, struct strlist *inlined)
 {
 	size_t side = result->inputs.items[input].side;
 	VECTOR(uint32_t) vanished = { 0 };
+	struct inlined_copies copies = { 0 };
 
 	vector__for_each(&table->rows, row) {
 		struct share share = result__share(result, table, *row, 0);
 
-		if (!(*row)->sides[side].entry && share__percent(&share) >= SIZEABLE_PERCENT)
+		if (!(*row)->sides[side].entry && share__percent(&share) >= SIZEABLE_PERCENT &&
+		    !result__tells_of_move(result, (*row)->key->names[column]))
 			vector__push(&vanished, (*row)->key->names[column]);
 	}
 	if (vanished.len && table->hists[side].total.all.samples)
-		names__probe_inlined(result->names, input, vanished.items, vanished.len, inlined);
+		names__probe_inlined(result->names, 0, input, vanished.items, vanished.len, &copies);
+	vector__for_each(&vanished, symbol) {
+		const char *text = names__get(result->names, *symbol)->text;
+
+		vector__for_each(&copies.all, copy)
+			if (copy->key.symbol == *symbol && !strlist__has(inlined, text))
+				strlist__add(inlined, text);
+	}
+	hashmap__exit(&copies.all);
 	vector__exit(&vanished);
 }
 

@@ -10,6 +10,14 @@ enum { MAX_FINDINGS = 5, MAX_DETAILS = 3 };
 
 #define NO_SYMBOL UINT32_MAX
 
+enum move_kind {
+	MOVE_INLINED, /* The debug information shows these two. */
+	MOVE_NO_LONGER_INLINED,
+	MOVE_INTO_CALLER, /* Only the stacks show these two. */
+	MOVE_OUT_OF_CALLER,
+	MOVE_RENAMED,
+};
+
 struct finding {
 	enum finding_kind kind;
 	const struct table *table;
@@ -30,6 +38,13 @@ struct finding {
 		uint32_t number;
 	} lines[MAX_DETAILS]; /* Those that changed most. */
 	size_t nr_lines;
+	/* Of a move, `symbol` received the cost, and `change` is that of all its functions together. */
+	struct finding_move {
+		enum move_kind kind;
+		uint32_t from;
+		size_t nr_other_hosts; /* Callers that took part, beyond the one that is named. */
+		double amount;
+	} move;
 	/* The same code in the other events that were recorded. */
 	VECTOR(struct other_event {
 		const struct table *table;

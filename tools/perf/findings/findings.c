@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "annotate/annotate.h"
+#include "findings/move-search.h"
 #include "findings/search.h"
 
 /* The share of the baseline's total below which a change is no finding, however clear. */
@@ -30,19 +31,8 @@ static const struct table *result__derived_table(const struct result *result, co
 	return NULL;
 }
 
-/* The change of a part among all paths, explained or not. */
-static struct change paths__judge_part(const struct paths *paths, const struct part_key *key)
-{
-	AUTO_FREE struct cost *costs = xcalloc(paths->contrast->runs.len, sizeof(*costs));
-
-	vector__for_each(&paths->costs, own)
-		if (part_key__holds(key, paths__get(paths, own)))
-			cost__add(&costs[own->key.run], &own->cost);
-	return contrast__judge_part(paths->contrast, costs);
-}
-
 static void findings__add_other_events(struct findings *findings, const struct result *result,
-				       const struct part_key *keys)
+				       const struct part_key *keys, const struct moves *moves)
 {
 	vector__for_each(&result->tables, table) {
 		if (!findings->list.len || table == findings->table || table->hists->derived ||
@@ -52,13 +42,14 @@ static void findings__add_other_events(struct findings *findings, const struct r
 		CLEANUP(paths__exit)
 		struct paths paths = paths__collect(result, table, findings->side);
 
+		paths__undo_moves(&paths, moves);
 		for (size_t i = 0; i < findings->list.len; i++)
 			vector__push(&findings->list.items[i].others,
 				     { table, paths__judge_part(&paths, &keys[i]) });
 	}
 }
 
-static void findings__seek_work(struct findings *findings, const struct result *result)
+static void findings__seek_work(struct findings *findings, const struct result *result, struct moves *moves)
 {
 	CLEANUP(paths__exit)
 	struct paths paths = paths__collect(result, findings->table, findings->side);
@@ -67,13 +58,15 @@ static void findings__seek_work(struct findings *findings, const struct result *
 	struct part_key keys[MAX_SOUGHT];
 	struct finding finding;
 
+	*moves = paths__extract_moves(&paths);
 	while (findings->list.len < MAX_SOUGHT &&
 	       paths__next_finding(&paths, LEAST_SHARE * base, &finding,
 				   &keys[findings->list.len])) {
 		finding.weight = change__difference(&finding.change) / base;
 		vector__push(&findings->list, finding);
 	}
-	findings__add_other_events(findings, result, keys);
+	findings__add_other_events(findings, result, keys, moves);
+	findings__add_moves(findings, moves, &paths, LEAST_SHARE * base);
 }
 
 /* An idle thread waits longer whenever the program runs longer, and delays nothing. */
@@ -90,7 +83,7 @@ static bool finding__delays(const struct finding *finding, const struct part_key
 		       FELT * fmin(fabs(blocked), fabs(change__difference(&wall->contrast->total)));
 }
 
-static void findings__seek_waits(struct findings *findings, const struct result *result)
+static void findings__seek_waits(struct findings *findings, const struct result *result, const struct moves *moves)
 {
 	const struct table *blocked = result__derived_table(result, OFF_CPU_EVENT, findings->side);
 	const struct table *passed =
@@ -108,6 +101,13 @@ static void findings__seek_waits(struct findings *findings, const struct result 
 	struct finding finding;
 	struct part_key key;
 
+	paths__undo_moves(&waits, moves);
+	paths__undo_moves(&wall, moves);
+
+	/* A function that only waits has no samples of work, so its move shows only here. */
+	CLEANUP(moves__exit) struct moves moved_waits = paths__extract_moves(&waits);
+
+	paths__undo_moves(&wall, &moved_waits);
 	for (int i = 0;
 	     i < MAX_SOUGHT && paths__next_finding(&waits, LEAST_SHARE * base, &finding, &key);
 	     i++) {
@@ -164,6 +164,7 @@ static int finding__cmp(const void *left, const void *right, void *unused)
 struct findings *findings__new(const struct result *result)
 {
 	struct findings *findings = xcalloc(1, sizeof(*findings));
+	CLEANUP(moves__exit) struct moves moves = { 0 };
 
 	findings->side = compare_opts__order(result->opts, result->nr_sides) ?: 1;
 	vector__for_each(&result->tables, table)
@@ -172,8 +173,8 @@ struct findings *findings__new(const struct result *result)
 			findings->table = table;
 	if (!findings->table || !result->names->profiles.items->frames)
 		return findings;
-	findings__seek_work(findings, result);
-	findings__seek_waits(findings, result);
+	findings__seek_work(findings, result, &moves);
+	findings__seek_waits(findings, result, &moves);
 	vector__sort(&findings->list, finding__cmp, NULL);
 	while (findings->list.len > MAX_FINDINGS)
 		finding__exit(&findings->list.items[--findings->list.len]);

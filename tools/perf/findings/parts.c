@@ -23,6 +23,16 @@ bool part_key__holds(const struct part_key *key, struct stack path)
 	return false;
 }
 
+struct change paths__judge_part(const struct paths *paths, const struct part_key *key)
+{
+	AUTO_FREE struct cost *costs = xcalloc(paths->contrast->runs.len, sizeof(*costs));
+
+	vector__for_each(&paths->costs, own)
+		if (part_key__holds(key, paths__get(paths, own)))
+			cost__add(&costs[own->key.run], &own->cost);
+	return contrast__judge_part(paths->contrast, costs);
+}
+
 /* By name id. The caller frees it. */
 static struct function_size *paths__measure_functions(const struct paths *paths)
 {

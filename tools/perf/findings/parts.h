@@ -43,3 +43,5 @@ static inline const struct part *parts__find(const struct parts *parts, uint32_t
 }
 
 bool part_key__holds(const struct part_key *key, struct stack path);
+/* The change of a part among all paths, explained or not. */
+struct change paths__judge_part(const struct paths *paths, const struct part_key *key);

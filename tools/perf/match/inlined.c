@@ -125,36 +125,41 @@ static bool is_rebuilt(const struct profile_names *old, const uint32_t *dsos, si
 }
 
 /* @text may go on with a signature or a file. */
-static bool is_among(const char *text, const struct pool *raw_names)
+static bool is_spelling_of(const char *text, const char *name)
 {
-	for (uint32_t id = 1; id < pool__count(raw_names); id++) {
-		const char *raw = pool__string(raw_names, id);
-		AUTO_FREE char *readable = demangle(raw, DEMANGLE_SHORT);
-		const char *name = readable ?: raw;
-
-		if (starts_with(text, name) && strchr("( ", text[strlen(name)]))
-			return true;
-	}
-	return false;
+	return starts_with(text, name) && strchr("( ", text[strlen(name)]);
 }
 
-void names__probe_inlined(const struct names *names, size_t input, const uint32_t *symbols,
-			  size_t count, struct strlist *inlined)
+static void inlined_copies__add(struct inlined_copies *copies, const struct inlinings *found,
+				uint32_t name, const struct profile_names *ids, uint32_t symbol)
 {
-	const struct profile_names *old = &names->profiles.items[0];
+	vector__for_each(&found->list, inlining) {
+		struct inlined_copy_key key = { symbol, ids->frames[inlining->frame] };
+
+		if (inlining->name == name && key.host != symbol)
+			hashmap__findnew(&copies->all, &key);
+	}
+}
+
+void names__probe_inlined(const struct names *names, size_t apart, size_t input,
+			  const uint32_t *symbols, size_t count, struct inlined_copies *copies)
+{
+	const struct profile_names *old = &names->profiles.items[apart];
 	const struct profile_names *new = &names->profiles.items[input];
 	AUTO_FREE uint32_t *dsos = xcalloc(count, sizeof(*dsos));
-	CLEANUP(pool__exit) struct pool found = { 0 };
+	CLEANUP(inlinings__exit) struct inlinings found = { 0 };
 
 	for (size_t i = 0; i < count; i++)
 		dsos[i] = profile_names__dso_of(old, symbols[i]);
 	for (uint32_t i = 0; i < new->profile->dsos.len; i++)
 		if (is_rebuilt(old, dsos, count, new, i))
 			profile__probe_inlined(new->profile, i, &found);
-	for (size_t i = 0; i < count; i++) {
-		const char *text = names__get(names, symbols[i])->text;
+	for (uint32_t id = 1; id < pool__count(&found.raw_names); id++) {
+		const char *raw = pool__string(&found.raw_names, id);
+		AUTO_FREE char *readable = demangle(raw, DEMANGLE_SHORT);
 
-		if (is_among(text, &found) && !strlist__has(inlined, text))
-			strlist__add(inlined, text);
+		for (size_t i = 0; i < count; i++)
+			if (is_spelling_of(names__get(names, symbols[i])->text, readable ?: raw))
+				inlined_copies__add(copies, &found, id, new, symbols[i]);
 	}
 }

@@ -8,10 +8,22 @@
 void names__add_hosts(struct names *names);
 /* Fills `inlined` of each profile and labels those functions. No symbol may be added afterwards. */
 void names__mark_inlined(struct names *names);
+
+/* A function that has a copy of another in its hot code. Both are name ids. */
+struct inlined_copy {
+	struct inlined_copy_key {
+		uint32_t symbol, host;
+	} key;
+};
+
+struct inlined_copies {
+	HASHMAP(struct inlined_copy) all;
+};
+
 /*
- * For profiles without source locations: adds to @inlined the texts of those @symbols of the first
- * profile that profile @input has inlined in hot code. It opens the debug information of their
- * dsos, if their builds differ.
+ * For profiles without source locations: adds to @copies where profile @input has inlined those
+ * @symbols that profile @apart has samples in. It opens the debug information of their dsos, if
+ * their builds differ.
  */
-void names__probe_inlined(const struct names *names, size_t input, const uint32_t *symbols,
-			  size_t count, struct strlist *inlined);
+void names__probe_inlined(const struct names *names, size_t apart, size_t input,
+			  const uint32_t *symbols, size_t count, struct inlined_copies *copies);

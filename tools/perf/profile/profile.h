@@ -166,7 +166,7 @@ struct profile_sample {
 
 struct inlined_name {
 	struct inlined_key {
-		uint32_t dso, name;
+		uint32_t frame, name;
 	} key;
 };
 

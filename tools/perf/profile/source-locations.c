@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "profile/source-locations.h"
 
-enum { MAX_PROBED_SAMPLES = 256 };
+enum { MAX_PROBED_FRAMES = 1024 };
 
 /* Turns one dso's chains into source locations. The maps spare it the hashing of text. */
 struct location_writer {
@@ -156,6 +156,7 @@ void profile__add_source_locations(struct profile *profile, const struct dso *ds
 }
 
 struct hot_spot {
+	uint32_t key; /* A frame. */
 	uint64_t offset, samples;
 };
 
@@ -176,7 +177,18 @@ struct object profile__object(const struct profile *profile, const struct profil
 	};
 }
 
-static void profile__probe_binary(const struct profile *profile, uint32_t index, struct pool *found)
+static void inlinings__add(struct inlinings *inlinings, const char *name, uint32_t frame)
+{
+	vector__push(&inlinings->list, { pool__add_string(&inlinings->raw_names, name), frame });
+}
+
+void inlinings__exit(struct inlinings *inlinings)
+{
+	pool__exit(&inlinings->raw_names);
+	vector__exit(&inlinings->list);
+}
+
+static void profile__probe_binary(const struct profile *profile, uint32_t index, struct inlinings *found)
 {
 	struct object object = profile__object(profile, &profile->dsos.items[index]);
 	struct perf_env env = { 0 };
@@ -185,7 +197,7 @@ static void profile__probe_binary(const struct profile *profile, uint32_t index,
 	struct source_opts opts = { dsos, profile->symbols.symfs, .no_lines = true };
 	SCOPED(dso) dso = dso__new(dsos, &object, &env, &profile->symbols);
 	SCOPED(source) source = object__open_source(&object, dso, &opts, &ignored);
-	VECTOR(struct hot_spot) positions = { 0 };
+	HASHMAP(struct hot_spot) positions = { 0 };
 	struct source_chain chain = { 0 };
 	uint64_t address;
 
@@ -194,27 +206,33 @@ static void profile__probe_binary(const struct profile *profile, uint32_t index,
 	vector__for_each(&profile->samples, sample) {
 		const struct frame_key *frame = &profile->frames.items[sample->key.frame].key;
 
-		if (frame->dso == index)
-			vector__push(&positions, { frame->offset, sample->cost.samples });
+		if (frame->dso != index)
+			continue;
+
+		struct hot_spot *position = hashmap__findnew(&positions, &sample->key.frame);
+
+		position->offset = frame->offset;
+		position->samples += sample->cost.samples;
 	}
 	vector__sort(&positions, hot_spot__cmp, NULL);
-	positions.len = min(positions.len, (size_t)MAX_PROBED_SAMPLES);
+	positions.len = min(positions.len, (size_t)MAX_PROBED_FRAMES);
 	vector__for_each(&positions, position) {
 		if (!dso__address(dso, position->offset, &address))
 			continue;
 		source__find(source, address, &chain);
 		vector__for_each(&chain, found_at)
-			pool__add_string(found, found_at->function.name ?: "");
+			if (found_at->function.name)
+				inlinings__add(found, found_at->function.name, position->key);
 	}
-	vector__exit(&positions);
+	hashmap__exit(&positions);
 	vector__exit(&chain);
 }
 
-void profile__probe_inlined(const struct profile *profile, uint32_t index, struct pool *found)
+void profile__probe_inlined(const struct profile *profile, uint32_t index, struct inlinings *found)
 {
 	if (!profile->is_named)
 		profile__probe_binary(profile, index, found);
 	vector__for_each(&profile->inlined, inlined)
-		if (inlined->key.dso == index)
-			pool__add_string(found, profile__string(profile, inlined->key.name));
+		if (profile->frames.items[inlined->key.frame].key.dso == index)
+			inlinings__add(found, profile__string(profile, inlined->key.name), inlined->key.frame);
 }

@@ -21,9 +21,20 @@ void profile__add_source_locations(struct profile *profile, const struct dso *ds
 				   struct source *source, const char *why_none,
 				   const uint32_t *frames, size_t count, uint32_t *problems);
 
+/* A function that is inlined at a frame. */
+struct inlining {
+	uint32_t name; /* An id in `raw_names`. */
+	uint32_t frame;
+};
+
+struct inlinings {
+	struct pool raw_names;
+	VECTOR(struct inlining) list;
+};
+
 /*
- * For a profile without source locations: adds the raw names of the functions that are inlined at
- * the hottest addresses of dso @index to @found. It reads no line table, and no unit that is not
- * hot.
+ * For a profile without source locations: adds the functions that are inlined at the hottest
+ * addresses of dso @index to @found. It reads no line table, and no unit that is not hot.
  */
-void profile__probe_inlined(const struct profile *profile, uint32_t index, struct pool *found);
+void profile__probe_inlined(const struct profile *profile, uint32_t index, struct inlinings *found);
+void inlinings__exit(struct inlinings *inlinings);

@@ -107,8 +107,8 @@ unsigned int compare_opts__needs(const struct compare_opts *opts, size_t nr_side
 	if (opts->stream || compute__method(&opts->compute)->by_block)
 		needs |= (opts->stream ? NEED_STREAMS : NEED_BLOCKS) |
 			 sort_key__of(NAME_SRCLINE)->needs;
-	/* The findings name functions and their callers, whatever the keys are. */
-	if (compute__method(&opts->compute)->judges)
+	/* The findings and the gate look at functions and their callers, whatever the keys are. */
+	if (compare_opts__judges(opts))
 		needs |= NEED_DSO | NEED_SYMBOL | NEED_STACK;
 	if (opts->trees.shown)
 		needs |= NEED_DSO | NEED_SYMBOL;

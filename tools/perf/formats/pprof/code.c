@@ -153,7 +153,7 @@ static void pprof_reader__name_frame(struct pprof_reader *reader, const Pprof__L
 	frame->function = source_locations[last].function;
 	for (size_t i = 0; i < last; i++) {
 		const Pprof__Line *line = location->lines[i];
-		struct inlined_key key = { frame->key.dso,
+		struct inlined_key key = { frame - reader->profile->frames.items,
 					   pprof_reader__name(reader, pprof_reader__find_function(
 									      reader, line)) };
 

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ui/columns/hpp.h"
 
+#include <ctype.h>
+
 #include "lib/text.h"
 #include "table/changes.h"
 #include "ui/columns/cells.h"
 #include "ui/columns/change-cells.h"
+#include "ui/columns/group-cells.h"
 
 /* Narrower names would say too little: the line is better left too long. */
 #define MIN_FITTED_WIDTH 24
@@ -163,18 +166,72 @@ static void perf_hpp_list__add_key(struct perf_hpp_list *list, size_t index)
 	vector__push(&list->columns, fmt);
 }
 
-struct perf_hpp_list *perf_hpp_list__new(const struct result *result, const struct table *table,
-					 const struct hpp_opts *opts)
+static struct perf_hpp_list *perf_hpp_list__new_figures(const struct result *result, const struct table *table, const struct hpp_opts *opts)
 {
 	struct perf_hpp_list *list = xcalloc(1, sizeof(*list));
 
 	*list = (struct perf_hpp_list){ .result = result, .table = table, .opts = opts };
-	vector__append(&list->rows, table->rows.items, table->rows.len);
 	perf_hpp_list__add_baseline(list);
 	for (size_t side = 1; side < result->nr_sides; side++)
 		perf_hpp_list__add_side(list, side);
+	return list;
+}
+
+static void perf_hpp_list__add_member(struct perf_hpp_list *list, const struct table *table)
+{
+	struct perf_hpp_list *member = perf_hpp_list__new_figures(list->result, table, list->opts);
+
+	vector__push(&list->members, member);
+	vector__for_each(&member->columns, column) {
+		char header[sizeof(column->header)];
+
+		if (column->kind == &hpp_new || column->kind == &hpp_difference || column->kind == &hpp_interval)
+			continue;
+		snprintf(header, sizeof(header), "%.24s %.22s", table->name, perf_hpp_fmt__heading(column));
+		/* The name is a recording's, and front ends take headings as plain text. */
+		for (char *c = header; *c; c++)
+			if (!isalnum((unsigned char)*c) && !strchr(" -_:/.()", *c))
+				*c = '_';
+		perf_hpp_list__add_titled(list, &hpp_member, column->index, "", column->kind->width ?: column->width);
+
+		struct perf_hpp_fmt *fmt = vector__last(&list->columns);
+
+		memcpy(fmt->header, header, sizeof(header));
+		fmt->width = max(fmt->width, strlen(header));
+		fmt->member = column;
+		fmt->is_word = column->is_word;
+	}
+}
+
+static bool table__is_recorded(const struct table *table)
+{
+	return !table->dummy && !table->hists->derived;
+}
+
+/* The first recorded event leads the others. */
+static void perf_hpp_list__add_group(struct perf_hpp_list *list)
+{
+	if (!table__is_recorded(list->table))
+		return;
+	vector__for_each(&list->result->tables, table) {
+		if (!table__is_recorded(table) || table == list->table)
+			continue;
+		if (table < list->table)
+			return;
+		perf_hpp_list__add_member(list, table);
+	}
+}
+
+struct perf_hpp_list *perf_hpp_list__new(const struct result *result, const struct table *table,
+					 const struct hpp_opts *opts)
+{
+	struct perf_hpp_list *list = perf_hpp_list__new_figures(result, table, opts);
+
+	vector__append(&list->rows, table->rows.items, table->rows.len);
 	if (result->inclusive && result->nr_sides > 1)
 		perf_hpp_list__add_self(list);
+	if (opts->group)
+		perf_hpp_list__add_group(list);
 	for (size_t i = 0; i < result->sort.len; i++)
 		perf_hpp_list__add_key(list, i);
 	return list;
@@ -184,6 +241,9 @@ void perf_hpp_list__delete(struct perf_hpp_list *list)
 {
 	if (!list)
 		return;
+	vector__for_each(&list->members, member)
+		perf_hpp_list__delete(*member);
+	vector__exit(&list->members);
 	vector__exit(&list->columns);
 	vector__exit(&list->rows);
 	free(list);

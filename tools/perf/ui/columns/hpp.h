@@ -13,6 +13,7 @@ struct hpp_opts {
 	bool period; /* diff -p, report --show-total-period */
 	bool formula; /* -F */
 	bool full_paths; /* -P */
+	bool group; /* The first event's rows show the other events too. */
 	bool one_unit; /* -t: costs are bare numbers, and the heading names their unit. */
 	uint16_t widths[MAX_CHOSEN_WIDTHS]; /* -w; 0 fits the column to its cells. */
 };
@@ -44,6 +45,7 @@ size_t hpp_cell__width(const struct hpp_cell *cell);
 struct perf_hpp_fmt {
 	const struct hpp_kind *kind;
 	const struct perf_hpp_list *list;
+	const struct perf_hpp_fmt *member; /* With --group: the column of another event that it shows. */
 	size_t index; /* Its side, or its place among the sort keys. */
 	char header[48];
 	size_t width;
@@ -64,6 +66,7 @@ struct perf_hpp_list {
 	const struct table *table;
 	const struct hpp_opts *opts;
 	VECTOR(struct perf_hpp_fmt) columns;
+	VECTOR(struct perf_hpp_list *) members; /* With --group: those of the other events. */
 	struct rows rows; /* The table's, in the order in which they were last sorted. */
 	size_t sort_column; /* At first, the one that -o chose. */
 	bool reversed; /* The sort column goes from small to large, or from Z to A. */

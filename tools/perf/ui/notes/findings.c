@@ -129,11 +129,33 @@ static char *finding__describe_cost(const struct finding *finding, const struct 
 			 cause);
 }
 
+static char *finding__describe_move(const struct finding *finding, const struct result *result)
+{
+	static const char *const causes[] = {
+		[MOVE_INLINED] = ", where it is now inlined",
+		[MOVE_NO_LONGER_INLINED] = ", which is no longer inlined",
+		[MOVE_INTO_CALLER] = ", which used to call it",
+		[MOVE_OUT_OF_CALLER] = ", which is now called for that work",
+		[MOVE_RENAMED] = ", which takes its place",
+	};
+	const struct finding_move *move = &finding->move;
+	bool left_hosts = move->kind == MOVE_NO_LONGER_INLINED || move->kind == MOVE_OUT_OF_CALLER;
+	AUTO_FREE char *amount = table__describe_amount(finding->table, move->amount);
+	AUTO_FREE char *others = move->nr_other_hosts ? xasprintf(" and %zu more", move->nr_other_hosts) : xstrdup("");
+
+	return xasprintf("%s moved from %s%s to %s%s%s. Together: %s %s", amount, result__name(result, move->from),
+			 left_hosts ? others : "", result__name(result, finding->symbol), left_hosts ? "" : others,
+			 causes[move->kind], change__percent(&finding->change).text, change__interval(&finding->change).text);
+}
+
 char *finding__describe(const struct finding *finding, const struct result *result)
 {
 	CLEANUP(strlist__exit) struct strlist sentences = { 0 };
 
-	vector__push(&sentences, finding__describe_cost(finding, result));
+	if (finding->kind == FINDING_MOVED)
+		vector__push(&sentences, finding__describe_move(finding, result));
+	else
+		vector__push(&sentences, finding__describe_cost(finding, result));
 	vector__for_each(&finding->others, other) {
 		char *sentence = other_event__describe(other, finding);
 

@@ -28,11 +28,11 @@ static char *suspect__name(const struct suspect *suspect, const struct result *r
 	AUTO_FREE char *name = strlist__join(&names, " in ");
 	bool names_event = result->tables.len > 1 && suspect->subject < SUBJECT_CPU_TIME;
 	AUTO_FREE char *event = names_event ? xasprintf(" (%s)", suspect->table->name) : NULL;
+	const char *scope = suspect->is_net ? ", apart from the cost that only moved," : "";
 
-	return xasprintf("%s%s%s", name, event ?: "",
-			 suspect->subject == SUBJECT_UNPAIRED_CODE ?
-				 ", with the other rows that did not pair," :
-				 "");
+	if (suspect->subject == SUBJECT_UNPAIRED_CODE)
+		scope = ", with the other rows that did not pair,";
+	return xasprintf("%s%s%s", name, event ?: "", scope);
 }
 
 static char *suspect__growth(const struct suspect *suspect, const struct result *result)

@@ -94,15 +94,23 @@ static void note_trees(const struct note_writer *writer)
 		     view.limit);
 }
 
+enum { MAX_NAMED_INLINED = 3 };
+
 static void note_inlined(const struct note_writer *writer)
 {
 	const struct strlist *inlined = &writer->table->inlined;
+	struct strlist named = *inlined;
 
-	if (inlined->len == 1)
-		note(writer, "Inlined, not gone", "%s. --inline pairs it", *inlined->items);
+	named.len = min(named.len, (size_t)MAX_NAMED_INLINED);
+
+	AUTO_FREE char *list = strlist__join(&named, ", ");
+
+	if (inlined->len > named.len)
+		note(writer, "Inlined, not gone", "%s and %zu more. --inline pairs them", list,
+		     inlined->len - named.len);
 	else if (inlined->len)
-		note(writer, "Inlined, not gone", "%zu functions. --inline pairs them",
-		     inlined->len);
+		note(writer, "Inlined, not gone", "%s. --inline pairs %s", list,
+		     inlined->len == 1 ? "it" : "them");
 }
 
 static void note_blocked(const struct note_writer *writer)

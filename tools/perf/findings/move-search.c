@@ -1,0 +1,354 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "findings/move-search.h"
+
+#include <math.h>
+
+#include "findings/parts.h"
+#include "match/inlined.h"
+
+/* A side lacks a call or a function if it has at most this share of the other side's cost. */
+#define TRACE 0.1
+/* A smaller share of the total is not looked into. Many small moves may add up in one caller. */
+#define LEAST_MOVE 0.001
+/* A function of this share of the total can take another's place. */
+#define SIZEABLE 0.005
+/* The caller must have gained or lost this share of the call's cost, or of its own. */
+#define HALF 0.5
+/* Code that is mostly new did not move, even if its caller is left with nothing. */
+#define SOME 0.2
+/* Fewer samples may all fall on one side by chance. */
+enum { LEAST_SAMPLES = 5 };
+/* Each costs a pass through the paths. */
+enum { MAX_TRIES = 100 };
+
+/* The inclusive cost of the calls from one function to another. */
+struct call_cost {
+	struct call_key {
+		uint32_t caller, function; /* With ANY_CALLER, it is the function's whole cost. */
+	} key;
+	double sides[2], self[2]; /* In a run. */
+	uint64_t samples;
+	const struct path_cost *last; /* So that a recursion counts once. */
+};
+
+struct move_search {
+	struct paths *paths;
+	double total;
+	HASHMAP(struct call_cost) calls;
+	HASHMAP(struct { struct call_key key; }) tried;
+	struct inlined_copies copies[2]; /* By the side that has them. */
+};
+
+static int paths__side_of(const struct paths *paths, const struct path_cost *own)
+{
+	return own->key.run >= paths->contrast->noise->design.nr_runs[OLD];
+}
+
+/* What it adds to the mean run of its side. */
+static double paths__mean_cost(const struct paths *paths, const struct path_cost *own)
+{
+	return (double)own->cost.period / paths->contrast->divisors[own->key.run] /
+	       (double)paths->contrast->noise->design.nr_runs[paths__side_of(paths, own)];
+}
+
+/* The side on which it costs more. */
+static int call_cost__side(const struct call_cost *call)
+{
+	return call->sides[NEW] > call->sides[OLD];
+}
+
+static double call_cost__size(const struct call_cost *call)
+{
+	return fabs(call->sides[NEW] - call->sides[OLD]);
+}
+
+static bool call_cost__is_only_on(const struct call_cost *call, int side)
+{
+	return call->sides[!side] <= TRACE * call->sides[side];
+}
+
+static const struct call_cost *move_search__call(const struct move_search *search, uint32_t caller, uint32_t function)
+{
+	return hashmap__find(&search->calls, &((struct call_key){ caller, function }));
+}
+
+static void move_search__count(struct move_search *search, struct call_key key, const struct path_cost *own, size_t depth)
+{
+	struct call_cost *call = hashmap__findnew(&search->calls, &key);
+	double cost = paths__mean_cost(search->paths, own);
+	int side = paths__side_of(search->paths, own);
+
+	if (call->last == own)
+		return;
+	call->last = own;
+	call->sides[side] += cost;
+	call->self[side] += depth ? 0 : cost;
+	call->samples += own->cost.samples;
+}
+
+static void move_search__sum_calls(struct move_search *search)
+{
+	hashmap__exit(&search->calls);
+	search->calls = (typeof(search->calls)){ 0 };
+	vector__for_each(&search->paths->costs, own) {
+		struct stack path = paths__get(search->paths, own);
+
+		for (size_t i = path.frames[0] & FOREIGN ? 1 : 0; i < path.len; i++) {
+			uint32_t caller = i + 1 < path.len ? path.frames[i + 1] : NO_SYMBOL;
+
+			move_search__count(search, (struct call_key){ caller, path.frames[i] }, own, i);
+			move_search__count(search, (struct call_key){ ANY_CALLER, path.frames[i] }, own, i);
+		}
+	}
+}
+
+static bool move_search__is_candidate(const struct move_search *search, const struct call_cost *call)
+{
+	return call->key.caller != ANY_CALLER && call->samples >= LEAST_SAMPLES &&
+	       call_cost__is_only_on(call, call_cost__side(call)) &&
+	       call_cost__size(call) >= LEAST_MOVE * search->total &&
+	       !name__is_unknown(names__get(search->paths->result->names, call->key.function));
+}
+
+/* The runs of a side are of one build, so its first run speaks for it. */
+static void move_search__probe(struct move_search *search, int side)
+{
+	const struct contrast *contrast = search->paths->contrast;
+	const size_t first[] = { contrast->runs.items[0].input,
+				 contrast->runs.items[contrast->noise->design.nr_runs[OLD]].input };
+	VECTOR(uint32_t) symbols = { 0 };
+
+	vector__for_each(&search->calls, call)
+		if (move_search__is_candidate(search, call) && call_cost__side(call) != side)
+			vector__push(&symbols, call->key.function);
+	if (symbols.len)
+		names__probe_inlined(search->paths->result->names, first[!side], first[side], symbols.items, symbols.len, &search->copies[side]);
+	vector__exit(&symbols);
+}
+
+static int move_host__cmp(const void *left, const void *right, void *unused)
+{
+	const struct move_host *a = left, *b = right;
+
+	return compare(b->share, a->share) ?: compare(a->symbol, b->symbol);
+}
+
+/*
+ * The stacks do not show the host if none were recorded, or if it made a tail call. The host is
+ * then a function with the same caller, and each is given as much as it gained or lost.
+ */
+static void move_search__add_hidden_hosts(const struct move_search *search, const struct call_cost *call, struct move *move)
+{
+	int side = call_cost__side(call);
+	double sum = 0;
+
+	vector__for_each(&search->copies[!side].all, copy) {
+		const struct call_cost *host = move_search__call(search, call->key.caller, copy->key.host);
+
+		if (copy->key.symbol != call->key.function || !host || !host->sides[!side])
+			continue;
+		vector__push(&move->hosts, { copy->key.host, fmax(host->sides[!side] - host->sides[side], LEAST_MOVE * host->sides[!side]) });
+	}
+	vector__sort(&move->hosts, move_host__cmp, NULL);
+	if (call->key.caller != NO_SYMBOL)
+		move->hosts.len = min(move->hosts.len, (size_t)1);
+	vector__for_each(&move->hosts, host)
+		sum += host->share;
+	vector__for_each(&move->hosts, host)
+		host->share /= sum;
+}
+
+static bool move_search__try_inlining(const struct move_search *search, const struct call_cost *call, struct move *move)
+{
+	int side = call_cost__side(call);
+	struct inlined_copy_key key = { call->key.function, call->key.caller };
+	double room = 0;
+
+	if (hashmap__find(&search->copies[!side].all, &key))
+		vector__push(&move->hosts, { call->key.caller, 1 });
+	else
+		move_search__add_hidden_hosts(search, call, move);
+	vector__for_each(&move->hosts, each) {
+		const struct call_cost *host = move_search__call(search, ANY_CALLER, each->symbol);
+
+		room += host ? host->sides[!side] : 0;
+	}
+	move->kind = side == OLD ? MOVE_INLINED : MOVE_NO_LONGER_INLINED;
+	move->amount = fmin(call_cost__size(call), room);
+	return move->hosts.len;
+}
+
+/* What runs right below a call, or below the caller itself: a callee or PART_SELF. */
+struct work {
+	uint32_t key;
+	double in_call; /* On the side that has the call. */
+	double in_caller[2];
+};
+
+struct works {
+	HASHMAP(struct work) all;
+};
+
+/* Functions that only @side has are passed over, since they may have moved along. */
+static uint32_t move_search__work_below(const struct move_search *search, struct stack path, size_t depth, int side)
+{
+	while (depth--) {
+		uint32_t callee = path.frames[depth];
+
+		if (callee & FOREIGN || !call_cost__is_only_on(move_search__call(search, ANY_CALLER, callee), side))
+			return callee;
+	}
+	return PART_SELF;
+}
+
+/* The depth of the innermost frame of @function; the path's length if there is none. */
+static size_t path__find(struct stack path, uint32_t function)
+{
+	size_t depth = 0;
+
+	while (depth < path.len && path.frames[depth] != function)
+		depth++;
+	return depth;
+}
+
+/* Fills @works, and returns the change of what the caller itself does of the call's work. */
+static struct change move_search__compare_work(const struct move_search *search, const struct call_cost *call, struct works *works)
+{
+	const struct paths *paths = search->paths;
+	AUTO_FREE struct cost *costs = xcalloc(paths->contrast->runs.len, sizeof(*costs));
+	int side = call_cost__side(call);
+
+	vector__for_each(&paths->costs, own) {
+		struct stack path = paths__get(paths, own);
+		size_t depth = path__find(path, call->key.caller);
+
+		if (depth == path.len || !depth || path.frames[depth - 1] != call->key.function || paths__side_of(paths, own) != side)
+			continue;
+
+		uint32_t key = move_search__work_below(search, path, depth - 1, side);
+
+		hashmap__findnew(&works->all, &key)->in_call += paths__mean_cost(paths, own);
+	}
+	vector__for_each(&paths->costs, own) {
+		struct stack path = paths__get(paths, own);
+		size_t depth = path__find(path, call->key.caller);
+
+		if (depth == path.len)
+			continue;
+
+		uint32_t key = depth ? path.frames[depth - 1] : PART_SELF;
+		struct work *work = hashmap__find(&works->all, &key);
+
+		if (!work || key == call->key.function)
+			continue;
+		work->in_caller[paths__side_of(paths, own)] += paths__mean_cost(paths, own);
+		cost__add(&costs[own->key.run], &own->cost);
+	}
+	return contrast__judge_part(paths->contrast, costs);
+}
+
+/* Whether the caller clearly does the call's work itself on the other side. */
+static bool move_search__try_stacks(const struct move_search *search, const struct call_cost *call, struct move *move)
+{
+	if (call->key.caller == NO_SYMBOL)
+		return false;
+
+	int side = call_cost__side(call);
+	struct works works = { 0 };
+	struct change own = move_search__compare_work(search, call, &works);
+	double size = call_cost__size(call), moved = 0;
+
+	vector__for_each(&works.all, work)
+		moved += fmin(work->in_call, fmax(work->in_caller[!side] - work->in_caller[side], 0));
+	hashmap__exit(&works.all);
+
+	bool is_enough = moved >= HALF * size || (moved >= SOME * size && moved >= HALF * fmax(own.old, own.new));
+
+	if (!is_enough || own.verdict == VERDICT_UNCLEAR || (own.new > own.old) != (side == OLD))
+		return false;
+	move->kind = side == OLD ? MOVE_INTO_CALLER : MOVE_OUT_OF_CALLER;
+	move->amount = moved;
+	vector__push(&move->hosts, { call->key.caller, 1 });
+	return true;
+}
+
+/* The one sizeable function that @caller calls and only @side has. NULL unless there is just one. */
+static const struct call_cost *move_search__sole_stranger(const struct move_search *search, uint32_t caller, int side)
+{
+	const struct call_cost *found = NULL;
+
+	vector__for_each(&search->calls, call) {
+		if (call->key.caller != caller || !move_search__is_candidate(search, call))
+			continue;
+
+		const struct call_cost *whole = move_search__call(search, ANY_CALLER, call->key.function);
+
+		if (whole->sides[!side] || whole->sides[side] < SIZEABLE * search->total)
+			continue;
+		if (found)
+			return NULL;
+		found = whole;
+	}
+	return found;
+}
+
+static bool move_search__try_rename(const struct move_search *search, const struct call_cost *call, struct move *move)
+{
+	const struct call_cost *old = move_search__sole_stranger(search, call->key.caller, OLD);
+	const struct call_cost *new = move_search__sole_stranger(search, call->key.caller, NEW);
+	const uint32_t *dsos = search->paths->dsos;
+
+	if (!old || !new || old->key.function != call->key.function || dsos[old->key.function] != dsos[new->key.function])
+		return false;
+	move->amount = fmin(old->sides[OLD], new->sides[NEW]);
+	if (move->amount < HALF * fmax(old->sides[OLD], new->sides[NEW]))
+		return false;
+	move->kind = MOVE_RENAMED;
+	move->caller = ANY_CALLER;
+	vector__push(&move->hosts, { new->key.function, 1 });
+	return true;
+}
+
+/* The largest goes first, and of two that are equal the one that calls the other. */
+static const struct call_cost *move_search__next(struct move_search *search)
+{
+	const struct call_cost *next = NULL;
+
+	vector__for_each(&search->calls, call)
+		if (move_search__is_candidate(search, call) && !hashmap__find(&search->tried, &call->key) &&
+		    (!next || call_cost__size(call) > call_cost__size(next) ||
+		     (call->key.function == next->key.caller && call_cost__size(call) == call_cost__size(next))))
+			next = call;
+	if (next)
+		hashmap__findnew(&search->tried, &next->key);
+	return next;
+}
+
+struct moves paths__extract_moves(struct paths *paths)
+{
+	const struct change *total = contrast__total(paths->contrast, paths->result);
+	struct move_search search = { paths, .total = total->old ?: total->new };
+	struct moves moves = { 0 };
+	const struct call_cost *call;
+
+	move_search__sum_calls(&search);
+	move_search__probe(&search, OLD);
+	move_search__probe(&search, NEW);
+	while (search.tried.len < MAX_TRIES && (call = move_search__next(&search))) {
+		int side = call_cost__side(call);
+		struct move move = { .caller = call->key.caller, .function = call->key.function,
+				     .has_callees = call->self[side] < (1 - TRACE) * call->sides[side] };
+
+		if (!move_search__try_inlining(&search, call, &move) && !move_search__try_stacks(&search, call, &move) &&
+		    !move_search__try_rename(&search, call, &move))
+			continue;
+		vector__push(&moves.list, move);
+		paths__undo_move(paths, &move);
+		move_search__sum_calls(&search);
+	}
+	hashmap__exit(&search.calls);
+	hashmap__exit(&search.tried);
+	hashmap__exit(&search.copies[OLD].all);
+	hashmap__exit(&search.copies[NEW].all);
+	return moves;
+}
