@@ -174,7 +174,8 @@ static bool move_search__try_inlining(const struct move_search *search, const st
 		room += host ? host->sides[!side] : 0;
 	}
 	move->kind = side == OLD ? MOVE_INLINED : MOVE_NO_LONGER_INLINED;
-	move->amount = fmin(call_cost__size(call), room);
+	/* Only its own code counts, or each frame that passes cost on would be a large move. */
+	move->amount = fmin(call->self[side], room);
 	return move->hosts.len;
 }
 
@@ -324,30 +325,55 @@ static const struct call_cost *move_search__next(struct move_search *search)
 	return next;
 }
 
+/* What was inlined in a function is in that function's host once the move is undone. */
+static void inlined_copies__follow(struct inlined_copies *copies, const struct move *move)
+{
+	for (size_t i = 0, count = copies->all.len; i < count; i++) {
+		struct inlined_copy_key key = copies->all.items[i].key;
+
+		if (key.host != move->function || key.symbol == move->hosts.items->symbol)
+			continue;
+		key.host = move->hosts.items->symbol;
+		hashmap__findnew(&copies->all, &key);
+	}
+}
+
+static void move_search__try_all(struct move_search *search, struct moves *moves)
+{
+	const struct call_cost *call;
+
+	while (search->tried.len < MAX_TRIES && (call = move_search__next(search))) {
+		int side = call_cost__side(call);
+		struct move move = { .caller = call->key.caller, .function = call->key.function };
+
+		if (!move_search__try_inlining(search, call, &move)) {
+			move.has_callees = call->self[side] < (1 - TRACE) * call->sides[side];
+			if (!move_search__try_stacks(search, call, &move) && !move_search__try_rename(search, call, &move))
+				continue;
+		}
+		vector__push(&moves->list, move);
+		inlined_copies__follow(&search->copies[side], &move);
+		paths__undo_move(search->paths, &move);
+		move_search__sum_calls(search);
+	}
+	hashmap__exit(&search->tried);
+	search->tried = (typeof(search->tried)){ 0 };
+}
+
 struct moves paths__extract_moves(struct paths *paths)
 {
 	const struct change *total = contrast__total(paths->contrast, paths->result);
 	struct move_search search = { paths, .total = total->old ?: total->new };
 	struct moves moves = { 0 };
-	const struct call_cost *call;
 
 	move_search__sum_calls(&search);
 	move_search__probe(&search, OLD);
 	move_search__probe(&search, NEW);
-	while (search.tried.len < MAX_TRIES && (call = move_search__next(&search))) {
-		int side = call_cost__side(call);
-		struct move move = { .caller = call->key.caller, .function = call->key.function,
-				     .has_callees = call->self[side] < (1 - TRACE) * call->sides[side] };
-
-		if (!move_search__try_inlining(&search, call, &move) && !move_search__try_stacks(&search, call, &move) &&
-		    !move_search__try_rename(&search, call, &move))
-			continue;
-		vector__push(&moves.list, move);
-		paths__undo_move(paths, &move);
-		move_search__sum_calls(&search);
-	}
+	move_search__try_all(&search, &moves);
+	/* One move may have hidden another. */
+	if (moves.list.len)
+		move_search__try_all(&search, &moves);
 	hashmap__exit(&search.calls);
-	hashmap__exit(&search.tried);
 	hashmap__exit(&search.copies[OLD].all);
 	hashmap__exit(&search.copies[NEW].all);
 	return moves;

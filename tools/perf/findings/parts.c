@@ -15,7 +15,7 @@ struct function_size {
 bool part_key__holds(const struct part_key *key, struct stack path)
 {
 	if (key->callee == PART_SELF)
-		return path.frames[0] == key->function;
+		return path.len && path.frames[0] == key->function;
 	for (size_t i = 0; i < path.len; i++)
 		if (path.frames[i] == key->function &&
 		    (key->callee == PART_ALL || (i && path.frames[i - 1] == key->callee)))

@@ -156,7 +156,7 @@ void profile__add_source_locations(struct profile *profile, const struct dso *ds
 }
 
 struct hot_spot {
-	uint32_t key; /* A frame. */
+	uint32_t frame;
 	uint64_t offset, samples;
 };
 
@@ -197,22 +197,25 @@ static void profile__probe_binary(const struct profile *profile, uint32_t index,
 	struct source_opts opts = { dsos, profile->symbols.symfs, .no_lines = true };
 	SCOPED(dso) dso = dso__new(dsos, &object, &env, &profile->symbols);
 	SCOPED(source) source = object__open_source(&object, dso, &opts, &ignored);
-	HASHMAP(struct hot_spot) positions = { 0 };
+	VECTOR(struct hot_spot) positions = { 0 };
+	AUTO_FREE uint64_t *samples = xcalloc(profile->frames.len, sizeof(*samples));
 	struct source_chain chain = { 0 };
 	uint64_t address;
 
 	if (!source)
 		return;
 	vector__for_each(&profile->samples, sample) {
-		const struct frame_key *frame = &profile->frames.items[sample->key.frame].key;
+		struct stack callers = profile__stack(profile, sample->key.callers);
 
-		if (frame->dso != index)
-			continue;
+		samples[sample->key.frame] += sample->cost.samples;
+		for (size_t i = 0; i < callers.len; i++)
+			samples[callers.frames[i]] += sample->cost.samples;
+	}
+	for (uint32_t i = 0; i < profile->frames.len; i++) {
+		const struct frame_key *frame = &profile->frames.items[i].key;
 
-		struct hot_spot *position = hashmap__findnew(&positions, &sample->key.frame);
-
-		position->offset = frame->offset;
-		position->samples += sample->cost.samples;
+		if (frame->dso == index && samples[i])
+			vector__push(&positions, { i, frame->offset, samples[i] });
 	}
 	vector__sort(&positions, hot_spot__cmp, NULL);
 	positions.len = min(positions.len, (size_t)MAX_PROBED_FRAMES);
@@ -222,9 +225,9 @@ static void profile__probe_binary(const struct profile *profile, uint32_t index,
 		source__find(source, address, &chain);
 		vector__for_each(&chain, found_at)
 			if (found_at->function.name)
-				inlinings__add(found, found_at->function.name, position->key);
+				inlinings__add(found, found_at->function.name, position->frame);
 	}
-	hashmap__exit(&positions);
+	vector__exit(&positions);
 	vector__exit(&chain);
 }
 

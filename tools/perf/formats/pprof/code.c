@@ -140,10 +140,24 @@ static struct source_location pprof_reader__source_location(struct pprof_reader 
 					 line->line };
 }
 
+static bool pprof_reader__wants_source_locations(const struct pprof_reader *reader)
+{
+	return reader->job->opts->needs & (NEED_LINE | NEED_INLINE);
+}
+
+static void pprof_reader__list_inlined(struct pprof_reader *reader, const Pprof__Location *location, uint32_t frame)
+{
+	for (size_t i = 0; i + 1 < location->n_lines; i++) {
+		struct inlined_key key = { frame, pprof_reader__name(reader, pprof_reader__find_function(reader, location->lines[i])) };
+
+		hashmap__findnew(&reader->profile->inlined, &key);
+	}
+}
+
 static void pprof_reader__name_frame(struct pprof_reader *reader, const Pprof__Location *location,
 				     struct frame *frame)
 {
-	bool wants_source_locations = reader->job->opts->needs & (NEED_LINE | NEED_INLINE);
+	bool wants_source_locations = pprof_reader__wants_source_locations(reader);
 	size_t last = location->n_lines - 1;
 	AUTO_FREE struct source_location *source_locations =
 		xcalloc(last + 1, sizeof(*source_locations));
@@ -151,18 +165,8 @@ static void pprof_reader__name_frame(struct pprof_reader *reader, const Pprof__L
 	source_locations[last] =
 		pprof_reader__source_location(reader, location->lines[last], frame->key.dso, false);
 	frame->function = source_locations[last].function;
-	for (size_t i = 0; i < last; i++) {
-		const Pprof__Line *line = location->lines[i];
-		struct inlined_key key = { frame - reader->profile->frames.items,
-					   pprof_reader__name(reader, pprof_reader__find_function(
-									      reader, line)) };
-
-		if (wants_source_locations)
-			source_locations[i] =
-				pprof_reader__source_location(reader, line, frame->key.dso, true);
-		else
-			hashmap__findnew(&reader->profile->inlined, &key);
-	}
+	for (size_t i = 0; wants_source_locations && i < last; i++)
+		source_locations[i] = pprof_reader__source_location(reader, location->lines[i], frame->key.dso, true);
 	if (wants_source_locations &&
 	    (reader->run ? location->has_source : last || source_locations[last].file))
 		frame->source_locations =
@@ -190,7 +194,12 @@ static uint32_t pprof_reader__add_frame(struct pprof_reader *reader,
 		frame.key.level = 'k';
 	if (location->n_lines)
 		pprof_reader__name_frame(reader, location, &frame);
-	return builder__frame(&reader->builder, &frame);
+
+	uint32_t index = builder__frame(&reader->builder, &frame);
+
+	if (!pprof_reader__wants_source_locations(reader))
+		pprof_reader__list_inlined(reader, location, index);
+	return index;
 }
 
 uint32_t pprof_reader__frame(struct pprof_reader *reader, uint64_t id)

@@ -194,7 +194,9 @@ def test_cost_that_only_changed_its_name_is_no_growth(perfdelta, arguments, name
     new = runs("new", {"f0": 0}, noise=0.002, program=program | {f"start;{name}": cost})
     result = perfdelta.diff(*runs("old", noise=0.002), "--vs", *new, *arguments, "--fail-above=5",
                             "--fail-on=rows", status=status)
-    assert (f"{name}, with the other rows that did not pair, grew" in result.stderr) == bool(status)
+    scope = ("apart from the cost that only moved" if name == "renamed"
+             else "with the other rows that did not pair")
+    assert (f"{name}, {scope}, grew" in result.stderr) == bool(status)
 
 
 def test_a_row_that_grew_only_by_the_correction_does_not_fail(perfdelta):

@@ -79,3 +79,9 @@ def test_debug_information_shows_a_move_without_stacks(perfdelta, stored):
     assert "from mix to work, where it is now inlined" in text and "not gone" not in text
     text = perfdelta("diff", "-c", "change", inlined, apart).stdout
     assert "from work to mix, which is no longer inlined" in text
+
+
+def test_a_caller_that_cut_stacks_hid_is_not_blamed(perfdelta):
+    arguments = inputs({"[truncated];format": 1500, "main;call": 100},
+                       {"main;call;format": 1500, "main;call": 100})
+    assert found(perfdelta.diff(*arguments)) == []
