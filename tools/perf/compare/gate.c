@@ -96,7 +96,8 @@ static uint32_t row__symbol(const struct row *row, const struct result *result)
 
 static bool judge__has_moved(const struct judge *judge, const struct row *row)
 {
-	return judge->moves.list.len && moves__involve(&judge->moves, row__symbol(row, judge->result));
+	return judge->moves.list.len &&
+	       moves__involve(&judge->moves, row__symbol(row, judge->result));
 }
 
 /* Judges the rows that take part in a move as they would be without it. */
@@ -104,16 +105,19 @@ static void judge__moved_rows(struct judge *judge, struct suspect suspect)
 {
 	const struct result *result = judge->result;
 
-	if (!sort_order__has(&result->sort, NAME_SYMBOL) || !table__has_same_unit(suspect.table, suspect.contrast->side))
+	if (!sort_order__has(&result->sort, NAME_SYMBOL) ||
+	    !table__has_same_unit(suspect.table, suspect.contrast->side))
 		return;
 
-	CLEANUP(paths__exit) struct paths paths = paths__collect(result, suspect.table, suspect.contrast->side);
+	CLEANUP(paths__exit)
+	struct paths paths = paths__collect(result, suspect.table, suspect.contrast->side);
 
 	judge->moves = paths__extract_moves(&paths);
 	suspect.subject = SUBJECT_ROW;
 	suspect.is_net = true;
 	vector__for_each(&suspect.table->rows, row) {
-		struct part_key key = { row__symbol(*row, result), result->inclusive ? PART_ALL : PART_SELF };
+		struct part_key key = { row__symbol(*row, result),
+					result->inclusive ? PART_ALL : PART_SELF };
 
 		if (!judge__has_moved(judge, *row))
 			continue;

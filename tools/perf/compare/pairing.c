@@ -109,7 +109,8 @@ static void table__probe_inlined(const struct table *table, const struct result 
 			vector__push(&vanished, (*row)->key->names[column]);
 	}
 	if (vanished.len && table->hists[side].total.all.samples)
-		names__probe_inlined(result->names, 0, input, vanished.items, vanished.len, &copies);
+		names__probe_inlined(result->names, 0, input, vanished.items, vanished.len,
+				     &copies);
 	vector__for_each(&vanished, symbol) {
 		const char *text = names__get(result->names, *symbol)->text;
 

@@ -38,7 +38,8 @@ struct finding {
 		uint32_t number;
 	} lines[MAX_DETAILS]; /* Those that changed most. */
 	size_t nr_lines;
-	/* Of a move, `symbol` received the cost, and `change` is that of all its functions together. */
+	/* Of a move, `symbol` received the cost, and `change` is that of all its functions
+	 * together. */
 	struct finding_move {
 		enum move_kind kind;
 		uint32_t from;

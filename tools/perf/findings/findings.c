@@ -49,7 +49,8 @@ static void findings__add_other_events(struct findings *findings, const struct r
 	}
 }
 
-static void findings__seek_work(struct findings *findings, const struct result *result, struct moves *moves)
+static void findings__seek_work(struct findings *findings, const struct result *result,
+				struct moves *moves)
 {
 	CLEANUP(paths__exit)
 	struct paths paths = paths__collect(result, findings->table, findings->side);
@@ -83,7 +84,8 @@ static bool finding__delays(const struct finding *finding, const struct part_key
 		       FELT * fmin(fabs(blocked), fabs(change__difference(&wall->contrast->total)));
 }
 
-static void findings__seek_waits(struct findings *findings, const struct result *result, const struct moves *moves)
+static void findings__seek_waits(struct findings *findings, const struct result *result,
+				 const struct moves *moves)
 {
 	const struct table *blocked = result__derived_table(result, OFF_CPU_EVENT, findings->side);
 	const struct table *passed =

@@ -67,12 +67,14 @@ static bool call_cost__is_only_on(const struct call_cost *call, int side)
 	return call->sides[!side] <= TRACE * call->sides[side];
 }
 
-static const struct call_cost *move_search__call(const struct move_search *search, uint32_t caller, uint32_t function)
+static const struct call_cost *move_search__call(const struct move_search *search, uint32_t caller,
+						 uint32_t function)
 {
 	return hashmap__find(&search->calls, &((struct call_key){ caller, function }));
 }
 
-static void move_search__count(struct move_search *search, struct call_key key, const struct path_cost *own, size_t depth)
+static void move_search__count(struct move_search *search, struct call_key key,
+			       const struct path_cost *own, size_t depth)
 {
 	struct call_cost *call = hashmap__findnew(&search->calls, &key);
 	double cost = paths__mean_cost(search->paths, own);
@@ -96,13 +98,16 @@ static void move_search__sum_calls(struct move_search *search)
 		for (size_t i = path.frames[0] & FOREIGN ? 1 : 0; i < path.len; i++) {
 			uint32_t caller = i + 1 < path.len ? path.frames[i + 1] : NO_SYMBOL;
 
-			move_search__count(search, (struct call_key){ caller, path.frames[i] }, own, i);
-			move_search__count(search, (struct call_key){ ANY_CALLER, path.frames[i] }, own, i);
+			move_search__count(search, (struct call_key){ caller, path.frames[i] }, own,
+					   i);
+			move_search__count(search, (struct call_key){ ANY_CALLER, path.frames[i] },
+					   own, i);
 		}
 	}
 }
 
-static bool move_search__is_candidate(const struct move_search *search, const struct call_cost *call)
+static bool move_search__is_candidate(const struct move_search *search,
+				      const struct call_cost *call)
 {
 	return call->key.caller != ANY_CALLER && call->samples >= LEAST_SAMPLES &&
 	       call_cost__is_only_on(call, call_cost__side(call)) &&
@@ -122,7 +127,8 @@ static void move_search__probe(struct move_search *search, int side)
 		if (move_search__is_candidate(search, call) && call_cost__side(call) != side)
 			vector__push(&symbols, call->key.function);
 	if (symbols.len)
-		names__probe_inlined(search->paths->result->names, first[!side], first[side], symbols.items, symbols.len, &search->copies[side]);
+		names__probe_inlined(search->paths->result->names, first[!side], first[side],
+				     symbols.items, symbols.len, &search->copies[side]);
 	vector__exit(&symbols);
 }
 
@@ -137,17 +143,21 @@ static int move_host__cmp(const void *left, const void *right, void *unused)
  * The stacks do not show the host if none were recorded, or if it made a tail call. The host is
  * then a function with the same caller, and each is given as much as it gained or lost.
  */
-static void move_search__add_hidden_hosts(const struct move_search *search, const struct call_cost *call, struct move *move)
+static void move_search__add_hidden_hosts(const struct move_search *search,
+					  const struct call_cost *call, struct move *move)
 {
 	int side = call_cost__side(call);
 	double sum = 0;
 
 	vector__for_each(&search->copies[!side].all, copy) {
-		const struct call_cost *host = move_search__call(search, call->key.caller, copy->key.host);
+		const struct call_cost *host =
+			move_search__call(search, call->key.caller, copy->key.host);
 
 		if (copy->key.symbol != call->key.function || !host || !host->sides[!side])
 			continue;
-		vector__push(&move->hosts, { copy->key.host, fmax(host->sides[!side] - host->sides[side], LEAST_MOVE * host->sides[!side]) });
+		vector__push(&move->hosts,
+			     { copy->key.host, fmax(host->sides[!side] - host->sides[side],
+						    LEAST_MOVE * host->sides[!side]) });
 	}
 	vector__sort(&move->hosts, move_host__cmp, NULL);
 	if (call->key.caller != NO_SYMBOL)
@@ -158,7 +168,8 @@ static void move_search__add_hidden_hosts(const struct move_search *search, cons
 		host->share /= sum;
 }
 
-static bool move_search__try_inlining(const struct move_search *search, const struct call_cost *call, struct move *move)
+static bool move_search__try_inlining(const struct move_search *search,
+				      const struct call_cost *call, struct move *move)
 {
 	int side = call_cost__side(call);
 	struct inlined_copy_key key = { call->key.function, call->key.caller };
@@ -191,12 +202,14 @@ struct works {
 };
 
 /* Functions that only @side has are passed over, since they may have moved along. */
-static uint32_t move_search__work_below(const struct move_search *search, struct stack path, size_t depth, int side)
+static uint32_t move_search__work_below(const struct move_search *search, struct stack path,
+					size_t depth, int side)
 {
 	while (depth--) {
 		uint32_t callee = path.frames[depth];
 
-		if (callee & FOREIGN || !call_cost__is_only_on(move_search__call(search, ANY_CALLER, callee), side))
+		if (callee & FOREIGN ||
+		    !call_cost__is_only_on(move_search__call(search, ANY_CALLER, callee), side))
 			return callee;
 	}
 	return PART_SELF;
@@ -213,7 +226,8 @@ static size_t path__find(struct stack path, uint32_t function)
 }
 
 /* Fills @works, and returns the change of what the caller itself does of the call's work. */
-static struct change move_search__compare_work(const struct move_search *search, const struct call_cost *call, struct works *works)
+static struct change move_search__compare_work(const struct move_search *search,
+					       const struct call_cost *call, struct works *works)
 {
 	const struct paths *paths = search->paths;
 	AUTO_FREE struct cost *costs = xcalloc(paths->contrast->runs.len, sizeof(*costs));
@@ -223,7 +237,8 @@ static struct change move_search__compare_work(const struct move_search *search,
 		struct stack path = paths__get(paths, own);
 		size_t depth = path__find(path, call->key.caller);
 
-		if (depth == path.len || !depth || path.frames[depth - 1] != call->key.function || paths__side_of(paths, own) != side)
+		if (depth == path.len || !depth || path.frames[depth - 1] != call->key.function ||
+		    paths__side_of(paths, own) != side)
 			continue;
 
 		uint32_t key = move_search__work_below(search, path, depth - 1, side);
@@ -249,7 +264,8 @@ static struct change move_search__compare_work(const struct move_search *search,
 }
 
 /* Whether the caller clearly does the call's work itself on the other side. */
-static bool move_search__try_stacks(const struct move_search *search, const struct call_cost *call, struct move *move)
+static bool move_search__try_stacks(const struct move_search *search, const struct call_cost *call,
+				    struct move *move)
 {
 	if (call->key.caller == NO_SYMBOL)
 		return false;
@@ -260,10 +276,12 @@ static bool move_search__try_stacks(const struct move_search *search, const stru
 	double size = call_cost__size(call), moved = 0;
 
 	vector__for_each(&works.all, work)
-		moved += fmin(work->in_call, fmax(work->in_caller[!side] - work->in_caller[side], 0));
+		moved += fmin(work->in_call,
+			      fmax(work->in_caller[!side] - work->in_caller[side], 0));
 	hashmap__exit(&works.all);
 
-	bool is_enough = moved >= HALF * size || (moved >= SOME * size && moved >= HALF * fmax(own.old, own.new));
+	bool is_enough = moved >= HALF * size ||
+			 (moved >= SOME * size && moved >= HALF * fmax(own.old, own.new));
 
 	if (!is_enough || own.verdict == VERDICT_UNCLEAR || (own.new > own.old) != (side == OLD))
 		return false;
@@ -273,8 +291,10 @@ static bool move_search__try_stacks(const struct move_search *search, const stru
 	return true;
 }
 
-/* The one sizeable function that @caller calls and only @side has. NULL unless there is just one. */
-static const struct call_cost *move_search__sole_stranger(const struct move_search *search, uint32_t caller, int side)
+/* The one sizeable function that @caller calls and only @side has. NULL unless there is just one.
+ */
+static const struct call_cost *move_search__sole_stranger(const struct move_search *search,
+							  uint32_t caller, int side)
 {
 	const struct call_cost *found = NULL;
 
@@ -282,7 +302,8 @@ static const struct call_cost *move_search__sole_stranger(const struct move_sear
 		if (call->key.caller != caller || !move_search__is_candidate(search, call))
 			continue;
 
-		const struct call_cost *whole = move_search__call(search, ANY_CALLER, call->key.function);
+		const struct call_cost *whole =
+			move_search__call(search, ANY_CALLER, call->key.function);
 
 		if (whole->sides[!side] || whole->sides[side] < SIZEABLE * search->total)
 			continue;
@@ -293,13 +314,15 @@ static const struct call_cost *move_search__sole_stranger(const struct move_sear
 	return found;
 }
 
-static bool move_search__try_rename(const struct move_search *search, const struct call_cost *call, struct move *move)
+static bool move_search__try_rename(const struct move_search *search, const struct call_cost *call,
+				    struct move *move)
 {
 	const struct call_cost *old = move_search__sole_stranger(search, call->key.caller, OLD);
 	const struct call_cost *new = move_search__sole_stranger(search, call->key.caller, NEW);
 	const uint32_t *dsos = search->paths->dsos;
 
-	if (!old || !new || old->key.function != call->key.function || dsos[old->key.function] != dsos[new->key.function])
+	if (!old || !new || old->key.function != call->key.function ||
+	    dsos[old->key.function] != dsos[new->key.function])
 		return false;
 	move->amount = fmin(old->sides[OLD], new->sides[NEW]);
 	if (move->amount < HALF * fmax(old->sides[OLD], new->sides[NEW]))
@@ -316,9 +339,11 @@ static const struct call_cost *move_search__next(struct move_search *search)
 	const struct call_cost *next = NULL;
 
 	vector__for_each(&search->calls, call)
-		if (move_search__is_candidate(search, call) && !hashmap__find(&search->tried, &call->key) &&
+		if (move_search__is_candidate(search, call) &&
+		    !hashmap__find(&search->tried, &call->key) &&
 		    (!next || call_cost__size(call) > call_cost__size(next) ||
-		     (call->key.function == next->key.caller && call_cost__size(call) == call_cost__size(next))))
+		     (call->key.function == next->key.caller &&
+		      call_cost__size(call) == call_cost__size(next))))
 			next = call;
 	if (next)
 		hashmap__findnew(&search->tried, &next->key);
@@ -348,7 +373,8 @@ static void move_search__try_all(struct move_search *search, struct moves *moves
 
 		if (!move_search__try_inlining(search, call, &move)) {
 			move.has_callees = call->self[side] < (1 - TRACE) * call->sides[side];
-			if (!move_search__try_stacks(search, call, &move) && !move_search__try_rename(search, call, &move))
+			if (!move_search__try_stacks(search, call, &move) &&
+			    !move_search__try_rename(search, call, &move))
 				continue;
 		}
 		vector__push(&moves->list, move);

@@ -28,7 +28,8 @@ static bool move__is_at(const struct move *move, struct stack path, size_t depth
 {
 	uint32_t caller = depth + 1 < path.len ? path.frames[depth + 1] : NO_SYMBOL;
 
-	return path.frames[depth] == move->function && (move->caller == ANY_CALLER || move->caller == caller);
+	return path.frames[depth] == move->function &&
+	       (move->caller == ANY_CALLER || move->caller == caller);
 }
 
 static bool move__is_in(const struct move *move, struct stack path)
@@ -40,7 +41,8 @@ static bool move__is_in(const struct move *move, struct stack path)
 }
 
 /* The id of @path with @host in the place of the function that moved. */
-static uint32_t paths__rewrite(struct paths *paths, struct stack path, const struct move *move, uint32_t host)
+static uint32_t paths__rewrite(struct paths *paths, struct stack path, const struct move *move,
+			       uint32_t host)
 {
 	AUTO_FREE uint32_t *functions = xcalloc(path.len, sizeof(*functions));
 	size_t len = 0;
@@ -59,7 +61,8 @@ static struct cost cost__part(const struct cost *cost, double share)
 	if (share == 1)
 		return *cost;
 	return (struct cost){ (uint64_t)ceil((double)cost->samples * share),
-			      (uint64_t)round((double)cost->period * share), cost->squares * share };
+			      (uint64_t)round((double)cost->period * share),
+			      cost->squares * share };
 }
 
 void paths__undo_move(struct paths *paths, const struct move *move)
@@ -73,7 +76,9 @@ void paths__undo_move(struct paths *paths, const struct move *move)
 			continue;
 		}
 		vector__for_each(&move->hosts, host) {
-			struct path_cost_key key = { paths__rewrite(paths, paths__get(paths, own), move, host->symbol), own->key.run };
+			struct path_cost_key key = { paths__rewrite(paths, paths__get(paths, own),
+								    move, host->symbol),
+						     own->key.run };
 			struct cost part = cost__part(&own->cost, host->share);
 
 			cost__add(&hashmap__findnew(&paths->costs, &key)->cost, &part);
@@ -100,7 +105,8 @@ static bool move__leaves_host(const struct move *move)
 /* The calls of one function from several callers are one finding. */
 static bool move__is_like(const struct move *move, const struct move *other)
 {
-	return move->function == other->function && move__leaves_host(move) == move__leaves_host(other);
+	return move->function == other->function &&
+	       move__leaves_host(move) == move__leaves_host(other);
 }
 
 struct hosts {
@@ -123,7 +129,8 @@ static struct change hosts__judge(const struct hosts *hosts, const struct paths 
 }
 
 /* @first is the first of its like. */
-static struct finding moves__describe(const struct moves *moves, const struct move *first, const struct paths *paths)
+static struct finding moves__describe(const struct moves *moves, const struct move *first,
+				      const struct paths *paths)
 {
 	uint32_t host = first->hosts.items->symbol;
 	uint32_t to = move__leaves_host(first) ? first->function : host;
@@ -142,7 +149,8 @@ static struct finding moves__describe(const struct moves *moves, const struct mo
 			continue;
 		finding.move.amount += move->amount;
 		vector__for_each(&move->hosts, each) {
-			struct part_key key = { each->symbol, first->has_callees ? PART_ALL : PART_SELF };
+			struct part_key key = { each->symbol,
+						first->has_callees ? PART_ALL : PART_SELF };
 
 			hashmap__findnew(&hosts.parts, &key);
 		}
@@ -153,7 +161,8 @@ static struct finding moves__describe(const struct moves *moves, const struct mo
 	return finding;
 }
 
-void findings__add_moves(struct findings *findings, const struct moves *moves, const struct paths *paths, double least)
+void findings__add_moves(struct findings *findings, const struct moves *moves,
+			 const struct paths *paths, double least)
 {
 	const struct change *total = contrast__total(paths->contrast, paths->result);
 

@@ -13,7 +13,8 @@
 struct move {
 	enum move_kind kind;
 	uint32_t caller, function; /* These calls are rewritten. */
-	/* What takes the function's place, the largest first. There are several only without stacks. */
+	/* What takes the function's place, the largest first. There are several only without
+	 * stacks. */
 	VECTOR(struct move_host {
 		uint32_t symbol;
 		double share;
@@ -33,5 +34,7 @@ void paths__undo_move(struct paths *paths, const struct move *move);
 /* For the paths of another event than the one in which they were found. */
 void paths__undo_moves(struct paths *paths, const struct moves *moves);
 
-/* Adds a finding for each function of which at least @least moved. The moves are undone in @paths. */
-void findings__add_moves(struct findings *findings, const struct moves *moves, const struct paths *paths, double least);
+/* Adds a finding for each function of which at least @least moved. The moves are undone in @paths.
+ */
+void findings__add_moves(struct findings *findings, const struct moves *moves,
+			 const struct paths *paths, double least);

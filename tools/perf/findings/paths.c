@@ -6,7 +6,8 @@
 #include "calltree/walker.h"
 #include "findings/own-code.h"
 
-/* The sides are cut alike at a function if the shares of its samples that are cut there differ so much. */
+/* The sides are cut alike at a function if the shares of its samples that are cut there differ so
+ * much. */
 #define UNEVEN_CUT 0.25
 enum { LEAST_CUT_SAMPLES = 5 };
 
@@ -83,9 +84,11 @@ static void path_reader__count_cut(struct path_reader *reader, uint32_t run)
 
 static bool cut_count__is_uneven(const struct cut_count *count)
 {
-	if (count->cut[OLD] + count->cut[NEW] < LEAST_CUT_SAMPLES || !count->all[OLD] || !count->all[NEW])
+	if (count->cut[OLD] + count->cut[NEW] < LEAST_CUT_SAMPLES || !count->all[OLD] ||
+	    !count->all[NEW])
 		return false;
-	return fabs((double)count->cut[OLD] / (double)count->all[OLD] - (double)count->cut[NEW] / (double)count->all[NEW]) >= UNEVEN_CUT;
+	return fabs((double)count->cut[OLD] / (double)count->all[OLD] -
+		    (double)count->cut[NEW] / (double)count->all[NEW]) >= UNEVEN_CUT;
 }
 
 /*
@@ -103,12 +106,14 @@ static void paths__cut_alike(struct paths *paths, const struct cut_count *cuts)
 		struct path_cost_key key = own->key;
 		size_t len = 1;
 
-		while (len < path.len && !cut_count__is_uneven(&cuts[path.frames[len - 1] & ~FOREIGN]))
+		while (len < path.len &&
+		       !cut_count__is_uneven(&cuts[path.frames[len - 1] & ~FOREIGN]))
 			len++;
 		if (len < path.len) {
 			kept.len = 0;
 			vector__append(&kept, path.frames, len);
-			key.path = pool__add(&paths->functions, kept.items, len * sizeof(*kept.items));
+			key.path =
+				pool__add(&paths->functions, kept.items, len * sizeof(*kept.items));
 		}
 		cost__add(&hashmap__findnew(&paths->costs, &key)->cost, &own->cost);
 	}
@@ -122,7 +127,8 @@ static void paths__add_run(struct paths *paths, uint32_t run, struct cut_count *
 	size_t input = paths->contrast->runs.items[run].input;
 	struct path_reader reader = { paths, &result->names->profiles.items[input],
 				      walker__init(result, paths->table, input),
-				      .owners = names__find_owners(result->names, input), .cuts = cuts };
+				      .owners = names__find_owners(result->names, input),
+				      .cuts = cuts };
 
 	while (walker__step(&reader.walker)) {
 		if (!walker__counts_in_a_row(&reader.walker))

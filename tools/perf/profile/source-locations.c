@@ -188,7 +188,8 @@ void inlinings__exit(struct inlinings *inlinings)
 	vector__exit(&inlinings->list);
 }
 
-static void profile__probe_binary(const struct profile *profile, uint32_t index, struct inlinings *found)
+static void profile__probe_binary(const struct profile *profile, uint32_t index,
+				  struct inlinings *found)
 {
 	struct object object = profile__object(profile, &profile->dsos.items[index]);
 	struct perf_env env = { 0 };
@@ -237,5 +238,6 @@ void profile__probe_inlined(const struct profile *profile, uint32_t index, struc
 		profile__probe_binary(profile, index, found);
 	vector__for_each(&profile->inlined, inlined)
 		if (profile->frames.items[inlined->key.frame].key.dso == index)
-			inlinings__add(found, profile__string(profile, inlined->key.name), inlined->key.frame);
+			inlinings__add(found, profile__string(profile, inlined->key.name),
+				       inlined->key.frame);
 }

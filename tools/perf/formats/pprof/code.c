@@ -145,10 +145,14 @@ static bool pprof_reader__wants_source_locations(const struct pprof_reader *read
 	return reader->job->opts->needs & (NEED_LINE | NEED_INLINE);
 }
 
-static void pprof_reader__list_inlined(struct pprof_reader *reader, const Pprof__Location *location, uint32_t frame)
+static void pprof_reader__list_inlined(struct pprof_reader *reader, const Pprof__Location *location,
+				       uint32_t frame)
 {
 	for (size_t i = 0; i + 1 < location->n_lines; i++) {
-		struct inlined_key key = { frame, pprof_reader__name(reader, pprof_reader__find_function(reader, location->lines[i])) };
+		struct inlined_key key = {
+			frame, pprof_reader__name(reader, pprof_reader__find_function(
+								  reader, location->lines[i]))
+		};
 
 		hashmap__findnew(&reader->profile->inlined, &key);
 	}
@@ -166,7 +170,8 @@ static void pprof_reader__name_frame(struct pprof_reader *reader, const Pprof__L
 		pprof_reader__source_location(reader, location->lines[last], frame->key.dso, false);
 	frame->function = source_locations[last].function;
 	for (size_t i = 0; wants_source_locations && i < last; i++)
-		source_locations[i] = pprof_reader__source_location(reader, location->lines[i], frame->key.dso, true);
+		source_locations[i] = pprof_reader__source_location(reader, location->lines[i],
+								    frame->key.dso, true);
 	if (wants_source_locations &&
 	    (reader->run ? location->has_source : last || source_locations[last].file))
 		frame->source_locations =

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Cost that only went from one function to another is one finding, and the gate judges the net change."""
+"""Cost that only went from one function to another is one finding, and no regression."""
 import pytest
 
 from programs import APART, INLINED, PROGRAM, build, sample

@@ -8,13 +8,15 @@ static const struct row *member__row(const struct perf_hpp_fmt *fmt, const struc
 {
 	const struct perf_hpp_list *list = fmt->member->list;
 
-	for (const struct row *other = row->next_event; other && other != row; other = other->next_event)
+	for (const struct row *other = row->next_event; other && other != row;
+	     other = other->next_event)
 		if (&list->result->tables.items[other->event] == list->table)
 			return other;
 	return NULL;
 }
 
-static void member__cell(const struct perf_hpp_fmt *fmt, const struct row *row, struct hpp_cell *cell)
+static void member__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
+			 struct hpp_cell *cell)
 {
 	const struct row *other = member__row(fmt, row);
 

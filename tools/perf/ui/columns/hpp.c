@@ -166,7 +166,9 @@ static void perf_hpp_list__add_key(struct perf_hpp_list *list, size_t index)
 	vector__push(&list->columns, fmt);
 }
 
-static struct perf_hpp_list *perf_hpp_list__new_figures(const struct result *result, const struct table *table, const struct hpp_opts *opts)
+static struct perf_hpp_list *perf_hpp_list__new_figures(const struct result *result,
+							const struct table *table,
+							const struct hpp_opts *opts)
 {
 	struct perf_hpp_list *list = xcalloc(1, sizeof(*list));
 
@@ -185,14 +187,17 @@ static void perf_hpp_list__add_member(struct perf_hpp_list *list, const struct t
 	vector__for_each(&member->columns, column) {
 		char header[sizeof(column->header)];
 
-		if (column->kind == &hpp_new || column->kind == &hpp_difference || column->kind == &hpp_interval)
+		if (column->kind == &hpp_new || column->kind == &hpp_difference ||
+		    column->kind == &hpp_interval)
 			continue;
-		snprintf(header, sizeof(header), "%.24s %.22s", table->name, perf_hpp_fmt__heading(column));
+		snprintf(header, sizeof(header), "%.24s %.22s", table->name,
+			 perf_hpp_fmt__heading(column));
 		/* The name is a recording's, and front ends take headings as plain text. */
 		for (char *c = header; *c; c++)
 			if (!isalnum((unsigned char)*c) && !strchr(" -_:/.()", *c))
 				*c = '_';
-		perf_hpp_list__add_titled(list, &hpp_member, column->index, "", column->kind->width ?: column->width);
+		perf_hpp_list__add_titled(list, &hpp_member, column->index, "",
+					  column->kind->width ?: column->width);
 
 		struct perf_hpp_fmt *fmt = vector__last(&list->columns);
 

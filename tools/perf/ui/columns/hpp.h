@@ -45,7 +45,8 @@ size_t hpp_cell__width(const struct hpp_cell *cell);
 struct perf_hpp_fmt {
 	const struct hpp_kind *kind;
 	const struct perf_hpp_list *list;
-	const struct perf_hpp_fmt *member; /* With --group: the column of another event that it shows. */
+	const struct perf_hpp_fmt
+		*member; /* With --group: the column of another event that it shows. */
 	size_t index; /* Its side, or its place among the sort keys. */
 	char header[48];
 	size_t width;

@@ -141,11 +141,15 @@ static char *finding__describe_move(const struct finding *finding, const struct 
 	const struct finding_move *move = &finding->move;
 	bool left_hosts = move->kind == MOVE_NO_LONGER_INLINED || move->kind == MOVE_OUT_OF_CALLER;
 	AUTO_FREE char *amount = table__describe_amount(finding->table, move->amount);
-	AUTO_FREE char *others = move->nr_other_hosts ? xasprintf(" and %zu more", move->nr_other_hosts) : xstrdup("");
+	AUTO_FREE char *others = move->nr_other_hosts ?
+					 xasprintf(" and %zu more", move->nr_other_hosts) :
+					 xstrdup("");
 
-	return xasprintf("%s moved from %s%s to %s%s%s. Together: %s %s", amount, result__name(result, move->from),
-			 left_hosts ? others : "", result__name(result, finding->symbol), left_hosts ? "" : others,
-			 causes[move->kind], change__percent(&finding->change).text, change__interval(&finding->change).text);
+	return xasprintf("%s moved from %s%s to %s%s%s. Together: %s %s", amount,
+			 result__name(result, move->from), left_hosts ? others : "",
+			 result__name(result, finding->symbol), left_hosts ? "" : others,
+			 causes[move->kind], change__percent(&finding->change).text,
+			 change__interval(&finding->change).text);
 }
 
 char *finding__describe(const struct finding *finding, const struct result *result)
