@@ -191,14 +191,14 @@ static bool move_search__try_inlining(const struct move_search *search,
 }
 
 /* What runs right below a call, or below the caller itself: a callee or PART_SELF. */
-struct work {
+struct callee_work {
 	uint32_t key;
 	double in_call; /* On the side that has the call. */
 	double in_caller[2];
 };
 
-struct works {
-	HASHMAP(struct work) all;
+struct callee_works {
+	HASHMAP(struct callee_work) all;
 };
 
 /* Functions that only @side has are passed over, since they may have moved along. */
@@ -227,7 +227,8 @@ static size_t path__find(struct stack path, uint32_t function)
 
 /* Fills @works, and returns the change of what the caller itself does of the call's work. */
 static struct change move_search__compare_work(const struct move_search *search,
-					       const struct call_cost *call, struct works *works)
+					       const struct call_cost *call,
+					       struct callee_works *works)
 {
 	const struct paths *paths = search->paths;
 	AUTO_FREE struct cost *costs = xcalloc(paths->contrast->runs.len, sizeof(*costs));
@@ -253,7 +254,7 @@ static struct change move_search__compare_work(const struct move_search *search,
 			continue;
 
 		uint32_t key = depth ? path.frames[depth - 1] : PART_SELF;
-		struct work *work = hashmap__find(&works->all, &key);
+		struct callee_work *work = hashmap__find(&works->all, &key);
 
 		if (!work || key == call->key.function)
 			continue;
@@ -271,7 +272,7 @@ static bool move_search__try_stacks(const struct move_search *search, const stru
 		return false;
 
 	int side = call_cost__side(call);
-	struct works works = { 0 };
+	struct callee_works works = { 0 };
 	struct change own = move_search__compare_work(search, call, &works);
 	double size = call_cost__size(call), moved = 0;
 
