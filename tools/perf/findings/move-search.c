@@ -95,9 +95,11 @@ static void move_search__sum_calls(struct move_search *search)
 	vector__for_each(&search->paths->costs, own) {
 		struct stack path = paths__get(search->paths, own);
 
-		for (size_t i = path.frames[0] & FOREIGN ? 1 : 0; i < path.len; i++) {
+		for (size_t i = 0; i < path.len; i++) {
 			uint32_t caller = i + 1 < path.len ? path.frames[i + 1] : NO_SYMBOL;
 
+			if (path.frames[i] & FOREIGN)
+				continue;
 			move_search__count(search, (struct call_key){ caller, path.frames[i] }, own,
 					   i);
 			move_search__count(search, (struct call_key){ ANY_CALLER, path.frames[i] },
