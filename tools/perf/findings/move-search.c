@@ -240,7 +240,7 @@ static struct change move_search__compare_work(const struct move_search *search,
 		struct stack path = paths__get(paths, own);
 		size_t depth = path__find(path, call->key.caller);
 
-		if (depth == path.len || !depth || path.frames[depth - 1] != call->key.function ||
+		if (depth >= path.len || !depth || path.frames[depth - 1] != call->key.function ||
 		    paths__side_of(paths, own) != side)
 			continue;
 
@@ -252,7 +252,7 @@ static struct change move_search__compare_work(const struct move_search *search,
 		struct stack path = paths__get(paths, own);
 		size_t depth = path__find(path, call->key.caller);
 
-		if (depth == path.len)
+		if (depth >= path.len)
 			continue;
 
 		uint32_t key = depth ? path.frames[depth - 1] : PART_SELF;
