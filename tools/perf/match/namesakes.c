@@ -61,8 +61,8 @@ static int namesake__cmp_file(const void *left, const void *right, void *strings
 
 	if (a->file != b->file)
 		return compare(a->file, b->file);
-	if (a->input != b->input)
-		return compare(a->input, b->input);
+	if (a->version != b->version)
+		return compare(a->version, b->version);
 	return strverscmp(pool__string(strings, a->mark), pool__string(strings, b->mark));
 }
 
@@ -152,15 +152,15 @@ static bool has_ordered_mark(const struct namesake *member, const struct pool *s
 	return !strstr(mark, ".llvm.") && !strstr(mark, ".__uniq.");
 }
 
-/* How many functions of one file each input has, or 0 if they cannot be paired by their order. */
+/* How many functions of one file each version has, or 0 if they cannot be paired by their order. */
 static size_t common_count(struct namesake_range same_file, const struct pool *strings)
 {
 	size_t common = 0;
 
-	namesake_range__for_each_run(same_file, input, same_input) {
+	namesake_range__for_each_run(same_file, version, same_version) {
 		size_t count = 0;
 
-		namesake_range__for_each_run(same_input, mark, same_mark)
+		namesake_range__for_each_run(same_version, mark, same_mark)
 			if (count++ && !has_ordered_mark(same_mark.begin, strings))
 				return 0;
 		if (common && count != common)
@@ -170,32 +170,36 @@ static size_t common_count(struct namesake_range same_file, const struct pool *s
 	return common;
 }
 
-static uint32_t describe(const struct namesake *member, bool with_mark, struct pool *strings)
+/* A text that must be equal on both sides goes without a script's folder, which may differ. */
+static uint32_t describe(const struct namesake *member, bool with_mark, bool with_folder,
+			 struct pool *strings)
 {
 	const char *file = pool__string(strings, member->file);
 	const char *mark = with_mark ? pool__string(strings, member->mark) : "";
 
 	mark += strspn(mark, " .");
 	/* A script's position starts with the file. */
+	if (!with_folder && member->column)
+		mark = basename(mark);
 	if (strstr(mark, file))
 		file = "";
 	return pool__printf(strings, "%s%s%s", file, *file && *mark ? " " : "", mark);
 }
 
-/* Within a file, functions pair by their order if every input has as many, or else by mark. */
+/* Within a file, functions pair by their order if every version has as many, or else by mark. */
 static void place_in_order(struct namesake_range same_file, bool with_mark, struct pool *strings)
 {
 	size_t count = common_count(same_file, strings);
 	VECTOR(uint32_t) places = { 0 };
 
-	namesake_range__for_each_run(same_file, input, same_input) {
+	namesake_range__for_each_run(same_file, version, same_version) {
 		size_t rank = 0;
 
-		namesake_range__for_each_run(same_input, mark, same_mark) {
+		namesake_range__for_each_run(same_version, mark, same_mark) {
 			if (!count || rank == places.len) {
 				rank = places.len;
 				vector__push(&places,
-					     describe(same_mark.begin, with_mark, strings));
+					     describe(same_mark.begin, with_mark, count, strings));
 			}
 			namesake_range__for_each(same_mark, member)
 				member->place = places.items[rank];

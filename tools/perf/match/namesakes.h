@@ -8,6 +8,8 @@
 struct namesake {
 	uint32_t family; /* The same for all of one name in one dso. */
 	uint32_t input, function;
+	/* Its input; for a script, its side, since any one run may lack a sample of a function. */
+	uint32_t version;
 	uint32_t raw, file, mark;
 	uint32_t column; /* In its script. Unlike the line, it outlasts most edits. */
 	uint32_t binary; /* Its dso's index in the input. */

@@ -193,6 +193,7 @@ static void function_index__add(struct function_index *functions, size_t input, 
 				 (family->last_input &&
 				  (family->file != member.file || family->mark != member.mark));
 	}
+	member.version = member.column ? ids->side : input;
 	family->file = member.file;
 	family->mark = member.mark;
 	family->last_input = input + 1;

@@ -190,3 +190,15 @@ def test_nothing_is_charged_across_a_gap(perfdelta, stack, finding):
     old = [folded(f"old{run}.folded", PROGRAM | {stack: 200}) for run in range(5)]
     new = [folded(f"new{run}.folded", PROGRAM | {stack: 2000}) for run in range(5)]
     assert found(perfdelta.diff(*old, "--vs", *new)) == [finding]
+
+
+@pytest.mark.parametrize("shift, sampled_in", [(0, "old0"), (3, "old0 new2")])
+def test_a_rarely_sampled_namesake_does_not_unpair_a_script(perfdelta, shift, sampled_in):
+    names = [f"{side}{run}" for side in ("old", "new") for run in range(5)]
+    for name in names:
+        moved = shift * name.startswith("new")
+        with open(name, "w") as out:
+            for line, count in (10, 1001), (50, 500), (90, name in sampled_in):
+                out.write(f"JS:*table /{name[:3]}/a.js:{line + moved}:8 {count:d}\n" * bool(count))
+    result = perfdelta.diff(*names[:5], "--vs", *names[5:])
+    assert found(result) == [] and min(result.json["events"][0]["paired"]) > 99
