@@ -9,6 +9,8 @@
 
 /* The share of the baseline's total below which a change is no finding, however clear. */
 #define LEAST_SHARE 0.005
+/* The same share of the wall time, for a wait. Shorter ones come and go with the disk's cache. */
+#define LEAST_WAIT 0.02
 /* A line is named if it has this share of its function's difference. */
 #define NOTABLE_LINE 0.2
 /* A wait matters if this share of it shows in the time that passed. */
@@ -111,7 +113,7 @@ static void findings__seek_waits(struct findings *findings, const struct result 
 
 	paths__undo_moves(&wall, &moved_waits);
 	for (int i = 0;
-	     i < MAX_SOUGHT && paths__next_finding(&waits, LEAST_SHARE * base, &finding, &key);
+	     i < MAX_SOUGHT && paths__next_finding(&waits, LEAST_WAIT * base, &finding, &key);
 	     i++) {
 		finding.kind = FINDING_WAITING;
 		finding.weight = change__difference(&finding.change) / (is_time ? work->old : base);

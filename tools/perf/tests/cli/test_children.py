@@ -30,7 +30,7 @@ def test_a_caller_costs_all_that_it_calls(perfdelta):
     assert children(result) == {"main": 10, "parse": 4, "lex": 5, "emit": 4, "write": 4}
     assert result.periods() == {"main": 0, "parse": 1, "lex": 5, "emit": 0, "write": 4}
     assert result.rows()["parse"]["comparisons"] == [
-        {"delta": 40, "ratio": 4, "code": "same", "self": {"delta": 10, "ratio": 4}}]
+        {"delta": 40, "ratio": 4, "code": None, "self": {"delta": 10, "ratio": 4}}]
 
 
 @pytest.mark.parametrize("method, inclusive, own", [

@@ -59,7 +59,7 @@ def test_one_change_is_one_finding(perfdelta, factors, finding, words):
 def test_a_new_call_in_a_large_function_is_charged_to_that_function(perfdelta):
     result = perfdelta.diff(*inputs({}, **{"main;serve;checksum": 400}))
     assert found(result) == [("callees", "serve")]
-    assert "(new) in its calls of checksum" in result.json["findings"][0]["text"]
+    assert "(none before) in its calls of checksum" in result.json["findings"][0]["text"]
 
 
 def test_several_new_calls_in_one_function_are_one_finding(perfdelta):
@@ -128,7 +128,7 @@ def test_regressions_come_first_by_size_and_do_not_overlap(perfdelta):
     assert [symbol for _, symbol in found(result)] == ["write_log", "parse", "render"]
     lines = perfdelta("diff", *arguments).comments
     assert re.match(r"# 1\. write_log costs 8\d\d \w+ more \(\+[12]\d\d% \[", lines[0])
-    rest = re.fullmatch(r"# Not explained by these: ([-+][\d.]+) .*", lines[3])
+    rest = re.fullmatch(r"# Everything else together costs ([\d.]+) .*", lines[3])
     assert abs(float(rest[1])) < 100
 
 

@@ -4,8 +4,12 @@
 #include <math.h>
 
 #include "table/amount.h"
+#include "ui/columns/shorten.h"
 
 #define NEARLY_ALL 0.9
+/* A change of +4900% or more is easier to read as a factor. */
+#define MANY_TIMES 49
+enum { MAX_CALLEE_WIDTH = 60 };
 
 /* Every function here returns text for the caller to free. */
 
@@ -23,8 +27,23 @@ static char *table__describe_amount(const struct table *table, double cost)
 static char *change__describe(const struct change *change)
 {
 	if (!change->old || !change->new)
-		return xstrdup(change->old ? "(all of it)" : "(new)");
+		return xstrdup(change->old ? "(now none)" : "(none before)");
+	if (change->change >= MANY_TIMES)
+		return xasprintf("(%.0f times as much)", change->change + 1);
 	return xasprintf("(%s %s)", change__percent(change).text, change__interval(change).text);
+}
+
+/* As a programmer would have written the call: fflush, and not __GI_fflush or fflush@plt. */
+static char *result__name_callee(const struct result *result, uint32_t id)
+{
+	const char *name = result__name(result, id);
+
+	name += starts_with(name, "__GI_") ? strlen("__GI_") : 0;
+
+	AUTO_FREE char *plain =
+		xstrndup(name, strlen(name) - (ends_with(name, "@plt") ? strlen("@plt") : 0));
+
+	return text__shorten(plain, MAX_CALLEE_WIDTH);
 }
 
 static char *finding__list_callees(const struct finding *finding, const struct result *result)
@@ -32,7 +51,7 @@ static char *finding__list_callees(const struct finding *finding, const struct r
 	CLEANUP(strlist__exit) struct strlist names = { 0 };
 
 	for (size_t i = 0; i < finding->nr_callees; i++)
-		strlist__add(&names, result__name(result, finding->callees[i]));
+		vector__push(&names, result__name_callee(result, finding->callees[i]));
 	return strlist__join(&names, ", ");
 }
 
@@ -76,7 +95,9 @@ static char *finding__describe_callees(const struct finding *finding, const stru
 					 NULL;
 
 	return xasprintf("%s%s%s", where, others ?: "",
-			 finding->code == CODE_CHANGED ? ". Its own code changed" : "");
+			 finding->code == CODE_CHANGED ?
+				 ". Its machine code is not the same in both builds" :
+				 "");
 }
 
 static char *finding__describe_wait(const struct finding *finding, const struct result *result)
@@ -193,7 +214,6 @@ void result__describe_findings(const struct result *result, struct strlist *line
 
 	AUTO_FREE char *rest = table__describe_amount(findings->table, findings->unexplained);
 
-	strlist__printf(lines, "Not explained by %s: %s%s in the total of %s.",
-			findings->list.len == 1 ? "this" : "these",
-			findings->unexplained < 0 ? "-" : "+", rest, findings->table->name);
+	strlist__printf(lines, "Everything else together costs %s %s, which includes the noise.",
+			rest, findings->unexplained < 0 ? "less" : "more");
 }
