@@ -145,8 +145,9 @@ $(PPROF).o: $(PPROF).c $(O)/flags.stamp
 $(filter $(O)/tools/perf/formats/pprof/%,$(OBJECTS)): $(PPROF).h
 $(O)/$(MAIN:.c=.o): $(VERSION_H)
 
-# The assembler embeds scripts, styles and templates (see ui/embed.h), which -MMD does not see.
-EMBEDDED := $(filter-out %.c %.h,$(wildcard tools/perf/ui/*/* tools/perf/cli/*))
+# The assembler embeds scripts, styles and templates (see lib/embed.h), which -MMD does not see.
+EMBEDDED := $(filter-out %.c %.h,$(wildcard tools/perf/ui/*/* tools/perf/cli/* \
+	tools/perf/revisions/*))
 $(patsubst %.c,$(O)/%.o,$(shell grep -l '^EMBED' $(FOUND))): $(EMBEDDED)
 
 define VERSION_TEXT

@@ -11,7 +11,7 @@
 #include "version.h"
 
 static const struct command *const commands[] = {
-	&diff_command,	   &run_command,    &report_command,
+	&diff_command,	   &run_command,    &bisect_command,  &report_command,
 	&annotate_command, &script_command, &convert_command,
 };
 

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cli/completion.h"
 
+#include "lib/embed.h"
 #include "lib/vector.h"
-#include "ui/embed.h"
 
 /* The part of each script that no table changes. It follows what is printed here. */
-EMBED(bash_completer, "../cli/completion.bash");
-EMBED(zsh_completer, "../cli/completion.zsh");
+EMBED(bash_completer, "cli/completion.bash");
+EMBED(zsh_completer, "cli/completion.zsh");
 
 /* How a value is completed. */
 struct value_kind {

@@ -115,6 +115,15 @@ struct result *measurement__result(const struct measurement *measurement, struct
 	return result;
 }
 
+void measurement__stop(struct measurement *measurement)
+{
+	if (!measurement->experiment)
+		return;
+	vector__for_each(experiment__warnings(measurement->experiment), warning)
+		strlist__add(&measurement->warnings, *warning);
+	experiment__delete(steal(measurement->experiment));
+}
+
 int measurement__present(struct measurement *measurement, struct error *err)
 {
 	CLEANUP(profiles__exit) struct profiles all = measurement__profiles(measurement);
@@ -126,9 +135,9 @@ int measurement__present(struct measurement *measurement, struct error *err)
 		measurement->runs[side].len = 0;
 	}
 	profiles__fold_warnings(&all);
-	vector__for_each(experiment__warnings(measurement->experiment), warning)
+	measurement__stop(measurement);
+	vector__for_each(&measurement->warnings, warning)
 		strlist__add(&all.items[0]->warnings, *warning);
-	experiment__delete(steal(measurement->experiment));
 	if (measurement->opts->keep)
 		analysis->input.fds = NULL;
 	analysis->loaded = &all;
@@ -146,5 +155,6 @@ void measurement__exit(struct measurement *measurement)
 		profiles__exit(&measurement->runs[side]);
 		close_fd(&measurement->latest[side]);
 	}
+	strlist__exit(&measurement->warnings);
 	binary_copies__exit(&measurement->binaries);
 }

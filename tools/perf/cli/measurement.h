@@ -25,6 +25,7 @@ struct measurement {
 			*/
 	int fds[2 * MAX_RUNS]; /* By input; 0 where the recording is closed. */
 	struct binary_copies binaries;
+	struct strlist warnings; /* The experiment's, once it has stopped. */
 };
 
 /* Makes @nr_runs a side the inputs of the analysis. */
@@ -34,6 +35,8 @@ int measurement__start(struct measurement *measurement, struct error *err);
 int measurement__extend(struct measurement *measurement, unsigned int nr_runs, struct error *err);
 /* As result__new(), of the runs so far. Delete it before more are added. */
 struct result *measurement__result(const struct measurement *measurement, struct error *err);
+/* Ends the experiment and keeps its runs, so that another can start. */
+void measurement__stop(struct measurement *measurement);
 /* Ends the experiment, and gives the runs to analysis__finish(), whose value it returns. */
 int measurement__present(struct measurement *measurement, struct error *err);
 void measurement__exit(struct measurement *measurement);

@@ -122,6 +122,17 @@ static void findings__seek_waits(struct findings *findings, const struct result 
 	}
 }
 
+/* Its path within the repository if the sides are checkouts, and otherwise its name. */
+static char *result__name_file(const struct result *result, const char *path)
+{
+	const char *checkouts = result->opts->change.checkouts;
+	const char *within = checkouts && starts_with(path, checkouts) && path[strlen(checkouts)] ?
+				     strchr(path + strlen(checkouts) + 1, '/') :
+				     NULL;
+
+	return xstrdup(within ? within + 1 : basename(path));
+}
+
 static void finding__add_lines(struct finding *finding, const struct result *result, size_t side)
 {
 	struct annotate_target target = { finding->symbol, finding->dso, side };
@@ -143,7 +154,8 @@ static void finding__add_lines(struct finding *finding, const struct result *res
 		if (finding->nr_lines < MAX_DETAILS && line->file && number &&
 		    annotation__change(annotation, line) / whole >= NOTABLE_LINE)
 			finding->lines[finding->nr_lines++] =
-				(struct finding_line){ xstrdup(line->file), number };
+				(struct finding_line){ result__name_file(result, line->file),
+						       number };
 	}
 }
 

@@ -51,13 +51,16 @@ static int attempt__refuse_status(const struct attempt *attempt, struct error *e
 	const struct shell_job *job = attempt->job;
 	int status = attempt->last.status;
 
-	error__printf(err, "%s, '%s', ", job->role, job->command);
+	error__printf(err, "%s", job->role);
+	if (!job->is_ours)
+		error__append(err, ", '%s',", job->command);
 	if (WIFSIGNALED(status))
-		error__append(err, "was killed by signal %d (%s)", WTERMSIG(status),
+		error__append(err, " was killed by signal %d (%s)", WTERMSIG(status),
 			      strsignal(WTERMSIG(status)));
 	else
-		error__append(err, "failed with status %d", WEXITSTATUS(status));
-	error__append(err, "; mend it, or end it with '|| true'");
+		error__append(err, " failed with status %d", WEXITSTATUS(status));
+	if (!job->is_ours && !job->folder)
+		error__append(err, "; mend it, or end it with '|| true'");
 	if (!job->show_output)
 		error__quote(err, attempt->output, true);
 	return -ECHILD;

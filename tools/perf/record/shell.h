@@ -12,6 +12,7 @@ struct shell_job {
 	const struct strlist *perf_args; /* For perf record. NULL to run the command bare. */
 	int recording; /* An empty file for perf's data and the command's times; see lift_fd(). */
 	bool may_leave_processes; /* Else the job lasts until the last of them has ended. */
+	bool is_ours; /* The user did not write it, so a message does not quote it. */
 	const char *folder; /* Where it runs. NULL for our own. */
 };
 

@@ -17,6 +17,7 @@ struct change_opts {
 	unsigned int fail_on; /* enum fail_on; 0 for all. */
 	bool inputs_are_filtered; /* By time, processor, process or thread. */
 	unsigned int nr_looks; /* If more runs may follow, sequential__nr_looks(). Otherwise 0. */
+	const char *checkouts; /* If set, each side was built in a folder in this one. */
 	bool brief; /* Keep only a few of the unclear rows. */
 };
 

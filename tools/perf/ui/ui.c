@@ -17,13 +17,15 @@ struct front_end {
 	int (*check)(struct result *result, struct error *err);
 	unsigned int needs;
 	bool is_brief; /* It is for people, who are spared most rows that show no clear change. */
+	bool shows_bisection;
 	bool shows_branches; /* The results of -c cycles and --stream. */
 };
 
 static const struct front_end front_ends[] = {
-	{ "stdio", .print = stdio__print, .is_brief = true, .shows_branches = true },
-	{ "json", .print = json__print, .shows_branches = true },
-	{ "markdown", .print = markdown__print, .is_brief = true },
+	{ "stdio", .print = stdio__print, .shows_bisection = true, .is_brief = true,
+	  .shows_branches = true },
+	{ "json", .print = json__print, .shows_bisection = true, .shows_branches = true },
+	{ "markdown", .print = markdown__print, .shows_bisection = true, .is_brief = true },
 	{ "folded", .print = folded__print, .check = folded__check,
 	  .needs = NEED_DSO | NEED_SYMBOL | NEED_STACK },
 	{ "svg", .print = svg__print, .check = flame__check, .needs = FLAME_NEEDS },
@@ -80,6 +82,11 @@ unsigned int ui_opts__needs(const struct ui_opts *opts)
 bool ui_opts__is_brief(const struct ui_opts *opts)
 {
 	return ui_opts__front_end(opts)->is_brief && !opts->verbose && !opts->separator;
+}
+
+bool ui_opts__shows_bisection(const struct ui_opts *opts)
+{
+	return ui_opts__front_end(opts)->shows_bisection;
 }
 
 bool ui_opts__is_table(const struct ui_opts *opts)

@@ -13,6 +13,7 @@ int ui_opts__parse_separator(struct ui_opts *opts, const char *text, struct erro
 unsigned int ui_opts__needs(const struct ui_opts *opts);
 /* For change_opts.brief. */
 bool ui_opts__is_brief(const struct ui_opts *opts);
+bool ui_opts__shows_bisection(const struct ui_opts *opts);
 /* Whether it is the plain table, and no other format. */
 bool ui_opts__is_table(const struct ui_opts *opts);
 /* Fails if the front end cannot show @result. It may add to the warnings. */

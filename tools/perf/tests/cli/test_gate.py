@@ -312,8 +312,11 @@ def test_the_manuals_recipes_reach_the_gate(system_perf, compile_c):
         assert Path("summary.md").read_text().startswith("**Gate "), done.stderr
         Path("summary.md").unlink()
 
-    for path in "old/bench", "new/bench", "bench":
-        compile_c("int main(void) { for (volatile long i = 0; i < 50000000; i++); }", path)
+    source = "int main(void) { for (volatile long i = 0; i < 50000000; i++); }"
+    Path("bench.c").write_text(source)
+    assert not follow("git init -q; git add bench.c; git -c user.name=t -c user.email=t@example.org"
+                      " commit -qm one; git update-ref refs/remotes/origin/main HEAD").returncode
+    compile_c(source, "bench")
     in_one_job, store, compare = recipes()
     assert_is_judged(in_one_job)
     assert follow(store).returncode == 0

@@ -382,10 +382,10 @@ static void a_tree_unfolds_on_demand_with_the_costs_of_each_side(void **state)
 {
 	struct fixture *f = *state;
 	const struct table *table = compare_runs_with_stacks(f);
-	SCOPED(call_tree) all =
-		call_tree__of_event(f->result, table, (struct tree_view){ TREE_CALLEES, 0 });
+	SCOPED(call_tree) all = call_tree__of_event(f->result, table,
+						    (struct tree_view){ TREE_CALLEES, .limit = 0 });
 	SCOPED(call_tree) up = call_tree__of_row(f->result, table, table->rows.items[1],
-						 (struct tree_view){ TREE_CALLERS, 0 });
+						 (struct tree_view){ TREE_CALLERS, .limit = 0 });
 	struct call_node *node;
 
 	assert_null(all->root->first_child);

@@ -4,9 +4,9 @@
 #include <math.h>
 
 #include "calltree/call-forest.h"
-#include "ui/embed.h"
+#include "lib/embed.h"
 
-EMBED(flame_style_sheet, "flame/flame.css");
+EMBED(flame_style_sheet, "ui/flame/flame.css");
 
 #define ARROW " \u2192 "
 #define LEAST_RAISED_PERCENT 0.001

@@ -4,13 +4,13 @@
 
 #include <glib-unix.h>
 
+#include "lib/embed.h"
 #include "lib/plugin.h"
-#include "ui/embed.h"
 #include "ui/view/browser.h"
 
 #define POLL_MS 100
 
-EMBED(style_sheet, "gtk/style.css");
+EMBED(style_sheet, "ui/gtk/style.css");
 
 struct gui {
 	struct browser *browser;

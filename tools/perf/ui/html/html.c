@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ui/html/html.h"
 
-#include "ui/embed.h"
+#include "lib/embed.h"
 #include "ui/flame/flame.h"
 #include "ui/html/data.h"
 
-EMBED(html_template, "html/page.html");
-EMBED(html_page_style, "html/page.css");
-EMBED(html_dom_script, "html/dom.js");
-EMBED(html_graph_script, "html/graph.js");
-EMBED(html_table_script, "html/table.js");
-EMBED(html_page_script, "html/page.js");
+EMBED(html_template, "ui/html/page.html");
+EMBED(html_page_style, "ui/html/page.css");
+EMBED(html_dom_script, "ui/html/dom.js");
+EMBED(html_graph_script, "ui/html/graph.js");
+EMBED(html_table_script, "ui/html/table.js");
+EMBED(html_page_script, "ui/html/page.js");
 
 #define SLOT "{{}}"
 #define REAL_DIGITS 7 /* Enough to place a frame within a pixel, at any zoom. */

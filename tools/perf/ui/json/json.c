@@ -10,6 +10,7 @@
 #include "table/changes.h"
 #include "ui/columns/row-sorter.h"
 #include "ui/json-values.h"
+#include "ui/json/bisection.h"
 #include "ui/json/branches.h"
 #include "ui/json/coverage.h"
 #include "ui/notes/findings.h"
@@ -343,6 +344,8 @@ void json__print(const struct result *result, const struct ui_opts *opts, FILE *
 		json__dump(",\n  \"times\": ", json__times(result), out);
 	if (result->gate)
 		json__dump(",\n  \"gate\": ", json__gate(result), out);
+	if (opts->bisection)
+		json__dump(",\n  \"bisect\": ", json__bisection(opts->bisection), out);
 	if (result->findings)
 		json__dump(",\n  \"findings\": ", json__findings(result), out);
 	fputs(",\n  \"events\": [", out);

@@ -6,6 +6,7 @@
 #include "ui/columns/change-cells.h"
 #include "ui/columns/row-sorter.h"
 #include "ui/columns/shorten.h"
+#include "ui/notes/bisection.h"
 #include "ui/notes/findings.h"
 #include "ui/notes/gate.h"
 #include "ui/notes/notes.h"
@@ -131,6 +132,24 @@ static void put_findings(const struct result *result, FILE *out)
 		fputc('\n', out);
 }
 
+static void put_bisection(const struct bisection *bisection, FILE *out)
+{
+	CLEANUP(strlist__exit) struct strlist lines = { 0 };
+	CLEANUP(strlist__exit) struct strlist plot = { 0 };
+
+	bisection__describe(bisection, &lines);
+	vector__for_each(&lines, line)
+		put_line(**line == ' ' ? "- " : "", *line + strspn(*line, " "), "\n\n", out);
+	bisection__plot(bisection, &plot);
+	/* Indented code has no fence that the subject of a commit could close. */
+	vector__for_each(&plot, line) {
+		AUTO_FREE char *shown = text__printable(*line, SIZE_MAX);
+
+		fprintf(out, "    %s\n", shown);
+	}
+	fputc('\n', out);
+}
+
 static void put_summary(const struct result *result, const struct ui_opts *opts, FILE *out)
 {
 	if (result->gate) {
@@ -139,6 +158,8 @@ static void put_summary(const struct result *result, const struct ui_opts *opts,
 		fprintf(out, "**Gate %s:** ", gate_outcome__name(result->gate->worst.outcome));
 		put_line("", reason, ".\n\n", out);
 	}
+	if (opts->bisection)
+		put_bisection(opts->bisection, out);
 	put_findings(result, out);
 	vector__for_each(&result->tables, table)
 		if (table__is_printed(table, result, opts))

@@ -62,8 +62,7 @@ static char *finding__describe_self(const struct finding *finding)
 		finding->share >= NEARLY_ALL ? " in its own code" : ", mostly in its own code";
 
 	for (size_t i = 0; i < finding->nr_lines; i++)
-		strlist__printf(&lines, "%s:%u", basename(finding->lines[i].file),
-				finding->lines[i].number);
+		strlist__printf(&lines, "%s:%u", finding->lines[i].file, finding->lines[i].number);
 
 	AUTO_FREE char *list = strlist__join(&lines, ", ");
 

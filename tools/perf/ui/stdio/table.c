@@ -11,6 +11,7 @@
 #include "ui/columns/row-sorter.h"
 #include "ui/columns/shorten.h"
 #include "ui/columns/tree-branches.h"
+#include "ui/notes/bisection.h"
 #include "ui/notes/findings.h"
 #include "ui/notes/gate.h"
 #include "ui/notes/notes.h"
@@ -344,11 +345,27 @@ void stdio__print_listing(const struct listing *listing, const char *title,
 	printer__footer(&printer, &notes);
 }
 
+/* It is the answer, so -q keeps it. */
+static void printer__bisection(struct printer *printer, const struct bisection *bisection)
+{
+	CLEANUP(strlist__exit) struct strlist lines = { 0 };
+
+	bisection__describe(bisection, &lines);
+	strlist__add(&lines, "");
+	bisection__plot(bisection, &lines);
+	if (bisection->steps.len)
+		strlist__add(&lines, "");
+	vector__for_each(&lines, line)
+		printer__comment(printer, "#%s%s", **line ? " " : "", *line);
+}
+
 void stdio__print(const struct result *result, const struct ui_opts *opts, FILE *out)
 {
 	CLEANUP(printer__exit) struct printer printer = { .opts = opts, .out = out };
 	struct hpp_opts columns = ui_opts__columns(opts);
 
+	if (opts->bisection)
+		printer__bisection(&printer, opts->bisection);
 	if (!opts->quiet)
 		printer__findings(&printer, result);
 	vector__for_each(&result->tables, table) {

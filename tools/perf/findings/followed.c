@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "findings/followed.h"
+
+#include <math.h>
+
+#include "findings/parts.h"
+#include "stats/judge.h"
+
+static const struct change *table__admitted(const struct table *table)
+{
+	return &table->contrasts[1].admitted;
+}
+
+/* A finding against the direction of a clear total is not what the user came for. */
+static const struct finding *findings__largest(const struct findings *findings)
+{
+	const struct change *total = table__admitted(findings->table);
+
+	vector__for_each(&findings->list, finding)
+		if (finding->kind != FINDING_MOVED &&
+		    (total->verdict == VERDICT_UNCLEAR || finding->kind == FINDING_WAITING ||
+		     finding->weight * change__difference(total) > 0))
+			return finding;
+	return NULL;
+}
+
+/* The first whose total has clearly changed. Blocked time alone may be that of idle threads. */
+static const struct table *result__changed_table(const struct result *result)
+{
+	vector__for_each(&result->tables, table)
+		if (!table->dummy && strcmp(table->name, OFF_CPU_EVENT) != 0 &&
+		    !(table->hists->derived && result__is_filtered(result)) &&
+		    table__admitted(table)->verdict != VERDICT_UNCLEAR)
+			return table;
+	return NULL;
+}
+
+bool followed_cost__choose(struct followed_cost *cost, const struct result *result)
+{
+	const struct table *changed = result__changed_table(result);
+	const struct finding *finding =
+		result__is_filtered(result) ? NULL : findings__largest(result->findings);
+
+	followed_cost__exit(cost);
+	*cost = (struct followed_cost){ 0 };
+	if (!finding) {
+		cost->event = xstrdup((changed ?: result->findings->table)->name);
+		return changed;
+	}
+	cost->event = xstrdup(finding->table->name);
+	cost->symbol = xstrdup(names__get(result->names, finding->symbol)->text);
+	if (finding->only_callee != NO_SYMBOL)
+		cost->only_callee = xstrdup(names__get(result->names, finding->only_callee)->text);
+	cost->is_self = finding->kind == FINDING_SELF;
+	return true;
+}
+
+const struct table *followed_cost__table(const struct followed_cost *cost,
+					 const struct result *result)
+{
+	vector__for_each(&result->tables, table)
+		if (!strcmp(table->name, cost->event) && table__has_same_unit(table, 1))
+			return table;
+	return NULL;
+}
+
+static bool paths__names(const struct paths *paths, uint32_t function, const char *text)
+{
+	return !strcmp(names__get(paths->result->names, function & ~FOREIGN)->text, text);
+}
+
+static bool followed_cost__holds(const struct followed_cost *cost, const struct paths *paths,
+				 struct stack path)
+{
+	for (size_t i = 0; i < (cost->is_self ? 1 : path.len); i++)
+		if (paths__names(paths, path.frames[i], cost->symbol) &&
+		    (!cost->only_callee ||
+		     (i && paths__names(paths, path.frames[i - 1], cost->only_callee))))
+			return true;
+	return false;
+}
+
+struct change followed_cost__change(const struct followed_cost *cost, const struct result *result,
+				    const struct table *table)
+{
+	if (!cost->symbol)
+		return *table__admitted(table);
+
+	CLEANUP(paths__exit) struct paths paths = paths__collect(result, table, 1);
+	size_t nr_runs = paths.contrast->runs.len;
+	AUTO_FREE struct cost *costs = xcalloc(nr_runs, sizeof(*costs));
+
+	vector__for_each(&paths.costs, own)
+		if (followed_cost__holds(cost, &paths, paths__get(&paths, own)))
+			cost__add(&costs[own->key.run], &own->cost);
+
+	/* It was chosen before these runs were made, so it is one test and not one of many. */
+	struct change change =
+		noise__judge(paths.contrast->noise, (struct sparse_costs){ costs, .len = nr_runs });
+
+	changes__decide((struct change *[]){ &change }, 1);
+	return change;
+}
+
+void followed_cost__exit(struct followed_cost *cost)
+{
+	free(cost->event);
+	free(cost->symbol);
+	free(cost->only_callee);
+}
