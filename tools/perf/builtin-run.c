@@ -22,7 +22,7 @@ struct run {
 
 static const struct option_def options[] = {
 	OPT_STRING(0, "revs", "OLD..NEW", struct run, revisions,
-		   "build these two revisions, and run the command in each"),
+		   "--build both, and run one command in each"),
 	OPT(0, "runs", "N", record_args__set_count, OPT_FIELD(struct run, nr_runs, unsigned int),
 	    "recordings a side (default: 5, or until the gate is decided)"),
 	OPT(0, "precision", "PERCENT", record_args__set_positive,
@@ -181,8 +181,6 @@ static int cmd_run(struct invocation *invocation, struct error *err)
 const struct command run_command = {
 	.name = "run",
 	.summary = "Record two commands several times, and say what changed",
-	.options = OPTIONS(
-		"perfdelta run",
-		"'OLD COMMAND' 'NEW COMMAND' | --revs OLD..NEW --build COMMAND 'COMMAND'", parts),
+	.options = OPTIONS("perfdelta run", "'OLD COMMAND' 'NEW COMMAND'", parts),
 	.run = cmd_run,
 };

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "findings/move-search.h"
 #include "findings/parts.h"
 #include "stats/judge.h"
 
@@ -11,16 +12,40 @@ static const struct change *table__admitted(const struct table *table)
 	return &table->contrasts[1].admitted;
 }
 
-/* A finding against the direction of a clear total is not what the user came for. */
-static const struct finding *findings__largest(const struct findings *findings)
+static bool paths__have_on_both_sides(const struct paths *paths, uint32_t symbol)
 {
-	const struct change *total = table__admitted(findings->table);
+	bool is_seen[2] = { false, false };
 
-	vector__for_each(&findings->list, finding)
-		if (finding->kind != FINDING_MOVED &&
-		    (total->verdict == VERDICT_UNCLEAR || finding->kind == FINDING_WAITING ||
-		     finding->weight * change__difference(total) > 0))
+	vector__for_each(&paths->costs, own) {
+		struct stack path = paths__get(paths, own);
+
+		for (size_t i = 0; i < path.len; i++)
+			is_seen[own->key.run >= paths->contrast->noise->design.nr_runs[OLD]] |=
+				(path.frames[i] & ~FOREIGN) == symbol;
+	}
+	return is_seen[OLD] && is_seen[NEW];
+}
+
+/*
+ * The largest finding in the direction of the total. With @on_both_sides, it must be of a function
+ * that both sides ran. To follow any other might only find the commit that gave it its name.
+ */
+static const struct finding *result__largest_finding(const struct result *result,
+						     bool on_both_sides)
+{
+	const struct findings *findings = result->findings;
+	const struct change *total = table__admitted(findings->table);
+	CLEANUP(paths__exit) struct paths paths = paths__collect(result, findings->table, 1);
+
+	vector__for_each(&findings->list, finding) {
+		bool is_against = total->verdict != VERDICT_UNCLEAR &&
+				  finding->kind != FINDING_WAITING &&
+				  finding->weight * change__difference(total) < 0;
+
+		if (finding->kind != FINDING_MOVED && !is_against &&
+		    (!on_both_sides || paths__have_on_both_sides(&paths, finding->symbol)))
 			return finding;
+	}
 	return NULL;
 }
 
@@ -38,9 +63,17 @@ static const struct table *result__changed_table(const struct result *result)
 bool followed_cost__choose(struct followed_cost *cost, const struct result *result)
 {
 	const struct table *changed = result__changed_table(result);
-	const struct finding *finding =
-		result__is_filtered(result) ? NULL : findings__largest(result->findings);
+	const struct finding *finding = NULL;
 
+	if (!result__is_filtered(result)) {
+		const struct finding *largest = result__largest_finding(result, false);
+
+		finding = result__largest_finding(result, true);
+		if (finding && fabs(finding->weight) < fabs(largest->weight) / 3)
+			finding = NULL;
+		if (!finding && !changed)
+			finding = largest;
+	}
 	followed_cost__exit(cost);
 	*cost = (struct followed_cost){ 0 };
 	if (!finding) {
@@ -87,6 +120,8 @@ struct change followed_cost__change(const struct followed_cost *cost, const stru
 		return *table__admitted(table);
 
 	CLEANUP(paths__exit) struct paths paths = paths__collect(result, table, 1);
+	/* Cost that only went into the function by inlining, or out of it, is not to be blamed. */
+	CLEANUP(moves__exit) struct moves moves = paths__extract_moves(&paths);
 	size_t nr_runs = paths.contrast->runs.len;
 	AUTO_FREE struct cost *costs = xcalloc(nr_runs, sizeof(*costs));
 

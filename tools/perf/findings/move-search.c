@@ -294,42 +294,76 @@ static bool move_search__try_stacks(const struct move_search *search, const stru
 	return true;
 }
 
-/* The one sizeable function that @caller calls and only @side has. NULL unless there is just one.
- */
-static const struct call_cost *move_search__sole_stranger(const struct move_search *search,
-							  uint32_t caller, int side)
+/* The whole cost of the called function, if it is sizeable and only @side has it. Else NULL. */
+static const struct call_cost *move_search__stranger(const struct move_search *search,
+						     const struct call_cost *call, int side)
 {
-	const struct call_cost *found = NULL;
+	if (!move_search__is_candidate(search, call))
+		return NULL;
+
+	const struct call_cost *whole = move_search__call(search, ANY_CALLER, call->key.function);
+
+	return whole->sides[!side] || whole->sides[side] < SIZEABLE * search->total ? NULL : whole;
+}
+
+static size_t move_search__common_prefix(const struct move_search *search, uint32_t a, uint32_t b)
+{
+	const char *first = names__get(search->paths->result->names, a)->text;
+	const char *second = names__get(search->paths->result->names, b)->text;
+	size_t len = 0;
+
+	while (first[len] && first[len] == second[len])
+		len++;
+	return len;
+}
+
+/*
+ * The function of similar cost that @caller calls on @side in the place of @other. Of several, it
+ * is the one whose name starts most like that of @other. NULL if that does not settle it.
+ */
+static const struct call_cost *move_search__counterpart(const struct move_search *search,
+							uint32_t caller,
+							const struct call_cost *other, int side)
+{
+	const struct call_cost *best = NULL;
+	size_t longest = 0;
+	bool is_tied = false;
 
 	vector__for_each(&search->calls, call) {
-		if (call->key.caller != caller || !move_search__is_candidate(search, call))
+		const struct call_cost *whole = call->key.caller == caller ?
+							move_search__stranger(search, call, side) :
+							NULL;
+
+		if (!whole || fmin(whole->sides[side], other->sides[!side]) <
+				      HALF * fmax(whole->sides[side], other->sides[!side]))
 			continue;
 
-		const struct call_cost *whole =
-			move_search__call(search, ANY_CALLER, call->key.function);
+		size_t prefix = move_search__common_prefix(search, whole->key.function,
+							   other->key.function);
 
-		if (whole->sides[!side] || whole->sides[side] < SIZEABLE * search->total)
+		if (best && prefix <= longest) {
+			is_tied |= prefix == longest;
 			continue;
-		if (found)
-			return NULL;
-		found = whole;
+		}
+		best = whole;
+		longest = prefix;
+		is_tied = false;
 	}
-	return found;
+	return is_tied ? NULL : best;
 }
 
 static bool move_search__try_rename(const struct move_search *search, const struct call_cost *call,
 				    struct move *move)
 {
-	const struct call_cost *old = move_search__sole_stranger(search, call->key.caller, OLD);
-	const struct call_cost *new = move_search__sole_stranger(search, call->key.caller, NEW);
+	const struct call_cost *old = move_search__stranger(search, call, OLD);
+	const struct call_cost *new =
+		old ? move_search__counterpart(search, call->key.caller, old, NEW) : NULL;
 	const uint32_t *dsos = search->paths->dsos;
 
-	if (!old || !new || old->key.function != call->key.function ||
+	if (!new || move_search__counterpart(search, call->key.caller, new, OLD) != old ||
 	    dsos[old->key.function] != dsos[new->key.function])
 		return false;
 	move->amount = fmin(old->sides[OLD], new->sides[NEW]);
-	if (move->amount < HALF * fmax(old->sides[OLD], new->sides[NEW]))
-		return false;
 	move->kind = MOVE_RENAMED;
 	move->caller = ANY_CALLER;
 	vector__push(&move->hosts, { new->key.function, 1 });

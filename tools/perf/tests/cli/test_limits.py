@@ -14,6 +14,8 @@ from runner import BINARY, TIMEOUT, has_sanitizer
 pytestmark = pytest.mark.slow
 
 EVENTS, DEPTH, INLINE_DEPTH, NAME_SIZE, INPUTS = 16384, 65536, 1024, 1 << 20, 1024
+# libdw puts 150 KiB on the stack, and the kernel ends a program whose stack cannot grow.
+NO_ROOM_FOR_THE_STACK = 128 + 11
 NOT_LOADED = 127  # By the dynamic linker.
 
 
@@ -27,7 +29,7 @@ def confined(perfdelta):
     """Runs the program in so many MiB of address space, or freely if it has a sanitizer's."""
     def run(*args, mib=256, **options):
         limit = "unlimited" if has_sanitizer() else int(mib * 1024)
-        return perfdelta("-c", f'ulimit -v {limit}; exec "$0" "$@"', BINARY, *args, program="sh",
+        return perfdelta("-c", f'ulimit -v {limit}; "$0" "$@"; exit', BINARY, *args, program="sh",
                          **options)
     return run
 
@@ -140,13 +142,13 @@ def test_scarce_memory_gives_the_whole_result_or_none(confined, compile_c):
     for offset in range(0x1000, 0x10000, 16):
         rec.sample(offset)
     args = ["report", "--format=json", "--jobs=1", "-s", "srcline", "--inline", rec.write()]
-    whole, statuses = confined(*args), set()
+    whole, statuses = confined(*args), []
     for quarters in range(40, 120):
         result = confined(*args, mib=quarters / 4, status=None)
-        statuses.add(result.status)
-        assert (result == whole or result.status == NOT_LOADED or
+        statuses.append(result.status)
+        assert (result == whole or result.status in (NOT_LOADED, NO_ROOM_FOR_THE_STACK) or
                 (result.status, result.stderr) == (2, "perfdelta: out of memory\n"))
-    assert 2 in statuses
+    assert 2 in statuses and statuses.count(NO_ROOM_FOR_THE_STACK) <= 2
 
 
 def test_a_recording_that_shrinks_while_it_is_read_is_cut_short():

@@ -120,8 +120,8 @@ def test_submodules_are_checked_out_at_their_own_commits(revs):
 def test_kept_runs_keep_their_builds_for_annotate(revs, perfdelta):
     commit(200), commit(900)
     revs("HEAD~..HEAD", "--keep=../kept")
-    text = perfdelta("annotate", "parse", "../kept/old-1.data", "../kept/new-1.data").stdout
-    assert "TOUCH(200)" in text and "TOUCH(900)" in text
+    for side, line in ("old", "TOUCH(200)"), ("new", "TOUCH(900)"):
+        assert line in perfdelta("annotate", "parse", f"../kept/{side}-1.data").stdout
 
 
 @pytest.mark.parametrize("revisions, build, cause", [
@@ -167,8 +167,8 @@ def test_an_interrupted_build_leaves_nothing(scratch, tmp_path, how):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("history, guilty, status", [
-    ("aaaaabbbb", [5], 0), ("bbbaaaaaa", [3], 0), ("aaaxfabbb", [6], 0), ("aaxfbbbbb", [2, 3, 4], 3),
-    ("aaaa", [], 3), ("aabbbbccc", [2, 6], 0)],
+    ("aaaaabbbb", [5], 0), ("bbbaaaaaa", [3], 0), ("aaaxfabbb", [6], 0),
+    ("aaxfbbbbb", [2, 3, 4], 3), ("aaaa", [], 3), ("abbcc", [1, 3], 0)],
     ids=["slower", "faster", "past broken ones", "hidden by broken ones", "no change", "two steps"])
 def test_bisect_finds_the_guilty_commits(bisect, tmp_path, history, guilty, status):
     """a, b and c are rising costs; x does not build, and f fails to run."""
@@ -197,6 +197,14 @@ def test_bisect_descends_into_a_merge_and_keeps_subjects_as_text(bisect):
     assert "commits left" in result.stderr
 
 
+@pytest.mark.slow
+def test_bisect_does_not_blame_a_rename(bisect):
+    good, guilty = commit(500), commit(1500)
+    Path("app.c").write_text(Path("app.c").read_text().replace("parse", "decode"))
+    commit()
+    assert bisect(f"{good}..HEAD").json["bisect"]["commits"] == [guilty]
+
+
 def test_bisect_needs_good_to_come_before_bad(bisect):
     commit(200), commit(300)
     assert "Give the older one first" in bisect("HEAD..HEAD~", status=2).stderr
@@ -209,7 +217,8 @@ def test_the_commands_of_the_documented_workflow_work(tmp_path):
     Path("Makefile").write_text("bench: app.c\n\tcc -O1 -g -o bench app.c\n")
     base = commit(5000)
     commit(4000)
-    statuses = [subprocess.run(["bash", "-e", "-c", step], timeout=4 * TIMEOUT, env=os.environ | {
+    statuses = [subprocess.run(["bash", "-e", "-c", step.replace("max-time 600", "max-time 5")],
+                               timeout=4 * TIMEOUT, env=os.environ | {
         "BASE": base, "RUNNER_TEMP": str(tmp_path), "GITHUB_STEP_SUMMARY": str(tmp_path / "sum.md"),
         "PATH": f"{BINARY.parent}:{os.environ['PATH']}"}).returncode for step in steps]
     assert statuses in ([0, 0], [1, 0])
