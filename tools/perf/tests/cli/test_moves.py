@@ -49,9 +49,9 @@ def test_a_move_is_one_finding_and_passes_the_gate(perfdelta, old, new, receiver
 
 
 def test_of_several_renames_under_one_caller_each_finds_its_own(perfdelta):
-    result = perfdelta.diff(*inputs({"main;copy": 900, "main;parse": 1000},
-                                    {"main;copy_rec": 900, "main;parse_with_length": 1000}))
-    assert sorted(found(result)) == [("moved", "copy_rec"), ("moved", "parse_with_length")]
+    result = perfdelta.diff(*inputs({"main;copy": 900, "main;scan": 1000},
+                                    {"main;copy_rec": 900, "main;scan_with_length": 1000}))
+    assert sorted(found(result)) == [("moved", "copy_rec"), ("moved", "scan_with_length")]
 
 
 def test_a_net_regression_is_still_found_and_fails_the_gate(perfdelta):
