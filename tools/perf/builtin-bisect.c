@@ -92,8 +92,8 @@ static int bisect__search(struct bisect *bisect, const struct commits *history, 
 	struct observation ends;
 	int ret = checkouts__get(&bisect->checkouts, history->items, &request.folders[0], err);
 
-	ret = ret   ?:
-		      checkouts__get(&bisect->checkouts, vector__last(history), &request.folders[1],
+	if (!ret)
+		ret = checkouts__get(&bisect->checkouts, vector__last(history), &request.folders[1],
 				     err);
 	if (!ret && opts.announce)
 		opts.announce("Comparing the two ends");

@@ -139,8 +139,8 @@ int comparison__run(struct comparison *comparison, const struct probe_request *r
 	for (unsigned int goal = min((unsigned int)FIRST_LOOK, max_runs); !ret;
 	     goal = sequential__next_look(goal, max_runs)) {
 		ret = measurement__extend(measurement, goal, err);
-		ret = ret   ?:
-			      comparison__look(comparison, chooses, cost, bisection, observation,
+		if (!ret)
+			ret = comparison__look(comparison, chooses, cost, bisection, observation,
 					       err);
 		if (!ret &&
 		    (observation__answers(observation, request) || goal == max_runs ||

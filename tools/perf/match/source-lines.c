@@ -322,8 +322,8 @@ static void pairer__read_shape(struct pairer *pairer, struct block_version *vers
 {
 	struct function_text *function = &version->function;
 
-	function->shape = function->shape ?:
-				  builds__shape(pairer->builds, function->profile, version->frame,
+	if (!function->shape)
+		function->shape = builds__shape(pairer->builds, function->profile, version->frame,
 						version->path, function->first_line);
 }
 

@@ -259,8 +259,10 @@ static int experiment__record_pair(struct experiment *experiment, struct error *
 
 	if (experiment->opts->interleave)
 		return experiment__record_in_turns(experiment, first, err);
-	return experiment__record_alone(experiment, first, err) ?:
-		       experiment__record_alone(experiment, !first, err);
+
+	int failure = experiment__record_alone(experiment, first, err);
+
+	return failure ?: experiment__record_alone(experiment, !first, err);
 }
 
 static void experiment__fit_sampling(struct experiment *experiment)

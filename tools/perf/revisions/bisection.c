@@ -220,12 +220,13 @@ static int bisector__conclude(struct bisector *bisector, struct stretch stretch,
 		bisector__add_step(bisector, stretch, range, step, true);
 	if (rest / ends->difference < LITTLE || fabs(rest) < margin / 2)
 		return ret;
-	ret = ret   ?:
-		      bisector__search_if_changed(bisector, stretch__part(stretch, 0, range.before),
+	if (!ret)
+		ret = bisector__search_if_changed(bisector, stretch__part(stretch, 0, range.before),
 						  rest);
-	return ret   ?:
-		       bisector__search_if_changed(
-			       bisector, stretch__part(stretch, range.last, stretch.len - 1), rest);
+	if (ret)
+		return ret;
+	return bisector__search_if_changed(
+		bisector, stretch__part(stretch, range.last, stretch.len - 1), rest);
 }
 
 static bool observation__is_halfway(const struct observation *observation, double step)
@@ -270,18 +271,19 @@ static int bisector__probe(struct bisector *bisector, struct stretch stretch,
 		/* It is a step in its own right, even if it is not the whole change. */
 		point->step = observation__difference(&seen);
 		change_point__observe(point, pair[0], pair[1], point->step);
-		return bisector__conclude(bisector, stretch, change_point__likeliest(point), &seen, ends) ?:
-			       1;
+		ret = bisector__conclude(bisector, stretch, change_point__likeliest(point), &seen,
+					 ends);
+		return ret ?: 1;
 	}
 	if (!confirms && stretch.depth < MAX_DEPTH &&
 	    observation__is_halfway(&seen, ends->difference)) {
 		size_t nr_steps = bisector->bisection->steps.len;
 
 		ret = bisector__search(bisector, stretch__part(stretch, 0, pair[1]), &seen);
-		ret = ret   ?:
-			      bisector__search_if_changed(
-				      bisector, stretch__part(stretch, pair[1], stretch.len - 1),
-				      ends->difference - seen.difference);
+		if (!ret)
+			ret = bisector__search_if_changed(
+				bisector, stretch__part(stretch, pair[1], stretch.len - 1),
+				ends->difference - seen.difference);
 		return ret ?: bisector->bisection->steps.len > nr_steps;
 	}
 	change_point__observe(point, pair[0], pair[1], observation__difference(&seen));
