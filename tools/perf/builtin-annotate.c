@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "annotate/choose.h"
 #include "builtin.h"
+#include "cli/args/key-args.h"
 #include "cli/browse.h"
-#include "cli/key-args.h"
 #include "formats/format.h"
 #include "ui/json/annotation.h"
 #include "ui/stdio/annotation.h"

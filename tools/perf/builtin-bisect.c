@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "builtin.h"
+#include "cli/args/key-args.h"
+#include "cli/args/record-args.h"
+#include "cli/args/symbol-args.h"
 #include "cli/comparison.h"
-#include "cli/key-args.h"
-#include "cli/record-args.h"
-#include "cli/symbol-args.h"
 #include "ui/progress.h"
 #include "ui/ui.h"
 

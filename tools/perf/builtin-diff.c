@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "builtin.h"
-#include "cli/change-args.h"
-#include "cli/compare-args.h"
-#include "cli/key-args.h"
+#include "cli/args/change-args.h"
+#include "cli/args/compare-args.h"
+#include "cli/args/key-args.h"
+#include "cli/args/stack-args.h"
+#include "cli/args/symbol-args.h"
 #include "cli/present.h"
-#include "cli/stack-args.h"
-#include "cli/symbol-args.h"
 
 static const struct option_part parts[] = {
 	ANALYSIS_PART(side_options, input),

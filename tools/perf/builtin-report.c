@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "builtin.h"
-#include "cli/key-args.h"
+#include "cli/args/key-args.h"
+#include "cli/args/stack-args.h"
+#include "cli/args/symbol-args.h"
 #include "cli/present.h"
-#include "cli/stack-args.h"
-#include "cli/symbol-args.h"
 
 static const struct option_def options[] = {
 	OPT_LIST('i', "input", "FILE", struct analysis, input.paths,

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "builtin.h"
-#include "cli/change-args.h"
-#include "cli/compare-args.h"
-#include "cli/key-args.h"
+#include "cli/args/change-args.h"
+#include "cli/args/compare-args.h"
+#include "cli/args/key-args.h"
+#include "cli/args/record-args.h"
+#include "cli/args/stack-args.h"
+#include "cli/args/symbol-args.h"
 #include "cli/message.h"
-#include "cli/record-args.h"
-#include "cli/stack-args.h"
 #include "cli/stopping.h"
-#include "cli/symbol-args.h"
 
 enum { DEFAULT_RUNS = 5 };
 

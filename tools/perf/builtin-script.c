@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "builtin.h"
 #include "cli/analysis.h"
-#include "cli/key-args.h"
-#include "cli/script-args.h"
+#include "cli/args/key-args.h"
+#include "cli/args/script-args.h"
 #include "script/feed.h"
 #include "script/print.h"
 #include "ui/pager.h"

@@ -2,7 +2,7 @@
 /* One function's cost by source line and instruction, as a list that a front end only draws. */
 #pragma once
 
-#include "match/source-texts.h"
+#include "match/lines/source-texts.h"
 #include "table/amount.h"
 #include "table/result.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "annotate/body.h"
-#include "match/function-text.h"
+#include "match/lines/function-text.h"
 
 /* The lines that one function has in one file. */
 struct source_fragment {

@@ -2,7 +2,7 @@
 /* -c cycles: the program blocks of each row, paired across the sides. */
 #pragma once
 
-#include "match/code-position.h"
+#include "match/lines/code-position.h"
 #include "profile/branches.h"
 #include "table/result.h"
 

@@ -2,7 +2,7 @@
 /* --stream: the runs of branches that most often led up to a sample, paired across the sides. */
 #pragma once
 
-#include "match/code-position.h"
+#include "match/lines/code-position.h"
 #include "profile/branches.h"
 #include "table/result.h"
 

@@ -2,9 +2,9 @@
 /* The way from options to output, for any number of inputs: load, compare, show. */
 #pragma once
 
-#include "cli/input-args.h"
-#include "cli/output-args.h"
-#include "cli/symbol-args.h"
+#include "cli/args/input-args.h"
+#include "cli/args/output-args.h"
+#include "cli/args/symbol-args.h"
 #include "compare/build.h"
 #include "symbol/find/symbol-path.h"
 

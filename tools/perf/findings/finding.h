@@ -2,7 +2,7 @@
 /* A clear change, charged to the function of the program's own that best explains it. */
 #pragma once
 
-#include "match/code-change.h"
+#include "match/code/code-change.h"
 #include "table/changes.h"
 
 enum finding_kind { FINDING_SELF, FINDING_CALLEES, FINDING_WAITING, FINDING_MOVED };

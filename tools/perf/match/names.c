@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "match/names.h"
 
-#include "match/fingerprinter.h"
+#include "match/code/fingerprinter.h"
 
 uint32_t names__add(struct names *names, struct name_key key)
 {

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "match/pair.h"
 
+#include "match/code/linker-aliases.h"
 #include "match/inlined.h"
 #include "match/lambdas.h"
-#include "match/linker-aliases.h"
+#include "match/lines/source-lines.h"
 #include "match/naming.h"
-#include "match/source-lines.h"
 
 static void naming__warn_of_unused(const struct naming *naming, struct strlist *warnings)
 {

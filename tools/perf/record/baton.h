@@ -8,7 +8,7 @@
 
 #include "record/keeper.h"
 #include "record/process-tree.h"
-#include "session/stored-turns.h"
+#include "session/appendix/stored-turns.h"
 
 /* All zeros is that of a command that runs alone. */
 struct baton {

@@ -9,7 +9,7 @@
 #include "record/recorder.h"
 #include "record/syntax.h"
 #include "record/take-maps.h"
-#include "session/coverage/times-trailer.h"
+#include "session/appendix/times-trailer.h"
 
 enum { EXEC_FD = 9, LEFTOVER_SECONDS = 10 };
 

@@ -4,8 +4,8 @@
 #include <sys/types.h>
 #include <time.h>
 
-#include "session/stored-maps.h"
-#include "session/stored-turns.h"
+#include "session/appendix/stored-maps.h"
+#include "session/appendix/stored-turns.h"
 
 /* Where and when a recording was made. A string that it does not give is NULL. */
 struct perf_env {

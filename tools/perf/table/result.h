@@ -4,7 +4,7 @@
 
 #include "formats/load.h"
 #include "hist/hists.h"
-#include "match/code-change.h"
+#include "match/code/code-change.h"
 #include "table/opts.h"
 
 struct row_side {

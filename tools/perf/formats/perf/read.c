@@ -7,7 +7,7 @@
 #include "formats/perf/symbolize.h"
 #include "formats/perf/wait-stacks.h"
 #include "lib/clock.h"
-#include "session/coverage/times-trailer.h"
+#include "session/appendix/times-trailer.h"
 #include "session/event-name.h"
 
 static void profile__add_events(struct profile *profile, const struct perf_header *header)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "cli/stack-args.h"
+#include "cli/args/stack-args.h"
 
 static int set_children(void *field, const struct option_use *use, struct error *err)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "cli/symbol-args.h"
+#include "cli/args/symbol-args.h"
 
 #include <unistd.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "match/source-files.h"
+#include "match/lines/source-files.h"
 
 /* Paths are ids in the names' strings. Profiles are taken from the newest to the oldest. */
 struct path {

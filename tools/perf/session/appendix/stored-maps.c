@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "session/stored-maps.h"
+#include "session/appendix/stored-maps.h"
 
 #include <endian.h>
 
-#include "session/appendix.h"
+#include "session/appendix/appendix.h"
 
 #define NAME "PERFDELTA-JITMAP"
 

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "session/stored-turns.h"
+#include "session/appendix/stored-turns.h"
 
 #include <endian.h>
 
 #include "lib/cursor.h"
-#include "session/appendix.h"
+#include "session/appendix/appendix.h"
 
 #define NAME "PERFDELTA-TURNS1"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "match/code-position.h"
+#include "match/lines/code-position.h"
 
 struct code_position names__code_position(const struct names *names,
 					  const struct profile_names *ids, uint32_t frame)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "cli/input-args.h"
+#include "cli/args/input-args.h"
 
 #include <unistd.h>
 

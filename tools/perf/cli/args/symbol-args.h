@@ -2,7 +2,7 @@
 /* Where to find the names of code. */
 #pragma once
 
-#include "cli/input-args.h"
+#include "cli/args/input-args.h"
 #include "symbol/dso.h"
 
 struct symbol_args {

@@ -2,8 +2,8 @@
 /* Pairs the lines of two versions of one function, for -s srcline and annotate alike. */
 #pragma once
 
-#include "match/align.h"
-#include "match/source-texts.h"
+#include "match/lines/align.h"
+#include "match/lines/source-texts.h"
 #include "profile/profile.h"
 
 struct code_line {

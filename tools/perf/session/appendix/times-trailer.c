@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "session/coverage/times-trailer.h"
+#include "session/appendix/times-trailer.h"
 
 #include <endian.h>
 #include <unistd.h>

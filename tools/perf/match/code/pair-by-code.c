@@ -2,8 +2,8 @@
 /* Pairs the functions of rebuilt dsos that their names do not identify, and names their rows. */
 #include <inttypes.h>
 
-#include "match/candidates.h"
-#include "match/counted-names.h"
+#include "match/code/candidates.h"
+#include "match/code/counted-names.h"
 #include "match/naming.h"
 
 /* What becomes of a candidate. */

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "match/source-lines.h"
+#include "match/lines/source-lines.h"
 
-#include "match/builds.h"
-#include "match/function-text.h"
-#include "match/source-files.h"
+#include "match/lines/builds.h"
+#include "match/lines/function-text.h"
+#include "match/lines/source-files.h"
 
 #define NONE UINT32_MAX
 

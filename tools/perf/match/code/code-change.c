@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "match/code-change.h"
+#include "match/code/code-change.h"
 
-#include "match/fingerprinter.h"
+#include "match/code/fingerprinter.h"
 
 /* The sampled code of a function on one side: itself, its clones and its cold part. */
 struct function_parts {

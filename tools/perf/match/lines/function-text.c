@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "match/function-text.h"
+#include "match/lines/function-text.h"
 
 /* Lines that are further apart are not of one function, whatever a damaged input says. */
 enum { MAX_FUNCTION_LINES = 1 << 20 };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "cli/record-args.h"
+#include "cli/args/record-args.h"
 
 #include <unistd.h>
 #include <wordexp.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "match/fingerprinter.h"
+#include "match/code/fingerprinter.h"
 
-#include "match/counted-names.h"
+#include "match/code/counted-names.h"
 #include "profile/source-locations.h"
 #include "symbol/demangle/demangle.h"
 #include "symbol/elf/binary.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "match/counted-names.h"
+#include "match/code/counted-names.h"
 
 #include <ctype.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "cli/change-args.h"
+#include "cli/args/change-args.h"
 
 #include "table/change-opts.h"
 

@@ -2,7 +2,7 @@
 /* Finds the baseline's function for one that its name does not identify. */
 #pragma once
 
-#include "match/fingerprinter.h"
+#include "match/code/fingerprinter.h"
 
 /* A function of one side, with its clones and in all its runs. */
 struct candidate {

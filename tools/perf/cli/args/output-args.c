@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "cli/output-args.h"
+#include "cli/args/output-args.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>

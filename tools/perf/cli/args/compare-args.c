@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "cli/compare-args.h"
+#include "cli/args/compare-args.h"
 
 #include "ui/columns/hpp.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "cli/script-args.h"
+#include "cli/args/script-args.h"
 
 #include "script/library.h"
 #include "script/starter.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "session/appendix.h"
+#include "session/appendix/appendix.h"
 
 #include <endian.h>
 #include <errno.h>

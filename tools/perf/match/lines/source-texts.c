@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "match/source-texts.h"
+#include "match/lines/source-texts.h"
 
 #include <unistd.h>
 

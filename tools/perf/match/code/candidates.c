@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "match/candidates.h"
+#include "match/code/candidates.h"
 
 #include "symbol/rules.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "match/align.h"
+#include "match/lines/align.h"
 
 #include <ctype.h>
 

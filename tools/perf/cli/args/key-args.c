@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "cli/key-args.h"
+#include "cli/args/key-args.h"
 
 static int set_sort(void *field, const struct option_use *use, struct error *err)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "match/linker-aliases.h"
+#include "match/code/linker-aliases.h"
 
 struct side_count {
 	unsigned int count, last; /* The last side that was counted, plus one. */

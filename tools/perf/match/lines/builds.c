@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "match/builds.h"
+#include "match/lines/builds.h"
 
-#include "match/function-text.h"
+#include "match/lines/function-text.h"
 #include "profile/source-locations.h"
 
 struct opened_build {
