@@ -7,7 +7,7 @@
 /*
  * Runs both jobs to their ends, and gives @first the first turn. Let each side be first as often.
  * If one fails, the other is ended, and neither recording is of use. Each recording has its stopped
- * turns (session/stored-turns.h) and is on CLOCK_MONOTONIC, whatever its perf_args ask for.
+ * turns (see stored-turns.h) and is on CLOCK_MONOTONIC, whatever its perf_args ask for.
  */
 int run_in_turns(const struct shell_job *first, const struct shell_job *second,
 		 struct supervisor *supervisor, struct error *err);

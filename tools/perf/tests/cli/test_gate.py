@@ -314,7 +314,8 @@ def test_the_manuals_recipes_reach_the_gate(system_perf, compile_c):
 
     source = "int main(void) { for (volatile long i = 0; i < 50000000; i++); }"
     Path("bench.c").write_text(source)
-    assert not follow("git init -q; git add bench.c; git -c user.name=t -c user.email=t@example.org"
+    Path("Makefile").write_text("bench: bench.c\n\tcc -O1 -o bench bench.c\n")
+    assert not follow("git init -q; git add -A; git -c user.name=t -c user.email=t@example.org"
                       " commit -qm one; git update-ref refs/remotes/origin/main HEAD").returncode
     compile_c(source, "bench")
     in_one_job, store, compare = recipes()

@@ -157,7 +157,8 @@ def test_an_interrupted_build_leaves_nothing(scratch, tmp_path, how):
     before = snapshot()
     process = subprocess.Popen([BINARY, "run", "-q", "--revs=HEAD", "--build",
                                 f"touch {tmp_path}/started; sleep 100", "true"],
-                               start_new_session=True)
+                               start_new_session=True,
+                               preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     wait_for((tmp_path / "started").exists)
     os.killpg(process.pid, how)
     assert process.wait(TIMEOUT) == -how
