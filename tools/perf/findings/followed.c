@@ -60,6 +60,20 @@ static const struct table *result__changed_table(const struct result *result)
 	return NULL;
 }
 
+/* Without a @finding, it is the table's total. */
+static void followed_cost__set(struct followed_cost *cost, const struct result *result,
+			       const struct table *table, const struct finding *finding)
+{
+	followed_cost__exit(cost);
+	*cost = (struct followed_cost){ .event = xstrdup(table->name) };
+	if (!finding)
+		return;
+	cost->symbol = xstrdup(names__get(result->names, finding->symbol)->text);
+	if (finding->only_callee != NO_SYMBOL)
+		cost->only_callee = xstrdup(names__get(result->names, finding->only_callee)->text);
+	cost->is_self = finding->kind == FINDING_SELF;
+}
+
 bool followed_cost__choose(struct followed_cost *cost, const struct result *result)
 {
 	const struct table *changed = result__changed_table(result);
@@ -74,18 +88,14 @@ bool followed_cost__choose(struct followed_cost *cost, const struct result *resu
 		if (!finding && !changed)
 			finding = largest;
 	}
-	followed_cost__exit(cost);
-	*cost = (struct followed_cost){ 0 };
-	if (!finding) {
-		cost->event = xstrdup((changed ?: result->findings->table)->name);
-		return changed;
+	if (finding) {
+		followed_cost__set(cost, result, finding->table, finding);
+		/* A finding may rest on what the findings before it have set aside. */
+		if (followed_cost__change(cost, result, finding->table).verdict != VERDICT_UNCLEAR)
+			return true;
 	}
-	cost->event = xstrdup(finding->table->name);
-	cost->symbol = xstrdup(names__get(result->names, finding->symbol)->text);
-	if (finding->only_callee != NO_SYMBOL)
-		cost->only_callee = xstrdup(names__get(result->names, finding->only_callee)->text);
-	cost->is_self = finding->kind == FINDING_SELF;
-	return true;
+	followed_cost__set(cost, result, changed ?: result->findings->table, NULL);
+	return changed;
 }
 
 const struct table *followed_cost__table(const struct followed_cost *cost,
@@ -105,7 +115,7 @@ static bool paths__names(const struct paths *paths, uint32_t function, const cha
 static bool followed_cost__holds(const struct followed_cost *cost, const struct paths *paths,
 				 struct stack path)
 {
-	for (size_t i = 0; i < (cost->is_self ? 1 : path.len); i++)
+	for (size_t i = 0; i < path.len && (!i || !cost->is_self); i++)
 		if (paths__names(paths, path.frames[i], cost->symbol) &&
 		    (!cost->only_callee ||
 		     (i && paths__names(paths, path.frames[i - 1], cost->only_callee))))
@@ -121,10 +131,11 @@ struct change followed_cost__change(const struct followed_cost *cost, const stru
 
 	CLEANUP(paths__exit) struct paths paths = paths__collect(result, table, 1);
 	/* Cost that only went into the function by inlining, or out of it, is not to be blamed. */
-	CLEANUP(moves__exit) struct moves moves = paths__extract_moves(&paths);
+	struct moves moves = paths__extract_moves(&paths);
 	size_t nr_runs = paths.contrast->runs.len;
 	AUTO_FREE struct cost *costs = xcalloc(nr_runs, sizeof(*costs));
 
+	moves__exit(&moves);
 	vector__for_each(&paths.costs, own)
 		if (followed_cost__holds(cost, &paths, paths__get(&paths, own)))
 			cost__add(&costs[own->key.run], &own->cost);

@@ -15,7 +15,7 @@
 /* A function's change is several changes if its parts together are this many times as strong. */
 #define UNEVEN 1.5
 /* A bound on the descent, since functions may call each other in a circle. */
-enum { MAX_SPLITS = 16 };
+enum { MAX_SPLITS = 16, MAX_REROUTED_STEPS = 4 };
 
 struct finding_search {
 	struct paths *paths;
@@ -271,6 +271,34 @@ static struct finding finding_search__describe(const struct finding_search *sear
 	return finding;
 }
 
+/*
+ * The share of a part's difference that only got another caller. When a function starts to make a
+ * tail call, say, its frame leaves the stacks, though what it calls costs as much as before.
+ */
+static double parts__rerouted(const struct parts *parts, const struct part *part, int nr_steps)
+{
+	const struct change *change = &part->change;
+	double share = 0;
+
+	if (part->key.callee == PART_SELF || !nr_steps)
+		return 0;
+	if (part->key.callee == PART_ALL) {
+		vector__for_each(&parts->all, call)
+			if (call->key.function == part->key.function &&
+			    call->key.callee < PART_ALL && part__share(call, part) >= NOTABLE)
+				share += part__share(call, part) *
+					 parts__rerouted(parts, call, nr_steps);
+		return share;
+	}
+
+	const struct part *callee = parts__find(parts, part->key.callee, PART_ALL);
+
+	if (!callee || fmin(change->old, change->new) > NOTABLE * fmax(change->old, change->new))
+		return 0;
+	return part__share(callee, part) < 1 - MOST ? 1 :
+						      parts__rerouted(parts, callee, nr_steps - 1);
+}
+
 bool paths__next_finding(struct paths *paths, double least, struct finding *finding,
 			 struct part_key *key)
 {
@@ -279,7 +307,9 @@ bool paths__next_finding(struct paths *paths, double least, struct finding *find
 	parts__judge(&search.parts);
 	vector__for_each(&search.parts.all, part)
 		if (part__is_clear(part) && fabs(change__difference(&part->change)) >= least &&
-		    (!search.strongest || part__strength(part) > part__strength(search.strongest)))
+		    (!search.strongest ||
+		     part__strength(part) > part__strength(search.strongest)) &&
+		    parts__rerouted(&search.parts, part, MAX_REROUTED_STEPS) < 0.5)
 			search.strongest = part;
 	if (search.strongest) {
 		const struct part *part = finding_search__descend(&search, least);

@@ -150,6 +150,8 @@ static void collector__sum(struct collector *collector, const struct resolved_sa
 	uint64_t first = collector->first_time, last = collector->last_time;
 	double total = collector->total;
 	const struct resolved_sample *end = batch + count;
+	const struct mapped_address *end_of_callers =
+		end[-1].callers ? end[-1].callers + end[-1].nr_callers : NULL;
 	uint32_t labels = 0;
 
 	for (const struct resolved_sample *resolved = batch; resolved < end; resolved++) {
@@ -175,8 +177,7 @@ static void collector__sum(struct collector *collector, const struct resolved_sa
 		if (collector->frame_cache)
 			tallies__add_with_callers(
 				&collector->tallies, key, resolved->sample->period,
-				collector__find_callers(collector, resolved,
-							end[-1].callers + end[-1].nr_callers));
+				collector__find_callers(collector, resolved, end_of_callers));
 	}
 	collector->total = total;
 	collector->first_time = first;

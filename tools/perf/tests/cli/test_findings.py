@@ -202,3 +202,11 @@ def test_a_rarely_sampled_namesake_does_not_unpair_a_script(perfdelta, shift, sa
                 out.write(f"JS:*table /{name[:3]}/a.js:{line + moved}:8 {count:d}\n" * bool(count))
     result = perfdelta.diff(*names[:5], "--vs", *names[5:])
     assert found(result) == [] and min(result.json["events"][0]["paired"]) > 99
+
+
+def test_a_frame_that_a_tail_call_takes_off_the_stack_is_no_finding(perfdelta):
+    old = {"main;wrap;with_options;scan": 2000, "main;emit": 1001, "main;other": 3000}
+    new = {"main;with_length;scan": 2000, "main;with_options;scan": 0, "main;emit": 1500,
+           "main;other": 3000, "main;wrap": 20}
+    result = perfdelta.diff(*runs("old", program=old), "--vs", *runs("new", program=new))
+    assert [finding for finding in found(result) if finding[0] != "moved"] == [("self", "emit")]
