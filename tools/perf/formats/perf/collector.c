@@ -151,7 +151,7 @@ static void collector__sum(struct collector *collector, const struct resolved_sa
 	double total = collector->total;
 	const struct resolved_sample *end = batch + count;
 	const struct mapped_address *end_of_callers =
-		end[-1].callers ? end[-1].callers + end[-1].nr_callers : NULL;
+		end[-1].nr_callers ? end[-1].callers + end[-1].nr_callers : end[-1].callers;
 	uint32_t labels = 0;
 
 	for (const struct resolved_sample *resolved = batch; resolved < end; resolved++) {
