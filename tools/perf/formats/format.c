@@ -4,7 +4,11 @@
 #include <ctype.h>
 #include <unistd.h>
 
+#include "formats/bpftrace/read.h"
+#include "formats/callgrind/read.h"
 #include "formats/folded/read.h"
+#include "formats/json/read.h"
+#include "formats/perf-script/read.h"
 #include "formats/perf/read.h"
 #include "formats/pprof/read.h"
 #include "lib/gunzip.h"
@@ -118,6 +122,10 @@ static int legacy_profile__refuse(struct load_job *job, struct error *err)
 static const struct input_format formats[] = {
 	{ "perf.data", window__holds_recording, perf_data__read },
 	{ "legacy gperftools", window__holds_legacy_profile, legacy_profile__refuse },
+	{ "JSON", json_profile__probe, json_profile__read },
+	{ "callgrind", callgrind__probe, callgrind__read },
+	{ "bpftrace", bpftrace__probe, bpftrace__read },
+	{ "perf script", perf_script__probe, perf_script__read },
 	{ "folded stacks", window__holds_text, folded__read },
 	{ "pprof", NULL, pprof__read },
 };
@@ -156,7 +164,7 @@ static int load_job__prepare_window(struct load_job *job, struct error *err)
 	job->stored_size = window->stat.st_size;
 	if (!failure && gzipped)
 		failure = window__gunzip(window, MAX_PROFILE_SIZE, err);
-	return failure ?: window__fill(window, PROBE_SIZE, err);
+	return failure ?: window__fill(window, WINDOW_SIZE, err);
 }
 
 int load_job__open(struct load_job *job, struct error *err)

@@ -6,7 +6,7 @@
 
 struct input_format {
 	const char *name;
-	/* Whether an input that starts with the bytes in @window has this format. */
+	/* Whether an input has this format. @window shows up to WINDOW_SIZE of its first bytes. */
 	bool (*probe)(const struct window *window);
 	/* Reads job->window, and adds one profile or more to job->profiles. */
 	int (*read)(struct load_job *job, struct error *err);

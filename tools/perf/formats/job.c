@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "formats/job.h"
 
+#include <fcntl.h>
+
 bool load_opts__want_event(const struct load_opts *opts, const char *name, const char *counts)
 {
 	return !opts->event || !*counts || !strcmp(opts->event, name) ||
@@ -18,6 +20,18 @@ int error__no_event(struct error *err, const char *path, const char *wanted,
 struct profile *load_job__add_profile(struct load_job *job)
 {
 	return *vector__push(&job->profiles, profile__new(job->input->path));
+}
+
+int load_job__open_lines(const struct load_job *job, struct lines *lines, struct error *err)
+{
+	const struct window *window = &job->window;
+
+	*lines = (struct lines){ .file = fdopen(fcntl(window->fd, F_DUPFD_CLOEXEC, 0), "r"),
+				 .path = window->path };
+	if (!lines->file)
+		return error__system(err, window->path);
+	lines__rewind(lines);
+	return 0;
 }
 
 void load_job__exit(struct load_job *job)

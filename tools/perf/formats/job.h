@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "lib/lines.h"
 #include "lib/window.h"
 #include "profile/profile.h"
 #include "samples/sample-filter.h"
@@ -67,6 +68,8 @@ struct load_job {
 
 /* A new, empty profile at the end of job->profiles. */
 struct profile *load_job__add_profile(struct load_job *job);
+/* Opens the input as text, at its first line. */
+int load_job__open_lines(const struct load_job *job, struct lines *lines, struct error *err);
 void load_job__exit(struct load_job *job);
 
 /* A reader calls this now and then with the bytes of the input that it has read. */

@@ -2,7 +2,6 @@
 /* What a line means depends on all the others, so the file is surveyed first and then read. */
 #include "formats/folded/read.h"
 
-#include <fcntl.h>
 #include <math.h>
 
 #include "formats/estimate.h"
@@ -30,14 +29,6 @@ struct folded_reader {
 	struct folded_survey survey;
 	bool paired;
 };
-
-static int folded_reader__open(struct folded_reader *reader, struct window *window,
-			       struct error *err)
-{
-	reader->lines.path = window->path;
-	reader->lines.file = fdopen(fcntl(window->fd, F_DUPFD_CLOEXEC, 0), "r");
-	return reader->lines.file ? 0 : error__system(err, window->path);
-}
 
 static void folded_reader__exit(struct folded_reader *reader)
 {
@@ -92,7 +83,6 @@ static int folded_reader__survey(struct folded_reader *reader, struct error *err
 	long double count;
 	char *line;
 
-	lines__rewind(&reader->lines);
 	while ((line = lines__next(&reader->lines))) {
 		if (!folded_notes__add_line(survey->notes, line))
 			return error__set(err, -EBADMSG,
@@ -271,7 +261,7 @@ static int folded_reader__read(struct folded_reader *reader, enum count_column c
 int folded__read(struct load_job *job, struct error *err)
 {
 	CLEANUP(folded_reader__exit) struct folded_reader reader = { .job = job };
-	int failure = folded_reader__open(&reader, &job->window, err);
+	int failure = load_job__open_lines(job, &reader.lines, err);
 
 	failure = failure ?: folded_reader__survey(&reader, err);
 	failure =

@@ -1,0 +1,12 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "formats/callgrind/read.h"
+
+bool callgrind__probe(const struct window *window)
+{
+	return false;
+}
+
+int callgrind__read(struct load_job *job, struct error *err)
+{
+	return error__set(err, -ENOTSUP, "%s: its format cannot be read yet", job->input->path);
+}
