@@ -71,6 +71,7 @@ struct profile_event {
 	uint8_t excludes;
 	uint8_t decimals; /* With 2, a period of 150 stands for 1.5. */
 	bool estimated; /* The input had no sample counts, so samples and squares are guesses. */
+	bool exact; /* Counted, not sampled. Each cost has one sample at least, and no squares. */
 	bool derived; /* It was not recorded, but worked out from the switches between threads. */
 	bool dummy; /* It only carries the side band, and never has samples. */
 	bool is_default; /* pprof's default sample type, taken where only one event can be. */
@@ -110,6 +111,7 @@ struct function {
 		uint32_t first_line; /* Only for inlined ones, which have no start to differ in. */
 	} key;
 	uint64_t shape; /* See struct function_text. Only where the profile is stored. */
+	uint64_t nr_calls; /* How often it was called in this run, if the profile has_calls. */
 	uint32_t file, first_line; /* Where it is defined. With NEED_LINE or NEED_INLINE. */
 	uint32_t alias; /* The name that its inlined copies have, if that is not mangled. */
 	uint32_t other_names; /* Those that its binary has for the same address, one a line. */
@@ -195,6 +197,7 @@ struct profile {
 	uint64_t duration; /* Nanoseconds from the first sample to the last; 0 if unknown. */
 	uint64_t lost; /* Samples that the kernel had to drop. */
 	struct run_coverage coverage;
+	bool has_calls; /* Its functions know how often they were called. */
 	bool complete; /* False if the input was cut short or never finished. */
 	struct strlist warnings; /* Each names the input and says what to do. */
 };
