@@ -9,6 +9,13 @@ int lines__open(struct lines *lines, const char *path, struct error *err)
 	return lines->file ? 0 : error__system(err, path);
 }
 
+void lines__open_memory(struct lines *lines, const void *text, size_t size)
+{
+	*lines = (struct lines){ .file = fmemopen((void *)text, size, "r") };
+	if (!lines->file)
+		out_of_memory();
+}
+
 /* Drops what has been returned and reads on. What the buffer holds is followed by a NUL. */
 static void lines__fill(struct lines *lines)
 {

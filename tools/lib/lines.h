@@ -33,6 +33,8 @@ struct lines {
 };
 
 int lines__open(struct lines *lines, const char *path, struct error *err);
+/* Borrows @text. */
+void lines__open_memory(struct lines *lines, const void *text, size_t size);
 /*
  * The next line that is not blank, without its ending (LF, CRLF or CR), byte-order mark and
  * surrounding blanks. The caller may change it; it lasts until the next call. NULL at the end,

@@ -11,6 +11,7 @@
 #include "formats/perf-script/read.h"
 #include "formats/perf/read.h"
 #include "formats/pprof/read.h"
+#include "formats/refusals.h"
 #include "lib/gunzip.h"
 #include "lib/text.h"
 #include "profile/cpu-time.h"
@@ -81,47 +82,10 @@ static bool window__holds_text(const struct window *window)
 	return true;
 }
 
-#define MAGIC(text)                    \
-	{                              \
-		text, sizeof(text) - 1 \
-	}
-
-/* The binary one starts with the words 0 and 3, of either size and byte order. */
-static bool window__holds_legacy_profile(const struct window *window)
-{
-	static const struct {
-		const char *bytes;
-		size_t size;
-	} magics[] = {
-		MAGIC("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"),
-		MAGIC("\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\3"),
-		MAGIC("\0\0\0\0\3\0\0\0"),
-		MAGIC("\0\0\0\0\0\0\0\3"),
-		MAGIC("heap profile: "),
-		MAGIC("--- contention"),
-		MAGIC("--- heapz"),
-		MAGIC("--- threadz"),
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(magics); i++)
-		if (window__available(window) >= magics[i].size &&
-		    !memcmp(window__data(window), magics[i].bytes, magics[i].size))
-			return true;
-	return false;
-}
-
-static int legacy_profile__refuse(struct load_job *job, struct error *err)
-{
-	return error__set(err, -ENOTSUP,
-			  "%s: a legacy gperftools profile, which has no names; convert it with "
-			  "'pprof -proto PROGRAM %s >profile.pb.gz'",
-			  job->input->path, job->input->path);
-}
-
 /* The first whose probe accepts an input reads it. pprof has no magic, so it gets what is left. */
 static const struct input_format formats[] = {
 	{ "perf.data", window__holds_recording, perf_data__read },
-	{ "legacy gperftools", window__holds_legacy_profile, legacy_profile__refuse },
+	{ "refused", refused_format__probe, refused_format__refuse },
 	{ "JSON", json_profile__probe, json_profile__read },
 	{ "callgrind", callgrind__probe, callgrind__read },
 	{ "bpftrace", bpftrace__probe, bpftrace__read },

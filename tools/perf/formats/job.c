@@ -17,6 +17,16 @@ int error__no_event(struct error *err, const char *path, const char *wanted,
 	return error__set(err, -EINVAL, "%s: it has no event '%s', only %s", path, wanted, list);
 }
 
+int error__unknown_format(struct error *err, const char *path)
+{
+	return error__set(err, -EBADMSG,
+			  "%s: it is damaged, or has none of the formats that perfdelta reads: "
+			  "perf.data, perf script text, pprof, folded stacks (lines like "
+			  "'main;parse 40'), V8's .cpuprofile, speedscope, callgrind, cachegrind "
+			  "and bpftrace's maps of stacks",
+			  path);
+}
+
 struct profile *load_job__add_profile(struct load_job *job)
 {
 	return *vector__push(&job->profiles, profile__new(job->input->path));

@@ -52,6 +52,9 @@ bool load_opts__want_event(const struct load_opts *opts, const char *name, const
 int error__no_event(struct error *err, const char *path, const char *wanted,
 		    const struct strlist *present);
 
+/* Fails because the input at @path has none of our formats, and lists them. */
+int error__unknown_format(struct error *err, const char *path);
+
 /* The loading of one input. Set the first group of members, and leave the rest zero. */
 struct load_job {
 	const struct load_input *input;

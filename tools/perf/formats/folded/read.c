@@ -71,10 +71,7 @@ static int folded_reader__refuse(const struct folded_reader *reader, struct erro
 			err, -EBADMSG,
 			"%s: line %zu does not end in a count, such as 40 or 1.5, after a blank",
 			lines->path, lines->number);
-	return error__set(err, -EBADMSG,
-			  "%s: not a perf.data file, a pprof profile or folded stacks: line %zu is "
-			  "not like 'main;parse 40'",
-			  lines->path, lines->number);
+	return error__unknown_format(err, lines->path);
 }
 
 static int folded_reader__survey(struct folded_reader *reader, struct error *err)

@@ -74,11 +74,10 @@ static Pprof__Profile *budget__unpack(struct budget *budget, struct window *wind
 			err, NULL,
 			"%s: it needs over %d times its size in memory, as no real pprof profile does",
 			window->path, BUDGET_PER_BYTE);
-	if (!message || !message->n_strings || *message->strings[0])
-		return error__set(
-			err, NULL,
-			"%s: not a perf.data file, folded stacks or a whole pprof profile",
-			window->path);
+	if (!message || !message->n_strings || *message->strings[0]) {
+		error__unknown_format(err, window->path);
+		return NULL;
+	}
 	budget__restore_strings(budget, message);
 	return message;
 }

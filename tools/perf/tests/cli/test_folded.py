@@ -81,7 +81,7 @@ def test_periods_are_not_taken_for_samples(perfdelta):
 
 @pytest.mark.parametrize("text, cause", [
     ("f 1\ng\n", "line 2"), ("f 1\ng 1,5\n", "line 2"), ("f 1\ng -1\n", "line 2"),
-    ("f 1e99999\n", "2^63"), ("\n\n", "empty"), ("hello, world\n", "not a perf.data file")])
+    ("f 1e99999\n", "2^63"), ("\n\n", "empty"), ("hello, world\n", "none of the formats")])
 def test_bad_text_is_refused(perfdelta, text, cause):
     assert cause in perfdelta("report", folded(text), status=2).stderr
 

@@ -8,6 +8,7 @@ from pathlib import Path
 # A target's inputs grow to the size of its largest seed, and small ones run faster.
 LARGEST_FILE, LARGEST_RECORDING, LARGEST_OTHER = 32 << 10, 16 << 10, 4 << 10
 MAGICS = (b"PERFILE2", b"2ELIFREP", b"PERFFILE")
+NAMED_BY_SUFFIX = ("perf-script", "cpuprofile", "speedscope", "callgrind", "bpftrace")
 
 
 def target_of(name, data, words):
@@ -17,6 +18,8 @@ def target_of(name, data, words):
             ("list", any(word.endswith(name) and "file://" in word for word in words)),
             ("config", name.endswith("config")),
             ("jit-map", name.endswith(".map")),
+            ("jitdump", name.startswith("jit-") and name.endswith(".dump")),
+            *[(suffix, f".{suffix}" in name) for suffix in NAMED_BY_SUFFIX],
             ("kallsyms", re.match(rb"\s*[0-9a-f]{16} \w ", data)),
             ("pprof", ".pb" in name),
             ("folded", name == "-" or name.endswith(".folded"))]:
