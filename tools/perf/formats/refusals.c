@@ -3,14 +3,14 @@
 
 #define MAGIC(text) text, sizeof(text) - 1
 
-#define GPERFTOOLS                                                                    \
+#define GPERFTOOLS                                                                        \
 	"a legacy gperftools profile, which has no names. Convert it with 'pprof -proto " \
 	"PROGRAM FILE >profile.pb.gz'"
-#define JITDUMP                                                                              \
+#define JITDUMP                                                                                 \
 	"a jitdump, which names compiled code but has no samples. Give the perf.data that was " \
 	"recorded with it, and keep the jitdump where it was written or beside that recording"
-#define CPROFILE                                                                            \
-	"a file of Python's cProfile. Convert it with 'pyprof2calltree -i FILE -o "         \
+#define CPROFILE                                                                    \
+	"a file of Python's cProfile. Convert it with 'pyprof2calltree -i FILE -o " \
 	"callgrind.out', or record with 'py-spy record --format raw'"
 
 static const struct refused_format {

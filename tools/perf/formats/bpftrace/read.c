@@ -130,8 +130,9 @@ static void builder__push_entry(struct builder *builder, const struct map_entry 
 		vector__for_each(&entry->frames, frame)
 			if ((frame->key == kernel_key) == (*level == 'k'))
 				vector__push(&builder->stack,
-					     builder__named_frame(
-						     builder, frame__function(frame->text), *level));
+					     builder__named_frame(builder,
+								  frame__function(frame->text),
+								  *level));
 	if (!builder->stack.len)
 		vector__push(&builder->stack, builder__named_frame(builder, UNKNOWN_TEXT, '.'));
 }
@@ -144,7 +145,8 @@ static uint32_t builder__entry_labels(struct builder *builder, const struct map_
 			continue;
 
 		struct profile_thread thread = { -1, -1, .comm = builder__string(builder, *key) };
-		struct labels labels = { thread.comm, builder__thread(builder, &thread), .cpu = -1 };
+		struct labels labels = { thread.comm, builder__thread(builder, &thread),
+					 .cpu = -1 };
 
 		builder->profile->lacks &= ~NEED_COMM;
 		return builder__labels(builder, &labels);

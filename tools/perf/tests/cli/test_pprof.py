@@ -80,7 +80,7 @@ def test_cpu_time_pairs_with_a_recording_of_cpu_clock(perfdelta):
     ([1], b"", "1 values for 2"), ([1, -5], b"", "negative"),
     ([1, 1], message((2, message((1, 5), (2, 1), (2, 1)))), "location is missing"),
     ([1, 1], message((3, message((1, 4), (5, 99)))), "string is missing"),
-    ([1, 1], message((1000, message((1, 2)))), "newer perfdelta"), ([1, 1], b"\x12\x7f", "whole")])
+    ([1, 1], message((1000, message((1, 2)))), "newer perfdelta"), ([1, 1], b"\x12\x7f", "damaged")])
 def test_a_bad_profile_is_refused(perfdelta, values, extra, cause):
     assert cause in perfdelta("report", pprof({"f": values}, extra=extra), status=2).stderr
 
