@@ -288,7 +288,8 @@ static bool result__check_stacks(struct result *result)
 	vector__for_each(&result->inputs, input) {
 		if (pool__count(&input->profile->stacks) > 1)
 			any = true;
-		else if (asked && input->profile->samples.len)
+		else if (asked && input->profile->samples.len &&
+			 !(input->profile->lacks & NEED_STACK))
 			strlist__printf(
 				&result->warnings,
 				"%s: it has no call stacks, so no sample has a caller. Record "
@@ -297,6 +298,37 @@ static bool result__check_stacks(struct result *result)
 				input->profile->path);
 	}
 	return any;
+}
+
+/* Refuses what an input cannot give because its format has no stacks. */
+static int result__check_stackless(const struct result *result, const struct profile *profile,
+				   struct error *err)
+{
+	const struct compare_opts *opts = result->opts;
+
+	if (opts->trees.shown && profile__need_stacks(profile, "call trees", err))
+		return -EINVAL;
+	if ((stack_opts__drop_samples(&opts->filters.stacks) || opts->filters.stacks.max_stack ||
+	     sort_order__has(&result->sort, NAME_PARENT)) &&
+	    profile__need_stacks(profile, "costs that are filtered or sorted by their callers", err))
+		return -EINVAL;
+	return opts->children == CHILDREN_ON ? profile__need_inclusive(profile, &result->sort, err) :
+					       0;
+}
+
+static void result__warn_of_caps(struct result *result)
+{
+	vector__for_each(&result->tables, table) {
+		for (size_t side = 0; side < result->nr_sides; side++) {
+			if (!table->hists[side].is_capped)
+				continue;
+			strlist__add(&result->warnings,
+				     "some functions call each other recursively, and calls without "
+				     "stacks give only an upper bound for their inclusive costs. "
+				     "Compare their self costs");
+			return;
+		}
+	}
 }
 
 /* The total of one run fits, since its loader sees to that. */
@@ -330,6 +362,7 @@ static bool result__sum(struct result *result)
 		result__pair_events(result, i);
 	result__compare_exclusions(result);
 	parallel_for(result->nr_sides, opts->nr_threads, result__sum_side, result);
+	result__warn_of_caps(result);
 	return result__drop_unpaired_events(result) || result->nr_sides == 1;
 }
 
@@ -383,7 +416,8 @@ struct result *result__new(const struct profiles *profiles, const unsigned int *
 	result->sort = compare_opts__sort(opts, result->nr_sides);
 	result->has_stacks = result__check_stacks(result);
 	vector__for_each(profiles, profile)
-		if (sort_order__fit(&result->sort, &opts->sort, &opts->filters, *profile, err))
+		if (result__check_stackless(result, *profile, err) ||
+		    sort_order__fit(&result->sort, &opts->sort, &opts->filters, *profile, err))
 			return NULL;
 	names__pair(result->names, compare_opts__needs(opts, result->nr_sides), &result->warnings);
 	if (opts->names.match == MATCH_SMART && !sort_order__has(&result->sort, NAME_DSO))

@@ -32,3 +32,36 @@ int sort_order__fit(struct sort_order *resolved, const struct sort_order *asked,
 	resolved->len = kept;
 	return 0;
 }
+
+int profile__need_stacks(const struct profile *profile, const char *what, struct error *err)
+{
+	if (!(profile->lacks & NEED_STACK))
+		return 0;
+	if (profile->has_call_graph)
+		return error__set(
+			err, -EINVAL,
+			"%s: a callgrind profile has calls but no call stacks, so it cannot give %s. "
+			"It has the costs of functions, inclusive ones too (--children), and of "
+			"lines (-s srcline)",
+			profile->path, what);
+	return error__set(err, -EINVAL,
+			  "%s: a cachegrind profile has no calls or call stacks, so it cannot give "
+			  "%s. It has the self costs of functions and of lines (-s srcline); for "
+			  "inclusive costs, use valgrind --tool=callgrind",
+			  profile->path, what);
+}
+
+int profile__need_inclusive(const struct profile *profile, const struct sort_order *order,
+			    struct error *err)
+{
+	if (!profile->has_call_graph)
+		return profile__need_stacks(profile, "inclusive costs", err);
+	if (sort_order__has(order, NAME_SYMBOL) && !sort_order__has(order, NAME_SRCLINE) &&
+	    !sort_order__has(order, NAME_SRCFILE))
+		return 0;
+	return error__set(err, -EINVAL,
+			  "%s: a callgrind profile has calls but no call stacks, so only functions "
+			  "have inclusive costs. Sort by symbol and not by srcline or srcfile, or "
+			  "leave out --children",
+			  profile->path);
+}

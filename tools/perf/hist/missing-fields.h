@@ -11,3 +11,9 @@
 int sort_order__fit(struct sort_order *resolved, const struct sort_order *asked,
 		    const struct filter_opts *filters, const struct profile *profile,
 		    struct error *err);
+
+/* Fails if @profile is of a format without stacks, and says that it cannot give @what. */
+int profile__need_stacks(const struct profile *profile, const char *what, struct error *err);
+/* Fails if @profile is of such a format, and has no inclusive costs for rows in this @order. */
+int profile__need_inclusive(const struct profile *profile, const struct sort_order *order,
+			    struct error *err);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "hist/sum.h"
 
-#include "hist/locator.h"
+#include "hist/call-graph.h"
 
 static void hist_total__add(struct hist_total *total, const struct cost *cost, bool admitted)
 {
@@ -91,6 +91,64 @@ static void hists__add_sample(struct hists *hists, bool children, struct locator
 	hist_total__add(&vector__last(&hists->runs)->total, &sample->cost, admitted);
 }
 
+/* The part of @whole that has @period, or all of it if that is less. */
+static struct cost cost__part(const struct cost *whole, uint64_t period)
+{
+	if (period >= whole->period)
+		return *whole;
+
+	long double scaled = (long double)whole->samples / whole->period * period;
+
+	return (struct cost){ (uint64_t)(scaled + 0.5L) ?: period > 0, period,
+			      whole->squares * (double)period / (double)whole->period };
+}
+
+/* Gives the latest run its inclusive costs, each between the entry's self cost and the total. */
+static void hists__add_call_graph(struct hists *hists, struct call_graph *graph)
+{
+	struct hist_total *total = &vector__last(&hists->runs)->total;
+
+	call_graph__sum(graph, hists->entries.len);
+	hists->is_capped |= graph->is_capped;
+	for (uint32_t i = 0; i < hists->entries.len; i++) {
+		const struct run_cost *self =
+			run_costs__at(&hists->run_costs, hists->entries.items[i].latest[false]);
+		struct cost cost = cost__part(&total->all, graph->nodes.items[i].inclusive);
+
+		if (self && self->run == hists->runs.len - 1 && self->cost.period >= cost.period)
+			cost = self->cost;
+		if (cost.period)
+			hists__add(hists, i, true, &cost);
+	}
+	/* As with stacks, what an admitted entry calls is admitted too. */
+	uint64_t admitted = min(graph->outflow, total->all.period);
+
+	if (admitted > total->admitted.period) {
+		struct cost called = cost__part(&total->all, admitted - total->admitted.period);
+
+		cost__add(&total->admitted, &called);
+		cost__add(&hists->total.admitted, &called);
+	}
+}
+
+static void hists__add_calls(struct hists *const *by_event, struct locator *locator)
+{
+	const struct profile *profile = locator->names->profile;
+	AUTO_FREE struct call_graph *graphs = xcalloc(profile->events.len, sizeof(*graphs));
+
+	vector__for_each(&profile->calls, call) {
+		uint32_t event = call->key.event;
+
+		if (by_event[event] && !profile->events.items[event].dummy)
+			call_graph__add(&graphs[event], locator, by_event[event], call);
+	}
+	for (size_t i = 0; i < profile->events.len; i++) {
+		if (by_event[i])
+			hists__add_call_graph(by_event[i], &graphs[i]);
+		call_graph__exit(&graphs[i]);
+	}
+}
+
 static void hists__start_run(struct hists *hists, const struct profile *profile,
 			     const struct profile_event *event)
 {
@@ -144,13 +202,15 @@ void hists__add_run(struct hists *const *by_event, const struct profile_names *n
 		       hists__counts(hists, profile, &samples[end]);
 		     end++) {
 			periods[event] += samples[end].cost.period;
-			hists__add_sample(hists, children, &locator, &samples[end]);
+			hists__add_sample(hists, children && !profile->has_call_graph, &locator, &samples[end]);
 		}
 		if (end == start)
 			end++;
 		else
 			vector__push(&vector__last(&hists->runs)->ranges, { start, end });
 	}
+	if (children && profile->has_call_graph)
+		hists__add_calls(by_event, &locator);
 	for (size_t i = 0; i < profile->events.len; i++) {
 		const char *kind = profile__string(profile, profile->events.items[i].core_kind);
 

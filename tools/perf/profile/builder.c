@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "profile/builder.h"
 
+#include "session/limits.h"
+
 void builder__init(struct builder *builder, struct profile *profile)
 {
 	uint32_t unknown = pool__add_string(&profile->strings, UNKNOWN_TEXT);
@@ -34,6 +36,7 @@ uint32_t builder__function(struct builder *builder, const struct function *funct
 		own->code = function->code;
 		own->kin = function->kin;
 	}
+	own->nr_calls = own->nr_calls ?: function->nr_calls;
 	own->has_namesake |= function->has_namesake;
 	return own - builder->profile->functions.items;
 }
@@ -116,4 +119,14 @@ void builder__add(struct builder *builder, const struct sample_key *key, const s
 		sample = vector__push(&profile->samples, { .key = *key });
 	}
 	cost__add(&sample->cost, cost);
+}
+
+void profile_call__add(struct profile_call *call, uint64_t period)
+{
+	call->period += min(period, MAX_TOTAL - call->period);
+}
+
+void profile__add_call(struct profile *profile, const struct profile_call_key *key, uint64_t period)
+{
+	profile_call__add(hashmap__findnew(&profile->calls, key), period);
 }

@@ -50,6 +50,10 @@ uint32_t builder__no_labels(struct builder *builder);
 struct sample_key builder__take_stack(struct builder *builder);
 void builder__add(struct builder *builder, const struct sample_key *key, const struct cost *cost);
 
+/* Recursion may count a cost many times, so these stop at MAX_TOTAL. */
+void profile_call__add(struct profile_call *call, uint64_t period);
+void profile__add_call(struct profile *profile, const struct profile_call_key *key, uint64_t period);
+
 /* The cost of @samples samples that are taken to have equal periods. */
 static inline struct cost cost__spread(uint64_t samples, uint64_t period)
 {

@@ -164,6 +164,7 @@ static bool merger__add_events(struct merger *merger, struct transfer *transfer)
 		else
 			shared |= !own->dummy;
 		merger->builder.profile->events.items[*index].estimated |= own->estimated;
+		merger->builder.profile->events.items[*index].exact &= own->exact;
 	}
 	return shared;
 }
@@ -254,6 +255,7 @@ static void merger__add_functions(struct merger *merger, struct transfer *transf
 		function.key.dso = transfer->dsos[key.dso];
 		function.key.name = transfer__string(transfer, key.name);
 		function.key.unit = transfer__string(transfer, key.unit);
+		function.nr_calls = 0;
 		function.file = transfer__string(transfer, own->file);
 		function.alias = transfer__string(transfer, own->alias);
 		function.other_names = transfer__string(transfer, own->other_names);
@@ -264,6 +266,8 @@ static void merger__add_functions(struct merger *merger, struct transfer *transf
 				merger->builder.profile->functions.items[merged->number - 1].key;
 		merged->number = builder__function(&merger->builder, &function) + 1;
 		transfer->functions[own - part->functions.items] = merged->number - 1;
+		merger->builder.profile->functions.items[merged->number - 1].nr_calls +=
+			own->nr_calls;
 	}
 	hashmap__exit(&names);
 }
@@ -324,6 +328,28 @@ static int merger__add_samples(struct merger *merger, const struct transfer *tra
 	return 0;
 }
 
+/* A sum knows calls only if all of its parts do. */
+static void merger__add_calls(struct merger *merger, const struct transfer *transfer)
+{
+	const struct profile *part = transfer->part;
+	struct profile *sum = merger->builder.profile;
+	bool is_first = merger->nr_parts == 1;
+
+	sum->has_calls = part->has_calls && (is_first || sum->has_calls);
+	sum->has_call_graph = part->has_call_graph && (is_first || sum->has_call_graph);
+	vector__for_each(&part->calls, call) {
+		struct profile_call_key key = {
+			transfer->events[call->key.event],
+			transfer->labels[call->key.labels],
+			transfer->frames[call->key.caller],
+			call->key.callee == NO_CALLEE ? NO_CALLEE :
+							transfer->frames[call->key.callee],
+		};
+
+		profile__add_call(sum, &key, call->period);
+	}
+}
+
 static void merger__add_coverage(struct merger *merger, const struct transfer *transfer)
 {
 	const struct profile *part = transfer->part;
@@ -364,7 +390,11 @@ int merger__add(struct merger *merger, struct profile *part, struct error *err)
 		.labels = xcalloc(part->labels.len, sizeof(uint32_t)),
 	};
 
-	merger->nr_parts++;
+	if (merger->nr_parts++ && (sum->lacks ^ part->lacks) & NEED_STACK)
+		return error__set(err, -EINVAL,
+				  "%s: callgrind and cachegrind profiles have no stacks, so they "
+				  "can be summed only with each other",
+				  part->path);
 	if (!merger__add_events(merger, &transfer) && merger->nr_parts > 1)
 		return error__set(
 			err, -EINVAL,
@@ -388,6 +418,7 @@ int merger__add(struct merger *merger, struct profile *part, struct error *err)
 
 		transfer.labels[i] = builder__labels(&merger->builder, &labels);
 	}
+	merger__add_calls(merger, &transfer);
 	sum->duration += part->duration;
 	sum->lost += part->lost;
 	sum->complete &= part->complete;

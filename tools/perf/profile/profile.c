@@ -27,6 +27,7 @@ void profile__delete(struct profile *profile)
 	vector__exit(&profile->threads);
 	vector__exit(&profile->labels);
 	vector__exit(&profile->samples);
+	hashmap__exit(&profile->calls);
 	branches__delete(profile->branches);
 	strlist__exit(&profile->warnings);
 	free(profile);

@@ -46,6 +46,12 @@ static inline void cost__add(struct cost *sum, const struct cost *cost)
 	sum->squares += cost->squares;
 }
 
+/* Where an event is counted and not sampled, each occurrence is a sample without variance. */
+static inline struct cost cost__exact(uint64_t count)
+{
+	return (struct cost){ count, count, 0 };
+}
+
 enum { EXCLUDES_USER = 1, EXCLUDES_KERNEL = 2 };
 
 /* The exclusion that would have dropped a sample with this mark; see struct frame_key. */
@@ -166,6 +172,23 @@ struct profile_sample {
 	struct cost cost;
 };
 
+/*
+ * In an input that has calls and no stacks: what one function's calls of another cost, inclusively.
+ * Where the input tells, calls of a function that are nested in another call of it are part of
+ * the outermost one, and make no calls of their own. So a function's inclusive cost is the sum of
+ * the entries that have it as their caller.
+ */
+struct profile_call {
+	struct profile_call_key {
+		uint32_t event, labels;
+		uint32_t caller, callee; /* Frames. */
+	} key;
+	uint64_t period;
+};
+
+/* The callee that stands for the caller's own code, and for the nested calls that it makes. */
+#define NO_CALLEE UINT32_MAX
+
 struct inlined_name {
 	struct inlined_key {
 		uint32_t frame, name;
@@ -191,12 +214,14 @@ struct profile {
 	size_t nr_fields;
 	VECTOR(struct labels) labels; /* Two may be equal. */
 	VECTOR(struct profile_sample) samples; /* Two may have the same key. */
+	HASHMAP(struct profile_call) calls; /* If it has_call_graph. */
 	struct branches *branches; /* NULL unless it was asked for and a sample had any. */
 
 	unsigned int lacks; /* The parts that its input does not have, needed or not. */
 	uint64_t duration; /* Nanoseconds from the first sample to the last; 0 if unknown. */
 	uint64_t lost; /* Samples that the kernel had to drop. */
 	struct run_coverage coverage;
+	bool has_call_graph; /* It lacks NEED_STACK, but `calls` gives inclusive costs. */
 	bool has_calls; /* Its functions know how often they were called. */
 	bool complete; /* False if the input was cut short or never finished. */
 	struct strlist warnings; /* Each names the input and says what to do. */

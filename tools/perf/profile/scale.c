@@ -27,6 +27,9 @@ void profile__rescale(struct profile *profile, uint32_t index, unsigned int deci
 		sample->cost.period = (uint64_t)roundl(sample->cost.period * factor);
 		sample->cost.squares *= (double)(factor * factor);
 	}
+	vector__for_each(&profile->calls, call)
+		if (call->key.event == index)
+			call->period = (uint64_t)fminl(roundl(call->period * factor), MAX_TOTAL);
 }
 
 uint64_t profile_event__true_period(const struct profile_event *event, uint64_t period)
@@ -74,6 +77,8 @@ static struct profile *profile__copy_costs(const struct profile *profile, struct
 					 profile->events.len * sizeof(*profile->events.items));
 	copy->samples.items = arena__copy(arena, profile->samples.items,
 					  profile->samples.len * sizeof(*profile->samples.items));
+	copy->calls.items = arena__copy(arena, profile->calls.items,
+					profile->calls.len * sizeof(*profile->calls.items));
 	return copy;
 }
 

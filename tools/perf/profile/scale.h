@@ -27,7 +27,7 @@ void profile__correct_periods(struct profile *profile, uint32_t index);
 /*
  * @profiles with the same decimals in all events of one unit, so that their periods can be
  * compared. A profile that needs other decimals is replaced by a copy, which borrows all but its
- * events and samples. The list and the copies are in @arena.
+ * events, samples and calls. The list and the copies are in @arena.
  */
 struct profiles profiles__with_aligned_scales(const struct profiles *profiles, struct arena *arena);
 

@@ -3,6 +3,7 @@
 
 #include <strings.h>
 
+#include "hist/missing-fields.h"
 #include "ui/flame/flame.h"
 #include "ui/folded/folded.h"
 #include "ui/html/html.h"
@@ -15,6 +16,7 @@ struct front_end {
 	const char *name;
 	void (*print)(const struct result *result, const struct ui_opts *opts, FILE *out);
 	int (*check)(struct result *result, struct error *err);
+	const char *of_stacks; /* What it shows, if that is nothing without call stacks. */
 	unsigned int needs;
 	bool is_brief; /* It is for people, who are spared most rows that show no clear change. */
 	bool shows_bisection;
@@ -26,9 +28,9 @@ static const struct front_end front_ends[] = {
 	  .shows_branches = true },
 	{ "json", .print = json__print, .shows_bisection = true, .shows_branches = true },
 	{ "markdown", .print = markdown__print, .shows_bisection = true, .is_brief = true },
-	{ "folded", .print = folded__print, .check = folded__check,
+	{ "folded", .print = folded__print, .check = folded__check, .of_stacks = "folded stacks",
 	  .needs = NEED_DSO | NEED_SYMBOL | NEED_STACK },
-	{ "svg", .print = svg__print, .check = flame__check, .needs = FLAME_NEEDS },
+	{ "svg", .print = svg__print, .check = flame__check, .of_stacks = "a flame graph", .needs = FLAME_NEEDS },
 	{ "html", .print = html__print, .check = flame__check, .needs = FLAME_NEEDS },
 };
 
@@ -96,6 +98,11 @@ bool ui_opts__is_table(const struct ui_opts *opts)
 
 int ui__check(struct result *result, const struct ui_opts *opts, struct error *err)
 {
+	const char *of_stacks = ui_opts__front_end(opts)->of_stacks;
+
+	vector__for_each(&result->inputs, input)
+		if (of_stacks && profile__need_stacks(input->profile, of_stacks, err))
+			return -EINVAL;
 	if (compare_opts__needs(result->opts, result->nr_sides) & NEED_BRANCHES &&
 	    !ui_opts__front_end(opts)->shows_branches)
 		return error__set(err, -EINVAL,

@@ -122,6 +122,7 @@ static struct source_location pprof_reader__source_location(struct pprof_reader 
 		function.key.start = own->start;
 		function.key.unit = pprof_reader__string(reader, own->unit);
 		function.shape = own->shape;
+		function.nr_calls = own->nr_calls;
 		function.file = pprof_reader__string(reader, own->home_file);
 		function.alias = pprof_reader__string(reader, own->alias);
 		function.has_namesake = own->has_namesake;

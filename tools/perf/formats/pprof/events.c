@@ -14,6 +14,7 @@ static void pprof_reader__read_own_event(struct pprof_reader *reader, const Ppro
 			    (own->excludes_kernel ? EXCLUDES_KERNEL : 0),
 		.decimals = own->decimals,
 		.estimated = own->estimated,
+		.exact = own->exact,
 		.derived = own->derived,
 		.dummy = own->dummy,
 		.coverage = pprof_reader__stored_coverage(reader, own),
@@ -151,6 +152,8 @@ struct cost pprof_reader__cost(const struct pprof_reader *reader, const Pprof__S
 	uint64_t count = 0;
 	struct cost cost;
 
+	if (reader->profile->events.items[source->event].exact)
+		return cost__exact(period);
 	if (source->count_column)
 		count = sample->values[source->count_column - 1];
 	else if (source->sampled_column)

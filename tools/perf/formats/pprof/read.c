@@ -200,6 +200,23 @@ static void pprof_reader__read_sample(struct pprof_reader *reader, const Pprof__
 	}
 }
 
+static void pprof_reader__read_call(struct pprof_reader *reader, const Pprof__Call *call)
+{
+	struct profile_call_key key = { .event = call->event, .callee = NO_CALLEE };
+
+	if (call->event >= reader->profile->events.len || !call->caller ||
+	    call->caller->n_location_ids != 1) {
+		pprof_reader__fail(reader, "a call lacks its event or its caller");
+		return;
+	}
+	if (!pprof_reader__admit(reader, call->caller, &key.labels))
+		return;
+	key.caller = pprof_reader__frame(reader, call->caller->location_ids[0]);
+	if (call->callee_id)
+		key.callee = pprof_reader__frame(reader, call->callee_id);
+	profile__add_call(reader->profile, &key, call->period);
+}
+
 static void pprof_reader__read_run(struct pprof_reader *reader)
 {
 	const Pprof__Run *run = reader->run;
@@ -209,6 +226,8 @@ static void pprof_reader__read_run(struct pprof_reader *reader)
 		for (size_t j = 0; j < ARRAY_SIZE(lack_words); j++)
 			if (!strcmp(pprof_reader__text(reader, run->lacks[i]), lack_words[j].word))
 				profile->lacks |= lack_words[j].bit;
+	profile->has_calls = run->has_calls;
+	profile->has_call_graph = run->has_call_graph;
 	profile->lost = run->lost;
 	profile->complete = !run->incomplete;
 	if (run->incomplete)
@@ -263,6 +282,8 @@ static void pprof_reader__read(struct pprof_reader *reader)
 		pprof_reader__survey_foreign(reader);
 	for (size_t i = 0; !reader->fault && i < message->n_samples; i++)
 		pprof_reader__read_sample(reader, message->samples[i]);
+	for (size_t i = 0; !reader->fault && reader->run && i < message->n_calls; i++)
+		pprof_reader__read_call(reader, message->calls[i]);
 	vector__for_each(&reader->sources, source)
 		if (!reader->run && !source->count_column && !source->sampled_column)
 			profile__estimate_samples(reader->profile, source->event);

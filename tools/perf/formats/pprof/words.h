@@ -23,6 +23,7 @@ static const struct {
 	{ NEED_THREAD, "thread" },
 	{ NEED_CPU, "cpu" },
 	{ NEED_LINE, "line" },
+	{ NEED_STACK, "stack" },
 	{ LACKS_LEVELS, "level" },
 	{ LACKS_EXCLUSIONS, "exclusions" },
 };

@@ -84,7 +84,7 @@ static void pprof_writer__add_columns(struct pprof_writer *writer, Pprof__Event 
 		written_unit = pool__printf(&writer->strings, "1e-%u %s", event->decimals, unit);
 	else if (!strcmp(unit, PLAIN_COUNTS))
 		written_unit = count;
-	if (!event->estimated && written_unit != count)
+	if (!event->estimated && !event->exact && written_unit != count)
 		event->count_column = pprof_writer__column(
 			writer,
 			writer->columns.len ? pool__printf(&writer->strings, "%s_samples", name) :
@@ -123,6 +123,7 @@ static void pprof_writer__describe_events(struct pprof_writer *writer)
 		event->excludes_kernel = own->excludes & EXCLUDES_KERNEL;
 		event->dummy = own->dummy;
 		event->estimated = own->estimated;
+		event->exact = own->exact;
 		event->derived = own->derived;
 		event->decimals = own->decimals;
 		describe_event_coverage(event, &own->coverage);
@@ -223,6 +224,8 @@ static void pprof_writer__write_run(struct pprof_writer *writer, time_t date)
 	run.threads = thread_list.items;
 	run.n_threads = thread_list.len;
 	run.lacks = lacks;
+	run.has_calls = profile->has_calls;
+	run.has_call_graph = profile->has_call_graph;
 	run.lost = profile->lost;
 	run.incomplete = !profile->complete;
 	pprof_writer__describe_coverage(writer, &run);
@@ -349,6 +352,7 @@ static uint64_t pprof_writer__function(struct pprof_writer *writer,
 	function.start = own->key.start;
 	function.unit = pprof_writer__text(writer, own->key.unit);
 	function.shape = own->shape;
+	function.nr_calls = own->nr_calls;
 	function.home_file = pprof_writer__text(writer, own->file);
 	function.alias = pprof_writer__text(writer, own->alias);
 	function.has_namesake = own->has_namesake;
@@ -454,6 +458,26 @@ static void pprof_writer__write_sample(struct pprof_writer *writer,
 	pprof_writer__append(writer, samples, &sample);
 }
 
+static void pprof_writer__write_call(struct pprof_writer *writer, const struct profile_call *own)
+{
+	const struct labels *own_labels = &writer->profile->labels.items[own->key.labels];
+	Pprof__Label labels[MAX_LABELS], *list[] = { labels, labels + 1, labels + 2, labels + 3 };
+	Pprof__Sample caller = PPROF__SAMPLE__INIT;
+	Pprof__Call call = PPROF__CALL__INIT;
+	uint64_t id = own->key.caller + 1;
+
+	caller.location_ids = &id;
+	caller.n_location_ids = 1;
+	caller.labels = list;
+	caller.n_labels = pprof_writer__label(writer, own_labels, labels);
+	caller.thread = own_labels->thread + 1;
+	call.event = own->key.event;
+	call.caller = &caller;
+	call.callee_id = own->key.callee == NO_CALLEE ? 0 : own->key.callee + 1;
+	call.period = own->period;
+	pprof_writer__append(writer, calls, &call);
+}
+
 static void pprof_writer__write_strings(struct pprof_writer *writer)
 {
 	for (uint32_t id = 0; id < pool__count(&writer->strings); id++) {
@@ -487,6 +511,8 @@ int profile__write_pprof(const struct profile *profile, time_t date, int fd, con
 		pprof_writer__write_location(&writer, frame);
 	vector__for_each(&profile->samples, sample)
 		pprof_writer__write_sample(&writer, sample);
+	vector__for_each(&profile->calls, call)
+		pprof_writer__write_call(&writer, call);
 	pprof_writer__write_strings(&writer);
 	pool__exit(&writer.strings);
 	vector__exit(&writer.packed);

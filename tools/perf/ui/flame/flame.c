@@ -36,7 +36,7 @@ int flame__check(struct result *result, struct error *err)
 	if (compare_opts__asks_for_stacks(result->opts, result->nr_sides))
 		return 0;
 	vector__for_each(&result->inputs, input)
-		if (!result_input__has_stacks(input))
+		if (!result_input__has_stacks(input) && !(input->profile->lacks & NEED_STACK))
 			strlist__printf(&result->warnings,
 					"%s: it has no call stacks, so its flame graph is flat. "
 					"Record with 'perf record -g'",
@@ -46,6 +46,8 @@ int flame__check(struct result *result, struct error *err)
 
 bool flame__exists(const struct result *result, const struct table *table, size_t side)
 {
+	if (result->names->missing_fields & NEED_STACK)
+		return false;
 	return (side || result->nr_sides == 1) && table->hists[side].runs.len &&
 	       (table->hists[0].total.admitted.period || table->hists[side].total.admitted.period);
 }

@@ -173,6 +173,8 @@ static const char *refuse_stacks(struct view *view)
 {
 	if (compute__method(&view->opts.compute)->by_block)
 		return "Program blocks have no callers";
+	if (view->result->names->missing_fields & NEED_STACK)
+		return "callgrind files have no call stacks; for inclusive costs, start with --children";
 	return view_source__has_stacks(&view->source) ?
 		       NULL :
 		       "There are no call stacks: record with 'perf record -g'";

@@ -27,6 +27,9 @@ bool view_source__has_stacks(const struct view_source *source)
 	if (compute__method(&source->compare->compute)->by_block)
 		return false;
 	vector__for_each(source->profiles, profile)
+		if ((*profile)->lacks & NEED_STACK)
+			return false;
+	vector__for_each(source->profiles, profile)
 		if (pool__count(&(*profile)->stacks) > 1)
 			return true;
 	return false;
