@@ -65,7 +65,7 @@ static bool is_blank(char c)
 	return c == ' ' || c == '\t' || c == '\f' || c == '\v';
 }
 
-static char *trim(char *line, char *end)
+static char *trim(char *line, char *end, size_t *indent)
 {
 	/* Files that were joined with cat have a mark on a later line too. */
 	if (unlikely(*line == *BYTE_ORDER_MARK) && starts_with(line, BYTE_ORDER_MARK))
@@ -73,8 +73,12 @@ static char *trim(char *line, char *end)
 	while (end > line && is_blank(end[-1]))
 		end--;
 	*end = '\0';
+
+	const char *start = line;
+
 	while (is_blank(*line))
 		line++;
+	*indent = line - start;
 	return line;
 }
 
@@ -87,7 +91,7 @@ char *lines__next(struct lines *lines)
 		if (!lines->after_cr || *line != '\n')
 			lines->number++;
 		lines->after_cr = line[len] == '\r';
-		line = trim(line, line + len);
+		line = trim(line, line + len, &lines->indent);
 		if (*line)
 			return line;
 	}

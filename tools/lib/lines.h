@@ -25,6 +25,7 @@ struct lines {
 	FILE *file; /* Owned. */
 	const char *path; /* Borrowed, for messages. */
 	size_t number; /* Of the line last returned, from 1. */
+	size_t indent; /* The blanks before that line, which can still be read there. */
 
 	VECTOR(char) buffer;
 	size_t pos;

@@ -41,7 +41,7 @@ static int profile__check_request(const struct profile *profile, const struct lo
 		return error__set(err, UNKNOWN_FIELD,
 				  "unknown sort key '%s': %s has no tracepoint fields",
 				  job->opts->fields.items[0], profile->path);
-	if (filter->times.len || filter->slices.len)
+	if ((filter->times.len || filter->slices.len) && !job->applied_times)
 		option = "--time";
 	else if (filter->cpus.len && (profile->lacks & NEED_CPU))
 		option = "--cpu";

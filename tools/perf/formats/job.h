@@ -67,6 +67,7 @@ struct load_job {
 	struct window window; /* Unzipped, and seekable unless the format can be streamed. */
 	uint64_t stored_size; /* Of a seekable input, before it was unzipped. */
 	struct profiles profiles; /* What the reader has found. */
+	bool applied_times; /* The reader has dropped the samples that --time does not admit. */
 };
 
 /* A new, empty profile at the end of job->profiles. */

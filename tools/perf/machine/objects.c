@@ -122,8 +122,7 @@ uint32_t objects__of_kernel(struct objects *objects, const struct side_band *eve
 				     });
 }
 
-/* The length of a module's name in the name of its file, such as snd-pcm.ko.xz; 0 if it is none. */
-static int module_name_length(const char *file)
+int module_name_length(const char *file)
 {
 	static const char *const suffixes[] = { ".ko", ".ko.gz", ".ko.xz", ".ko.zst" };
 
@@ -133,14 +132,20 @@ static int module_name_length(const char *file)
 	return 0;
 }
 
-uint32_t objects__of_module(struct objects *objects, const struct side_band *event)
+char *module_name(const char *file)
 {
-	const char *file = basename(event->name);
 	int len = module_name_length(file);
-	AUTO_FREE char *name = len ? xasprintf("[%.*s]", len, file) : xstrdup(file);
+	char *name = len ? xasprintf("[%.*s]", len, file) : xstrdup(file);
 
 	for (char *dash = name; len && (dash = strchr(dash, '-'));)
 		*dash = '_';
+	return name;
+}
+
+uint32_t objects__of_module(struct objects *objects, const struct side_band *event)
+{
+	AUTO_FREE char *name = module_name(basename(event->name));
+
 	return objects__add(objects, &(struct object){
 					     .kind = OBJECT_MODULE,
 					     .path = event->name,

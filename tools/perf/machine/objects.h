@@ -56,3 +56,7 @@ struct object objects__identified(const struct objects *objects, uint32_t index,
 				  const struct build_ids *ids);
 
 bool is_kernel_image(const char *path);
+/* The length of a module's name in the name of its file, such as snd-pcm.ko.xz; 0 if it is none. */
+int module_name_length(const char *file);
+/* For the dso column, such as [snd_pcm]. The caller frees it. */
+char *module_name(const char *file);

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The events of a text, which are known by their names and by what --header says of them. */
+#pragma once
+
+#include "formats/perf-script/syntax.h"
+#include "profile/profile.h"
+
+struct text_event {
+	uint32_t key; /* Its name. */
+	uint64_t period; /* For samples that have none, where the header tells it; else 0. */
+	bool is_tracepoint;
+	bool has_samples;
+	struct cost total; /* Of the samples that were kept. */
+};
+
+struct text_events {
+	struct profile *profile;
+	HASHMAP(struct text_event) list; /* In step with the profile's events. */
+};
+
+/* Takes what it can use from a line that starts with #. */
+void text_events__read_header(struct text_events *events, const char *line);
+/* The index of the event that @head is a sample of, which is added if it is new. */
+uint32_t text_events__find(struct text_events *events, const struct sample_head *head);
+/* The period of that sample, in the event's unit and decimals. */
+long double text_events__period(struct text_events *events, uint32_t index,
+				const struct sample_head *head);

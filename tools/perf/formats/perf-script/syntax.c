@@ -1,0 +1,436 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "formats/perf-script/syntax.h"
+
+#include <ctype.h>
+
+#define BLANKS " \t"
+#define DIGITS "0123456789"
+#define HEX_DIGITS DIGITS "abcdef"
+#define INLINED_MARK " (inlined)"
+
+/* Each but the comm's includes the blank before it. perf 6.3 widened the tid. */
+enum { COMM_WIDTH = 16, TID_WIDTH = 6, WIDE_TID_WIDTH = 8, PERIOD_WIDTH = 11, ADDRESS_WIDTH = 17 };
+enum { MAX_HEAD_WORDS = 24, NSEC_PER_SEC = 1000000000 };
+
+struct word {
+	const char *start, *end;
+	size_t width; /* With the blanks before it. */
+};
+
+/* At the end of the line, the word is empty. */
+static struct word word__after(const char *text)
+{
+	struct word word = { .start = text };
+
+	while (*word.start == ' ' || *word.start == '\t')
+		word.start++;
+	for (word.end = word.start; *word.end && *word.end != ' ' && *word.end != '\t';)
+		word.end++;
+	word.width = word.end - text;
+	return word;
+}
+
+static struct word word__first(const char *line, size_t indent)
+{
+	struct word word = word__after(line);
+
+	word.width += indent + 1;
+	return word;
+}
+
+static const char *skip_digits(const char *text)
+{
+	while (*text >= '0' && *text <= '9')
+		text++;
+	return text;
+}
+
+static bool word__consists_of(struct word word, const char *set)
+{
+	return word.start < word.end && word.start + strspn(word.start, set) == word.end;
+}
+
+static bool word__is_number(struct word word)
+{
+	const char *end = skip_digits(word.start);
+
+	return end > word.start && (*end == '.' ? skip_digits(end + 1) : end) == word.end;
+}
+
+static bool word__is_time(struct word word)
+{
+	const char *point = skip_digits(word.start);
+
+	return point > word.start && *point == '.' && word.end[-1] == ':' &&
+	       skip_digits(point + 1) == word.end - 1;
+}
+
+static bool word__is_event(struct word word)
+{
+	return word.end - word.start > 1 && word.end[-1] == ':' &&
+	       !starts_with(word.start, "PERF_RECORD_");
+}
+
+static bool word__is_cpu(struct word word)
+{
+	return *word.start == '[' && word.end[-1] == ']' && word.end - word.start > 2 &&
+	       skip_digits(word.start + 1 + (word.start[1] == '-')) == word.end - 1;
+}
+
+/* 42, 41/42 or -1/-1. */
+static bool word__is_thread(struct word word)
+{
+	const char *end = skip_digits(word.start + (*word.start == '-'));
+
+	if (end > word.start && *end == '/')
+		end = skip_digits(end + 1 + (end[1] == '-'));
+	return end == word.end && end > word.start && isdigit((unsigned char)end[-1]);
+}
+
+static bool word__is_address_column(struct word word)
+{
+	return word.width >= ADDRESS_WIDTH && word__consists_of(word, HEX_DIGITS);
+}
+
+static uint64_t word__time(struct word word)
+{
+	char *digit;
+	uint64_t time = strtoull(word.start, &digit, 10) * NSEC_PER_SEC;
+
+	for (uint64_t unit = NSEC_PER_SEC / 10; *++digit != ':'; unit /= 10)
+		time += unit * (*digit - '0');
+	return time;
+}
+
+static void sample_head__set_period(struct sample_head *head, struct word word)
+{
+	char *end;
+
+	head->fields |= HEAD_PERIOD;
+	head->period = strtoull(word.start, &end, 10);
+	if (end != word.end || head->period == UINT64_MAX)
+		head->period = strtold(word.start, NULL);
+}
+
+static void sample_head__set_event(struct sample_head *head, const char *start, const char *end)
+{
+	head->fields |= HEAD_EVENT;
+	head->event = (struct substring){ start, end - 1 - start };
+	head->rest = end;
+}
+
+/* The period and the event follow the time. */
+static void sample_head__read_from_time(struct sample_head *head, struct word time)
+{
+	struct word word = word__after(time.end), next = word__after(word.end);
+
+	head->fields |= HEAD_TIME;
+	head->time = word__time(time);
+	head->rest = time.end;
+	if (word__is_number(word) && (word.width < ADDRESS_WIDTH || word__is_event(next))) {
+		sample_head__set_period(head, word);
+		head->rest = word.end;
+		word = next;
+	}
+	if (starts_with(word.start, "raw 0x"))
+		word.end = word__after(word.end).end;
+	if (word__is_event(word))
+		sample_head__set_event(head, word.start, word.end);
+}
+
+/* The letters of -F +misc, or a half of the date of -F +tod. */
+static bool word__is_misc_or_date(struct word word)
+{
+	return word__consists_of(word, "KUHGgMESp") ||
+	       (word.end - word.start >= 8 && (word.start[4] == '-' || word.start[2] == ':') &&
+		word__consists_of(word, DIGITS "-:."));
+}
+
+/* Reads the first @count words from the right, since the comm at their left may hold anything. */
+static void sample_head__read_task(struct sample_head *head, const struct word *words, size_t count)
+{
+	size_t before_misc = count;
+
+	while (before_misc && word__is_misc_or_date(words[before_misc - 1]))
+		before_misc--;
+	if (before_misc &&
+	    (word__is_cpu(words[before_misc - 1]) || word__is_thread(words[before_misc - 1])))
+		count = before_misc;
+	if (count && word__is_cpu(words[count - 1])) {
+		head->fields |= HEAD_CPU;
+		head->cpu = (int32_t)strtol(words[--count].start + 1, NULL, 10);
+	}
+	if (count && word__is_thread(words[count - 1])) {
+		struct word word = words[count - 1];
+		char *end;
+		int32_t id = (int32_t)strtol(word.start, &end, 10);
+
+		/* In "worker 2", the number is too near to be a tid that perf has padded. */
+		if (word.width >= TID_WIDTH || *end == '/' || word.start[-(count > 1)] == '\t' ||
+		    (head->fields & HEAD_ANCHORS && !head->is_padded)) {
+			head->fields |= *end == '/' ? HEAD_PID | HEAD_TID : HEAD_TID;
+			head->pid = id;
+			head->tid = *end == '/' ? (int32_t)strtol(end + 1, NULL, 10) : id;
+			count--;
+		}
+	}
+	if (count) {
+		head->fields |= HEAD_COMM;
+		head->comm = (struct substring){ words->start, words[count - 1].end - words->start };
+	}
+}
+
+/* Without a time, the head ends at its event, or else at an address or the end of the line. */
+static size_t sample_head__read_untimed(struct sample_head *head, const struct word *words,
+					size_t count)
+{
+	size_t end = 0, event = count;
+
+	for (; end < count && !word__is_address_column(words[end]); end++) {
+		/* The comm "tmux: server" is followed by columns, and an event follows them. */
+		bool follows_column = end && (word__is_thread(words[end - 1]) ||
+					      word__is_cpu(words[end - 1]));
+
+		if (end && starts_with(words[end].start, "PERF_RECORD_"))
+			break;
+		if (word__is_event(words[end]) && (event == count || follows_column)) {
+			event = end;
+			if (follows_column)
+				break;
+		}
+	}
+	if (event < count) {
+		sample_head__set_event(head, words[event].start, words[event].end);
+		end = event;
+	} else if (end) {
+		head->rest = words[end - 1].end;
+	}
+	if (end && word__is_number(words[end - 1]) && words[end - 1].width >= PERIOD_WIDTH)
+		sample_head__set_period(head, words[--end]);
+	return end;
+}
+
+/* Whether the comm is aligned in its column or left out, and the next column has its width. */
+static bool words__are_padded(const struct word *words, size_t count, size_t indent)
+{
+	size_t column = indent, i = 0;
+
+	if (count > 1 && word__is_thread(words[0]) && word__is_number(words[1]))
+		if (words[0].width >= TID_WIDTH && words[1].width == PERIOD_WIDTH)
+			return true;
+	while (i < count && column < COMM_WIDTH)
+		column = indent + (words[i++].end - words->start);
+	if (!indent || column != COMM_WIDTH)
+		return false;
+	return i == count || !word__is_number(words[i]) || words[i].width == TID_WIDTH ||
+	       words[i].width == TID_WIDTH + 1 || words[i].width == WIDE_TID_WIDTH ||
+	       words[i].width == PERIOD_WIDTH || words[i].width >= ADDRESS_WIDTH;
+}
+
+struct sample_head sample_head__parse(const char *line, size_t indent)
+{
+	struct sample_head head = { .pid = -1, .tid = -1, .cpu = -1, .rest = line };
+	struct word words[MAX_HEAD_WORDS], word = word__first(line, indent);
+	size_t count = 0;
+
+	for (; *word.start && !word__is_time(word) && count < MAX_HEAD_WORDS; count++) {
+		words[count] = word;
+		word = word__after(word.end);
+	}
+	head.is_padded = words__are_padded(words, count, indent);
+	if (word__is_time(word)) {
+		/* Such a wide gap is padding too, so this text's blanks were not squeezed. */
+		head.is_padded |= count && word.start - words[count - 1].end > 1 &&
+				  word.width == strlen(" 12345.123456:");
+		sample_head__read_from_time(&head, word);
+	} else {
+		count = sample_head__read_untimed(&head, words, count);
+	}
+	sample_head__read_task(&head, words, count);
+	return head;
+}
+
+const char *sample_head__find_frame(const struct sample_head *head, bool has_trace)
+{
+	struct word first = word__after(head->rest);
+	const char *found = !has_trace && word__consists_of(first, HEX_DIGITS) ? first.start : NULL;
+
+	/* The data address of -F +addr comes earlier, and the target of a branch later. */
+	for (struct word word = first; *word.start; word = word__after(word.end)) {
+		if (!has_trace && starts_with(word.start, "=> "))
+			break;
+		if (word__is_address_column(word) && *word.end)
+			found = word.start;
+	}
+	if (found && has_trace) {
+		struct frame_text frame = frame_text__parse(found);
+
+		if (!frame.dso.len && !frame.has_offset && word__after(found).end[1] &&
+		    *word__after(word__after(found).end).end)
+			return NULL;
+	}
+	return found;
+}
+
+const char *sample_head__record(const struct sample_head *head)
+{
+	const char *text = head->fields == HEAD_COMM && !*head->rest ? head->comm.text : head->rest;
+
+	text += strspn(text, BLANKS);
+	return starts_with(text, "PERF_RECORD_") ? text + strlen("PERF_RECORD_") : NULL;
+}
+
+bool starts_with_address(const char *line)
+{
+	return word__consists_of(word__after(line), HEX_DIGITS);
+}
+
+bool is_stack_line(const struct lines *lines, const char *line)
+{
+	struct word word = word__first(line, lines->indent);
+	bool has_tab = memchr(line - lines->indent, '\t', lines->indent);
+
+	if (!word__consists_of(word, HEX_DIGITS))
+		return has_tab && frame_text__parse(line).dso.len;
+	return has_tab || word.width > ADDRESS_WIDTH + 1 ||
+	       (!lines->indent && word.width == ADDRESS_WIDTH);
+}
+
+/* The bracket that opens the dso at the end of a frame. Both a name and a path may hold others. */
+static const char *find_dso(const char *text, const char *end)
+{
+	size_t depth = 0;
+
+	if (end == text || end[-1] != ')')
+		return NULL;
+	for (const char *at = end - 1; at > text; at--) {
+		depth += *at == ')';
+		if (*at != '(')
+			continue;
+		if (!isblank((unsigned char)at[-1]))
+			depth -= depth > 0;
+		else if (depth <= 1 || at[1] == '/')
+			return at;
+		else
+			depth--;
+	}
+	return NULL;
+}
+
+/* Where a frame ends, and the fields begin that may follow it in a sample without a stack. */
+static const char *find_frame_end(const char *text)
+{
+	const char *dso = strstr(text, " (/") ?: strstr(text, " ([");
+	const char *end = text + strlen(text), *close;
+
+	for (struct word word = word__after(word__after(text).end); *word.start;
+	     word = word__after(word.end))
+		if (is_unused_field(word.start) || (dso && word.start > dso && *word.start == '='))
+			return word.end - word.width;
+	close = dso ? strrchr(dso, ')') : NULL;
+	return close ? close + 1 : end;
+}
+
+/* Cuts +0x1c off the symbol. */
+static void frame_text__take_offset(struct frame_text *frame)
+{
+	struct substring *symbol = &frame->symbol;
+	const char *plus = memrchr(symbol->text, '+', symbol->len);
+	char *end;
+
+	if (!plus)
+		return;
+
+	uint64_t offset = strtoull(plus + 1, &end, 16);
+
+	if (starts_with(plus, "+0x") && end == symbol->text + symbol->len) {
+		frame->symbol_offset = offset;
+		frame->has_offset = true;
+		symbol->len = plus - symbol->text;
+	} else if (plus > symbol->text && plus[-1] == '[' && *end == ']' &&
+		   end + 1 == symbol->text + symbol->len) {
+		/* simpleperf writes libc.so[+41107f] for code without a symbol. */
+		frame->address = offset;
+		symbol->len = 0;
+	}
+}
+
+struct frame_text frame_text__parse(const char *line)
+{
+	struct word address = word__after(line);
+	struct frame_text frame = { 0 };
+	const char *start = address.end, *end = find_frame_end(start), *dso = find_dso(start, end);
+
+	if (word__consists_of(address, HEX_DIGITS))
+		frame.address = strtoull(line, NULL, 16);
+	if (dso) {
+		frame.dso = (struct substring){ dso + 1, end - dso - 2 };
+		frame.is_inlined = substring__is(frame.dso, "inlined");
+		frame.dso.len *= !frame.is_inlined;
+		end = dso;
+	}
+	while (start < end && isblank((unsigned char)*start))
+		start++;
+	while (start < end && isblank((unsigned char)end[-1]))
+		end--;
+	frame.symbol = (struct substring){ start, end - start };
+	frame.has_symbol_field = start < end;
+	frame_text__take_offset(&frame);
+	if (substring__is(frame.symbol, "[unknown]") ||
+	    (substring__is(frame.symbol, "unknown") && substring__is(frame.dso, "unknown")))
+		frame.symbol.len = 0;
+	return frame;
+}
+
+bool srcline_text__parse(struct srcline_text *srcline, const char *line)
+{
+	bool is_inlined = ends_with(line, INLINED_MARK);
+	size_t len = strlen(line) - (is_inlined ? strlen(INLINED_MARK) : 0);
+	const char *colon = memrchr(line, ':', len), *bracket = memrchr(line, '[', len);
+
+	*srcline = (struct srcline_text){ .is_inlined = is_inlined };
+	if (colon && colon + 1 < line + len && skip_digits(colon + 1) == line + len) {
+		srcline->line = strtoul(colon + 1, NULL, 10);
+		if (!starts_with(line, "??:"))
+			srcline->file = (struct substring){ line, colon - line };
+		return true;
+	}
+	/* Without debug information, perf prints libc.so.6[3f9c0] or parse+28. */
+	if (bracket && bracket > line && bracket[1 + strspn(bracket + 1, HEX_DIGITS)] == ']')
+		return line[len - 1] == ']' && bracket[-1] != ' ';
+	return starts_with(line, "??:") || (strchr(line, '+') && !strchr(line, ' '));
+}
+
+bool is_unused_field(const char *line)
+{
+	static const char *const starts[] = { "ilen: ", "insn: ", "ABI:", "IPC: ", "tracing data:" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
+		if (starts_with(line, starts[i]))
+			return true;
+	/* A branch, as in 0x4011d6/0x401200/P/-/-/0. */
+	if (starts_with(line, "0x")) {
+		char next = line[2 + strspn(line + 2, HEX_DIGITS)];
+
+		return next == '/' || next == '(';
+	}
+	/* A line of -F +srccode. */
+	return *line == '|' && isdigit((unsigned char)line[1]);
+}
+
+char *substring__unescape(struct substring part)
+{
+	char *copy = xstrndup(part.text, part.len), *out = copy;
+
+	for (const char *in = copy; *in; out++) {
+		if (starts_with(in, "\\x") && strspn(in + 2, HEX_DIGITS) >= 2 &&
+		    !starts_with(in + 2, "00")) {
+			*out = (char)strtoul((char[]){ in[2], in[3], '\0' }, NULL, 16);
+			in += strlen("\\xNN");
+		} else {
+			*out = *in++;
+		}
+	}
+	*out = '\0';
+	return copy;
+}
