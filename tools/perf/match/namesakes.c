@@ -135,7 +135,9 @@ static bool is_one_function(struct namesake_range family)
 	namesake_range__for_each_run(family, input, same_input) {
 		namesake_range__for_each(same_input, member) {
 			if (member->file != same_input.begin->file ||
-			    member->mark != same_input.begin->mark)
+			    member->mark != same_input.begin->mark ||
+			    (member->line && family.begin->line &&
+			     member->mark != family.begin->mark))
 				return false;
 			moved |= member->file != family.begin->file;
 			rivalled |= member->has_rival;
@@ -209,10 +211,31 @@ static void place_in_order(struct namesake_range same_file, bool with_mark, stru
 	vector__exit(&places);
 }
 
+uint32_t namesake__position(const struct namesake *member, struct pool *strings)
+{
+	return pool__printf(strings, "%s%s", pool__string(strings, member->file),
+			    pool__string(strings, member->mark));
+}
+
+/* The marks of functions with a line are aligned already. */
+static void place_by_mark(struct namesake_range same_file, struct pool *strings)
+{
+	bool differ = false;
+
+	namesake_range__for_each(same_file, member)
+		differ |= member->mark != same_file.begin->mark;
+	namesake_range__for_each(same_file, member)
+		member->place = differ ? namesake__position(member, strings) : member->file;
+}
+
 static void place_in_file(struct namesake_range same_file, struct pool *strings)
 {
 	size_t count = common_count(same_file, strings);
 
+	if (same_file.begin->line) {
+		place_by_mark(same_file, strings);
+		return;
+	}
 	if (count) {
 		place_in_order(same_file, count > 1 || !same_file.begin->file, strings);
 		return;

@@ -11,10 +11,12 @@ struct namesake {
 	/* Its input; for a script, its side, since any one run may lack a sample of a function. */
 	uint32_t version;
 	uint32_t raw, file, mark;
+	uint32_t line; /* Only for those that script_positions__align() pairs. */
 	uint32_t column; /* In its script. Unlike the line, it outlasts most edits. */
 	uint32_t binary; /* Its dso's index in the input. */
 	uint64_t start;
 	bool is_part; /* A clone, or an inlined copy: it belongs with its origin. */
+	bool is_anonymous;
 	bool is_fixed; /* No other copy of it, under the same raw name, can be in its binary. */
 	bool has_rival; /* Its binary has another function of that name, sampled or not. */
 
@@ -22,5 +24,7 @@ struct namesake {
 	uint32_t place;
 };
 
+/* For one that has a line, a text such as app.js:12:15. */
+uint32_t namesake__position(const struct namesake *member, struct pool *strings);
 /* Fills each one's place, and leaves them in another order. */
 void namesakes__place(struct namesake *all, size_t count, struct pool *strings);

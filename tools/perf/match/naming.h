@@ -17,6 +17,7 @@ struct function_spelling {
 	uint32_t origin; /* With the rules applied, but still mangled. */
 	uint32_t brief, full; /* Without and with its signature. See spelling__full(). */
 	uint32_t mark, file; /* As in struct stem. */
+	uint32_t line, column; /* Where it starts, if its name gives both. */
 	unsigned int reasons;
 	bool is_part;
 };

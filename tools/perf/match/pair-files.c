@@ -2,8 +2,10 @@
 /*
  * Which source files in the names of runtimes and other profilers are the same, although the
  * checkout's folder differs. Paths pair by the longest ending that no other path of either has.
+ * JavaScript files that are then left over pair by their functions.
  */
 #include "match/naming.h"
+#include "match/renamed-scripts.h"
 
 /* No more of a path's last components than this are compared. */
 enum { MAX_DEPTH = 16 };
@@ -17,6 +19,13 @@ struct script_path {
 	uint32_t leader; /* The first path of the same file, as an index plus one. */
 	uint32_t last_input; /* Of a leader: the last input that has its file. */
 	uint32_t name; /* Of a leader: the text that its file pairs under. */
+	uint32_t new_path; /* Of a leader that was renamed: its latest path. */
+};
+
+/* A function with a line and a column, in a leader. */
+struct leader_function {
+	uint32_t path;
+	const struct function_spelling *spelling;
 };
 
 /* The paths that end alike: each is an index plus one, or 0, or AMBIGUOUS. */
@@ -34,6 +43,7 @@ struct script_files {
 	struct naming *naming;
 	HASHMAP(struct script_path) paths; /* In the order of their inputs. */
 	HASHMAP(struct { struct script_path_key key; }) folders; /* That hold one of them. */
+	VECTOR(struct leader_function) functions;
 };
 
 bool is_script(const char *file)
@@ -74,7 +84,9 @@ static struct path_ending *path_endings__of(struct path_endings *endings, const 
 
 static const char *script_files__text(const struct script_files *files, size_t index)
 {
-	return naming__string(files->naming, files->paths.items[index].key.text);
+	const struct script_path *path = &files->paths.items[index];
+
+	return naming__string(files->naming, path->new_path ?: path->key.text);
 }
 
 static uint32_t script_files__folder(const struct script_files *files, size_t index)
@@ -145,6 +157,65 @@ static void script_files__join(struct script_files *files, size_t input, size_t 
 	}
 }
 
+/* A runtime's own modules, such as node:fs, keep their names. So does a file in --rename. */
+static bool script_files__may_be_renamed(const struct script_files *files, size_t index)
+{
+	const char *path = script_files__text(files, index);
+
+	return !starts_with(path, "node:") && !starts_with(path, "ext:") &&
+	       !naming__rename(files->naming, path__ending(path, 1));
+}
+
+/* Lists the functions of the files that no earlier input has. */
+static void script_files__list_functions(struct script_files *files, size_t input)
+{
+	const struct naming *naming = files->naming;
+	const uint32_t *paths = naming->inputs.items[input].files;
+
+	for (size_t i = 0; i < naming->names->profiles.items[input].profile->functions.len; i++) {
+		const struct function_spelling *spelling = naming__spelling(naming, input, i);
+
+		if (spelling->line && paths[i] && !files->paths.items[paths[i] - 1].leader &&
+		    script_files__may_be_renamed(files, paths[i] - 1))
+			vector__push(&files->functions, { paths[i], spelling });
+	}
+}
+
+/* Joins the files that only @input has to those that only earlier sides have. */
+static void script_files__join_renamed(struct script_files *files, size_t input)
+{
+	const struct profile_names *inputs = files->naming->names->profiles.items;
+	CLEANUP(renamed_scripts__exit) struct renamed_scripts scripts = { 0 };
+	struct script_path *paths = files->paths.items;
+
+	vector__for_each(&files->functions, function) {
+		const struct script_path *path = &paths[function->path - 1];
+
+		if (!path->leader || (path->leader == function->path &&
+				      inputs[path->last_input].side != inputs[input].side))
+			renamed_scripts__add_function(&scripts, function->path, !path->leader,
+						      function->spelling->origin,
+						      function->spelling->column);
+	}
+
+	struct script_pairs pairs = renamed_scripts__find(&scripts);
+
+	vector__for_each(&pairs, pair) {
+		struct script_path *old = &paths[pair->key.old - 1],
+				   *new = &paths[pair->key.new - 1];
+
+		/* One function alone does not show that a file went to a folder that both have. */
+		if (new->leader || old->last_input == input ||
+		    (script_pair__evidence(pair) < 2 &&
+		     !script_files__may_have_moved(files, old - paths, new - paths)))
+			continue;
+		new->leader = pair->key.old;
+		old->last_input = input;
+		old->new_path = new->key.text;
+	}
+	vector__exit(&pairs);
+}
+
 static void script_files__add_input(struct script_files *files, size_t input)
 {
 	struct naming_input *own = &files->naming->inputs.items[input];
@@ -163,6 +234,10 @@ static void script_files__add_input(struct script_files *files, size_t input)
 		script_files__join(files, input, SIZE_MAX);
 		for (size_t depth = MAX_DEPTH; depth; depth--)
 			script_files__join(files, input, depth);
+	}
+	if (own->files) {
+		script_files__list_functions(files, input);
+		script_files__join_renamed(files, input);
 	}
 	for (size_t i = first; i < files->paths.len; i++) {
 		files->paths.items[i].leader = files->paths.items[i].leader ?: i + 1;
@@ -227,4 +302,5 @@ void naming__pair_files(struct naming *naming)
 		script_files__hand_out(&files, input);
 	hashmap__exit(&files.paths);
 	hashmap__exit(&files.folders);
+	vector__exit(&files.functions);
 }

@@ -4,6 +4,7 @@
 
 #include "match/namesakes.h"
 #include "match/naming.h"
+#include "match/script-positions.h"
 #include "symbol/demangle/demangle.h"
 
 #define UNKNOWN_NAME "[unknown]"
@@ -178,8 +179,10 @@ static void function_index__add(struct function_index *functions, size_t input, 
 		member.file = naming__file(naming, spelling,
 					   profile__string(ids->profile, function->key.unit));
 		member.mark = spelling->mark;
-		member.column = column_of(naming__string(naming, spelling->mark));
-		member.has_rival = function->has_namesake;
+		member.line = spelling->line;
+		member.is_anonymous = member.line && !strcmp(origin, ANONYMOUS_NAME);
+		member.column = spelling->column ?: column_of(naming__string(naming, member.mark));
+		member.has_rival = function->has_namesake || member.line;
 		if (naming->inputs.items[input].files && naming->inputs.items[input].files[index]) {
 			member.file = naming->inputs.items[input].files[index];
 			member.has_rival |= is_script(naming__string(naming, member.file));
@@ -189,7 +192,7 @@ static void function_index__add(struct function_index *functions, size_t input, 
 				  !member.has_rival;
 		member.is_fixed = !inlined && !ends_with(origin, "@plt") && *origin != '.' &&
 				  ids->profile->dsos.items[member.binary].kind != OBJECT_JIT;
-		family->mixed |= family->last_input == input + 1 ||
+		family->mixed |= member.line || family->last_input == input + 1 ||
 				 (family->last_input &&
 				  (family->file != member.file || family->mark != member.mark));
 	}
@@ -203,6 +206,7 @@ static void function_index__add(struct function_index *functions, size_t input, 
 /* Few families are mixed, so those are moved to the front and the rest is never sorted. */
 static void function_index__place_namesakes(struct function_index *functions)
 {
+	struct pool *strings = &functions->naming->names->strings;
 	size_t count = 0;
 
 	vector__for_each(&functions->members, member) {
@@ -213,7 +217,8 @@ static void function_index__place_namesakes(struct function_index *functions)
 			*member = other;
 		}
 	}
-	namesakes__place(functions->members.items, count, &functions->naming->names->strings);
+	script_positions__align(functions->members.items, count, strings);
+	namesakes__place(functions->members.items, count, strings);
 }
 
 /* perf's mark for the frames that a dso is expected to have. */
@@ -223,6 +228,18 @@ static int32_t usual_level(const struct profile_dso *dso)
 		      dso->kind == OBJECT_KSYMBOL;
 
 	return kernel ? 'k' : '.';
+}
+
+/* What follows a function's name in parentheses, or 0. */
+static uint32_t naming__place(struct naming *naming, const struct function_spelling *spelling,
+			      const struct namesake *member)
+{
+	if (member->is_anonymous)
+		return namesake__position(member, &naming->names->strings);
+	if (member->place || member->line)
+		return member->place;
+	/* A name that came with only its file keeps it, as in __init__ (job.py). */
+	return spelling->file ? member->file : 0;
 }
 
 static void function_index__name_member(struct function_index *functions,
@@ -238,8 +255,7 @@ static void function_index__name_member(struct function_index *functions,
 		.text = functions->families.items[member->family].key.text,
 		.number = usual_level(&ids->profile->dsos.items[member->binary]),
 	};
-	/* A name that came with its file keeps it, as in __init__ (job.py). */
-	uint32_t place = member->place ?: spelling->file ? member->file : 0;
+	uint32_t place = naming__place(naming, spelling, member);
 	uint32_t id;
 
 	if (place)

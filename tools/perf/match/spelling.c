@@ -31,6 +31,8 @@ static void spelling__apply_rules(struct function_spelling *spelling, struct nam
 		spelling->origin = naming__text(naming, stem.text);
 		spelling->mark = naming__text(naming, stem.mark ?: "");
 		spelling->file = naming__text(naming, stem.file ?: "");
+		spelling->line = stem.column ? stem.line : 0;
+		spelling->column = stem.column;
 		spelling->is_part = stem.is_part;
 		spelling->reasons = stem.reasons;
 	}

@@ -47,7 +47,7 @@ struct name_rule {
 	const char *last; /* If set, the name must end in one of these characters. */
 	const char *whole,
 		*unless; /* If set, patterns that the whole name must, or must not, match. */
-	uint16_t file, line; /* The groups of `pattern` that hold these, or 0. */
+	uint16_t file, line, column; /* The groups of `pattern` that hold these, or 0. */
 	bool has_class; /* The first group of `whole` is a class. */
 };
 
@@ -88,6 +88,9 @@ static const struct name_rule all_rules[] = {
 	/* bpftrace, perf script and the kernel: read+52, read+0x34/0x90. Not libc.so.6+0x34. */
 	{ OF_FUNCTION, "+", "^(\\+(0x[0-9a-f]+|[0-9]+)(/0x[0-9a-f]+)?)$", "", BY_LOCATION, NOISE,
 	  .last = HEX_DIGITS, .unless = "^RegExp|(\\.so[.0-9]*|\\.dll|\\.exe|]|\\$\\$Lambda[$0-9]*)\\+" },
+	/* JavaScript: parse (/srv/app.js:12:15) */
+	{ OF_FUNCTION, " (", "^( \\((.+):([1-9][0-9]*):([1-9][0-9]*)\\))$", "", BY_LOCATION, NOISE,
+	  .last = ")", .file = 2, .line = 3, .column = 4 },
 	/* py-spy: parse (app/job.py:12), and without the line under --nolineno */
 	{ OF_FUNCTION, " (", "^( \\(" PATH ":([0-9]+)\\))$", "", BY_LOCATION, NOISE,
 	  .last = ")", .file = 2, .line = 4 },
@@ -230,6 +233,11 @@ static char *group__text(regmatch_t group, const char *text)
 	return xstrndup(text + group.rm_so, group.rm_eo - group.rm_so);
 }
 
+static uint32_t group__number(regmatch_t group, const char *text)
+{
+	return min(strtoul(text + group.rm_so, NULL, 10), (unsigned long)INT32_MAX);
+}
+
 /* @groups are those of the rule's pattern, which matched at @found. */
 static void rules__take_location(struct rules *rules, const struct name_rule *rule,
 				 struct stem *stem, const char *found, const regmatch_t *groups)
@@ -243,8 +251,9 @@ static void rules__take_location(struct rules *rules, const struct name_rule *ru
 	if (rule->has_class && rules__match(rules, rule, WHOLE, stem->text, whole))
 		stem->class = group__text(whole[1], stem->text);
 	if (rule->line)
-		stem->line = min(strtoul(found + groups[rule->line].rm_so, NULL, 10),
-				 (unsigned long)INT32_MAX);
+		stem->line = group__number(groups[rule->line], found);
+	if (rule->column)
+		stem->column = group__number(groups[rule->column], found);
 }
 
 static void stem__cut(struct stem *stem, const struct name_rule *rule, size_t start, size_t end)

@@ -34,6 +34,9 @@ struct strlist reasons__words(unsigned int reasons);
 /* What the rules of a release or a variant cut is kept unless the inputs differ in it. */
 enum rule_subject { OF_FUNCTION, OF_VARIANT, OF_FILE, OF_RELEASE };
 
+/* What a JavaScript function without a name is called. */
+#define ANONYMOUS_NAME "(anonymous)"
+
 /* A name with the rules applied. */
 struct stem {
 	char *text;
@@ -41,6 +44,7 @@ struct stem {
 	char *file; /* The source file that the name gave, or NULL. */
 	char *class; /* What the JVM's names give instead, or NULL. */
 	uint32_t line; /* In either of them, or 0. */
+	uint32_t column; /* If this is not 0, line and column are where the function starts. */
 	bool is_part; /* A copy or a piece of the function that it is named after. */
 	unsigned int reasons;
 };
