@@ -310,22 +310,25 @@ static int result__check_stackless(const struct result *result, const struct pro
 		return -EINVAL;
 	if ((stack_opts__drop_samples(&opts->filters.stacks) || opts->filters.stacks.max_stack ||
 	     sort_order__has(&result->sort, NAME_PARENT)) &&
-	    profile__need_stacks(profile, "costs that are filtered or sorted by their callers", err))
+	    profile__need_stacks(profile, "costs that are filtered or sorted by their callers",
+				 err))
 		return -EINVAL;
-	return opts->children == CHILDREN_ON ? profile__need_inclusive(profile, &result->sort, err) :
-					       0;
+	return opts->children == CHILDREN_ON ?
+		       profile__need_inclusive(profile, &result->sort, err) :
+		       0;
 }
 
-static void result__warn_of_caps(struct result *result)
+static void result__warn_of_bounds(struct result *result)
 {
 	vector__for_each(&result->tables, table) {
 		for (size_t side = 0; side < result->nr_sides; side++) {
-			if (!table->hists[side].is_capped)
+			if (!table->hists[side].has_upper_bounds)
 				continue;
-			strlist__add(&result->warnings,
-				     "some functions call each other recursively, and calls without "
-				     "stacks give only an upper bound for their inclusive costs. "
-				     "Compare their self costs");
+			strlist__add(
+				&result->warnings,
+				"some functions call each other recursively, and calls without "
+				"stacks give only an upper bound for their inclusive costs. "
+				"Compare their self costs");
 			return;
 		}
 	}
@@ -362,7 +365,7 @@ static bool result__sum(struct result *result)
 		result__pair_events(result, i);
 	result__compare_exclusions(result);
 	parallel_for(result->nr_sides, opts->nr_threads, result__sum_side, result);
-	result__warn_of_caps(result);
+	result__warn_of_bounds(result);
 	return result__drop_unpaired_events(result) || result->nr_sides == 1;
 }
 

@@ -2,7 +2,8 @@
 /*
  * An entry's inclusive cost is that of its arcs. If f calls g and g calls f, and the input does not
  * mark the inner call as nested, the arcs count some cost twice. No entry can cost more than all
- * that call each other do together, so that is its cap.
+ * that call each other do together, so that is its cap. Old versions of callgrind lose some
+ * arcs, so an entry also costs at least what its callers say.
  */
 #include "hist/call-graph.h"
 
@@ -13,20 +14,32 @@ static void add_period(uint64_t *sum, uint64_t period)
 	*sum = min(*sum + period, (uint64_t)MAX_TOTAL);
 }
 
+/* Filtered frames stay in the graph, so that a filter changes no entry's cost. */
+static uint32_t call_graph__node(const struct call_graph *graph, struct locator *locator,
+				 uint32_t frame)
+{
+	uint32_t entry = frame == NO_CALLEE ? NO_ENTRY : locator__entry(locator, frame);
+
+	return entry == NO_ENTRY ? frame : graph->nr_frames + entry;
+}
+
+static bool call_graph__is_entry(const struct call_graph *graph, uint32_t node)
+{
+	return node != NO_CALLEE && node >= graph->nr_frames;
+}
+
 void call_graph__add(struct call_graph *graph, struct locator *locator, struct hists *hists,
 		     const struct profile_call *call)
 {
 	struct sample_key site = { call->key.event, call->key.labels, .frame = call->key.caller };
-	struct call_arc arc = { .callee = NO_ENTRY, .period = call->period };
+	struct call_arc arc = { .period = call->period };
 
 	if (!locator__enter(locator, hists, &site))
 		return;
-	arc.caller = locator__entry(locator, call->key.caller);
-	if (arc.caller == NO_ENTRY)
-		return;
-	if (call->key.callee != NO_CALLEE)
-		arc.callee = locator__entry(locator, call->key.callee);
-	if (arc.callee == NO_ENTRY)
+	graph->nr_frames = locator->names->profile->frames.len;
+	arc.caller = call_graph__node(graph, locator, call->key.caller);
+	arc.callee = call_graph__node(graph, locator, call->key.callee);
+	if (call_graph__is_entry(graph, arc.caller) && !call_graph__is_entry(graph, arc.callee))
 		add_period(&graph->outflow, arc.period);
 	/* What a call within the entry costs is in the callee's own arcs. */
 	if (arc.callee != arc.caller)
@@ -82,7 +95,7 @@ static void cycle_search__step(struct cycle_search *search)
 
 	uint32_t callee = search->graph->arcs.items[node->next_arc++].callee;
 
-	if (callee == NO_ENTRY || nodes[callee].component)
+	if (callee == NO_CALLEE || nodes[callee].component)
 		return;
 	if (nodes[callee].order)
 		node->lowest = min(node->lowest, nodes[callee].order);
@@ -104,30 +117,36 @@ static void call_graph__find_components(struct call_graph *graph)
 	vector__exit(&search.open);
 }
 
-static void call_graph__cap_cycles(struct call_graph *graph)
+static void call_graph__bound_costs(struct call_graph *graph)
 {
 	AUTO_FREE uint64_t *caps = xcalloc(graph->nodes.len + 1, sizeof(*caps));
-	const struct graph_node *nodes = graph->nodes.items;
+	struct graph_node *nodes = graph->nodes.items;
 
 	vector__for_each(&graph->arcs, arc) {
 		uint32_t component = nodes[arc->caller].component;
 
-		if (arc->callee == NO_ENTRY || nodes[arc->callee].component != component)
-			add_period(&caps[component], arc->period);
+		if (arc->callee != NO_CALLEE && nodes[arc->callee].component == component) {
+			graph->has_cycles |= call_graph__is_entry(graph, arc->caller);
+			continue;
+		}
+		add_period(&caps[component], arc->period);
+		if (arc->callee != NO_CALLEE)
+			add_period(&nodes[arc->callee].inflow, arc->period);
 	}
 	vector__for_each(&graph->nodes, node) {
 		uint64_t cap = caps[node->component];
 
-		/* Measured times are rounded, so a slight excess is no sign of recursion. */
+		/* A slight excess may come from a lost arc, and is no sign of recursion. */
 		graph->is_capped |= node->inclusive > cap + cap / 100;
 		node->inclusive = min(node->inclusive, cap);
+		node->inclusive = max(node->inclusive, node->inflow);
 	}
 }
 
 void call_graph__sum(struct call_graph *graph, size_t nr_entries)
 {
-	graph->nodes.items = xcalloc(nr_entries, sizeof(*graph->nodes.items));
-	graph->nodes.len = graph->nodes.capacity = nr_entries;
+	graph->nodes.len = graph->nodes.capacity = graph->nr_frames + nr_entries;
+	graph->nodes.items = xcalloc(graph->nodes.len, sizeof(*graph->nodes.items));
 	vector__sort(&graph->arcs, call_arc__cmp, NULL);
 	for (uint32_t i = 0; i < graph->arcs.len; i++) {
 		struct graph_node *node = &graph->nodes.items[graph->arcs.items[i].caller];
@@ -138,7 +157,7 @@ void call_graph__sum(struct call_graph *graph, size_t nr_entries)
 		add_period(&node->inclusive, graph->arcs.items[i].period);
 	}
 	call_graph__find_components(graph);
-	call_graph__cap_cycles(graph);
+	call_graph__bound_costs(graph);
 }
 
 void call_graph__exit(struct call_graph *graph)

@@ -83,7 +83,7 @@ struct hists {
 	unsigned int decimals; /* Of its periods. */
 	uint8_t ignored_levels; /* EXCLUDES_*. If set before summing, such samples count nowhere. */
 	bool derived; /* As in struct profile_event. */
-	bool is_capped; /* As in struct call_graph, in some run. */
+	bool has_upper_bounds; /* For some inclusive costs: see hist/call-graph.c. */
 	bool estimated; /* Some run has guesses for sample counts. */
 	VECTOR(struct core_kind {
 		const char *name;

@@ -103,20 +103,29 @@ static struct cost cost__part(const struct cost *whole, uint64_t period)
 			      whole->squares * (double)period / (double)whole->period };
 }
 
+static struct cost hists__latest_self(const struct hists *hists, uint32_t position)
+{
+	uint32_t number = hists->entries.items[position].latest[false];
+
+	if (!number || hists->run_costs.items[number - 1].run != hists->runs.len - 1)
+		return (struct cost){ 0 };
+	return hists->run_costs.items[number - 1].cost;
+}
+
 /* Gives the latest run its inclusive costs, each between the entry's self cost and the total. */
 static void hists__add_call_graph(struct hists *hists, struct call_graph *graph)
 {
 	struct hist_total *total = &vector__last(&hists->runs)->total;
 
 	call_graph__sum(graph, hists->entries.len);
-	hists->is_capped |= graph->is_capped;
+	/* Only valgrind, whose counts are not estimated, marks nested calls. */
+	hists->has_upper_bounds |= graph->is_capped || (graph->has_cycles && hists->estimated);
 	for (uint32_t i = 0; i < hists->entries.len; i++) {
-		const struct run_cost *self =
-			run_costs__at(&hists->run_costs, hists->entries.items[i].latest[false]);
-		struct cost cost = cost__part(&total->all, graph->nodes.items[i].inclusive);
+		struct cost self = hists__latest_self(hists, i);
+		struct cost cost = cost__part(&total->all, call_graph__inclusive(graph, i));
 
-		if (self && self->run == hists->runs.len - 1 && self->cost.period >= cost.period)
-			cost = self->cost;
+		if (self.period >= cost.period)
+			cost = self;
 		if (cost.period)
 			hists__add(hists, i, true, &cost);
 	}
@@ -202,7 +211,8 @@ void hists__add_run(struct hists *const *by_event, const struct profile_names *n
 		       hists__counts(hists, profile, &samples[end]);
 		     end++) {
 			periods[event] += samples[end].cost.period;
-			hists__add_sample(hists, children && !profile->has_call_graph, &locator, &samples[end]);
+			hists__add_sample(hists, children && !profile->has_call_graph, &locator,
+					  &samples[end]);
 		}
 		if (end == start)
 			end++;

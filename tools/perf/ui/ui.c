@@ -30,7 +30,8 @@ static const struct front_end front_ends[] = {
 	{ "markdown", .print = markdown__print, .shows_bisection = true, .is_brief = true },
 	{ "folded", .print = folded__print, .check = folded__check, .of_stacks = "folded stacks",
 	  .needs = NEED_DSO | NEED_SYMBOL | NEED_STACK },
-	{ "svg", .print = svg__print, .check = flame__check, .of_stacks = "a flame graph", .needs = FLAME_NEEDS },
+	{ "svg", .print = svg__print, .check = flame__check, .of_stacks = "a flame graph",
+	  .needs = FLAME_NEEDS },
 	{ "html", .print = html__print, .check = flame__check, .needs = FLAME_NEEDS },
 };
 

@@ -6,9 +6,9 @@
 
 /* What valgrind counts as it simulates the program. */
 static const char *const exact_events[] = {
-	"Ir",	"Dr",	"Dw",	"I1mr",	 "D1mr",    "D1mw",    "ILmr",	  "DLmr",    "DLmw",
-	"I2mr", "D2mr", "D2mw", "ILdmr", "DLdmr",   "DLdmw",   "Bc",	  "Bcm",     "Bi",
-	"Bim",	"Ge",	"sysCount",	 "AcCost1", "SpLoss1", "AcCost2", "SpLoss2",
+	"Ir",	"Dr",	"Dw",	    "I1mr",    "D1mr",	  "D1mw",    "ILmr",	"DLmr", "DLmw",
+	"I2mr", "D2mr", "D2mw",	    "ILdmr",   "DLdmr",	  "DLdmw",   "Bc",	"Bcm",	"Bi",
+	"Bim",	"Ge",	"sysCount", "AcCost1", "SpLoss1", "AcCost2", "SpLoss2",
 };
 
 /* The first whose word is in an event's name or long name gives its unit. */
@@ -52,11 +52,13 @@ static const struct unit_word *unit_word__find(const char *description)
 static struct unit_word callgrind_reader__unit(const struct callgrind_reader *reader, uint32_t id)
 {
 	const char *name = profile__string(reader->profile, id);
-	const typeof(*reader->long_names.items) *described = hashmap__find(&reader->long_names, &id);
+	const typeof(*reader->long_names.items) *described =
+		hashmap__find(&reader->long_names, &id);
 	const struct unit_word *found = unit_word__find(name);
 
 	if (is_exact(name))
-		return (struct unit_word){ name, strcmp(name, "Ir") ? "events" : "instructions", 1 };
+		return (struct unit_word){ name, strcmp(name, "Ir") ? "events" : "instructions",
+					   1 };
 	if (!found && described)
 		found = unit_word__find(profile__string(reader->profile, described->text));
 	if (!found && reader->producer == BY_XDEBUG && !strcmp(name, "Time"))

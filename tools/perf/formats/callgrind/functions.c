@@ -66,7 +66,8 @@ struct callgrind_name callgrind_reader__name(struct callgrind_reader *reader,
 		alias->name = callgrind_reader__plain_name(reader, space,
 							   text + 1 + strspn(text + 1, " \t"));
 	else if (reader->aliases.len > nr_known && space == FUNCTION_NAMES)
-		callgrind_reader__fail(reader, "has the number of a name that no earlier line gave");
+		callgrind_reader__fail(reader,
+				       "has the number of a name that no earlier line gave");
 	return alias->name;
 }
 
@@ -113,7 +114,7 @@ static uint32_t callgrind_reader__add_frame(struct callgrind_reader *reader,
 	if (parse_address(profile__string(profile, own->name), &address)) {
 		frame.key.offset = function.key.start = address;
 	} else {
-		function.key.name = own->name;
+		function.key.name = own->name ?: builder__string(&reader->builder, UNKNOWN_TEXT);
 		function.key.unit = own->file;
 	}
 	frame.function = location.function = builder__function(&reader->builder, &function);
@@ -186,7 +187,8 @@ void callgrind_reader__add_calls(struct callgrind_reader *reader)
 		uint32_t frame = callgrind_reader__function_frame(reader, i);
 		uint64_t nr_calls = counts_calls ? reader->functions.items[i].nr_calls : 0;
 
-		profile->functions.items[profile->frames.items[frame].function].nr_calls += nr_calls;
+		profile->functions.items[profile->frames.items[frame].function].nr_calls +=
+			nr_calls;
 		profile->has_calls |= nr_calls > 0;
 	}
 	vector__for_each(&reader->calls, call) {

@@ -113,7 +113,8 @@ static void callgrind_reader__check_totals(struct callgrind_reader *reader, char
 			continue;
 		strlist__printf(&profile->warnings,
 				"%s: line %zu gives %" PRIu64 " as the total of %s, but the costs "
-				"add up to %" PRIu64 ", so the file is damaged. Profile the program again",
+				"add up to %" PRIu64
+				", so the file is damaged. Profile the program again",
 				profile->path, reader->lines.number, stated,
 				profile__string(profile, profile->events.items[event].name), found);
 		profile->complete = false;
@@ -140,7 +141,8 @@ static void read_version(struct callgrind_reader *reader, char *text)
 {
 	reader->has_version = true;
 	if (strtoul(text, NULL, 10) > 1)
-		callgrind_reader__fail(reader, "names a version of the format that is newer than 1");
+		callgrind_reader__fail(reader,
+				       "names a version of the format that is newer than 1");
 }
 
 static void read_creator(struct callgrind_reader *reader, char *text)
@@ -259,9 +261,10 @@ static int callgrind_reader__read_lines(struct callgrind_reader *reader, struct 
 		callgrind_reader__warn_cut_short(reader);
 	}
 	if (!reader->columns.len && !lines->fault)
-		return error__set(err, -EBADMSG,
-				  "%s: a callgrind file without an events: line, so it was cut short",
-				  lines->path);
+		return error__set(
+			err, -EBADMSG,
+			"%s: a callgrind file without an events: line, so it was cut short",
+			lines->path);
 	callgrind_reader__end_part(reader);
 	return lines__check(lines, err);
 }
@@ -270,8 +273,9 @@ static int profile_sample__cmp(const void *a, const void *b, void *unused)
 {
 	const struct sample_key *left = a, *right = b;
 
-	return compare(left->event, right->event) ?:
-	       compare(left->labels, right->labels) ?: compare(left->frame, right->frame);
+	return compare(left->event, right->event)	    ?:
+		       compare(left->labels, right->labels) ?:
+							      compare(left->frame, right->frame);
 }
 
 static void callgrind_reader__finish(struct callgrind_reader *reader)
@@ -298,7 +302,9 @@ int callgrind__read(struct load_job *job, struct error *err)
 		.profile = profile,
 		.filter = &job->input->filter,
 		.wants_lines = job->opts->needs & (NEED_LINE | NEED_INLINE),
-		.part = { .thread = { -1, -1 }, .nr_positions = 1, .line_position = 1 },
+		.part = { .thread = { .pid = -1, .tid = -1 },
+			  .nr_positions = 1,
+			  .line_position = 1 },
 		.at.function = NO_FUNCTION,
 	};
 	int failure = load_job__open_lines(job, &reader.lines, err);

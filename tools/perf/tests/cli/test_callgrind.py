@@ -140,7 +140,13 @@ def test_unmarked_recursion_is_capped_by_its_cycle(perfdelta):
     path = graph({"main": 100, "f": 5, "g": 10},
                  {("main", "f"): 15, ("f", "g"): 22, ("g", "f"): 12, ("g", "g"): 3})
     assert inclusive(perfdelta, path) == {"main": 115, "f": 15, "g": 15}
+    assert inclusive(perfdelta, path, "-S", "f") == {"f": 15}
     assert "upper bound" in perfdelta.report(path, "--children").stderr
+
+
+def test_a_function_whose_call_was_lost_costs_what_its_caller_says(perfdelta):
+    path = graph({"main": 1, "f": 2, "g": 4}, {("main", "f"): 6})
+    assert inclusive(perfdelta, path) == {"main": 7, "f": 6, "g": 4}
 
 
 def test_a_function_and_its_part_count_once(perfdelta):
@@ -153,6 +159,14 @@ def test_separate_callers_are_one_function_but_a_lifetime_is_part_of_a_name(perf
     text = "creator: callgrind-3.19.0\nevents: Ir\n" + "".join(f"fn={n}\n1 1\n" for n in names)
     assert perfdelta.report(write(text + "totals: 4\n")).periods() == {
         "f": 3, "<T<'a> as U<&'b V>>::run": 1}
+
+
+def test_namesakes_stay_apart_but_a_function_may_start_in_another_file(perfdelta):
+    text = "version: 1\nevents: Ir\nob=app\nfl=a.c\nfn=init\n1 3\nfl=b.c\nfn=init\n1 5\n"
+    text += "fl=???\nfn=???\n0 1\nfl={}\nfn=f\n1 7\n"
+    result = perfdelta.diff(write(text.format("f.c"), "old"), write(text.format("list.h"), "new"))
+    assert result.periods(0) == result.periods(1) == {
+        "init (a.c)": 3, "init (b.c)": 5, "[unknown]": 1, "f": 7}
 
 
 def test_parts_are_summed_and_keep_their_threads(perfdelta):
