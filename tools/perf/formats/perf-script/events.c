@@ -174,10 +174,10 @@ uint32_t text_events__find(struct text_events *events, const struct sample_head 
 /* Only `perfdelta script` prints fractions, for folded stacks that have them. */
 static void text_events__add_decimal(struct text_events *events, uint32_t index)
 {
-	struct cost *total = &events->list.items[index].total;
+	uint64_t *sum = &events->list.items[index].period_sum;
 
 	events->profile->events.items[index].decimals++;
-	total->period = min(total->period, UINT64_MAX / 10) * 10;
+	*sum = min(*sum, UINT64_MAX / 10) * 10;
 	vector__for_each(&events->profile->samples, sample) {
 		if (sample->key.event == index) {
 			sample->cost.period *= 10;
@@ -206,4 +206,27 @@ long double text_events__period(struct text_events *events, uint32_t index,
 		period *= 10;
 	}
 	return roundl(period);
+}
+
+void text_events__finish(struct text_events *events, double lost_ratio)
+{
+	struct profile *profile = events->profile;
+	AUTO_FREE uint32_t *new_indexes = xcalloc(profile->events.len, sizeof(*new_indexes));
+	uint32_t kept = 0;
+
+	for (size_t i = 0; i < profile->events.len; i++) {
+		const struct text_event *own = &events->list.items[i];
+		struct profile_event event = profile->events.items[i];
+
+		if (!own->has_samples)
+			continue;
+		event.dummy = false;
+		event.coverage.sampled = (double)own->period_sum / (double)power_of_ten(event.decimals);
+		event.coverage.lost = event.coverage.sampled * lost_ratio;
+		new_indexes[i] = kept;
+		profile->events.items[kept++] = event;
+	}
+	profile->events.len = kept;
+	vector__for_each(&profile->samples, sample)
+		sample->key.event = new_indexes[sample->key.event];
 }

@@ -10,7 +10,7 @@ struct text_event {
 	uint64_t period; /* For samples that have none, where the header tells it; else 0. */
 	bool is_tracepoint;
 	bool has_samples;
-	struct cost total; /* Of the samples that were kept. */
+	uint64_t period_sum; /* Of the samples that were kept. */
 };
 
 struct text_events {
@@ -25,3 +25,8 @@ uint32_t text_events__find(struct text_events *events, const struct sample_head 
 /* The period of that sample, in the event's unit and decimals. */
 long double text_events__period(struct text_events *events, uint32_t index,
 				const struct sample_head *head);
+/*
+ * Drops the events without samples, such as one that an old perf fell back from, and gives the
+ * others their coverage. @lost_ratio is the number of lost samples for each that was recorded.
+ */
+void text_events__finish(struct text_events *events, double lost_ratio);

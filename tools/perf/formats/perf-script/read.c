@@ -5,7 +5,6 @@
 
 #include "formats/perf-script/events.h"
 #include "formats/perf-script/missing-dsos.h"
-#include "profile/scale.h"
 #include "session/limits.h"
 
 #define GOOD_COMMAND "perf script -F comm,pid,tid,time,period,event,ip,sym,dso"
@@ -36,6 +35,11 @@ struct text_reader {
 	uint64_t nr_samples; /* With those that a filter dropped. */
 	struct range span; /* The times of the samples that were kept. */
 	size_t nr_strays, first_stray; /* Lines that mean nothing to us. */
+	/* The last of those. If a frame comes next, it was a head after all, as with -F comm,ip,sym. */
+	struct {
+		char *text;
+		size_t number, indent;
+	} stray;
 };
 
 static void text_reader__exit(struct text_reader *reader)
@@ -46,6 +50,7 @@ static void text_reader__exit(struct text_reader *reader)
 	text_frames__exit(&reader->frames);
 	vector__exit(&reader->times);
 	hashmap__exit(&reader->threads);
+	free(reader->stray.text);
 }
 
 static void range__include(struct range *range, uint64_t value)
@@ -67,7 +72,7 @@ static void text_reader__choose_times(struct text_reader *reader)
 	while ((line = lines__next(&reader->lines))) {
 		struct sample_head head = sample_head__parse(line, reader->lines.indent);
 
-		if (head.fields & HEAD_TIME && *line != '#' && !sample_head__record(&head))
+		if (head.fields & HEAD_TIME && !is_header_line(&head, line) && !sample_head__record(&head))
 			range__include(&span, head.time);
 	}
 	lines__rewind(&reader->lines);
@@ -146,7 +151,7 @@ static void text_reader__close_sample(struct text_reader *reader)
 		key.event = sample->event;
 		key.labels = sample->labels;
 		builder__add(&reader->builder, &key, &cost);
-		cost__add(&reader->events.list.items[key.event].total, &cost);
+		reader->events.list.items[key.event].period_sum += cost.period;
 	}
 	reader->frames.stack.len = 0;
 	reader->sample = (struct open_sample){ 0 };
@@ -158,7 +163,7 @@ static int text_reader__open_sample(struct text_reader *reader, const struct sam
 	uint32_t event = text_events__find(&reader->events, head);
 	long double period = text_events__period(&reader->events, event, head);
 
-	if (period + reader->events.list.items[event].total.period > MAX_TOTAL)
+	if (period + reader->events.list.items[event].period_sum > MAX_TOTAL)
 		return error__set(err, -ERANGE, "%s: by line %zu its periods add up to more than 2^63",
 				  reader->lines.path, reader->lines.number);
 	reader->fields |= head->fields;
@@ -204,11 +209,40 @@ static int text_reader__read_head(struct text_reader *reader, const struct sampl
 	return 0;
 }
 
+static void text_reader__skip(struct text_reader *reader, const char *line)
+{
+	if (!reader->nr_strays++)
+		reader->first_stray = reader->lines.number;
+	free(reader->stray.text);
+	reader->stray.text = xstrdup(line);
+	reader->stray.number = reader->lines.number;
+	reader->stray.indent = reader->lines.indent;
+}
+
+/* A head has the anchors of those before it, which tells it from a message of perf's. */
+static bool text_reader__expects(const struct text_reader *reader, const struct sample_head *head)
+{
+	return !(reader->fields & HEAD_ANCHORS) || head->fields & HEAD_ANCHORS;
+}
+
+static int text_reader__reconsider_stray(struct text_reader *reader, struct error *err)
+{
+	AUTO_FREE char *line = steal(reader->stray.text);
+	struct sample_head head = sample_head__parse(line, reader->stray.indent);
+
+	if (reader->stray.number + 1 != reader->lines.number || !text_reader__expects(reader, &head))
+		return 0;
+	reader->nr_strays--;
+	return text_reader__read_head(reader, &head, err);
+}
+
 static int text_reader__read_frame(struct text_reader *reader, uint32_t line, struct error *err)
 {
 	static const struct sample_head none = { .pid = -1, .tid = -1, .cpu = -1 };
 	struct open_sample *sample = &reader->sample;
 
+	if (unlikely(reader->stray.text) && text_reader__reconsider_stray(reader, err))
+		return -EINVAL;
 	if (unlikely(!sample->has_head) && !reader->fields &&
 	    (!sample->is_open || reader->lines.number > sample->last_line + 1)) {
 		text_reader__close_sample(reader);
@@ -244,35 +278,33 @@ static int text_reader__read_new_line(struct text_reader *reader, const char *li
 				      struct error *err)
 {
 	struct sample_head head = sample_head__parse(line, reader->lines.indent);
-	bool is_timed = head.fields & HEAD_TIME;
+	size_t indent = reader->lines.indent;
 
 	if (strlen(line) > MAX_NAME_SIZE)
 		return error__set(err, -E2BIG, "%s: line %zu is longer than %d bytes",
 				  reader->lines.path, reader->lines.number, MAX_NAME_SIZE);
-	if (*line == '#' && (!is_timed || line[1] == ' ')) {
+	if (is_header_line(&head, line)) {
 		text_events__read_header(&reader->events, line);
 		return 0;
 	}
-	if (is_timed || sample_head__record(&head))
+	if (head.fields & HEAD_TIME || sample_head__record(&head))
 		return text_reader__read_head(reader, &head, err);
 	if (is_stack_line(&reader->lines, line))
 		return text_reader__read_frame(reader, text_frames__add(&reader->frames, line), err);
-	if (is_unused_field(line) || (!head.is_padded && reader->lines.indent &&
-				      reader->lines.indent < 5 && head.fields == HEAD_COMM &&
-				      text_reader__read_srcline(reader, line)))
+	if (is_unused_field(line))
 		return 0;
-	/* A head has the anchors of those before it, which tells it from a message of perf's. */
-	if (!(reader->fields & HEAD_ANCHORS & ~head.fields) ||
-	    (head.fields & HEAD_EVENT && head.fields & (HEAD_TID | HEAD_PERIOD) && head.is_padded))
+	/* Where heads are bare comms, only the indent tells parse.c:1 from kworker/0:1. */
+	if (head.fields == HEAD_COMM && !*head.rest && (indent || reader->fields & HEAD_ANCHORS) &&
+	    text_reader__read_srcline(reader, line))
+		return 0;
+	if (sample_head__is_certain(&head) && text_reader__expects(reader, &head))
 		return text_reader__read_head(reader, &head, err);
-	if (text_reader__read_srcline(reader, line))
-		return 0;
-	if (reader->sample.is_open && starts_with_address(line))
+	/* A frame that has lost its indent, as when it was pasted. */
+	if (reader->fields & HEAD_ANCHORS && starts_with_address(line) && frame_text__parse(line).has_symbol_field)
 		return text_reader__read_frame(reader, text_frames__add(&reader->frames, line), err);
-	/* simpleperf's tracepoint fields and perf's namespaces take further lines. */
-	if (reader->lines.indent < 2 || line[-1] != '\t')
-		if (!reader->nr_strays++)
-			reader->first_stray = reader->lines.number;
+	/* simpleperf's tracepoint fields and perf's namespaces take further lines, after two tabs. */
+	if (indent < 2 || line[-1] != '\t')
+		text_reader__skip(reader, line);
 	return 0;
 }
 
@@ -338,16 +370,7 @@ static void text_reader__finish(struct text_reader *reader)
 		profile->coverage.last_time = reader->span.last;
 		profile->duration = reader->span.last - reader->span.first;
 	}
-	for (size_t i = 0; i < profile->events.len; i++) {
-		struct profile_event *event = &profile->events.items[i];
-		struct event_coverage *coverage = &event->coverage;
-
-		/* An old perf's header may list the event that it fell back from. */
-		event->dummy = !reader->events.list.items[i].has_samples;
-		coverage->sampled = (double)reader->events.list.items[i].total.period /
-				    (double)power_of_ten(event->decimals);
-		coverage->lost = coverage->sampled * (double)profile->lost / (double)reader->nr_samples;
-	}
+	text_events__finish(&reader->events, (double)profile->lost / (double)reader->nr_samples);
 	if (reader->nr_strays)
 		strlist__printf(&profile->warnings,
 				"%s: line %zu is neither a sample nor a frame, and was skipped "

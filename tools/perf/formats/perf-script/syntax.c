@@ -8,8 +8,9 @@
 #define HEX_DIGITS DIGITS "abcdef"
 #define INLINED_MARK " (inlined)"
 
-/* Each but the comm's includes the blank before it. perf 6.3 widened the tid. */
-enum { COMM_WIDTH = 16, TID_WIDTH = 6, WIDE_TID_WIDTH = 8, PERIOD_WIDTH = 11, ADDRESS_WIDTH = 17 };
+/* Each but the comm's includes the blank before it. Newer versions of perf widen the tid. */
+enum { COMM_WIDTH = 16, TID_WIDTH = 6, WIDE_TID_WIDTH = 8 };
+enum { TIME_WIDTH = 14, PERIOD_WIDTH = 11, ADDRESS_WIDTH = 17 };
 enum { MAX_HEAD_WORDS = 24, NSEC_PER_SEC = 1000000000 };
 
 struct word {
@@ -146,10 +147,27 @@ static bool word__is_misc_or_date(struct word word)
 		word__consists_of(word, DIGITS "-:."));
 }
 
+/* In "worker 2", the number is too near to be a tid, unless the text has lost its padding. */
+static bool sample_head__ends_comm(const struct sample_head *head, struct word number)
+{
+	struct word next = word__after(number.end);
+	bool is_short = number.end - number.start <= 2;
+
+	if (number.width >= TID_WIDTH || number.start[-1] == '\t')
+		return false;
+	if (head->is_padded || !(head->fields & HEAD_ANCHORS))
+		return true;
+	if (word__is_time(next))
+		return is_short && next.width == TIME_WIDTH && next.start - number.end > 1;
+	return is_short && word__is_number(next) && next.width == PERIOD_WIDTH;
+}
+
 /* Reads the first @count words from the right, since the comm at their left may hold anything. */
 static void sample_head__read_task(struct sample_head *head, const struct word *words, size_t count)
 {
 	size_t before_misc = count;
+	/* A number that ends where the comm's column does is the comm. */
+	size_t first_column = head->is_padded && count && words->width == COMM_WIDTH + 1;
 
 	while (before_misc && word__is_misc_or_date(words[before_misc - 1]))
 		before_misc--;
@@ -160,14 +178,12 @@ static void sample_head__read_task(struct sample_head *head, const struct word *
 		head->fields |= HEAD_CPU;
 		head->cpu = (int32_t)strtol(words[--count].start + 1, NULL, 10);
 	}
-	if (count && word__is_thread(words[count - 1])) {
+	if (count > first_column && word__is_thread(words[count - 1])) {
 		struct word word = words[count - 1];
 		char *end;
 		int32_t id = (int32_t)strtol(word.start, &end, 10);
 
-		/* In "worker 2", the number is too near to be a tid that perf has padded. */
-		if (word.width >= TID_WIDTH || *end == '/' || word.start[-(count > 1)] == '\t' ||
-		    (head->fields & HEAD_ANCHORS && !head->is_padded)) {
+		if (*end == '/' || count == 1 || !sample_head__ends_comm(head, word)) {
 			head->fields |= *end == '/' ? HEAD_PID | HEAD_TID : HEAD_TID;
 			head->pid = id;
 			head->tid = *end == '/' ? (int32_t)strtol(end + 1, NULL, 10) : id;
@@ -185,12 +201,16 @@ static size_t sample_head__read_untimed(struct sample_head *head, const struct w
 					size_t count)
 {
 	size_t end = 0, event = count;
+	/* A comm such as dd ends one column before an address would. */
+	bool starts_with_comm = count && words->width == COMM_WIDTH + 1 && head->is_padded;
 
-	for (; end < count && !word__is_address_column(words[end]); end++) {
+	for (; end < count; end++) {
 		/* The comm "tmux: server" is followed by columns, and an event follows them. */
 		bool follows_column = end && (word__is_thread(words[end - 1]) ||
 					      word__is_cpu(words[end - 1]));
 
+		if (word__is_address_column(words[end]) && (end || !starts_with_comm))
+			break;
 		if (end && starts_with(words[end].start, "PERF_RECORD_"))
 			break;
 		if (word__is_event(words[end]) && (event == count || follows_column)) {
@@ -205,7 +225,8 @@ static size_t sample_head__read_untimed(struct sample_head *head, const struct w
 	} else if (end) {
 		head->rest = words[end - 1].end;
 	}
-	if (end && word__is_number(words[end - 1]) && words[end - 1].width >= PERIOD_WIDTH)
+	if (end > starts_with_comm && word__is_number(words[end - 1]) &&
+	    words[end - 1].width >= PERIOD_WIDTH)
 		sample_head__set_period(head, words[--end]);
 	return end;
 }
@@ -239,9 +260,6 @@ struct sample_head sample_head__parse(const char *line, size_t indent)
 	}
 	head.is_padded = words__are_padded(words, count, indent);
 	if (word__is_time(word)) {
-		/* Such a wide gap is padding too, so this text's blanks were not squeezed. */
-		head.is_padded |= count && word.start - words[count - 1].end > 1 &&
-				  word.width == strlen(" 12345.123456:");
 		sample_head__read_from_time(&head, word);
 	} else {
 		count = sample_head__read_untimed(&head, words, count);
@@ -253,7 +271,9 @@ struct sample_head sample_head__parse(const char *line, size_t indent)
 const char *sample_head__find_frame(const struct sample_head *head, bool has_trace)
 {
 	struct word first = word__after(head->rest);
-	const char *found = !has_trace && word__consists_of(first, HEX_DIGITS) ? first.start : NULL;
+	/* Before a head without fields, the blanks are gone that would give the address its width. */
+	bool may_be_narrow = !has_trace || !head->fields;
+	const char *found = may_be_narrow && word__consists_of(first, HEX_DIGITS) ? first.start : NULL;
 
 	/* The data address of -F +addr comes earlier, and the target of a branch later. */
 	for (struct word word = first; *word.start; word = word__after(word.end)) {
@@ -262,14 +282,27 @@ const char *sample_head__find_frame(const struct sample_head *head, bool has_tra
 		if (word__is_address_column(word) && *word.end)
 			found = word.start;
 	}
-	if (found && has_trace) {
+	if (found && !may_be_narrow) {
 		struct frame_text frame = frame_text__parse(found);
 
-		if (!frame.dso.len && !frame.has_offset && word__after(found).end[1] &&
-		    *word__after(word__after(found).end).end)
+		/* A tracepoint's own text may have an address among its words. */
+		if (!frame.dso.len && !frame.has_offset && *word__after(word__after(found).end).end)
 			return NULL;
 	}
 	return found;
+}
+
+bool sample_head__is_certain(const struct sample_head *head)
+{
+	bool has_numbers = head->fields & (HEAD_TID | HEAD_CPU | HEAD_PERIOD);
+
+	return head->is_padded || head->fields & HEAD_TIME ||
+	       (head->fields & HEAD_EVENT && has_numbers) || sample_head__find_frame(head, true);
+}
+
+bool is_header_line(const struct sample_head *head, const char *line)
+{
+	return *line == '#' && (line[1] == ' ' || !(head->is_padded || head->fields & HEAD_TIME));
 }
 
 const char *sample_head__record(const struct sample_head *head)
@@ -374,7 +407,7 @@ struct frame_text frame_text__parse(const char *line)
 	while (start < end && isblank((unsigned char)end[-1]))
 		end--;
 	frame.symbol = (struct substring){ start, end - start };
-	frame.has_symbol_field = start < end;
+	frame.has_symbol_field = start < end || (dso && dso - address.end > 1);
 	frame_text__take_offset(&frame);
 	if (substring__is(frame.symbol, "[unknown]") ||
 	    (substring__is(frame.symbol, "unknown") && substring__is(frame.dso, "unknown")))
@@ -387,6 +420,7 @@ bool srcline_text__parse(struct srcline_text *srcline, const char *line)
 	bool is_inlined = ends_with(line, INLINED_MARK);
 	size_t len = strlen(line) - (is_inlined ? strlen(INLINED_MARK) : 0);
 	const char *colon = memrchr(line, ':', len), *bracket = memrchr(line, '[', len);
+	const char *plus = memrchr(line, '+', len);
 
 	*srcline = (struct srcline_text){ .is_inlined = is_inlined };
 	if (colon && colon + 1 < line + len && skip_digits(colon + 1) == line + len) {
@@ -398,7 +432,7 @@ bool srcline_text__parse(struct srcline_text *srcline, const char *line)
 	/* Without debug information, perf prints libc.so.6[3f9c0] or parse+28. */
 	if (bracket && bracket > line && bracket[1 + strspn(bracket + 1, HEX_DIGITS)] == ']')
 		return line[len - 1] == ']' && bracket[-1] != ' ';
-	return starts_with(line, "??:") || (strchr(line, '+') && !strchr(line, ' '));
+	return starts_with(line, "??:") || (plus && plus[1] && skip_digits(plus + 1) == line + len);
 }
 
 bool is_unused_field(const char *line)

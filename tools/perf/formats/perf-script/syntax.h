@@ -54,6 +54,10 @@ struct sample_head {
 struct sample_head sample_head__parse(const char *line, size_t indent);
 /* Where the frame of a sample without a stack starts, or NULL. */
 const char *sample_head__find_frame(const struct sample_head *head, bool has_trace);
+/* Whether its line is a head even if no frame follows, unlike a title or a message of perf's. */
+bool sample_head__is_certain(const struct sample_head *head);
+/* Whether @line, which reads as @head, is part of what --header prints. A comm may start with #. */
+bool is_header_line(const struct sample_head *head, const char *line);
 /* For a line of --show-task-events and the like, what follows PERF_RECORD_. Else NULL. */
 const char *sample_head__record(const struct sample_head *head);
 
