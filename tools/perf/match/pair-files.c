@@ -235,7 +235,7 @@ static void script_files__add_input(struct script_files *files, size_t input)
 		for (size_t depth = MAX_DEPTH; depth; depth--)
 			script_files__join(files, input, depth);
 	}
-	if (own->files) {
+	if (files->paths.items && own->files) {
 		script_files__list_functions(files, input);
 		script_files__join_renamed(files, input);
 	}

@@ -15,6 +15,8 @@ enum {
 	SAME_SHIFT = 4, /* The same, for both line and column. */
 	/* How far from its expected rank among its namesakes a function's partner is sought. */
 	MAX_RANK_DISTANCE = 64,
+	/* In a script with very many functions it is less, so as to try about this many pairs. */
+	MAX_LINKS = 1 << 20,
 };
 
 #define ANY_COLUMN INT32_MIN
@@ -151,7 +153,7 @@ static void alignment__offer(struct alignment *alignment, uint32_t index)
 	bool has_evidence = link->score > alignment__score(alignment, link->previous);
 
 	/* A pair without evidence only counts if the next one has the same shift. */
-	for (size_t i = link->new; has_evidence && i <= alignment->new->functions.len; i += i & -i)
+	for (size_t i = link->new; has_evidence &&i <= alignment->new->functions.len; i += i & -i)
 		alignment__keep_better(alignment, &alignment->best[i], index);
 	alignment__keep_better(alignment, &hashmap__findnew(&alignment->shifts, &key)->link, index);
 	key.columns = ANY_COLUMN;
@@ -166,13 +168,15 @@ static void alignment__add_function(struct alignment *alignment, uint32_t old)
 	size_t nr_own = hashmap__findnew(&alignment->old->families, name)->functions.len;
 	size_t first_link = alignment->links.len;
 
-	if (!others)
+	if (!others || !nr_own)
 		return;
 
 	size_t count = others->functions.len, middle = function->rank * count / nr_own;
-	size_t end = min(count, middle + MAX_RANK_DISTANCE + 1);
+	size_t distance =
+		min((size_t)MAX_RANK_DISTANCE, MAX_LINKS / 2 / alignment->old->functions.len);
+	size_t end = min(count, middle + distance + 1);
 
-	for (size_t i = middle - min(middle, (size_t)MAX_RANK_DISTANCE); i < end; i++)
+	for (size_t i = middle - min(middle, distance); i < end; i++)
 		vector__push(&alignment->links,
 			     alignment__link(alignment, old, others->functions.items[i],
 					     count == nr_own));

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "formats/json/v8-file.h"
+#include "formats/json/v8-inlining.h"
 #include "session/limits.h"
 
 enum {
@@ -19,6 +19,7 @@ struct v8_reader {
 	const struct load_job *job;
 	struct builder builder;
 	struct v8_file file;
+	struct v8_inlining inlining;
 	struct cost *costs; /* By node. */
 	uint32_t *frames; /* By node: its frame without a line, plus one, once it is needed. */
 	uint64_t frames_left;
@@ -28,6 +29,7 @@ static void v8_reader__exit(struct v8_reader *reader)
 {
 	builder__exit(&reader->builder);
 	v8_file__exit(&reader->file);
+	v8_inlining__exit(&reader->inlining);
 	free(reader->costs);
 	free(reader->frames);
 }
@@ -149,7 +151,7 @@ static const char *v8_reader__push_stack(struct v8_reader *reader, uint32_t leaf
 
 		if (parent == NO_NODE && node != leaf && v8_reader__node_is(reader, node, "(root)"))
 			break;
-		if (builder->stack.len == reader->file.nodes.len)
+		if (builder->stack.len > reader->file.nodes.len)
 			return "a node is its own ancestor";
 		if (builder->stack.len == MAX_STACK_DEPTH)
 			return TOO_DEEP;
@@ -158,8 +160,24 @@ static const char *v8_reader__push_stack(struct v8_reader *reader, uint32_t leaf
 		vector__push(&builder->stack, v8_reader__frame(reader, node));
 		node = parent;
 	}
+	return NULL;
+}
+
+/* The key of the stack of @leaf, or of @callee on top of it unless that is NO_NODE. */
+static const char *v8_reader__key(struct v8_reader *reader, uint32_t callee, uint32_t leaf,
+				  struct sample_key *key)
+{
+	struct builder *builder = &reader->builder;
+	const char *fault;
+
+	if (callee != NO_NODE)
+		vector__push(&builder->stack, v8_reader__frame(reader, callee));
+	fault = v8_reader__push_stack(reader, leaf);
+	if (fault)
+		return fault;
 	if (!(reader->job->opts->needs & NEED_STACK))
 		builder->stack.len = 1;
+	*key = builder__take_stack(builder);
 	return NULL;
 }
 
@@ -176,52 +194,56 @@ static struct cost cost__take(struct cost *cost, uint64_t samples)
 	return part;
 }
 
-/*
- * Moves from @cost to its lines what the node's ticks account for. A line before the function is
- * that of inlined code, whose file is not known, and a built-in function has its caller's lines.
- */
-static void v8_reader__add_lines(struct v8_reader *reader, const struct v8_node *node,
-				 struct sample_key key, struct cost *cost)
+static void v8_reader__add_at_line(struct v8_reader *reader, struct sample_key key, uint32_t line,
+				   const struct cost *cost)
 {
 	struct builder *builder = &reader->builder;
 	uint32_t function = builder->profile->frames.items[key.frame].function;
 
-	for (uint32_t i = 0; node->frame.line && cost->samples && i < node->nr_ticks; i++) {
-		const struct v8_ticks *ticks = &reader->file.ticks.items[node->first_ticks + i];
+	key.frame = builder__line_frame(builder, reader->job, function, line);
+	builder->profile->events.items[0].coverage.sampled += (double)cost->period;
+	builder__add(builder, &key, cost);
+}
 
-		if (ticks->line < node->frame.line || !ticks->count)
+/*
+ * Divides a node's cost by its ticks. A built-in function has the lines of its caller, and a line
+ * before the function is that of inlined code, so neither is taken for the node's own.
+ */
+static const char *v8_reader__add_node(struct v8_reader *reader, uint32_t index)
+{
+	const struct v8_node *node = &reader->file.nodes.items[index];
+	struct cost cost = reader->costs[index];
+	struct sample_key own_key;
+	const char *fault = v8_reader__key(reader, NO_NODE, index, &own_key);
+
+	for (uint32_t i = 0; !fault && node->frame.line && i < node->nr_ticks; i++) {
+		const struct v8_ticks *ticks = &reader->file.ticks.items[node->first_ticks + i];
+		uint32_t callee = v8_inlining__callee(&reader->inlining, node, ticks->line);
+		uint64_t count = min((uint64_t)ticks->count, cost.samples);
+		struct sample_key key = own_key;
+
+		if (!count || (callee == NO_NODE && ticks->line < node->frame.line))
 			continue;
 
-		struct cost part = cost__take(cost, min((uint64_t)ticks->count, cost->samples));
+		struct cost part = cost__take(&cost, count);
 
-		key.frame = builder__line_frame(builder, reader->job, function, ticks->line);
-		builder__add(builder, &key, &part);
+		if (callee != NO_NODE)
+			fault = v8_reader__key(reader, callee, index, &key);
+		v8_reader__add_at_line(reader, key, ticks->line, &part);
 	}
+	if (!fault && cost.samples)
+		v8_reader__add_at_line(reader, own_key, 0, &cost);
+	return fault;
 }
 
 static const char *v8_reader__add_samples(struct v8_reader *reader)
 {
-	struct builder *builder = &reader->builder;
+	const char *fault = NULL;
 
-	for (uint32_t node = 0; node < reader->file.nodes.len; node++) {
-		struct cost cost = reader->costs[node];
-		const char *fault;
-
-		if (!cost.samples || v8_reader__node_is(reader, node, "(idle)"))
-			continue;
-		fault = v8_reader__push_stack(reader, node);
-		if (fault)
-			return fault;
-
-		struct sample_key key = builder__take_stack(builder);
-
-		builder->profile->events.items[0].coverage.sampled += (double)cost.period;
-		if (reader->job->opts->needs & NEED_LINE)
-			v8_reader__add_lines(reader, &reader->file.nodes.items[node], key, &cost);
-		if (cost.samples)
-			builder__add(builder, &key, &cost);
-	}
-	return NULL;
+	for (uint32_t node = 0; !fault && node < reader->file.nodes.len; node++)
+		if (reader->costs[node].samples && !v8_reader__node_is(reader, node, "(idle)"))
+			fault = v8_reader__add_node(reader, node);
+	return fault;
 }
 
 static void v8_reader__add_event(struct v8_reader *reader)
@@ -249,6 +271,7 @@ int v8_profile__read(struct load_job *job, struct error *err)
 		return failure;
 	reader.costs = xcalloc(reader.file.nodes.len, sizeof(*reader.costs));
 	reader.frames = xcalloc(reader.file.nodes.len, sizeof(*reader.frames));
+	v8_inlining__init(&reader.inlining, &reader.file);
 	v8_reader__add_event(&reader);
 	fault = reader.file.times.len ? v8_reader__charge_times(&reader) :
 					v8_reader__charge_counts(&reader);

@@ -103,6 +103,12 @@ static void file_pairing__add_profile(struct file_pairing *pairing, const struct
 		};
 
 		hashmap__findnew(&pairing->witnesses, &key);
+		/* A function with its file in its name has paired only if that file is the same. */
+		key.base_name = 0;
+		if (profile->is_named && pairing->names->opts->match != MATCH_EXACT &&
+		    strstr(profile_names__raw_name(ids, location->function),
+			   profile__string(profile, file)))
+			hashmap__findnew(&pairing->witnesses, &key);
 	}
 }
 

@@ -2,7 +2,8 @@
 /*
  * Which source files of several profiles are the same file, though two checkouts give it two paths.
  * It is, if the paths are equal; else if the base names are and it holds a function of the same
- * name; else if the paths differ just as those of such a file do.
+ * name; else if it is a script that was renamed; else if the paths differ just as those of such a
+ * file do.
  */
 #pragma once
 

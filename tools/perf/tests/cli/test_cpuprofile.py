@@ -105,6 +105,26 @@ def test_ticks_give_lines_unless_they_lie_before_the_function(perfdelta):
     assert (lines.pop("my app.js:11"), lines.pop("my app.js:14"), *lines.values()) == (3, 2, 1)
 
 
+@pytest.mark.parametrize("start", [2, 40])
+def test_inlined_code_is_told_by_its_lines(perfdelta, start):
+    profile = document({"f /a.js:20:9": 6, f"f /a.js:20:9;g /a.js:{start}:9": 1})
+    inlined = {"line": start + 1, "ticks": 4}
+    profile["nodes"][1]["positionTicks"] = [{"line": 21, "ticks": 2}, inlined]
+    profile["nodes"][2]["positionTicks"] = [inlined | {"ticks": 1}]
+    assert own_times(perfdelta, profile) == {"f": 2, "g": 5}
+    assert own_times(perfdelta, profile, "srcline") == {"a.js:21": 2, f"a.js:{start + 1}": 5}
+
+
+def test_lines_pair_when_their_script_is_renamed(perfdelta):
+    def side(name, start):
+        profile = document({f"f /{name}.js:{start}:9": 3})
+        profile["nodes"][1]["positionTicks"] = [{"line": start + 2, "ticks": 3}]
+        return save(profile, name)
+
+    result = perfdelta.diff(side("old", 1), side("new", 5), sort="srcline")
+    assert result.samples(0) == result.samples(1) == {"new.js:7": 3}
+
+
 def test_its_event_is_cpu_time(perfdelta):
     assert perfdelta.report(save(document({"f": 1})), "--event=cpu-clock").periods() == {"f": MS}
 
