@@ -65,7 +65,8 @@ static char *without_terms(char *name)
 
 	if (starts_with(term, "event=") || starts_with(term, "config="))
 		return name;
-	if (*end == '=' || end == term || starts_with(term, "no-") || starts_with(term, "overwrite")) {
+	if (*end == '=' || end == term || starts_with(term, "no-") ||
+	    starts_with(term, "overwrite")) {
 		*slash = '\0';
 		return name;
 	}
@@ -166,7 +167,8 @@ uint32_t text_events__find(struct text_events *events, const struct sample_head 
 
 	if (head->fields & HEAD_EVENT)
 		return text_events__add(events, head->event);
-	if (profile->events.len == 1 || (profile->events.len == 2 && profile->events.items[1].dummy))
+	if (profile->events.len == 1 ||
+	    (profile->events.len == 2 && profile->events.items[1].dummy))
 		return 0;
 	return text_events__add(events, (struct substring){ UNNAMED_EVENT, strlen(UNNAMED_EVENT) });
 }
@@ -221,7 +223,8 @@ void text_events__finish(struct text_events *events, double lost_ratio)
 		if (!own->has_samples)
 			continue;
 		event.dummy = false;
-		event.coverage.sampled = (double)own->period_sum / (double)power_of_ten(event.decimals);
+		event.coverage.sampled =
+			(double)own->period_sum / (double)power_of_ten(event.decimals);
 		event.coverage.lost = event.coverage.sampled * lost_ratio;
 		new_indexes[i] = kept;
 		profile->events.items[kept++] = event;

@@ -83,7 +83,8 @@ uint32_t text_frames__add(struct text_frames *frames, const char *line)
 	struct frame_text text = frame_text__parse(line);
 	struct frame_line parsed = {
 		.address = text.address,
-		.start = text.address - (text.symbol_offset <= text.address ? text.symbol_offset : 0),
+		.start = text.address -
+			 (text.symbol_offset <= text.address ? text.symbol_offset : 0),
 		.name = pool__add(&frames->builder->profile->strings, text.symbol.text,
 				  text.symbol.len),
 		.dso = text_frames__dso(frames, &text),
@@ -179,7 +180,8 @@ static void text_frames__name(struct text_frames *frames, struct frame *frame, u
 		struct inlined_key key = { index, text_frames__line(frames, items[i].line)->name };
 
 		if (wants_locations)
-			locations[i] = text_frames__locate(frames, &items[i], frame->key.dso, false);
+			locations[i] =
+				text_frames__locate(frames, &items[i], frame->key.dso, false);
 		else
 			hashmap__findnew(&profile->inlined, &key);
 	}
@@ -206,16 +208,19 @@ void text_frames__finish(struct text_frames *frames, unsigned int needs)
 {
 	struct profile *profile = frames->builder->profile;
 
-	profile->lacks |= NEED_LINE | LACKS_LEVELS | (profile->dsos.len > 1 ? 0 : NEED_DSO);
+	profile->lacks |= NEED_LINE | NEED_DSO | LACKS_LEVELS;
 	for (uint32_t i = 0; i + 1 < pool__count(&frames->sites); i++) {
 		const struct frame_line *holder = text_frames__holder(frames, i);
-		struct frame frame = { profile__frame_key(profile, holder), .function = NO_FUNCTION };
+		struct frame frame = { profile__frame_key(profile, holder),
+				       .function = NO_FUNCTION };
 
+		/* Folded stacks are printed with the address 0 and an unknown dso. */
 		if (holder->address || holder->dso)
-			profile->lacks &= ~LACKS_LEVELS;
+			profile->lacks &= ~(LACKS_LEVELS | (holder->names_dso ? NEED_DSO : 0));
 		if (holder->name)
 			text_frames__name(frames, &frame, i, needs);
-		hash_index__add(&profile->frames.index, hash_bytes(&frame.key, sizeof(frame.key)), i);
+		hash_index__add(&profile->frames.index, hash_bytes(&frame.key, sizeof(frame.key)),
+				i);
 		vector__push(&profile->frames, frame);
 	}
 }

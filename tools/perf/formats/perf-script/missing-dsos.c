@@ -64,7 +64,8 @@ static struct orphan *dso_search__orphan(struct dso_search *search, uint32_t fra
 static void dso_search__try_stack(struct dso_search *search, const struct profile_sample *sample)
 {
 	enum { MAX_CANDIDATES = 16 };
-	struct stack callers = profile__stack(search->frames->builder->profile, sample->key.callers);
+	struct stack callers =
+		profile__stack(search->frames->builder->profile, sample->key.callers);
 	uint32_t dsos[MAX_CANDIDATES];
 	size_t count = 0;
 
@@ -82,8 +83,9 @@ static void dso_search__try_stack(struct dso_search *search, const struct profil
 		struct orphan *orphan = dso_search__orphan(search, frame);
 
 		for (size_t j = 0; orphan && orphan->distance && j < count; j++) {
-			uint64_t distance = extents__distance(
-				&search->by_dso[dsos[j]], text_frames__holder(search->frames, frame));
+			uint64_t distance =
+				extents__distance(&search->by_dso[dsos[j]],
+						  text_frames__holder(search->frames, frame));
 
 			if (distance < orphan->distance)
 				*orphan = (struct orphan){ orphan->key, dsos[j], distance };
@@ -103,8 +105,8 @@ static void dso_search__learn(struct dso_search *search, uint32_t frame)
 		return;
 	vector__push(&search->by_dso[holder->dso], { holder->start, holder->address });
 	for (size_t i = 0; i < count; i++) {
-		struct orphan *orphan =
-			hashmap__find(&search->orphans, &text_frames__line(frames, items[i].line)->name);
+		struct orphan *orphan = hashmap__find(
+			&search->orphans, &text_frames__line(frames, items[i].line)->name);
 
 		if (orphan)
 			*orphan = (struct orphan){ orphan->key, holder->dso, 0 };
@@ -123,10 +125,11 @@ static void dso_search__warn(struct dso_search *search)
 		guessed += orphan && orphan->distance ? sample->cost.samples : 0;
 	}
 	if (guessed && guessed * 100 >= total * MIN_WARNED_PERCENT)
-		strlist__printf(&profile->warnings,
-				"%s: for %.2f%% of the samples it does not name the shared object, "
-				"which is inferred from the address; 'perf script --no-inline' names it",
-				profile->path, 100.0 * (double)guessed / (double)total);
+		strlist__printf(
+			&profile->warnings,
+			"%s: for %.2f%% of the samples it does not name the shared object, "
+			"which is inferred from the address; 'perf script --no-inline' names it",
+			profile->path, 100.0 * (double)guessed / (double)total);
 }
 
 void text_frames__infer_dsos(struct text_frames *frames)

@@ -42,7 +42,7 @@ bool perf_script__probe(const struct window *window)
 		long double count;
 
 		has_header |= starts_with(line, "# captured on");
-		if (is_header_line(&head, line))
+		if (is_header_line(&head, line) || is_unused_field(line))
 			continue;
 		nr_lines++;
 		nr_heads += is_surely_head(&head, line);

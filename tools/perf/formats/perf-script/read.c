@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "formats/perf-script/read.h"
 
-
-
 #include "formats/perf-script/events.h"
 #include "formats/perf-script/missing-dsos.h"
 #include "session/limits.h"
 
 #define GOOD_COMMAND "perf script -F comm,pid,tid,time,period,event,ip,sym,dso"
+/* Where perf cannot unwind a stack, it leaves out even the function that was running. */
+#define EMPTY_STACKS "where its stacks are empty, add -G"
 
-enum { LINES_PER_REPORT = 1 << 16 };
+enum { LINES_PER_REPORT = 1 << 16, MIN_WARNED_PERCENT = 1 };
 
 /* The sample whose head has been read, and whose stack may follow. */
 struct open_sample {
@@ -33,9 +33,11 @@ struct text_reader {
 	struct open_sample sample;
 	unsigned int fields; /* Those that any head had. */
 	uint64_t nr_samples; /* With those that a filter dropped. */
+	uint64_t nr_frameless; /* Samples without a frame, other than those of tracepoints. */
 	struct range span; /* The times of the samples that were kept. */
 	size_t nr_strays, first_stray; /* Lines that mean nothing to us. */
-	/* The last of those. If a frame comes next, it was a head after all, as with -F comm,ip,sym. */
+	/* The last of those. If a frame comes next, it was a head after all, as with -F
+	 * comm,ip,sym. */
 	struct {
 		char *text;
 		size_t number, indent;
@@ -72,7 +74,8 @@ static void text_reader__choose_times(struct text_reader *reader)
 	while ((line = lines__next(&reader->lines))) {
 		struct sample_head head = sample_head__parse(line, reader->lines.indent);
 
-		if (head.fields & HEAD_TIME && !is_header_line(&head, line) && !sample_head__record(&head))
+		if (head.fields & HEAD_TIME && !is_header_line(&head, line) &&
+		    !sample_head__record(&head))
 			range__include(&span, head.time);
 	}
 	lines__rewind(&reader->lines);
@@ -144,6 +147,9 @@ static void text_reader__close_sample(struct text_reader *reader)
 	if (sample->is_wanted) {
 		struct cost cost = cost__spread(1, sample->period);
 
+		if (!reader->frames.stack.len &&
+		    !reader->events.list.items[sample->event].is_tracepoint)
+			reader->nr_frameless++;
 		text_frames__take_stack(&reader->frames);
 
 		struct sample_key key = builder__take_stack(&reader->builder);
@@ -164,7 +170,8 @@ static int text_reader__open_sample(struct text_reader *reader, const struct sam
 	long double period = text_events__period(&reader->events, event, head);
 
 	if (period + reader->events.list.items[event].period_sum > MAX_TOTAL)
-		return error__set(err, -ERANGE, "%s: by line %zu its periods add up to more than 2^63",
+		return error__set(err, -ERANGE,
+				  "%s: by line %zu its periods add up to more than 2^63",
 				  reader->lines.path, reader->lines.number);
 	reader->fields |= head->fields;
 	reader->nr_samples++;
@@ -203,9 +210,11 @@ static int text_reader__read_head(struct text_reader *reader, const struct sampl
 	if (text_reader__open_sample(reader, head, err))
 		return -EINVAL;
 	sample->has_head = true;
-	frame = sample_head__find_frame(head, reader->events.list.items[sample->event].is_tracepoint);
+	frame = sample_head__find_frame(head,
+					reader->events.list.items[sample->event].is_tracepoint);
 	if (frame)
-		vector__push(&reader->frames.stack, { .line = text_frames__add(&reader->frames, frame) });
+		vector__push(&reader->frames.stack,
+			     { .line = text_frames__add(&reader->frames, frame) });
 	return 0;
 }
 
@@ -230,7 +239,8 @@ static int text_reader__reconsider_stray(struct text_reader *reader, struct erro
 	AUTO_FREE char *line = steal(reader->stray.text);
 	struct sample_head head = sample_head__parse(line, reader->stray.indent);
 
-	if (reader->stray.number + 1 != reader->lines.number || !text_reader__expects(reader, &head))
+	if (reader->stray.number + 1 != reader->lines.number ||
+	    !text_reader__expects(reader, &head))
 		return 0;
 	reader->nr_strays--;
 	return text_reader__read_head(reader, &head, err);
@@ -290,7 +300,8 @@ static int text_reader__read_new_line(struct text_reader *reader, const char *li
 	if (head.fields & HEAD_TIME || sample_head__record(&head))
 		return text_reader__read_head(reader, &head, err);
 	if (is_stack_line(&reader->lines, line))
-		return text_reader__read_frame(reader, text_frames__add(&reader->frames, line), err);
+		return text_reader__read_frame(reader, text_frames__add(&reader->frames, line),
+					       err);
 	if (is_unused_field(line))
 		return 0;
 	/* Where heads are bare comms, only the indent tells parse.c:1 from kworker/0:1. */
@@ -300,9 +311,12 @@ static int text_reader__read_new_line(struct text_reader *reader, const char *li
 	if (sample_head__is_certain(&head) && text_reader__expects(reader, &head))
 		return text_reader__read_head(reader, &head, err);
 	/* A frame that has lost its indent, as when it was pasted. */
-	if (reader->fields & HEAD_ANCHORS && starts_with_address(line) && frame_text__parse(line).has_symbol_field)
-		return text_reader__read_frame(reader, text_frames__add(&reader->frames, line), err);
-	/* simpleperf's tracepoint fields and perf's namespaces take further lines, after two tabs. */
+	if (reader->fields & HEAD_ANCHORS && starts_with_address(line) &&
+	    frame_text__parse(line).has_symbol_field)
+		return text_reader__read_frame(reader, text_frames__add(&reader->frames, line),
+					       err);
+	/* simpleperf's tracepoint fields and perf's namespaces take further lines, after two tabs.
+	 */
 	if (indent < 2 || line[-1] != '\t')
 		text_reader__skip(reader, line);
 	return 0;
@@ -315,7 +329,8 @@ static int text_reader__read_lines(struct text_reader *reader, struct error *err
 
 	while (!failure && (line = lines__next(&reader->lines))) {
 		/* Nearly every line of a text with stacks is a frame that has come before. */
-		uint32_t known = reader->sample.has_stack ? text_frames__find(&reader->frames, line) : 0;
+		uint32_t known =
+			reader->sample.has_stack ? text_frames__find(&reader->frames, line) : 0;
 
 		failure = known ? text_reader__read_frame(reader, known, err) :
 				  text_reader__read_new_line(reader, line, err);
@@ -342,16 +357,35 @@ static int text_reader__check_symbols(const struct text_reader *reader, struct e
 	if (reader->frames.has_symbols)
 		return 0;
 	vector__for_each(&reader->events.list, event)
-		if (event->has_samples && !event->is_tracepoint)
+		if (event->period_sum && !event->is_tracepoint)
 			return error__set(err, -ENODATA,
 					  "%s: this text from perf script does not name the "
-					  "functions; print it with '" GOOD_COMMAND "'",
+					  "functions; print it with '" GOOD_COMMAND
+					  "', and " EMPTY_STACKS,
 					  profile->path);
-	if (reader->job->opts->needs & NEED_SYMBOL)
+	if (reader->job->opts->needs & NEED_SYMBOL && reader->frames.lines.len)
 		strlist__printf(&profile->warnings,
-				"%s: it does not name the functions; print it with '" GOOD_COMMAND "'",
+				"%s: it does not name the functions; print it with '" GOOD_COMMAND
+				"'",
 				profile->path);
 	return 0;
+}
+
+static void text_reader__warn(const struct text_reader *reader)
+{
+	struct profile *profile = reader->profile;
+
+	if (reader->nr_frameless * 100 >= reader->nr_samples * MIN_WARNED_PERCENT)
+		strlist__printf(
+			&profile->warnings,
+			"%s: %.2f%% of the samples have no frame; print the text again, and " EMPTY_STACKS,
+			profile->path,
+			100.0 * (double)reader->nr_frameless / (double)reader->nr_samples);
+	if (reader->nr_strays)
+		strlist__printf(&profile->warnings,
+				"%s: line %zu is neither a sample nor a frame, and was skipped "
+				"(%zu in all)",
+				profile->path, reader->first_stray, reader->nr_strays);
 }
 
 static void text_reader__finish(struct text_reader *reader)
@@ -371,11 +405,7 @@ static void text_reader__finish(struct text_reader *reader)
 		profile->duration = reader->span.last - reader->span.first;
 	}
 	text_events__finish(&reader->events, (double)profile->lost / (double)reader->nr_samples);
-	if (reader->nr_strays)
-		strlist__printf(&profile->warnings,
-				"%s: line %zu is neither a sample nor a frame, and was skipped "
-				"(%zu in all)",
-				profile->path, reader->first_stray, reader->nr_strays);
+	text_reader__warn(reader);
 }
 
 int perf_script__read(struct load_job *job, struct error *err)

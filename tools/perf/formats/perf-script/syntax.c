@@ -192,7 +192,8 @@ static void sample_head__read_task(struct sample_head *head, const struct word *
 	}
 	if (count) {
 		head->fields |= HEAD_COMM;
-		head->comm = (struct substring){ words->start, words[count - 1].end - words->start };
+		head->comm =
+			(struct substring){ words->start, words[count - 1].end - words->start };
 	}
 }
 
@@ -206,8 +207,8 @@ static size_t sample_head__read_untimed(struct sample_head *head, const struct w
 
 	for (; end < count; end++) {
 		/* The comm "tmux: server" is followed by columns, and an event follows them. */
-		bool follows_column = end && (word__is_thread(words[end - 1]) ||
-					      word__is_cpu(words[end - 1]));
+		bool follows_column =
+			end && (word__is_thread(words[end - 1]) || word__is_cpu(words[end - 1]));
 
 		if (word__is_address_column(words[end]) && (end || !starts_with_comm))
 			break;
@@ -271,9 +272,11 @@ struct sample_head sample_head__parse(const char *line, size_t indent)
 const char *sample_head__find_frame(const struct sample_head *head, bool has_trace)
 {
 	struct word first = word__after(head->rest);
-	/* Before a head without fields, the blanks are gone that would give the address its width. */
+	/* Before a head without fields, the blanks are gone that would give the address its width.
+	 */
 	bool may_be_narrow = !has_trace || !head->fields;
-	const char *found = may_be_narrow && word__consists_of(first, HEX_DIGITS) ? first.start : NULL;
+	const char *found =
+		may_be_narrow && word__consists_of(first, HEX_DIGITS) ? first.start : NULL;
 
 	/* The data address of -F +addr comes earlier, and the target of a branch later. */
 	for (struct word word = first; *word.start; word = word__after(word.end)) {
@@ -437,7 +440,9 @@ bool srcline_text__parse(struct srcline_text *srcline, const char *line)
 
 bool is_unused_field(const char *line)
 {
-	static const char *const starts[] = { "ilen: ", "insn: ", "ABI:", "IPC: ", "tracing data:" };
+	static const char *const starts[] = {
+		"ilen: ", "insn: ", "ABI:", "IPC: ", "tracing data:", "instruction trace error "
+	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
 		if (starts_with(line, starts[i]))

@@ -150,6 +150,12 @@ def test_stacks_need_no_more_than_a_blank_line_between_them(perfdelta, head):
     assert self_costs(perfdelta, text) == {"f": 3}
 
 
+def test_empty_stacks_are_reported(perfdelta):
+    empty = "app    42    13.000000:          5 cpu-clock:u: \n\n"
+    assert "25.00% of the samples have no frame" in perfdelta.report(saved(STACKS + empty)).stderr
+    assert "add -G" in perfdelta.report(saved(empty), status=2).stderr
+
+
 def test_periods_beyond_the_limit_are_refused(perfdelta):
     text = f"app    42    10.000000: {2**62} cycles:\n\t{16:16x} f (/app)\n" * 2
     assert "2^63" in perfdelta.report(saved(text), status=2).stderr
