@@ -130,16 +130,19 @@ static void adopt_parts(struct namesake_range same_input)
 /* Whether each input has one function of the name, and nothing suggests that they differ. */
 static bool is_one_function(struct namesake_range family)
 {
+	const struct namesake *first = family.begin;
 	bool moved = false, rivalled = false;
 
+	namesake_range__for_each(family, member)
+		first = member->line ? member : first;
 	namesake_range__for_each_run(family, input, same_input) {
 		namesake_range__for_each(same_input, member) {
 			if (member->file != same_input.begin->file ||
 			    member->mark != same_input.begin->mark ||
-			    (member->line && family.begin->line &&
-			     member->mark != family.begin->mark))
+			    (member->line && member->mark != first->mark))
 				return false;
-			moved |= member->file != family.begin->file;
+			/* Folded stacks give a JavaScript function a file only if it needs one. */
+			moved |= member->file != first->file && (member->file || !first->line);
 			rivalled |= member->has_rival;
 		}
 	}
@@ -231,8 +234,11 @@ static void place_by_mark(struct namesake_range same_file, struct pool *strings)
 static void place_in_file(struct namesake_range same_file, struct pool *strings)
 {
 	size_t count = common_count(same_file, strings);
+	bool is_aligned = false;
 
-	if (same_file.begin->line) {
+	namesake_range__for_each(same_file, member)
+		is_aligned |= member->line != 0;
+	if (is_aligned) {
 		place_by_mark(same_file, strings);
 		return;
 	}

@@ -32,6 +32,7 @@ enum part {
 	CALL_FRAME,
 	NAME,
 	URL,
+	SCRIPT,
 	LINE,
 	COLUMN,
 	OLD_LINE,
@@ -66,6 +67,8 @@ static const struct json_rule rules[] = {
 	{ CHILDREN, NULL, JSON_NUMBER, CHILD },
 	{ CALL_FRAME, "functionName", JSON_STRING, NAME },
 	{ CALL_FRAME, "url", JSON_STRING, URL },
+	{ CALL_FRAME, "scriptId", JSON_STRING, SCRIPT },
+	{ CALL_FRAME, "scriptId", JSON_NUMBER, SCRIPT },
 	{ CALL_FRAME, "lineNumber", JSON_NUMBER, LINE },
 	{ CALL_FRAME, "columnNumber", JSON_NUMBER, COLUMN },
 	{ TICKS_LIST, NULL, JSON_OBJECT, TICKS },
@@ -146,6 +149,8 @@ static void v8_parser__describe_node(struct v8_parser *parser, enum part part,
 
 	if (part == NAME) {
 		node->frame.name = builder__string(parser->builder, value->text);
+	} else if (part == SCRIPT) {
+		node->script = builder__string(parser->builder, value->text);
 	} else if (part == URL) {
 		node->frame.file = builder__script(parser->builder, value->text);
 	} else if (part == LINE || part == OLD_LINE) {

@@ -8,6 +8,7 @@
 
 struct v8_node {
 	struct json_frame frame;
+	uint32_t script; /* The text of its script's id, among the profile's strings. */
 	uint32_t parent; /* An index in `nodes`, or NO_NODE. */
 	uint32_t hit_count;
 	uint32_t first_ticks, nr_ticks; /* In `ticks`. */

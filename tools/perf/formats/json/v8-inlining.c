@@ -4,6 +4,53 @@
 /* How many calls may lie between a function and the one that it was inlined into. */
 enum { MAX_CALL_DISTANCE = 4 };
 
+#define ANY_NAME UINT32_MAX
+
+struct v8_definition {
+	struct v8_definition_key {
+		uint32_t script, name;
+	} key;
+	struct json_frame frame;
+	bool has_namesake;
+};
+
+void v8_file__locate_inlined(struct v8_file *file)
+{
+	HASHMAP(struct v8_definition) known = { 0 };
+
+	vector__for_each(&file->nodes, node) {
+		struct v8_definition_key key = { node->script, node->frame.name };
+
+		if (!node->script || !node->frame.file || !node->frame.line)
+			continue;
+
+		struct v8_definition *function = hashmap__findnew(&known, &key);
+
+		function->has_namesake |=
+			function->frame.line &&
+			memcmp(&function->frame, &node->frame, sizeof(node->frame)) != 0;
+		function->frame = node->frame;
+		key.name = ANY_NAME;
+		hashmap__findnew(&known, &key)->frame = node->frame;
+	}
+	vector__for_each(&file->nodes, node) {
+		struct v8_definition_key key = { node->script, node->frame.name };
+
+		if (!node->frame.file || node->frame.line)
+			continue;
+
+		const struct v8_definition *function = hashmap__find(&known, &key), *script;
+
+		key.name = ANY_NAME;
+		script = hashmap__find(&known, &key);
+		if (function && !function->has_namesake)
+			node->frame = function->frame;
+		else if (script)
+			node->frame.file = script->frame.file;
+	}
+	hashmap__exit(&known);
+}
+
 /* Whether @line, which is in @callee, cannot be one of @caller's own. */
 static bool is_foreign_line(const struct json_frame *caller, const struct json_frame *callee,
 			    uint32_t line)

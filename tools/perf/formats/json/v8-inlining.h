@@ -20,6 +20,12 @@ struct v8_inlining {
 	HASHMAP(struct v8_inlinee) inlinees;
 };
 
+/*
+ * The V8 of Node 8 gives an inlined function no position, and the URL of its caller. Only its
+ * script's id is its own, so this takes the rest from the nodes that were not inlined.
+ */
+void v8_file__locate_inlined(struct v8_file *file);
+
 void v8_inlining__init(struct v8_inlining *inlining, const struct v8_file *file);
 /* A node of the callee that the ticks of @node at @line belong to, or NO_NODE. */
 uint32_t v8_inlining__callee(const struct v8_inlining *inlining, const struct v8_node *node,

@@ -271,6 +271,7 @@ int v8_profile__read(struct load_job *job, struct error *err)
 		return failure;
 	reader.costs = xcalloc(reader.file.nodes.len, sizeof(*reader.costs));
 	reader.frames = xcalloc(reader.file.nodes.len, sizeof(*reader.frames));
+	v8_file__locate_inlined(&reader.file);
 	v8_inlining__init(&reader.inlining, &reader.file);
 	v8_reader__add_event(&reader);
 	fault = reader.file.times.len ? v8_reader__charge_times(&reader) :

@@ -53,6 +53,7 @@ static int json_walk__part(struct json_walk *walk, enum json_type type)
 {
 	static const char *const type_names[] = { "an object", "an array", "a string", "a number" };
 	const struct json_format *format = walk->format;
+	const struct json_rule *misfit = NULL;
 	int parent = vector__last(&walk->open)->part;
 	bool is_item = vector__last(&walk->open)->is_array;
 
@@ -67,15 +68,12 @@ static int json_walk__part(struct json_walk *walk, enum json_type type)
 			continue;
 		if (rule->type == type)
 			return rule->part;
-		if (!format->name)
-			continue;
-		if (is_item)
-			json_walk__fail(walk, "an item of a list is not %s",
-					type_names[rule->type]);
-		else
-			json_walk__fail(walk, "'%s' is not %s", rule->key, type_names[rule->type]);
-		break;
+		misfit = misfit ?: rule;
 	}
+	if (misfit && format->name && is_item)
+		json_walk__fail(walk, "an item of a list is not %s", type_names[misfit->type]);
+	else if (misfit && format->name)
+		json_walk__fail(walk, "'%s' is not %s", misfit->key, type_names[misfit->type]);
 	return SKIPPED;
 }
 

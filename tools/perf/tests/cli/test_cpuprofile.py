@@ -115,6 +115,13 @@ def test_inlined_code_is_told_by_its_lines(perfdelta, start):
     assert own_times(perfdelta, profile, "srcline") == {"a.js:21": 2, f"a.js:{start + 1}": 5}
 
 
+def test_an_inlined_function_without_a_position_is_found_by_its_script(perfdelta):
+    profile = document({"f /a.js:1:9;g /a.js:0:0": 3, "g /b.js:5:9": 2})
+    for node, script in zip(profile["nodes"], ("0", "7", "8", 8)):
+        node["callFrame"]["scriptId"] = script
+    assert own_times(perfdelta, profile) == {"g": 5}
+
+
 def test_lines_pair_when_their_script_is_renamed(perfdelta):
     def side(name, start):
         profile = document({f"f /{name}.js:{start}:9": 3})
@@ -172,6 +179,14 @@ def test_a_namesake_in_another_script_is_no_partner(perfdelta):
     both = {"f /a.js:1:9": 1, "g /b.js:1:9": 1}
     rows = paired(perfdelta, both | {"run /a.js:5:9": 7}, both | {"run /b.js:5:9": 9})
     assert (rows["run (a.js)"], rows["run (b.js)"]) == ((7, 0), (0, 9))
+
+
+def test_a_profile_pairs_with_its_folded_stacks(perfdelta):
+    path = save(document({"/a.js:1:1;f /a.js:5:9": 3, "/a.js:1:1;/a.js:9:5": 2}))
+    perfdelta("convert", path, "--format=folded", "-o", "folded")
+    result = perfdelta.diff(path, "folded")
+    assert result.periods(0) == result.periods(1) == {
+        "f": 3 * MS, "(anonymous) (a.js:9:5)": 2 * MS}
 
 
 def chain(depth, samples):
