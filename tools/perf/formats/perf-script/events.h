@@ -2,7 +2,7 @@
 /* The events of a text, which are known by their names and by what --header says of them. */
 #pragma once
 
-#include "formats/perf-script/syntax.h"
+#include "formats/perf-script/head.h"
 #include "profile/profile.h"
 
 struct text_event {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "formats/folded/syntax.h"
+#include "formats/perf-script/head.h"
 #include "formats/perf-script/read.h"
-#include "formats/perf-script/syntax.h"
 
 enum { PROBED_LINES = 256 };
 

@@ -253,8 +253,10 @@ static int text_reader__read_frame(struct text_reader *reader, uint32_t line, st
 
 	if (unlikely(reader->stray.text) && text_reader__reconsider_stray(reader, err))
 		return -EINVAL;
-	if (unlikely(!sample->has_head) && !reader->fields &&
-	    (!sample->is_open || reader->lines.number > sample->last_line + 1)) {
+	/* A title right above the first stack passes for a comm, so a comm is no sign of heads. */
+	if (unlikely(!(reader->fields & ~HEAD_COMM)) &&
+	    (!sample->is_open ||
+	     (sample->has_stack && reader->lines.number > sample->last_line + 1))) {
 		text_reader__close_sample(reader);
 		if (text_reader__open_sample(reader, &none, err))
 			return -EINVAL;

@@ -148,6 +148,7 @@ def test_a_line_that_means_nothing_is_reported(perfdelta, line):
 def test_stacks_need_no_more_than_a_blank_line_between_them(perfdelta, head):
     text = f"{head}\n\t{16:16x} f\n  f.c:1\n\t{32:16x} main\n  f.c:9\n\n" * 3
     assert self_costs(perfdelta, text) == {"f": 3}
+    assert self_costs(perfdelta, "Title\n" + text.lstrip("\n")) == {"f": 3}
 
 
 def test_empty_stacks_are_reported(perfdelta):
