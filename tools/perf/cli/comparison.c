@@ -78,7 +78,7 @@ static struct observation observation__of(const struct change *change, double to
 	return (struct observation){ change__difference(change) / total,
 				     change->least_growth / total,
 				     change->most_growth / total,
-				     change->verdict != VERDICT_UNCLEAR,
+				     change__is_clear(change),
 				     change->old,
 				     total };
 }

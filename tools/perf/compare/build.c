@@ -12,6 +12,7 @@
 #include "match/pair.h"
 #include "profile/add-branches.h"
 #include "profile/scale.h"
+#include "table/calls.h"
 #include "table/changes.h"
 
 /* Finds the tables of an input's events. There is still one for each event of the first input. */
@@ -375,6 +376,7 @@ static void result__compare(struct result *result)
 	const struct compare_opts *opts = result->opts;
 
 	result__add_rows(result);
+	result__count_calls(result);
 	vector__for_each(&result->tables, table)
 		if (compare_opts__judges(opts))
 			table__judge(table, result);
@@ -471,6 +473,7 @@ void result__delete(struct result *result)
 	filter__exit(&result->filter);
 	names__delete(result->names);
 	strlist__exit(&result->warnings);
+	hashmap__exit(&result->calls);
 	findings__delete(result->findings);
 	free(result->gate);
 	arena__exit(&result->arena);

@@ -96,7 +96,7 @@ static int contrast__check_work(const struct contrast *contrast, const struct ta
 {
 	const struct hists *old = table->hists;
 
-	if (old->total.all.samples < LEAST_SAMPLES * old->runs.len)
+	if (!old->exact && old->total.all.samples < LEAST_SAMPLES * old->runs.len)
 		return 0;
 	for (size_t i = 0; i < contrast->runs.len; i++) {
 		const struct contrast_run *own = &contrast->runs.items[i];

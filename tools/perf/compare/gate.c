@@ -13,6 +13,8 @@ struct judge {
 	const struct result *result;
 	struct gate *gate;
 	struct moves moves; /* Among the rows at hand. */
+	/* See judge__measure_falls(). */
+	double vanished, fallen;
 };
 
 static double suspect__limit(const struct suspect *suspect, const struct result *result)
@@ -75,7 +77,7 @@ static void judge__consider(struct judge *judge, struct suspect suspect)
 
 	judge->gate->nr_judged[suspect.subject] += suspect__can_be_ruled_out(&suspect);
 	/* A correction may be wrong, so it never fails a cost that did not grow as measured. */
-	if (change->verdict != VERDICT_UNCLEAR && change->least_growth > limit &&
+	if (change__is_clear(change) && change->least_growth > limit &&
 	    change->measured_new > change->old) {
 		suspect.outcome = GATE_FAILED;
 		judge->gate->nr_judged[suspect.subject]++;
@@ -89,6 +91,22 @@ static void judge__consider(struct judge *judge, struct suspect suspect)
 		*worst = suspect;
 }
 
+static double row__self_growth(const struct row *row, size_t side)
+{
+	const struct change *change = row__change_of(row, side, false);
+
+	return change->new - change->old;
+}
+
+/* Judges @suspect without the part of its growth that may have @moved in from other rows. */
+static void judge__consider_net(struct judge *judge, struct suspect suspect, double moved)
+{
+	suspect.change.least_growth -= moved;
+	suspect.change.most_growth -= moved;
+	suspect.may_be_more = moved > 0;
+	judge__consider(judge, suspect);
+}
+
 static uint32_t row__symbol(const struct row *row, const struct result *result)
 {
 	return row->key->names[sort_order__column(&result->sort, NAME_SYMBOL)];
@@ -98,6 +116,34 @@ static bool judge__has_moved(const struct judge *judge, const struct row *row)
 {
 	return judge->moves.list.len &&
 	       moves__involve(&judge->moves, row__symbol(row, judge->result));
+}
+
+static bool judge__was_renamed(const struct judge *judge, const struct row *row)
+{
+	vector__for_each(&judge->moves.list, move)
+		if (move->kind == MOVE_RENAMED && move->function == row__symbol(row, judge->result))
+			return true;
+	return false;
+}
+
+/*
+ * Exact counts come without stacks or machine code, so they cannot show every move. A function that
+ * vanished may have been inlined into any row, and a new one may hold what any row has lost.
+ */
+static void judge__measure_falls(struct judge *judge, const struct table *table, size_t side)
+{
+	judge->vanished = judge->fallen = 0;
+	if (!contrast__is_exact(&table->contrasts[side]))
+		return;
+	vector__for_each(&table->rows, row) {
+		double fall = -row__self_growth(*row, side);
+
+		if (fall <= 0 || judge__was_renamed(judge, *row))
+			continue;
+		judge->fallen += fall;
+		if (!row__cost_of(*row, side, false).period)
+			judge->vanished += fall;
+	}
 }
 
 /* Judges the rows that take part in a move as they would be without it. */
@@ -113,6 +159,7 @@ static void judge__moved_rows(struct judge *judge, struct suspect suspect)
 	struct paths paths = paths__collect(result, suspect.table, suspect.contrast->side);
 
 	judge->moves = paths__extract_moves(&paths);
+	judge__measure_falls(judge, suspect.table, suspect.contrast->side);
 	suspect.subject = SUBJECT_ROW;
 	suspect.is_net = true;
 	vector__for_each(&suspect.table->rows, row) {
@@ -124,7 +171,7 @@ static void judge__moved_rows(struct judge *judge, struct suspect suspect)
 		suspect.row = *row;
 		suspect.change = paths__judge_part(&paths, &key);
 		if (suspect.change.new)
-			judge__consider(judge, suspect);
+			judge__consider_net(judge, suspect, moves__old_name(&judge->moves, key.function) != key.function ? judge->vanished : judge->fallen);
 	}
 }
 
@@ -141,13 +188,6 @@ static bool judge__is_unpaired(const struct judge *judge, const struct row *row,
 	return !row->sides[0].entry || !row->sides[side].entry;
 }
 
-static double row__self_growth(const struct row *row, size_t side)
-{
-	const struct change *change = row__change_of(row, side, false);
-
-	return change->new - change->old;
-}
-
 /* The cost that left the unpaired rows, and so may be what others of them gained. */
 static double judge__freed_cost(const struct judge *judge, const struct table *table, size_t side)
 {
@@ -159,7 +199,7 @@ static double judge__freed_cost(const struct judge *judge, const struct table *t
 	return freed;
 }
 
-static void judge__unpaired_code(struct judge *judge, struct suspect suspect)
+static void judge__unpaired_code(struct judge *judge, struct suspect suspect, double freed)
 {
 	const struct contrast *contrast = suspect.contrast;
 	AUTO_FREE struct cost *sums = xcalloc(contrast->runs.len, sizeof(*sums));
@@ -174,7 +214,7 @@ static void judge__unpaired_code(struct judge *judge, struct suspect suspect)
 	}
 	suspect.subject = SUBJECT_UNPAIRED_CODE;
 	suspect.change = contrast__judge_part(contrast, sums);
-	judge__consider(judge, suspect);
+	judge__consider_net(judge, suspect, fmax(judge->fallen - freed, 0));
 }
 
 static void judge__rows(struct judge *judge, struct suspect suspect)
@@ -184,21 +224,22 @@ static void judge__rows(struct judge *judge, struct suspect suspect)
 	bool cost_moved = freed > suspect__limit(&suspect, judge->result) / 2;
 
 	if (cost_moved)
-		judge__unpaired_code(judge, suspect);
+		judge__unpaired_code(judge, suspect, freed);
 	suspect.subject = SUBJECT_ROW;
 	vector__for_each(&suspect.table->rows, row) {
 		if (judge__has_moved(judge, *row))
 			continue;
 		suspect.row = *row;
 		suspect.change = *row__change(*row, side);
-		if (judge__is_unpaired(judge, *row, side)) {
-			if (cost_moved)
-				continue;
+		if (!judge__is_unpaired(judge, *row, side)) {
+			judge__consider_net(judge, suspect, (*row)->inclusive ? 0 : judge->vanished);
+		} else if (!cost_moved) {
 			/* A renamed caller would seem to bring all the cost below it along. */
 			suspect.change = *row__change_of(*row, side, false);
-			suspect.change.least_growth -= freed;
+			if (!contrast__is_exact(suspect.contrast))
+				suspect.change.least_growth -= freed;
+			judge__consider_net(judge, suspect, judge->fallen);
 		}
-		judge__consider(judge, suspect);
 	}
 }
 
@@ -217,6 +258,7 @@ static void judge__samples(struct judge *judge, const struct table *table, size_
 	if (change_opts__fails_on(&result->opts->change, FAIL_ON_TOTAL))
 		judge__consider(judge, suspect);
 	if (change_opts__fails_on(&result->opts->change, FAIL_ON_ROWS)) {
+		judge__measure_falls(judge, table, side);
 		judge__moved_rows(judge, suspect);
 		judge__rows(judge, suspect);
 		moves__exit(&judge->moves);
@@ -278,6 +320,10 @@ static void judge__times(struct judge *judge, const struct table *table, size_t 
 								 .base = times[i].base->old });
 }
 
+/*
+ * Of exact events the first decides. The others come from a simulation of caches and branches, and
+ * any edit that moves code or data changes them.
+ */
 static void judge__all(struct judge *judge)
 {
 	const struct result *result = judge->result;
@@ -289,6 +335,10 @@ static void judge__all(struct judge *judge)
 			judge__wall_clock(judge, table, side);
 			if (table->dummy || table->hists->derived)
 				continue;
+			if (!is_first && table__is_exact(table, result->nr_sides)) {
+				judge->gate->skips_events = true;
+				continue;
+			}
 			judge__samples(judge, table, side);
 			if (is_first)
 				judge__times(judge, table, side);

@@ -26,6 +26,7 @@ struct suspect {
 	const struct row *row; /* Of unpaired code, the row that grew most. NULL if it is no row. */
 	struct change change;
 	bool is_net; /* The change leaves out what only moved into or out of the row. */
+	bool may_be_more; /* Its growth leaves out what may have moved in, and may not. */
 	double base; /* The baseline's total, of which the limit is a percentage. */
 	enum gate_outcome outcome;
 	double runs_needed; /* A side, if it is undecided. Infinite if no number would do. */
@@ -34,6 +35,7 @@ struct suspect {
 struct gate {
 	struct suspect worst; /* Its outcome is the gate's. A gate that refuses has nothing else. */
 	struct error obstacle; /* Why it refuses. */
+	bool skips_events; /* Only the first of several exact events was judged. */
 	size_t nr_judged[NR_GATE_SUBJECTS];
 };
 

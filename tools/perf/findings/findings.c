@@ -6,6 +6,7 @@
 #include "annotate/annotate.h"
 #include "findings/move-search.h"
 #include "findings/search.h"
+#include "table/calls.h"
 
 /* The share of the baseline's total below which a change is no finding, however clear. */
 #define LEAST_SHARE 0.005
@@ -15,6 +16,9 @@
 #define NOTABLE_LINE 0.2
 /* A wait matters if this share of it shows in the time that passed. */
 #define FELT 0.2
+/* Another exact event is mentioned if it moves this share of its total, and this factor more or less than the first. */
+#define OTHER_SHARE 0.05
+#define OTHER_FACTOR 1.25
 /* More are sought than are shown, since the strongest changes need not be the largest. */
 enum { MAX_SOUGHT = 2 * MAX_FINDINGS };
 
@@ -33,6 +37,17 @@ static const struct table *result__derived_table(const struct result *result, co
 	return NULL;
 }
 
+/* A simulation of the caches has a dozen events, and most only follow the instructions. */
+static bool finding__is_worth_adding(const struct finding *finding, const struct change *other,
+				     const struct contrast *contrast)
+{
+	double ratio = (other->change + 1) / (finding->change.change + 1);
+
+	return !contrast__is_exact(contrast) ||
+	       (fabs(change__difference(other)) >= OTHER_SHARE * contrast->total.old &&
+		fabs(log(ratio)) >= log(OTHER_FACTOR));
+}
+
 static void findings__add_other_events(struct findings *findings, const struct result *result,
 				       const struct part_key *keys, const struct moves *moves)
 {
@@ -45,9 +60,13 @@ static void findings__add_other_events(struct findings *findings, const struct r
 		struct paths paths = paths__collect(result, table, findings->side);
 
 		paths__undo_moves(&paths, moves);
-		for (size_t i = 0; i < findings->list.len; i++)
-			vector__push(&findings->list.items[i].others,
-				     { table, paths__judge_part(&paths, &keys[i]) });
+		for (size_t i = 0; i < findings->list.len; i++) {
+			struct finding *finding = &findings->list.items[i];
+			struct change change = paths__judge_part(&paths, &keys[i]);
+
+			if (finding__is_worth_adding(finding, &change, paths.contrast))
+				vector__push(&finding->others, { table, change });
+		}
 	}
 }
 
@@ -159,6 +178,23 @@ static void finding__add_lines(struct finding *finding, const struct result *res
 	}
 }
 
+static void finding__add_calls(struct finding *finding, const struct result *result, size_t side,
+			       const struct moves *moves)
+{
+	finding->calls[OLD] =
+		result__calls_of(result, moves__old_name(moves, finding->symbol), ANY_DSO, 0);
+	finding->calls[NEW] = result__calls_of(result, finding->symbol, ANY_DSO, side);
+	if (finding->kind == FINDING_SELF) {
+		finding->has_calls = (finding->calls[OLD] > 0) == (finding->change.old > 0) &&
+				     (finding->calls[NEW] > 0) == (finding->change.new > 0);
+	} else if (finding->nr_callees && result->calls.len) {
+		finding->has_calls = true;
+		finding->callee_calls[OLD] = result__calls_of(result, finding->callees[0], ANY_DSO, 0);
+		finding->callee_calls[NEW] =
+			result__calls_of(result, finding->callees[0], ANY_DSO, side);
+	}
+}
+
 static void finding__exit(struct finding *finding)
 {
 	for (size_t i = 0; i < finding->nr_lines; i++)
@@ -199,8 +235,10 @@ struct findings *findings__new(const struct result *result)
 	vector__for_each(&findings->list, finding) {
 		if (finding->kind == FINDING_SELF && finding->code != CODE_SAME)
 			finding__add_lines(finding, result, findings->side);
-		if (finding->kind == FINDING_SELF || finding->kind == FINDING_CALLEES)
+		if (finding->kind == FINDING_SELF || finding->kind == FINDING_CALLEES) {
+			finding__add_calls(finding, result, findings->side, &moves);
 			findings->unexplained -= change__difference(&finding->change);
+		}
 	}
 	return findings;
 }

@@ -38,7 +38,7 @@ static const struct finding *result__largest_finding(const struct result *result
 	CLEANUP(paths__exit) struct paths paths = paths__collect(result, findings->table, 1);
 
 	vector__for_each(&findings->list, finding) {
-		bool is_against = total->verdict != VERDICT_UNCLEAR &&
+		bool is_against = change__is_clear(total) &&
 				  finding->kind != FINDING_WAITING &&
 				  finding->weight * change__difference(total) < 0;
 
@@ -55,7 +55,7 @@ static const struct table *result__changed_table(const struct result *result)
 	vector__for_each(&result->tables, table)
 		if (!table->dummy && strcmp(table->name, OFF_CPU_EVENT) != 0 &&
 		    !(table->hists->derived && result__is_filtered(result)) &&
-		    table__admitted(table)->verdict != VERDICT_UNCLEAR)
+		    change__is_clear(table__admitted(table)))
 			return table;
 	return NULL;
 }
@@ -91,7 +91,9 @@ bool followed_cost__choose(struct followed_cost *cost, const struct result *resu
 	if (finding) {
 		followed_cost__set(cost, result, finding->table, finding);
 		/* A finding may rest on what the findings before it have set aside. */
-		if (followed_cost__change(cost, result, finding->table).verdict != VERDICT_UNCLEAR)
+		struct change change = followed_cost__change(cost, result, finding->table);
+
+		if (change__is_clear(&change))
 			return true;
 	}
 	followed_cost__set(cost, result, changed ?: result->findings->table, NULL);

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "findings/arc-moves.h"
 #include "findings/parts.h"
 #include "match/inlined.h"
 
@@ -21,21 +22,12 @@ enum { LEAST_SAMPLES = 5 };
 /* Each costs a pass through the paths. */
 enum { MAX_TRIES = 100 };
 
-/* The inclusive cost of the calls from one function to another. */
-struct call_cost {
-	struct call_key {
-		uint32_t caller, function; /* With ANY_CALLER, it is the function's whole cost. */
-	} key;
-	double sides[2], self[2]; /* In a run. */
-	uint64_t samples;
-	const struct path_cost *last; /* So that a recursion counts once. */
-};
-
 struct move_search {
 	struct paths *paths;
 	double total;
-	HASHMAP(struct call_cost) calls;
-	HASHMAP(struct { struct call_key key; }) tried;
+	struct call_costs calls;
+	struct arcs arcs;
+	HASHMAP(struct { struct call_cost_key key; }) tried;
 	struct inlined_copies copies[2]; /* By the side that has them. */
 };
 
@@ -70,13 +62,13 @@ static bool call_cost__is_only_on(const struct call_cost *call, int side)
 static const struct call_cost *move_search__call(const struct move_search *search, uint32_t caller,
 						 uint32_t function)
 {
-	return hashmap__find(&search->calls, &((struct call_key){ caller, function }));
+	return hashmap__find(&search->calls.all, &((struct call_cost_key){ caller, function }));
 }
 
-static void move_search__count(struct move_search *search, struct call_key key,
+static void move_search__count(struct move_search *search, struct call_cost_key key,
 			       const struct path_cost *own, size_t depth)
 {
-	struct call_cost *call = hashmap__findnew(&search->calls, &key);
+	struct call_cost *call = hashmap__findnew(&search->calls.all, &key);
 	double cost = paths__mean_cost(search->paths, own);
 	int side = paths__side_of(search->paths, own);
 
@@ -90,8 +82,8 @@ static void move_search__count(struct move_search *search, struct call_key key,
 
 static void move_search__sum_calls(struct move_search *search)
 {
-	hashmap__exit(&search->calls);
-	search->calls = (typeof(search->calls)){ 0 };
+	hashmap__exit(&search->calls.all);
+	search->calls = (struct call_costs){ 0 };
 	vector__for_each(&search->paths->costs, own) {
 		struct stack path = paths__get(search->paths, own);
 
@@ -100,9 +92,9 @@ static void move_search__sum_calls(struct move_search *search)
 
 			if (path.frames[i] & FOREIGN)
 				continue;
-			move_search__count(search, (struct call_key){ caller, path.frames[i] }, own,
+			move_search__count(search, (struct call_cost_key){ caller, path.frames[i] }, own,
 					   i);
-			move_search__count(search, (struct call_key){ ANY_CALLER, path.frames[i] },
+			move_search__count(search, (struct call_cost_key){ ANY_CALLER, path.frames[i] },
 					   own, i);
 		}
 	}
@@ -111,8 +103,8 @@ static void move_search__sum_calls(struct move_search *search)
 static bool move_search__is_candidate(const struct move_search *search,
 				      const struct call_cost *call)
 {
-	return call->key.caller != ANY_CALLER && call->samples >= LEAST_SAMPLES &&
-	       call_cost__is_only_on(call, call_cost__side(call)) &&
+	return call->key.caller != ANY_CALLER && (call->samples >= LEAST_SAMPLES || contrast__is_exact(search->paths->contrast)) &&
+	       (call_cost__is_only_on(call, call_cost__side(call)) || search->arcs.nodes) &&
 	       call_cost__size(call) >= LEAST_MOVE * search->total &&
 	       !name__is_unknown(names__get(search->paths->result->names, call->key.function));
 }
@@ -125,7 +117,7 @@ static void move_search__probe(struct move_search *search, int side)
 				 contrast->runs.items[contrast->noise->design.nr_runs[OLD]].input };
 	VECTOR(uint32_t) symbols = { 0 };
 
-	vector__for_each(&search->calls, call)
+	vector__for_each(&search->calls.all, call)
 		if (move_search__is_candidate(search, call) && call_cost__side(call) != side)
 			vector__push(&symbols, call->key.function);
 	if (symbols.len)
@@ -286,7 +278,7 @@ static bool move_search__try_stacks(const struct move_search *search, const stru
 	bool is_enough = moved >= HALF * size ||
 			 (moved >= SOME * size && moved >= HALF * fmax(own.old, own.new));
 
-	if (!is_enough || own.verdict == VERDICT_UNCLEAR || (own.new > own.old) != (side == OLD))
+	if (!is_enough || !change__is_clear(&own) || (own.new > own.old) != (side == OLD))
 		return false;
 	move->kind = side == OLD ? MOVE_INTO_CALLER : MOVE_OUT_OF_CALLER;
 	move->amount = moved;
@@ -329,7 +321,7 @@ static const struct call_cost *move_search__counterpart(const struct move_search
 	size_t longest = 0;
 	bool is_tied = false;
 
-	vector__for_each(&search->calls, call) {
+	vector__for_each(&search->calls.all, call) {
 		const struct call_cost *whole = call->key.caller == caller ?
 							move_search__stranger(search, call, side) :
 							NULL;
@@ -370,12 +362,35 @@ static bool move_search__try_rename(const struct move_search *search, const stru
 	return true;
 }
 
+/* Whether functions that call it on one side only do its work themselves on the other. */
+static bool move_search__try_arcs(const struct move_search *search, const struct call_cost *call,
+				  struct move *move)
+{
+	int side = call->self[NEW] > call->self[OLD];
+	double size = call->self[side] - call->self[!side], gained = 0;
+
+	if (search->arcs.nodes)
+		arcs__add_hosts(&search->arcs, &search->calls, side, move);
+	vector__for_each(&move->hosts, host)
+		gained += host->share;
+	move->amount = fmin(gained, size);
+	if (move->amount < fmax(LEAST_MOVE * search->total, side == NEW ? SOME * size : 0)) {
+		vector__exit(&move->hosts);
+		return false;
+	}
+	vector__sort(&move->hosts, move_host__cmp, NULL);
+	vector__for_each(&move->hosts, host)
+		host->share /= gained;
+	move->kind = side == OLD ? MOVE_INTO_CALLER : MOVE_OUT_OF_CALLER;
+	return true;
+}
+
 /* The largest goes first, and of two that are equal the one that calls the other. */
 static const struct call_cost *move_search__next(struct move_search *search)
 {
 	const struct call_cost *next = NULL;
 
-	vector__for_each(&search->calls, call)
+	vector__for_each(&search->calls.all, call)
 		if (move_search__is_candidate(search, call) &&
 		    !hashmap__find(&search->tried, &call->key) &&
 		    (!next || call_cost__size(call) > call_cost__size(next) ||
@@ -411,7 +426,8 @@ static void move_search__try_all(struct move_search *search, struct moves *moves
 		if (!move_search__try_inlining(search, call, &move)) {
 			move.has_callees = call->self[side] < (1 - TRACE) * call->sides[side];
 			if (!move_search__try_stacks(search, call, &move) &&
-			    !move_search__try_rename(search, call, &move))
+			    !move_search__try_rename(search, call, &move) &&
+			    !move_search__try_arcs(search, call, &move))
 				continue;
 		}
 		vector__push(&moves->list, move);
@@ -426,7 +442,7 @@ static void move_search__try_all(struct move_search *search, struct moves *moves
 struct moves paths__extract_moves(struct paths *paths)
 {
 	const struct change *total = contrast__total(paths->contrast, paths->result);
-	struct move_search search = { paths, .total = total->old ?: total->new };
+	struct move_search search = { paths, .total = total->old ?: total->new, .arcs = arcs__collect(paths) };
 	struct moves moves = { 0 };
 
 	move_search__sum_calls(&search);
@@ -436,7 +452,8 @@ struct moves paths__extract_moves(struct paths *paths)
 	/* One move may have hidden another. */
 	if (moves.list.len)
 		move_search__try_all(&search, &moves);
-	hashmap__exit(&search.calls);
+	hashmap__exit(&search.calls.all);
+	arcs__exit(&search.arcs);
 	hashmap__exit(&search.copies[OLD].all);
 	hashmap__exit(&search.copies[NEW].all);
 	return moves;

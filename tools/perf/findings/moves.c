@@ -24,6 +24,14 @@ bool moves__involve(const struct moves *moves, uint32_t symbol)
 	return false;
 }
 
+uint32_t moves__old_name(const struct moves *moves, uint32_t symbol)
+{
+	vector__for_each(&moves->list, move)
+		if (move->kind == MOVE_RENAMED && move->hosts.items->symbol == symbol)
+			return move->function;
+	return symbol;
+}
+
 static bool move__is_at(const struct move *move, struct stack path, size_t depth)
 {
 	uint32_t caller = depth + 1 < path.len ? path.frames[depth + 1] : NO_SYMBOL;

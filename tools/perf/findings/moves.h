@@ -29,6 +29,8 @@ struct moves {
 
 void moves__exit(struct moves *moves);
 bool moves__involve(const struct moves *moves, uint32_t symbol);
+/* @symbol itself, unless it took the place of another function. */
+uint32_t moves__old_name(const struct moves *moves, uint32_t symbol);
 
 void paths__undo_move(struct paths *paths, const struct move *move);
 /* For the paths of another event than the one in which they were found. */

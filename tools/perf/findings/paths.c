@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "calltree/walker.h"
+#include "findings/library-calls.h"
 #include "findings/own-code.h"
 
 /* The sides are cut alike at a function if the shares of its samples that are cut there differ so
@@ -154,6 +155,7 @@ struct paths paths__collect(const struct result *result, const struct table *tab
 	for (uint32_t run = 0; run < paths.contrast->runs.len; run++)
 		paths__add_run(&paths, run, cuts);
 	paths__cut_alike(&paths, cuts);
+	paths__charge_library_calls(&paths);
 	return paths;
 }
 

@@ -48,7 +48,7 @@ static double part__share(const struct part *part, const struct part *whole)
 
 static bool part__is_clear(const struct part *part)
 {
-	return part && part->change.verdict != VERDICT_UNCLEAR;
+	return part && change__is_clear(&part->change);
 }
 
 static const struct part *finding_search__inside(const struct finding_search *search,

@@ -84,6 +84,7 @@ struct hists {
 	uint8_t ignored_levels; /* EXCLUDES_*. If set before summing, such samples count nowhere. */
 	bool derived; /* As in struct profile_event. */
 	bool has_upper_bounds; /* For some inclusive costs: see hist/call-graph.c. */
+	bool exact; /* Every run was counted, and none sampled. */
 	bool estimated; /* Some run has guesses for sample counts. */
 	VECTOR(struct core_kind {
 		const char *name;

@@ -167,6 +167,7 @@ static void hists__start_run(struct hists *hists, const struct profile *profile,
 		hists->decimals = event->decimals;
 		hists->derived = event->derived;
 	}
+	hists->exact = event->exact && (hists->exact || !hists->runs.len);
 	hists->estimated |= event->estimated;
 	if (!hists->runs.len || vector__last(&hists->runs)->profile != profile)
 		vector__push(&hists->runs, { .profile = profile, .coverage = event->coverage });

@@ -7,13 +7,15 @@
 
 const char *verdict__name(enum verdict verdict)
 {
-	static const char *const names[] = { "unclear", "more", "less", "new", "gone" };
+	static const char *const names[] = { "unclear", "more", "less", "new", "gone", "same" };
 
 	return names[verdict];
 }
 
 static enum verdict change__direction(const struct change *change)
 {
+	if (change->old == change->new)
+		return VERDICT_SAME;
 	if (!change->old)
 		return VERDICT_NEW;
 	if (!change->new)
@@ -36,8 +38,12 @@ void changes__decide(struct change *const *changes, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		changes[i]->q = NAN;
 		changes[i]->verdict = VERDICT_UNCLEAR;
-		if (!isnan(changes[i]->p))
+		if (changes[i]->is_certain) {
+			changes[i]->verdict = change__direction(changes[i]);
+			changes[i]->q = changes[i]->verdict == VERDICT_SAME;
+		} else if (!isnan(changes[i]->p)) {
 			vector__push(&tested, changes[i]);
+		}
 	}
 	vector__sort(&tested, change__cmp_p, NULL);
 	for (size_t rank = tested.len; rank; rank--) {

@@ -4,7 +4,7 @@
 
 #include "lib/macros.h"
 
-enum verdict { VERDICT_UNCLEAR, VERDICT_MORE, VERDICT_LESS, VERDICT_NEW, VERDICT_GONE };
+enum verdict { VERDICT_UNCLEAR, VERDICT_MORE, VERDICT_LESS, VERDICT_NEW, VERDICT_GONE, VERDICT_SAME };
 
 /* The level of every test, and the share of claims that may be false. */
 #define SIGNIFICANCE 0.05
@@ -17,7 +17,14 @@ struct change {
 	double p; /* NAN if there are too few samples for a test. */
 	double q; /* The same, allowing for the other tests. */
 	enum verdict verdict;
+	bool is_certain; /* Exact counts without a spread: the interval is a point, and no test. */
 };
+
+/* Whether the cost is known to have changed. */
+static inline bool change__is_clear(const struct change *change)
+{
+	return change->verdict != VERDICT_UNCLEAR && change->verdict != VERDICT_SAME;
+}
 
 const char *verdict__name(enum verdict verdict);
 

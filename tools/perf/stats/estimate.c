@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "stats/exact.h"
 #include "stats/numeric.h"
 
 enum { TESTED_ON_ONE_SIDE = 20 };
@@ -160,7 +161,9 @@ struct change judge_total(const struct design *given, const struct cost *costs)
 	struct change change;
 
 	series__add_residuals(&series, design, &all, residuals);
-	if (!series.mean[OLD] || !series.mean[NEW])
+	if (design->exact)
+		change = judge_exact(design, &all);
+	else if (!series.mean[OLD] || !series.mean[NEW])
 		change = judge_one_sided(&series, design, 0);
 	else
 		change = change__of(&series, series__estimate_total(&series, design));

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "stats/exact.h"
+
 /* A row is tested if one side has the first many samples in a run, or the second in all. */
 enum { TESTED_PER_RUN = 20, TESTED_IN_ALL = 100 };
 
@@ -90,21 +92,28 @@ static double noise__sparse_squares(const struct noise *noise, const struct seri
 	return squares - square(sum) / (double)noise->design.nr_runs[side];
 }
 
-struct change noise__judge(const struct noise *noise, struct sparse_costs costs)
+static struct change noise__judge_samples(const struct noise *noise,
+					  const struct sparse_costs *costs)
 {
-	struct design design = noise->design;
-	struct series series = series__of(&design, &costs);
+	const struct design *design = &noise->design;
+	struct series series = series__of(design, costs);
 	int side = series.mean[NEW] ? NEW : OLD;
 	AUTO_FREE double *residuals = NULL;
 
-	if (!series.mean[!side] && costs.len * RARE < design__nr_runs(&design)) {
-		series.squares[side] = noise__sparse_squares(noise, &series, &costs, side);
+	if (!series.mean[!side] && costs->len * RARE < design__nr_runs(design)) {
+		series.squares[side] = noise__sparse_squares(noise, &series, costs, side);
 	} else {
-		residuals = xcalloc(design__nr_runs(&design), sizeof(*residuals));
-		series__add_residuals(&series, &design, &costs, residuals);
+		residuals = xcalloc(design__nr_runs(design), sizeof(*residuals));
+		series__add_residuals(&series, design, costs, residuals);
 	}
+	return noise__judge_series(noise, &series);
+}
 
-	struct change change = noise__judge_series(noise, &series);
+struct change noise__judge(const struct noise *noise, struct sparse_costs costs)
+{
+	struct design design = noise->design;
+	struct change change =
+		design.exact ? judge_exact(&design, &costs) : noise__judge_samples(noise, &costs);
 
 	if (noise->work) {
 		design.divisors = noise->work;

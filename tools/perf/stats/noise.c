@@ -48,9 +48,12 @@ static void noise__set_design(struct noise *noise, const struct noise_input *inp
 					 .divisors = divisors,
 					 .partners = input->partners,
 					 .pairs_rows = input->pairs_rows,
+					 .exact = input->exact,
+					 .mixed_period = input->mixed_period,
 					 .nr_looks = input->nr_looks,
 					 .scaling_variance = input->scaling_variance };
-	design__allow_for_drift(&noise->design, &input->separation);
+	if (!input->exact)
+		design__allow_for_drift(&noise->design, &input->separation);
 	noise->total = judge_total(&noise->design, input->totals);
 	noise->drift = noise__drift(noise, input->totals);
 	if (input->normalize != NORMALIZE_TOTAL || !noise->total.old)
@@ -221,6 +224,8 @@ struct noise *noise__new(const struct noise_input *input)
 	struct hot_rows rows = { 0 };
 
 	noise__set_design(noise, input);
+	if (input->exact)
+		return noise;
 	noise->absent = series__of(&noise->design, &none);
 	series__add_residuals(&noise->absent, &noise->design, &none,
 			      xcalloc(design__nr_runs(&noise->design), sizeof(double)));

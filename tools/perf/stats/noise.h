@@ -24,8 +24,9 @@ struct noise_input {
 	enum normalize normalize;
 	bool same_unit; /* If not, NORMALIZE_TOTAL gives even measured_new as a share of the old
 			   total. */
-	const uint32_t *partners; /* These three are as in struct design. It borrows the first. */
-	bool pairs_rows;
+	const uint32_t *partners; /* These five are as in struct design. It borrows the first. */
+	bool pairs_rows, exact;
+	double mixed_period;
 	unsigned int nr_looks;
 	struct separation separation;
 	/* Of the logarithm of new over old, from scaling runs up by what their samples missed. */

@@ -48,7 +48,7 @@ struct series series__of(const struct design *design, const struct sparse_costs 
 		double period = cost__effective_period(&sums[side]);
 
 		if (!period)
-			period = cost__effective_period(&sums[!side]) ?: 1;
+			period = cost__effective_period(&sums[!side]) ?: design->mixed_period ?: 1;
 		series.period[side] = period;
 		series.in_every_run[side] = nr_present[side] == design->nr_runs[side];
 		series.count[side] = (double)sums[side].period / period;

@@ -15,6 +15,9 @@ struct design {
 	const uint32_t *partners;
 	/* Otherwise only totals are tested in pairs, and rows keep their degrees of freedom. */
 	bool pairs_rows;
+	bool exact; /* Every run was counted, and none sampled. */
+	/* If only some were: the others' mean period, at which the counts are taken to be sampled. */
+	double mixed_period;
 	unsigned int nr_looks; /* The tests that share the error rate, if more runs may follow. */
 	/*
 	 * The rest adds to the variance of the logarithm of new over old, and more runs do not

@@ -77,11 +77,15 @@ char *unit__transition(struct unit unit, const struct change *change, const char
 /* A decimal is shown only where the interval is narrow enough to give it meaning. */
 static struct phrase change__format(const struct change *change, double fraction)
 {
-	const double narrow = 0.05, boundless = 1000;
+	const double narrow = 0.05, tiny = 0.001, boundless = 1000;
 	bool is_precise = change->new && change->high - change->low < narrow;
 	struct phrase phrase = { "" };
 
-	if (fraction >= boundless)
+	if (change->verdict == VERDICT_SAME && !fraction)
+		snprintf(phrase.text, sizeof(phrase.text), "0%%");
+	else if (change->is_certain && fabs(fraction) < tiny)
+		snprintf(phrase.text, sizeof(phrase.text), "%+.3f%%", 100 * fraction);
+	else if (fraction >= boundless)
 		snprintf(phrase.text, sizeof(phrase.text), "%.2gx", fraction + 1);
 	else if (!isnan(fraction))
 		snprintf(phrase.text, sizeof(phrase.text), "%+.*f%%", is_precise, 100 * fraction);
@@ -97,10 +101,38 @@ struct phrase change__interval(const struct change *change)
 {
 	struct phrase phrase = { "" };
 
-	if (change->old && change->new && !isnan(change->low))
+	if (change->old && change->new && !isnan(change->low) && !change->is_certain)
 		snprintf(phrase.text, sizeof(phrase.text), "[%.40s, %.40s]",
 			 change__format(change, change->low).text,
 			 change__format(change, change->high).text);
+	return phrase;
+}
+
+struct phrase change__figures(const struct change *change)
+{
+	struct phrase interval = change__interval(change), phrase;
+
+	snprintf(phrase.text, sizeof(phrase.text), "%.20s%s%.60s", change__percent(change).text,
+		 *interval.text ? " " : "", interval.text);
+	return phrase;
+}
+
+struct phrase count__phrase(double count)
+{
+	int decimals = count == round(count) ? 0 : 2 - (int)floor(log10(count));
+	struct phrase phrase;
+
+	snprintf(phrase.text, sizeof(phrase.text), "%.*f", max(decimals, 0), count);
+	return phrase;
+}
+
+struct phrase count__transition(double old, double new)
+{
+	struct phrase phrase = count__phrase(old);
+
+	if (new != old)
+		snprintf(phrase.text, sizeof(phrase.text), "%.40s -> %.40s",
+			 count__phrase(old).text, count__phrase(new).text);
 	return phrase;
 }
 

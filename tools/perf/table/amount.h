@@ -28,6 +28,12 @@ char *unit__transition(struct unit unit, const struct change *change, const char
 /* +200% and [+184%, +217%]. Empty where there is none. */
 struct phrase change__percent(const struct change *change);
 struct phrase change__interval(const struct change *change);
+/* Both of those: +200% [+184%, +217%]. */
+struct phrase change__figures(const struct change *change);
+/* Every digit of a count. A mean that is not whole has at least three. */
+struct phrase count__phrase(double count);
+/* 1000 -> 2000, or one figure if they are equal. */
+struct phrase count__transition(double old, double new);
 /* 40 seconds, 5 minutes, 3 days. */
 struct phrase seconds__span(double seconds);
 /* 273 ms, or 12.3 M cycles. The caller frees it. */

@@ -8,7 +8,7 @@
 enum { UNCLEAR_ROWS_SHOWN = 5 };
 
 static const struct change no_change = {
-	NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, VERDICT_UNCLEAR
+	NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, VERDICT_UNCLEAR, false
 };
 
 /* The kernel divides CPU time into user and system time by where its timer ticks fall. */
@@ -64,17 +64,6 @@ void contrast__add_self_costs(const struct contrast *contrast, const struct tabl
 
 	for (size_t i = 0; i < own.len; i++)
 		cost__add(&sums[own.runs[i]], &own.costs[i]);
-}
-
-static double result__work(const struct result *result, size_t input)
-{
-	const struct change_opts *opts = &result->opts->change;
-
-	if (!opts->work.len)
-		return 1;
-	return opts->work
-		.items[opts->work.len == result->inputs.len ? input :
-							      result->inputs.items[input].side];
 }
 
 /* An input that lacks the event has no run. The others have theirs in order. */
@@ -214,6 +203,16 @@ static enum normalize table__normalization(const struct table *table, size_t sid
 	return asked;
 }
 
+/* See struct design. 0 unless just one of the two is exact. */
+static double hists__mixed_period(const struct hists *old, const struct hists *new)
+{
+	const struct cost *sampled = old->exact ? &new->total.all : &old->total.all;
+
+	if (old->exact == new->exact || !sampled->period)
+		return 0;
+	return sampled->squares / (double)sampled->period;
+}
+
 /* The machine's noise is learnt from self costs: inclusive ones count a change many times over. */
 static void contrast__init(struct contrast *contrast, const struct table *table,
 			   const struct result *result)
@@ -239,6 +238,8 @@ static void contrast__init(struct contrast *contrast, const struct table *table,
 		.same_unit = same_unit,
 		.partners = contrast->conditions.partners,
 		.pairs_rows = contrast->conditions.partners && contrast->conditions.interleaved,
+		.exact = old->exact && new->exact,
+		.mixed_period = hists__mixed_period(old, new),
 		.nr_looks = result->opts->change.nr_looks,
 		.separation = contrast->conditions.separation,
 		.scaling_variance = contrast->conditions.scaling_variance,
@@ -248,6 +249,7 @@ static void contrast__init(struct contrast *contrast, const struct table *table,
 	};
 
 	contrast->noise = noise__new(&input);
+	contrast->has_intervals = !input.exact;
 	contrast->timing = contrast__judge_times(contrast);
 	if (!same_unit)
 		return;
@@ -278,6 +280,7 @@ static void contrast__judge_rows(struct contrast *contrast, struct table *table,
 		if (table->hists->derived &&
 		    row__has_name(table->rows.items[i], result, PREEMPTED_NAME))
 			change__withdraw(changes[i]);
+		contrast->has_intervals |= !changes[i]->is_certain;
 		contrast->nr_tests[inclusive] += !isnan(changes[i]->p);
 	}
 	changes__decide(changes, table->rows.len);
@@ -350,7 +353,9 @@ double change__rank(const struct change *change)
 
 	double size = fabs(change->measured_new - change->old);
 
-	return change->verdict == VERDICT_UNCLEAR ? -1 / (size + 1e-30) : size;
+	if (change->verdict == VERDICT_SAME)
+		return -1e40 / (change->old + 1);
+	return change__is_clear(change) ? size : -1 / (size + 1e-30);
 }
 
 static double row__best_rank(const struct row *row, size_t nr_sides)
@@ -374,9 +379,12 @@ static int row__cmp_rank(const void *left, const void *right, void *nr_sides)
 void table__drop_unclear_rows(struct table *table, const struct result *result)
 {
 	size_t nr_sides = result->nr_sides, kept = 0;
+	double least = table__is_exact(table, nr_sides) && table->contrasts[1].noise ?
+			       TRIFLE_PERCENT / 100 * table->contrasts[1].noise->total.old :
+			       0;
 
 	vector__sort(&table->rows, row__cmp_rank, &nr_sides);
-	while (kept < table->rows.len && row__best_rank(table->rows.items[kept], nr_sides) >= 0)
+	while (kept < table->rows.len && row__best_rank(table->rows.items[kept], nr_sides) >= least)
 		kept++;
 	kept += UNCLEAR_ROWS_SHOWN;
 	if (table->rows.len <= kept + 1)

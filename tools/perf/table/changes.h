@@ -28,7 +28,14 @@ struct contrast {
 		sampled; /* The total by its samples, which `total` is unless it was measured. */
 	struct run_times timing;
 	size_t nr_tests[2]; /* Among the self costs, and the inclusive ones. */
+	bool has_intervals; /* False if every row's change is certain. */
 };
+
+/* Whether both sides were counted, and neither sampled. */
+static inline bool contrast__is_exact(const struct contrast *contrast)
+{
+	return contrast->noise && contrast->noise->design.exact;
+}
 
 /* The one that 100% stands for. */
 static inline const struct change *contrast__total(const struct contrast *contrast,
@@ -59,7 +66,10 @@ struct change contrast__judge_part(const struct contrast *contrast, const struct
 /* The share of its duration that a run spent on the processor. No figures if unknown. */
 struct change contrast__judge_utilization(const struct contrast *contrast);
 
-/* Clear changes rank above all others; within each kind, the larger in cost ranks higher. */
+/* Clear changes rank above all others; within each kind, the larger in cost ranks higher.
+ * Costs that are the same come last. */
 double change__rank(const struct change *change);
-/* Drops the unclear rows but for the few largest, and counts them. */
+/* Exact counts show every difference, so one below this percentage of the total is passed over. */
+#define TRIFLE_PERCENT 0.01
+/* Drops the unclear rows and the trifles but for the few largest, and counts them. */
 void table__drop_unclear_rows(struct table *table, const struct result *result);

@@ -29,6 +29,17 @@ bool result__is_filtered(const struct result *result)
 	return result->filter.keys.len || stack_opts__drop_samples(&result->opts->filters.stacks);
 }
 
+double result__work(const struct result *result, size_t input)
+{
+	const struct change_opts *opts = &result->opts->change;
+
+	if (!opts->work.len)
+		return 1;
+	return opts->work
+		.items[opts->work.len == result->inputs.len ? input :
+							      result->inputs.items[input].side];
+}
+
 const struct cost *result__total(const struct result *result, const struct table *table,
 				 size_t side)
 {

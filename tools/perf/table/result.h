@@ -54,6 +54,15 @@ static inline bool table__has_same_unit(const struct table *table, size_t side)
 	return table->hists[side].runs.len && !strcmp(table->hists[side].unit, table->unit);
 }
 
+/* Whether it was counted on every side, and sampled on none. */
+static inline bool table__is_exact(const struct table *table, size_t nr_sides)
+{
+	for (size_t side = 0; side < nr_sides; side++)
+		if (table->hists[side].runs.len && !table->hists[side].exact)
+			return false;
+	return true;
+}
+
 struct result_input {
 	const struct profile *profile;
 	unsigned int side;
@@ -64,6 +73,14 @@ struct result_input {
 struct pair {
 	const struct name *name;
 	struct strlist *sides; /* The spellings of each. */
+};
+
+/* See table/calls.h. */
+struct call_count {
+	struct call_count_key {
+		uint32_t symbol, dso, side;
+	} key;
+	double nr_calls; /* In a run. */
 };
 
 struct result {
@@ -78,6 +95,7 @@ struct result {
 	VECTOR(struct pair) pairs;
 	struct filter filter;
 	VECTOR(struct table) tables; /* In the baseline's order. */
+	HASHMAP(struct call_count) calls; /* Empty unless every input counts them. */
 	struct findings *findings; /* NULL unless the method is -c change. */
 	struct gate *gate; /* NULL without --fail-above. */
 	struct strlist warnings; /* Those of the profiles too. The command prints them. */
@@ -140,6 +158,9 @@ enum code_change result__code_change(const struct result *result, const struct r
 bool result__is_filtered(const struct result *result);
 /* For a walk of sorted rows, which lie all over memory: fetches what those after @index need. */
 void result__prefetch_rows(const struct result *result, const struct rows *sorted, size_t index);
+
+/* What --work gives an input, or 1. */
+double result__work(const struct result *result, size_t input);
 
 /* What 100% is. */
 const struct cost *result__total(const struct result *result, const struct table *table,

@@ -12,7 +12,7 @@ static bool row__is_stray(const struct row *row, size_t nr_sides)
 		const struct change *change = row__change(row, side);
 
 		if (row__cost(row, side).samples > MAX_STRAY_SAMPLES ||
-		    (change && change->verdict != VERDICT_UNCLEAR))
+		    (change && change__is_clear(change)))
 			return false;
 	}
 	return true;
@@ -26,7 +26,8 @@ void perf_hpp_list__abridge(struct perf_hpp_list *list, struct strlist *notes)
 	bool drops_strays = false;
 
 	/* A row that the user asked for stays, and so does a table that has nothing else. */
-	if (compute__method(&result->compute)->judges && !result__is_filtered(result))
+	if (compute__method(&result->compute)->judges && !result__is_filtered(result) &&
+ !table__is_exact(list->table, result->nr_sides))
 		vector__for_each(&list->rows, row)
 			drops_strays |= !row__is_stray(*row, result->nr_sides);
 	vector__for_each(&list->rows, row) {

@@ -75,7 +75,7 @@ static void hpp_cell__set_judged(struct hpp_cell *cell, const struct change *cha
 				 const char *text)
 {
 	snprintf(cell->figure, sizeof(cell->figure), "%s", text);
-	if (change->verdict != VERDICT_UNCLEAR)
+	if (change__is_clear(change))
 		cell->color = change->new > change->old ? HPP_MORE : HPP_LESS;
 }
 

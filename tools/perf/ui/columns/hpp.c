@@ -4,7 +4,9 @@
 #include <ctype.h>
 
 #include "lib/text.h"
+#include "table/calls.h"
 #include "table/changes.h"
+#include "ui/columns/call-cells.h"
 #include "ui/columns/cells.h"
 #include "ui/columns/change-cells.h"
 #include "ui/columns/group-cells.h"
@@ -87,13 +89,15 @@ static void perf_hpp_list__add_side(struct perf_hpp_list *list, size_t side)
 	const struct method *method = compute__method(&result->compute);
 
 	if (method->judges) {
+		const struct contrast *contrast = &list->table->contrasts[side];
 		bool is_adjusted = table__is_adjusted(list->table, side);
 
 		perf_hpp_list__add(list, &hpp_new, side);
 		perf_hpp_list__add(list, &hpp_difference, side);
 		perf_hpp_list__add_titled(list, &hpp_change, side,
 					  is_adjusted ? "Adjusted" : "Change", hpp_change.width);
-		perf_hpp_list__add(list, &hpp_interval, side);
+		if (!contrast__is_exact(contrast) || contrast->has_intervals)
+			perf_hpp_list__add(list, &hpp_interval, side);
 		perf_hpp_list__add(list, &hpp_verdict, side);
 	} else {
 		if (result->opts->trees.shown)
@@ -140,6 +144,22 @@ static size_t perf_hpp_fmt__measure(const struct perf_hpp_fmt *fmt)
 		width = max(width, hpp_cell__width(&cell));
 	}
 	return width;
+}
+
+/* A script gets one number in a cell. */
+static void perf_hpp_list__add_calls(struct perf_hpp_list *list)
+{
+	size_t nr_sides = list->result->nr_sides;
+	bool compares = nr_sides > 1 && !list->opts->one_unit;
+	const struct hpp_kind *kind = compares ? &hpp_compared_calls : &hpp_calls;
+
+	for (size_t side = compares; side < nr_sides; side++) {
+		struct perf_hpp_fmt trial = { kind, list, .index = side };
+
+		perf_hpp_list__add_titled(list, kind, side,
+					  !side && nr_sides > 1 ? "Base calls" : kind->header,
+					  perf_hpp_fmt__measure(&trial));
+	}
 }
 
 /* If no key varies, perf hides no column, so that the row still says what it is. */
@@ -235,6 +255,8 @@ struct perf_hpp_list *perf_hpp_list__new(const struct result *result, const stru
 	vector__append(&list->rows, table->rows.items, table->rows.len);
 	if (result->inclusive && result->nr_sides > 1)
 		perf_hpp_list__add_self(list);
+	if (result__rows_have_calls(result))
+		perf_hpp_list__add_calls(list);
 	if (opts->group)
 		perf_hpp_list__add_group(list);
 	for (size_t i = 0; i < result->sort.len; i++)

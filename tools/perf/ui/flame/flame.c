@@ -258,7 +258,7 @@ static size_t flame__step(const struct flame *flame, const struct call_node *nod
 	const struct change *change = row__change(node->row, flame->side);
 	size_t step = step_of_ratio(change->new / change->old);
 
-	if (change->verdict == VERDICT_UNCLEAR)
+	if (!change__is_clear(change))
 		return SHADE_SAME;
 	return step == SHADE_SAME ? step + compare(change->new, change->old) : step;
 }

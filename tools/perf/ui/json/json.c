@@ -7,6 +7,7 @@
 
 #include "calltree/call-forest.h"
 #include "profile/scale.h"
+#include "table/calls.h"
 #include "table/changes.h"
 #include "ui/columns/row-sorter.h"
 #include "ui/json-values.h"
@@ -43,6 +44,12 @@ static json_t *json__cost(const struct cost *cost, const struct hists *hists)
 			 json__period(cost->period, hists));
 }
 
+/* A mean of several runs need not be whole. */
+static json_t *json__calls(double calls)
+{
+	return calls == round(calls) && calls < 0x1p63 ? json__count((uint64_t)calls) : json__real(calls);
+}
+
 static json_t *json__key(const struct result *result, const struct row *row)
 {
 	json_t *key = json_object();
@@ -69,6 +76,8 @@ static json_t *json__side(const struct result *result, const struct table *table
 		json__set(object, "children_samples", json__count(row__cost(row, side).samples));
 		json__set(object, "children_percent", json__real(share__percent(&all)));
 	}
+	if (row->key && result__rows_have_calls(result))
+		json__set(object, "calls", json__calls(result__calls(result, row, side)));
 	if (result->opts->names.inlines && row->key)
 		json__set(object, "inlined", json_boolean(result__is_inlined(result, row, side)));
 	return object;
@@ -289,6 +298,8 @@ static void json__print_event(const struct result *result, const struct table *t
 	perf_hpp_list__sort(list);
 	json__dump("{\n    \"name\": ", json__text(table->name), out);
 	json__dump(",\n    \"unit\": ", json__text(table->unit), out);
+	if (table__is_exact(table, result->nr_sides))
+		json__dump(",\n    \"exact\": ", json_true(), out);
 	json__dump(",\n    \"totals\": ", json__totals(result, table), out);
 	if (result->nr_sides > 1)
 		json__dump(",\n    \"paired\": ", json__paired(result, table), out);
@@ -319,6 +330,10 @@ static json_t *json__findings(const struct result *result)
 		json__set(object, "change", json__real(change->change));
 		json__set(object, "low", json__real(change->low));
 		json__set(object, "high", json__real(change->high));
+		if (finding->has_calls)
+			json__set(object, "calls",
+				  json_pack("[oo]", json__calls(finding->calls[OLD]),
+					    json__calls(finding->calls[NEW])));
 		json__set(object, "text", json__text(text));
 		json__append(array, object);
 	}

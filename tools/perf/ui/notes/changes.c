@@ -10,10 +10,10 @@ static void note_change(const struct note_writer *writer, const char *title, str
 			const struct change *change, const char *per)
 {
 	AUTO_FREE char *transition = unit__transition(unit, change, per);
-	struct phrase percent = change__percent(change), interval = change__interval(change);
+	struct phrase figures = change__figures(change);
 
-	note(writer, title, "%s, %s%s%s%s%s", transition, percent.text, *interval.text ? " " : "",
-	     interval.text, *percent.text ? ", " : "", verdict__name(change->verdict));
+	note(writer, title, "%s, %s%s%s", transition, figures.text, *figures.text ? ", " : "",
+	     verdict__name(change->verdict));
 }
 
 static void note_totals(const struct note_writer *writer)
@@ -67,7 +67,10 @@ void note_contrast(const struct note_writer *writer)
 		strlist__printf(writer->lines, "%s (side %zu)", treatment, writer->contrast->side);
 	else if (treatment)
 		strlist__add(writer->lines, treatment);
-	if (!design__measures_noise(&noise->design))
+	if (noise->design.exact && writer->contrast->has_intervals)
+		note(writer, "Noise",
+		     "the counts are exact, but the runs of a side differ. The intervals show by how much");
+	else if (!noise->design.exact && !design__measures_noise(&noise->design))
 		note(writer, "Noise",
 		     "unknown, so only changes beyond %gx are claimed. More runs (OLD... --vs NEW...) would settle the rest",
 		     ASSUMED_NOISE);

@@ -139,7 +139,7 @@ static void note_waiting(const struct note_writer *writer)
 	struct unit unit =
 		contrast->timing.is_known ? time_unit : hists__unit(writer->table->hists);
 	/* With single runs there is no verdict to go by, but a share of time hardly drifts. */
-	bool is_clear = busy.verdict != VERDICT_UNCLEAR ||
+	bool is_clear = change__is_clear(&busy) ||
 			!design__measures_noise(&contrast->noise->design);
 	double scale = pow(10, unit.decimals), old = busy.old / scale, new = busy.new / scale;
 	const char *cause = "is waiting or work in parallel";
@@ -173,7 +173,7 @@ void note_coverage(const struct note_writer *writer)
 	note_summed_runs(writer);
 	note_conditions(writer);
 	if (!table__has_same_unit(table, contrast->side) || !hists__measures_time(table->hists) ||
-	    table->hists->derived)
+	    table->hists->derived || contrast__is_exact(contrast))
 		return;
 	if (contrast->timing.is_known)
 		note_unsampled_cpu_time(writer);

@@ -9,6 +9,8 @@
 #define NEARLY_ALL 0.9
 /* A change of +4900% or more is easier to read as a factor. */
 #define MANY_TIMES 49
+/* A cost per call that changes by a smaller share is about the same. */
+#define SLIGHT 0.02
 enum { MAX_CALLEE_WIDTH = 60 };
 
 /* Every function here returns text for the caller to free. */
@@ -30,7 +32,7 @@ static char *change__describe(const struct change *change)
 		return xstrdup(change->old ? "(now none)" : "(none before)");
 	if (change->change >= MANY_TIMES)
 		return xasprintf("(%.0f times as much)", change->change + 1);
-	return xasprintf("(%s %s)", change__percent(change).text, change__interval(change).text);
+	return xasprintf("(%s)", change__figures(change).text);
 }
 
 /* As a programmer would have written the call: fflush, and not __GI_fflush or fflush@plt. */
@@ -66,12 +68,14 @@ static char *finding__describe_self(const struct finding *finding)
 
 	AUTO_FREE char *list = strlist__join(&lines, ", ");
 
+	if (finding->is_foreign && finding->table->hists->exact)
+		return xstrdup(". It is not the program's own code");
 	if (finding->is_foreign)
 		return xstrdup(
 			finding->has_callers ?
 				". It is not the program's own code, and its stacks lead to none" :
 				". It is not the program's own code; record with call stacks to see what calls it");
-	if (finding->code == CODE_SAME)
+	if (finding->code == CODE_SAME && !finding->has_calls)
 		return xasprintf(
 			"%s. That code did not change, so it is called %s often, given other data or laid out differently",
 			lead, finding->weight > 0 ? "more" : "less");
@@ -106,6 +110,51 @@ static char *finding__describe_wait(const struct finding *finding, const struct 
 	return *callees ? xasprintf(", in %s", callees) : xstrdup("");
 }
 
+/* called more often (1000 -> 2000 times) */
+static char *calls__describe(const double *calls)
+{
+	const char *times = fmax(calls[OLD], calls[NEW]) == 1 ? "time" : "times";
+	struct phrase count = count__transition(calls[OLD], calls[NEW]);
+
+	if (calls[OLD] == calls[NEW])
+		return xasprintf("called as often as before (%s %s)", count.text, times);
+	return xasprintf("called %s often (%s %s)", calls[NEW] > calls[OLD] ? "more" : "less",
+			 count.text, times);
+}
+
+static char *finding__describe_each_call(const struct finding *finding)
+{
+	struct change each = { .old = finding->change.old / finding->calls[OLD],
+			       .new = finding->change.new / finding->calls[NEW] };
+	struct unit unit = hists__unit(finding->table->hists);
+	bool is_slight = finding->calls[OLD] != finding->calls[NEW] &&
+			 fabs(each.new / each.old - 1) < SLIGHT;
+	AUTO_FREE char *costs =
+		is_slight ? unit__quantity(unit, each.new) : unit__transition(unit, &each, NULL);
+	const char *direction = each.new > each.old ? "more" : "less";
+
+	return xasprintf("each call costs %s (%s)", is_slight ? "about the same" : direction, costs);
+}
+
+/* Whether it is called more often, or each call costs more. */
+static char *finding__describe_calls(const struct finding *finding, const struct result *result)
+{
+	AUTO_FREE char *own = calls__describe(finding->calls);
+
+	if (finding->kind == FINDING_CALLEES) {
+		AUTO_FREE char *name = result__name_callee(result, finding->callees[0]);
+		AUTO_FREE char *callee = calls__describe(finding->callee_calls);
+
+		return xasprintf("It is %s. In the whole program, %s is %s", own, name, callee);
+	}
+	if (!finding->calls[OLD] || !finding->calls[NEW])
+		return xasprintf("It is %s", own);
+
+	AUTO_FREE char *each = finding__describe_each_call(finding);
+
+	return xasprintf("It is %s, and %s", own, each);
+}
+
 /* NULL if it tells nothing. */
 static char *other_event__describe(const struct other_event *other, const struct finding *finding)
 {
@@ -119,7 +168,7 @@ static char *other_event__describe(const struct other_event *other, const struct
 		return xasprintf("It runs about as many instructions (%s), at a %s rate (IPC)",
 				 change__percent(change).text,
 				 cost->change > 0 ? "lower" : "higher");
-	if (change->verdict == VERDICT_UNCLEAR)
+	if (!change__is_clear(change))
 		return NULL;
 
 	AUTO_FREE char *figures = change__describe(change);
@@ -165,11 +214,10 @@ static char *finding__describe_move(const struct finding *finding, const struct 
 					 xasprintf(" and %zu more", move->nr_other_hosts) :
 					 xstrdup("");
 
-	return xasprintf("%s moved from %s%s to %s%s%s. Together: %s %s", amount,
+	return xasprintf("%s moved from %s%s to %s%s%s. Together: %s", amount,
 			 result__name(result, move->from), left_hosts ? others : "",
 			 result__name(result, finding->symbol), left_hosts ? "" : others,
-			 causes[move->kind], change__percent(&finding->change).text,
-			 change__interval(&finding->change).text);
+			 causes[move->kind], change__figures(&finding->change).text);
 }
 
 char *finding__describe(const struct finding *finding, const struct result *result)
@@ -180,6 +228,8 @@ char *finding__describe(const struct finding *finding, const struct result *resu
 		vector__push(&sentences, finding__describe_move(finding, result));
 	else
 		vector__push(&sentences, finding__describe_cost(finding, result));
+	if (finding->has_calls)
+		vector__push(&sentences, finding__describe_calls(finding, result));
 	vector__for_each(&finding->others, other) {
 		char *sentence = other_event__describe(other, finding);
 
@@ -212,7 +262,12 @@ void result__describe_findings(const struct result *result, struct strlist *line
 	}
 
 	AUTO_FREE char *rest = table__describe_amount(findings->table, findings->unexplained);
+	bool has_noise = findings->table->contrasts[findings->side].has_intervals;
 
-	strlist__printf(lines, "Everything else together costs %s %s, which includes the noise.",
-			rest, findings->unexplained < 0 ? "less" : "more");
+	if (has_noise || fabs(findings->unexplained) >= 0.5 / result__work(result, 0))
+		strlist__printf(lines, "Everything else together costs %s %s%s.", rest,
+				findings->unexplained < 0 ? "less" : "more",
+				has_noise ? ", which includes the noise" : "");
+	else
+		strlist__add(lines, "Everything else together costs the same.");
 }

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { MOST_RUNS_ADVISED = 1000 };
+enum { MOST_RUNS_ADVISED = 1000, MOST_DECIMALS = 12 };
 
 static const char *const subject_names[NR_GATE_SUBJECTS] = {
 	[SUBJECT_TOTAL] = "the total",
@@ -14,6 +14,12 @@ static const char *const subject_names[NR_GATE_SUBJECTS] = {
 	[SUBJECT_SYSTEM_TIME] = "the system time",
 	[SUBJECT_WALL_TIME] = "the wall time",
 };
+
+/* So that a growth just above the limit does not read as the limit itself. */
+static int decimals_to_show(double excess)
+{
+	return (int)fmin(fmax(ceil(-log10(excess)), 1), MOST_DECIMALS);
+}
 
 /* The caller frees what each of these functions returns. */
 static char *suspect__name(const struct suspect *suspect, const struct result *result)
@@ -44,11 +50,17 @@ static char *suspect__growth(const struct suspect *suspect, const struct result 
 			   suspect->subject >= SUBJECT_CPU_TIME	 ? "CPU time" :
 								   "total";
 
+	if (suspect->change.is_certain && !suspect->may_be_more)
+		verb = "grew by";
 	if (!suspect->base)
 		return xasprintf("%s cost nothing in the baseline, and costs something now",
 				 has_failed ? "clearly" : "perhaps by chance");
-	return xasprintf("%s %.1f%% of the baseline's %s, and the limit is %g%%", verb,
-			 100 * growth / suspect->base, base, result->opts->change.fail_above);
+
+	double percent = 100 * growth / suspect->base, limit = result->opts->change.fail_above;
+
+	return xasprintf("%s %.*f%% of the baseline's %s, and the limit is %g%%", verb,
+			 suspect->change.is_certain ? decimals_to_show(percent - limit) : 1, percent,
+			 base, limit);
 }
 
 static char *suspect__advice(const struct suspect *suspect)
@@ -107,6 +119,9 @@ char *result__gate_reason(const struct result *result)
 	AUTO_FREE char *description = suspect__describe(&gate->worst, result);
 	AUTO_FREE char *list = strlist__join(&judged, ", ");
 
+	if (gate->skips_events)
+		return xasprintf("%s. Judged: %s, of %s alone; --event chooses another event",
+				 description, list, gate->worst.table->name);
 	return xasprintf("%s. Judged: %s", description, list);
 }
 

@@ -13,6 +13,16 @@ static const struct cost *hists__cost(const struct hists *hists, bool admitted)
 	return admitted ? &hists->total.admitted : &hists->total.all;
 }
 
+static char *hists__describe_cost(const struct hists *hists, const struct cost *cost)
+{
+	if (hists->exact)
+		return xasprintf("%s %s", period__text(cost->period, hists->decimals), hists->unit);
+	return xasprintf("%s %s in %s%" PRIu64 " sample%s",
+			 period__text(cost->period, hists->decimals), hists->unit,
+			 hists->estimated ? "about " : "", cost->samples,
+			 cost->samples == 1 ? "" : "s");
+}
+
 static char *table__describe_side(const struct table *table, size_t side, bool admitted)
 {
 	const struct cost *baseline = hists__cost(&table->hists[0], admitted);
@@ -21,10 +31,7 @@ static char *table__describe_side(const struct table *table, size_t side, bool a
 
 	if (!table->hists[side].runs.len)
 		return xstrdup("not recorded");
-	text = xasprintf("%s %s in %s%" PRIu64 " sample%s",
-			 period__text(cost->period, table->hists[side].decimals),
-			 table->hists[side].unit, table->hists[side].estimated ? "about " : "",
-			 cost->samples, cost->samples == 1 ? "" : "s");
+	text = hists__describe_cost(&table->hists[side], cost);
 	if (!side || !baseline->period || !table__has_same_unit(table, side))
 		return steal(text);
 	return xasprintf(
@@ -159,6 +166,7 @@ static char *table__describe_runs(const struct table *table, const struct result
 {
 	CLEANUP(strlist__exit) struct strlist counts = { 0 };
 	size_t first = table->hists[0].runs.len;
+	const char *manner = table__is_exact(table, result->nr_sides) ? ", counted exactly" : "";
 	bool alike = true;
 
 	if (result->inputs.len == result->nr_sides && !compute__method(&result->compute)->judges)
@@ -170,8 +178,8 @@ static char *table__describe_runs(const struct table *table, const struct result
 
 	AUTO_FREE char *list = strlist__join(&counts, " against ");
 
-	return alike ? xasprintf(", %zu run%s a side", first, first == 1 ? "" : "s") :
-		       xasprintf(", %s runs", list);
+	return alike ? xasprintf("%s, %zu run%s a side", manner, first, first == 1 ? "" : "s") :
+		       xasprintf("%s, %s runs", manner, list);
 }
 
 struct notes table__notes(const struct table *table, const struct result *result)
@@ -193,7 +201,12 @@ struct notes table__notes(const struct table *table, const struct result *result
 	if (table->nr_small_rows)
 		note(&writer, "Hidden", "%zu row%s below %g%%", table->nr_small_rows,
 		     table->nr_small_rows == 1 ? "" : "s", result->opts->percent_limit);
-	if (table->nr_unclear_rows)
+	if (table->nr_unclear_rows && table__is_exact(table, result->nr_sides))
+		strlist__printf(
+			&notes.below,
+			"%zu more rows with no clear change above %g%% of the total; -v lists them",
+			table->nr_unclear_rows, TRIFLE_PERCENT);
+	else if (table->nr_unclear_rows)
 		strlist__printf(&notes.below, "%zu more rows with no clear change; -v lists them",
 				table->nr_unclear_rows);
 	return notes;
@@ -202,12 +215,12 @@ struct notes table__notes(const struct table *table, const struct result *result
 static bool table__has_clear_change(const struct table *table, const struct result *result)
 {
 	for (size_t side = 1; table->contrasts && side < result->nr_sides; side++) {
-		if (contrast__total(&table->contrasts[side], result)->verdict != VERDICT_UNCLEAR)
+		if (change__is_clear(contrast__total(&table->contrasts[side], result)))
 			return true;
 		vector__for_each(&table->rows, row) {
 			const struct change *change = row__change(*row, side);
 
-			if (change && change->verdict != VERDICT_UNCLEAR)
+			if (change && change__is_clear(change))
 				return true;
 		}
 	}

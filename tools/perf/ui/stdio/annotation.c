@@ -110,8 +110,9 @@ static void annotation_printer__summary(const struct annotation_printer *printer
 			annotation__phrase(annotation, &own->cost, side).text);
 		if (runs > 1)
 			fprintf(printer->out, " per run, of %zu", runs);
-		fprintf(printer->out, " (%" PRIu64 " samples), %.2f%% of the total",
-			own->cost.samples,
+		if (!own->hists->exact)
+			fprintf(printer->out, " (%" PRIu64 " samples)", own->cost.samples);
+		fprintf(printer->out, ", %.2f%% of the total",
 			share__percent(&(struct share){ own->cost.period, own->total.period }));
 	}
 	fputc('\n', printer->out);

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "findings/library-calls.h"
+
+#include <math.h>
+
+#include "findings/arcs.h"
+
+enum role {
+	ROLE_LIBRARY, /* It leads to none of the program's code, so its whole cost is its caller's. */
+	ROLE_CALLS_BACK,
+	ROLE_PROGRAM,
+};
+
+struct library_charger {
+	struct paths *paths;
+	uint8_t *roles; /* By name id. */
+};
+
+static const struct profile_names *paths__names_of(const struct paths *paths, uint32_t run)
+{
+	return &paths->result->names->profiles.items[paths->contrast->runs.items[run].input];
+}
+
+static void library_charger__find_roles(struct library_charger *charger, const struct arcs *arcs)
+{
+	VECTOR(uint32_t) pending = { 0 };
+
+	vector__for_each(&charger->paths->costs, own) {
+		uint32_t function = paths__get(charger->paths, own).frames[0];
+
+		if (function & FOREIGN || charger->roles[function])
+			continue;
+		charger->roles[function] = ROLE_PROGRAM;
+		vector__push(&pending, function);
+	}
+	while (pending.len) {
+		uint32_t callee = pending.items[--pending.len];
+
+		arcs__for_each_caller(arcs, callee, arc) {
+			if (charger->roles[arc->key.caller])
+				continue;
+			charger->roles[arc->key.caller] = ROLE_CALLS_BACK;
+			vector__push(&pending, arc->key.caller);
+		}
+	}
+	vector__exit(&pending);
+}
+
+/* Without a @caller, the path has one step. */
+static void paths__add_call(struct paths *paths, uint32_t run, uint32_t callee, uint32_t caller,
+			    uint64_t period)
+{
+	const uint32_t path[] = { callee | FOREIGN, caller };
+	size_t size = caller == NO_SYMBOL ? sizeof(*path) : sizeof(path);
+	struct path_cost_key key = { pool__add(&paths->functions, path, size), run };
+	struct cost cost = cost__exact(period);
+
+	cost__add(&hashmap__findnew(&paths->costs, &key)->cost, &cost);
+}
+
+/*
+ * Adds the program's calls of libraries, and returns their cost. By name id, @uncalled gets what a
+ * library function costs beyond those calls and the calls from other library functions.
+ */
+static double library_charger__add_calls(const struct library_charger *charger, uint32_t run,
+					 double *uncalled)
+{
+	const struct profile_names *ids = paths__names_of(charger->paths, run);
+	double charged = 0;
+
+	vector__for_each(&ids->profile->calls, call) {
+		uint32_t caller = ids->frames[call->key.caller], callee;
+
+		if (!paths__have_call(charger->paths, run, call))
+			continue;
+		if (charger->roles[caller] == ROLE_LIBRARY)
+			uncalled[caller] += (double)call->period;
+		if (call->key.callee == NO_CALLEE || charger->roles[caller] == ROLE_CALLS_BACK)
+			continue;
+		callee = ids->frames[call->key.callee];
+		if (charger->roles[callee] != ROLE_LIBRARY)
+			continue;
+		uncalled[callee] -= (double)call->period;
+		if (charger->roles[caller] != ROLE_PROGRAM)
+			continue;
+		paths__add_call(charger->paths, run, callee, caller, call->period);
+		charged += (double)call->period;
+	}
+	return charged;
+}
+
+/*
+ * What no function of the program's is known to have called stays with the outermost library
+ * function. Recursion may count some of that twice, so it is scaled to what is left of the @whole.
+ */
+static void library_charger__add_run(const struct library_charger *charger, uint32_t run,
+				     double whole)
+{
+	size_t nr_names = charger->paths->result->names->all.len;
+	AUTO_FREE double *uncalled = xcalloc(nr_names, sizeof(*uncalled));
+	double left = whole - library_charger__add_calls(charger, run, uncalled), sum = 0;
+
+	for (uint32_t i = 0; i < nr_names; i++)
+		sum += fmax(uncalled[i], 0);
+	for (uint32_t i = 0; left > 0 && i < nr_names; i++)
+		if (uncalled[i] > 0)
+			paths__add_call(charger->paths, run, i, NO_SYMBOL,
+					(uint64_t)round(uncalled[i] / sum * left));
+}
+
+void paths__charge_library_calls(struct paths *paths)
+{
+	CLEANUP(arcs__exit) struct arcs arcs = arcs__collect(paths);
+
+	if (!arcs.nodes || !contrast__is_exact(paths->contrast) ||
+	    result__is_filtered(paths->result))
+		return;
+
+	AUTO_FREE uint8_t *roles = xcalloc(paths->result->names->all.len, sizeof(*roles));
+	AUTO_FREE double *wholes = xcalloc(paths->contrast->runs.len, sizeof(*wholes));
+	struct library_charger charger = { paths, roles };
+	typeof(paths->costs) before = paths->costs;
+
+	library_charger__find_roles(&charger, &arcs);
+	paths->costs = (typeof(paths->costs)){ 0 };
+	vector__for_each(&before, own) {
+		if (roles[paths__get(paths, own).frames[0] & ~FOREIGN] == ROLE_LIBRARY)
+			wholes[own->key.run] += (double)own->cost.period;
+		else
+			hashmap__findnew(&paths->costs, &own->key)->cost = own->cost;
+	}
+	hashmap__exit(&before);
+	for (uint32_t run = 0; run < paths->contrast->runs.len; run++)
+		library_charger__add_run(&charger, run, wholes[run]);
+}
