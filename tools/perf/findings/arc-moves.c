@@ -16,6 +16,25 @@ static double call_costs__self(const struct call_costs *calls, uint32_t function
 	return whole ? whole->self[side] : 0;
 }
 
+/* How much more the own code of @caller costs on the other side than on @side; else 0. */
+static double call_costs__gain(const struct call_costs *calls, uint32_t caller, int side)
+{
+	double own = call_costs__self(calls, caller, side);
+
+	return own ? max(call_costs__self(calls, caller, !side) - own, 0.0) : 0;
+}
+
+/* Whether they gained at least half of what the own code of @function costs on @side. */
+static bool callers__explain(const struct callers *callers, const struct call_costs *calls,
+			     uint32_t function, int side)
+{
+	double gained = 0;
+
+	vector__for_each(&callers->all, caller)
+		gained += call_costs__gain(calls, caller->key, side);
+	return gained >= call_costs__self(calls, function, side) / 2;
+}
+
 /* A caller that only @side has may have been inlined as well, so its callers count too. */
 static void callers__add_outer(struct callers *callers, const struct arcs *arcs, int side)
 {
@@ -52,14 +71,14 @@ void arcs__add_hosts(const struct arcs *arcs, const struct call_costs *calls, in
 			hashmap__findnew(&callers.all, &arc->key.caller);
 	if (!node->inclusive[!side]) {
 		callers__add_outer(&callers, arcs, side);
-		if (node->inclusive[side] > ROUNDING * node->incoming[side])
+		if (node->inclusive[side] > ROUNDING * node->incoming[side] &&
+ !callers__explain(&callers, calls, move->function, side))
 			callers__add_recursive(&callers, arcs, calls, side);
 	}
 	vector__for_each(&callers.all, caller) {
-		double own = call_costs__self(calls, caller->key, side);
-		double gain = call_costs__self(calls, caller->key, !side) - own;
+		double gain = call_costs__gain(calls, caller->key, side);
 
-		if (own && gain > 0)
+		if (gain)
 			vector__push(&move->hosts, { caller->key, gain });
 	}
 	hashmap__exit(&callers.all);

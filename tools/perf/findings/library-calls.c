@@ -5,6 +5,10 @@
 
 #include "findings/arcs.h"
 
+/* The calls that have no arc changed if they moved these shares of the total and of the callee's change. */
+#define OF_TOTAL 0.001
+#define OF_CALLEE 0.1
+
 enum role {
 	ROLE_LIBRARY, /* It leads to none of the program's code, so its whole cost is its caller's. */
 	ROLE_CALLS_BACK,
@@ -13,6 +17,7 @@ enum role {
 
 struct library_charger {
 	struct paths *paths;
+	const struct arcs *arcs;
 	uint8_t *roles; /* By name id. */
 };
 
@@ -21,7 +26,7 @@ static const struct profile_names *paths__names_of(const struct paths *paths, ui
 	return &paths->result->names->profiles.items[paths->contrast->runs.items[run].input];
 }
 
-static void library_charger__find_roles(struct library_charger *charger, const struct arcs *arcs)
+static void library_charger__find_roles(struct library_charger *charger)
 {
 	VECTOR(uint32_t) pending = { 0 };
 
@@ -36,7 +41,7 @@ static void library_charger__find_roles(struct library_charger *charger, const s
 	while (pending.len) {
 		uint32_t callee = pending.items[--pending.len];
 
-		arcs__for_each_caller(arcs, callee, arc) {
+		arcs__for_each_caller(charger->arcs, callee, arc) {
 			if (charger->roles[arc->key.caller])
 				continue;
 			charger->roles[arc->key.caller] = ROLE_CALLS_BACK;
@@ -44,6 +49,20 @@ static void library_charger__find_roles(struct library_charger *charger, const s
 		}
 	}
 	vector__exit(&pending);
+}
+
+/*
+ * A call from within a recursion has no arc. If such calls changed, as when a caller was inlined
+ * into a recursive function, the arcs that are left would tell of changes that did not happen.
+ */
+static bool library_charger__knows_callers(const struct library_charger *charger, uint32_t callee)
+{
+	const struct arc_node *node = &charger->arcs->nodes[callee];
+	double growth = node->inclusive[NEW] - node->inclusive[OLD];
+	double hidden = growth - (node->incoming[NEW] - node->incoming[OLD]);
+
+	return fabs(hidden) <= fmax(OF_TOTAL * charger->paths->contrast->total.old,
+				    OF_CALLEE * fabs(growth));
 }
 
 /* Without a @caller, the path has one step. */
@@ -78,7 +97,9 @@ static double library_charger__add_calls(const struct library_charger *charger, 
 		if (call->key.callee == NO_CALLEE || charger->roles[caller] == ROLE_CALLS_BACK)
 			continue;
 		callee = ids->frames[call->key.callee];
-		if (charger->roles[callee] != ROLE_LIBRARY)
+		if (charger->roles[callee] != ROLE_LIBRARY ||
+		    (charger->roles[caller] == ROLE_PROGRAM &&
+		     !library_charger__knows_callers(charger, callee)))
 			continue;
 		uncalled[callee] -= (double)call->period;
 		if (charger->roles[caller] != ROLE_PROGRAM)
@@ -118,10 +139,10 @@ void paths__charge_library_calls(struct paths *paths)
 
 	AUTO_FREE uint8_t *roles = xcalloc(paths->result->names->all.len, sizeof(*roles));
 	AUTO_FREE double *wholes = xcalloc(paths->contrast->runs.len, sizeof(*wholes));
-	struct library_charger charger = { paths, roles };
+	struct library_charger charger = { paths, &arcs, roles };
 	typeof(paths->costs) before = paths->costs;
 
-	library_charger__find_roles(&charger, &arcs);
+	library_charger__find_roles(&charger);
 	paths->costs = (typeof(paths->costs)){ 0 };
 	vector__for_each(&before, own) {
 		if (roles[paths__get(paths, own).frames[0] & ~FOREIGN] == ROLE_LIBRARY)

@@ -147,7 +147,8 @@ static char *finding__describe_calls(const struct finding *finding, const struct
 
 		return xasprintf("It is %s. In the whole program, %s is %s", own, name, callee);
 	}
-	if (!finding->calls[OLD] || !finding->calls[NEW])
+	/* The finding of a library function may hold only some of its calls. */
+	if (finding->is_foreign || !finding->calls[OLD] || !finding->calls[NEW])
 		return xasprintf("It is %s", own);
 
 	AUTO_FREE char *each = finding__describe_each_call(finding);
