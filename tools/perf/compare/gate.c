@@ -171,7 +171,11 @@ static void judge__moved_rows(struct judge *judge, struct suspect suspect)
 		suspect.row = *row;
 		suspect.change = paths__judge_part(&paths, &key);
 		if (suspect.change.new)
-			judge__consider_net(judge, suspect, moves__old_name(&judge->moves, key.function) != key.function ? judge->vanished : judge->fallen);
+			judge__consider_net(judge, suspect,
+					    moves__old_name(&judge->moves, key.function) !=
+							    key.function ?
+						    judge->vanished :
+						    judge->fallen);
 	}
 }
 
@@ -232,7 +236,8 @@ static void judge__rows(struct judge *judge, struct suspect suspect)
 		suspect.row = *row;
 		suspect.change = *row__change(*row, side);
 		if (!judge__is_unpaired(judge, *row, side)) {
-			judge__consider_net(judge, suspect, (*row)->inclusive ? 0 : judge->vanished);
+			judge__consider_net(judge, suspect,
+					    (*row)->inclusive ? 0 : judge->vanished);
 		} else if (!cost_moved) {
 			/* A renamed caller would seem to bring all the cost below it along. */
 			suspect.change = *row__change_of(*row, side, false);

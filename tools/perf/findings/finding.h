@@ -27,7 +27,8 @@ struct finding {
 	struct change change;
 	double weight; /* The difference as a share of the total, which orders the findings. */
 	enum code_change code;
-	bool has_calls; /* The inputs count calls, and `calls` belong to the same code as `change`. */
+	bool has_calls; /* The inputs count calls, and `calls` belong to the same code as `change`.
+			 */
 	double calls[2]; /* How often it is called in a run of each side. */
 	double callee_calls[2]; /* The same for its first callee, from any caller. */
 	bool has_callers; /* The stacks tell who calls it. */

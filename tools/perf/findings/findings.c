@@ -16,7 +16,8 @@
 #define NOTABLE_LINE 0.2
 /* A wait matters if this share of it shows in the time that passed. */
 #define FELT 0.2
-/* Another exact event is mentioned if it moves this share of its total, and this factor more or less than the first. */
+/* Another exact event is mentioned if it moves this share of its total, and this factor more or
+ * less than the first. */
 #define OTHER_SHARE 0.05
 #define OTHER_FACTOR 1.25
 /* More are sought than are shown, since the strongest changes need not be the largest. */
@@ -189,7 +190,8 @@ static void finding__add_calls(struct finding *finding, const struct result *res
 				     (finding->calls[NEW] > 0) == (finding->change.new > 0);
 	} else if (finding->nr_callees && result->calls.len) {
 		finding->has_calls = true;
-		finding->callee_calls[OLD] = result__calls_of(result, finding->callees[0], ANY_DSO, 0);
+		finding->callee_calls[OLD] =
+			result__calls_of(result, finding->callees[0], ANY_DSO, 0);
 		finding->callee_calls[NEW] =
 			result__calls_of(result, finding->callees[0], ANY_DSO, side);
 	}

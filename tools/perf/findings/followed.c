@@ -38,8 +38,7 @@ static const struct finding *result__largest_finding(const struct result *result
 	CLEANUP(paths__exit) struct paths paths = paths__collect(result, findings->table, 1);
 
 	vector__for_each(&findings->list, finding) {
-		bool is_against = change__is_clear(total) &&
-				  finding->kind != FINDING_WAITING &&
+		bool is_against = change__is_clear(total) && finding->kind != FINDING_WAITING &&
 				  finding->weight * change__difference(total) < 0;
 
 		if (finding->kind != FINDING_MOVED && !is_against &&

@@ -5,12 +5,14 @@
 
 #include "findings/arcs.h"
 
-/* The calls that have no arc changed if they moved these shares of the total and of the callee's change. */
+/* The calls that have no arc changed if they moved these shares of the total and of the callee's
+ * change. */
 #define OF_TOTAL 0.001
 #define OF_CALLEE 0.1
 
 enum role {
-	ROLE_LIBRARY, /* It leads to none of the program's code, so its whole cost is its caller's. */
+	ROLE_LIBRARY, /* It leads to none of the program's code, so its whole cost is its caller's.
+		       */
 	ROLE_CALLS_BACK,
 	ROLE_PROGRAM,
 };
@@ -41,7 +43,8 @@ static void library_charger__find_roles(struct library_charger *charger)
 	while (pending.len) {
 		uint32_t callee = pending.items[--pending.len];
 
-		arcs__for_each_caller(charger->arcs, callee, arc) {
+		arcs__for_each_caller(charger->arcs, callee, arc)
+		{
 			if (charger->roles[arc->key.caller])
 				continue;
 			charger->roles[arc->key.caller] = ROLE_CALLS_BACK;
@@ -61,8 +64,8 @@ static bool library_charger__knows_callers(const struct library_charger *charger
 	double growth = node->inclusive[NEW] - node->inclusive[OLD];
 	double hidden = growth - (node->incoming[NEW] - node->incoming[OLD]);
 
-	return fabs(hidden) <= fmax(OF_TOTAL * charger->paths->contrast->total.old,
-				    OF_CALLEE * fabs(growth));
+	return fabs(hidden) <=
+	       fmax(OF_TOTAL * charger->paths->contrast->total.old, OF_CALLEE * fabs(growth));
 }
 
 /* Without a @caller, the path has one step. */

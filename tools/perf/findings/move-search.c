@@ -92,9 +92,10 @@ static void move_search__sum_calls(struct move_search *search)
 
 			if (path.frames[i] & FOREIGN)
 				continue;
-			move_search__count(search, (struct call_cost_key){ caller, path.frames[i] }, own,
-					   i);
-			move_search__count(search, (struct call_cost_key){ ANY_CALLER, path.frames[i] },
+			move_search__count(search, (struct call_cost_key){ caller, path.frames[i] },
+					   own, i);
+			move_search__count(search,
+					   (struct call_cost_key){ ANY_CALLER, path.frames[i] },
 					   own, i);
 		}
 	}
@@ -103,7 +104,8 @@ static void move_search__sum_calls(struct move_search *search)
 static bool move_search__is_candidate(const struct move_search *search,
 				      const struct call_cost *call)
 {
-	return call->key.caller != ANY_CALLER && (call->samples >= LEAST_SAMPLES || contrast__is_exact(search->paths->contrast)) &&
+	return call->key.caller != ANY_CALLER &&
+	       (call->samples >= LEAST_SAMPLES || contrast__is_exact(search->paths->contrast)) &&
 	       (call_cost__is_only_on(call, call_cost__side(call)) || search->arcs.nodes) &&
 	       call_cost__size(call) >= LEAST_MOVE * search->total &&
 	       !name__is_unknown(names__get(search->paths->result->names, call->key.function));
@@ -442,7 +444,8 @@ static void move_search__try_all(struct move_search *search, struct moves *moves
 struct moves paths__extract_moves(struct paths *paths)
 {
 	const struct change *total = contrast__total(paths->contrast, paths->result);
-	struct move_search search = { paths, .total = total->old ?: total->new, .arcs = arcs__collect(paths) };
+	struct move_search search = { paths, .total = total->old ?: total->new,
+				      .arcs = arcs__collect(paths) };
 	struct moves moves = { 0 };
 
 	move_search__sum_calls(&search);

@@ -4,7 +4,14 @@
 
 #include "lib/macros.h"
 
-enum verdict { VERDICT_UNCLEAR, VERDICT_MORE, VERDICT_LESS, VERDICT_NEW, VERDICT_GONE, VERDICT_SAME };
+enum verdict {
+	VERDICT_UNCLEAR,
+	VERDICT_MORE,
+	VERDICT_LESS,
+	VERDICT_NEW,
+	VERDICT_GONE,
+	VERDICT_SAME
+};
 
 /* The level of every test, and the share of claims that may be false. */
 #define SIGNIFICANCE 0.05

@@ -16,7 +16,8 @@ struct design {
 	/* Otherwise only totals are tested in pairs, and rows keep their degrees of freedom. */
 	bool pairs_rows;
 	bool exact; /* Every run was counted, and none sampled. */
-	/* If only some were: the others' mean period, at which the counts are taken to be sampled. */
+	/* If only some were: the others' mean period, at which the counts are taken to be sampled.
+	 */
 	double mixed_period;
 	unsigned int nr_looks; /* The tests that share the error rate, if more runs may follow. */
 	/*

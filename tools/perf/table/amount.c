@@ -78,7 +78,7 @@ char *unit__transition(struct unit unit, const struct change *change, const char
 static struct phrase change__format(const struct change *change, double fraction)
 {
 	const double narrow = 0.05, tiny = 0.001, boundless = 1000;
-	bool is_precise = change->new && change->high - change->low < narrow && fraction < 10;
+	bool is_precise = change->new && change->high - change->low < narrow &&fraction < 10;
 	struct phrase phrase = { "" };
 
 	if (change->verdict == VERDICT_SAME && !fraction)

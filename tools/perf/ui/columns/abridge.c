@@ -27,7 +27,7 @@ void perf_hpp_list__abridge(struct perf_hpp_list *list, struct strlist *notes)
 
 	/* A row that the user asked for stays, and so does a table that has nothing else. */
 	if (compute__method(&result->compute)->judges && !result__is_filtered(result) &&
- !table__is_exact(list->table, result->nr_sides))
+	    !table__is_exact(list->table, result->nr_sides))
 		vector__for_each(&list->rows, row)
 			drops_strays |= !row__is_stray(*row, result->nr_sides);
 	vector__for_each(&list->rows, row) {

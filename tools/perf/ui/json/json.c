@@ -47,7 +47,8 @@ static json_t *json__cost(const struct cost *cost, const struct hists *hists)
 /* A mean of several runs need not be whole. */
 static json_t *json__calls(double calls)
 {
-	return calls == round(calls) && calls < 0x1p63 ? json__count((uint64_t)calls) : json__real(calls);
+	return calls == round(calls) && calls < 0x1p63 ? json__count((uint64_t)calls) :
+							 json__real(calls);
 }
 
 static json_t *json__key(const struct result *result, const struct row *row)

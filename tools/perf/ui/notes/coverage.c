@@ -139,8 +139,8 @@ static void note_waiting(const struct note_writer *writer)
 	struct unit unit =
 		contrast->timing.is_known ? time_unit : hists__unit(writer->table->hists);
 	/* With single runs there is no verdict to go by, but a share of time hardly drifts. */
-	bool is_clear = change__is_clear(&busy) ||
-			!design__measures_noise(&contrast->noise->design);
+	bool is_clear =
+		change__is_clear(&busy) || !design__measures_noise(&contrast->noise->design);
 	double scale = pow(10, unit.decimals), old = busy.old / scale, new = busy.new / scale;
 	const char *cause = "is waiting or work in parallel";
 

@@ -133,7 +133,8 @@ static char *finding__describe_each_call(const struct finding *finding)
 		is_slight ? unit__quantity(unit, each.new) : unit__transition(unit, &each, NULL);
 	const char *direction = each.new > each.old ? "more" : "less";
 
-	return xasprintf("each call costs %s (%s)", is_slight ? "about the same" : direction, costs);
+	return xasprintf("each call costs %s (%s)", is_slight ? "about the same" : direction,
+			 costs);
 }
 
 /* Whether it is called more often, or each call costs more. */

@@ -59,8 +59,8 @@ static char *suspect__growth(const struct suspect *suspect, const struct result 
 	double percent = 100 * growth / suspect->base, limit = result->opts->change.fail_above;
 
 	return xasprintf("%s %.*f%% of the baseline's %s, and the limit is %g%%", verb,
-			 suspect->change.is_certain ? decimals_to_show(percent - limit) : 1, percent,
-			 base, limit);
+			 suspect->change.is_certain ? decimals_to_show(percent - limit) : 1,
+			 percent, base, limit);
 }
 
 static char *suspect__advice(const struct suspect *suspect)
@@ -120,8 +120,7 @@ char *result__gate_reason(const struct result *result)
 	AUTO_FREE char *list = strlist__join(&judged, ", ");
 
 	if (gate->skips_events)
-		return xasprintf("%s. Judged: %s, of %s alone; --event chooses another event",
-				 description, list, gate->worst.table->name);
+		return xasprintf("%s. Judged in %s alone (--event chooses another): %s", description, gate->worst.table->name, list);
 	return xasprintf("%s. Judged: %s", description, list);
 }
 
