@@ -2,7 +2,7 @@
 /* Who calls whom on two sides, for inputs that have a call graph and no stacks. */
 #pragma once
 
-#include "findings/paths.h"
+#include "findings/path-costs.h"
 
 struct arc {
 	struct arc_key {

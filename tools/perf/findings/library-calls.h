@@ -2,7 +2,7 @@
 /* Without stacks, a call graph still tells which of the program's functions called a library. */
 #pragma once
 
-#include "findings/paths.h"
+#include "findings/path-costs.h"
 
 /*
  * Replaces the self costs of library functions by paths of two steps, such as snprintf, write_log.

@@ -29,5 +29,3 @@ struct change change__of(const struct series *series, struct estimate estimate);
 /* For a cost that one side lacks. Could chance have put all its samples on the other? */
 struct change judge_one_sided(const struct series *series, const struct design *design,
 			      double total);
-/* For a total, which nothing is taken out of. It comes with its verdict. @costs is by run. */
-struct change judge_total(const struct design *given, const struct cost *costs);

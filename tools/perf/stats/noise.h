@@ -4,7 +4,7 @@
 
 #include "stats/correction.h"
 #include "stats/drift.h"
-#include "stats/estimate.h"
+#include "stats/total.h"
 
 enum normalize { NORMALIZE_AUTO, NORMALIZE_NONE, NORMALIZE_TOTAL };
 

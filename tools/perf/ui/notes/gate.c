@@ -120,7 +120,8 @@ char *result__gate_reason(const struct result *result)
 	AUTO_FREE char *list = strlist__join(&judged, ", ");
 
 	if (gate->skips_events)
-		return xasprintf("%s. Judged in %s alone (--event chooses another): %s", description, gate->worst.table->name, list);
+		return xasprintf("%s. Judged in %s alone (--event chooses another): %s",
+				 description, gate->worst.table->name, list);
 	return xasprintf("%s. Judged: %s", description, list);
 }
 
