@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "findings/library-calls.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "findings/arcs.h"
@@ -28,12 +29,20 @@ static const struct profile_names *paths__names_of(const struct paths *paths, ui
 	return &paths->result->names->profiles.items[paths->contrast->runs.items[run].input];
 }
 
+static uint32_t paths__innermost(const struct paths *paths, const struct path_cost *own)
+{
+	struct stack path = paths__get(paths, own);
+
+	assert(path.frames);
+	return path.frames[0];
+}
+
 static void library_charger__find_roles(struct library_charger *charger)
 {
 	VECTOR(uint32_t) pending = { 0 };
 
 	vector__for_each(&charger->paths->costs, own) {
-		uint32_t function = paths__get(charger->paths, own).frames[0];
+		uint32_t function = paths__innermost(charger->paths, own);
 
 		if (function & FOREIGN || charger->roles[function])
 			continue;
@@ -148,7 +157,7 @@ void paths__charge_library_calls(struct paths *paths)
 	library_charger__find_roles(&charger);
 	paths->costs = (typeof(paths->costs)){ 0 };
 	vector__for_each(&before, own) {
-		if (roles[paths__get(paths, own).frames[0] & ~FOREIGN] == ROLE_LIBRARY)
+		if (roles[paths__innermost(paths, own) & ~FOREIGN] == ROLE_LIBRARY)
 			wholes[own->key.run] += (double)own->cost.period;
 		else
 			hashmap__findnew(&paths->costs, &own->key)->cost = own->cost;

@@ -376,7 +376,8 @@ static bool move_search__try_arcs(const struct move_search *search, const struct
 	vector__for_each(&move->hosts, host)
 		gained += host->share;
 	move->amount = fmin(gained, size);
-	if (move->amount < fmax(LEAST_MOVE * search->total, side == NEW ? SOME * size : 0)) {
+	if (!move->hosts.len ||
+	    move->amount < fmax(LEAST_MOVE * search->total, side == NEW ? SOME * size : 0)) {
 		vector__exit(&move->hosts);
 		return false;
 	}
