@@ -18,7 +18,7 @@ void machine__exit(struct machine *machine)
 	threads__exit(&machine->threads);
 }
 
-static struct thread *machine__thread(struct machine *machine, const struct side_band *event)
+struct thread *machine__thread(struct machine *machine, const struct side_band *event)
 {
 	return threads__find(&machine->threads, event->pid, event->tid, event->time).thread;
 }
@@ -30,7 +30,7 @@ static struct mapping mapping__at(uint64_t start, uint64_t size, uint64_t time)
 				 .from = time };
 }
 
-static struct process *machine__process(struct machine *machine, const struct side_band *event)
+struct process *machine__process(struct machine *machine, const struct side_band *event)
 {
 	return hashmap__findnew(&machine->objects.processes.by_pid, &event->pid);
 }
@@ -47,6 +47,7 @@ static void machine__follow_moved_text(struct machine *machine, const struct sid
 		return;
 	memory->object = text->object;
 	memory->bias = text->bias;
+	memory->is_jit_memory = false;
 }
 
 static void machine__map_user(struct machine *machine, const struct side_band *event)
@@ -57,6 +58,7 @@ static void machine__map_user(struct machine *machine, const struct side_band *e
 
 	enum object_kind kind = objects__at(&machine->objects, mapping.object)->kind;
 
+	mapping.is_jit_memory = kind == OBJECT_JIT;
 	if (kind == OBJECT_FILE)
 		mapping.bias = mapping.start - event->mmap.pgoff;
 	else if (kind == OBJECT_VDSO)

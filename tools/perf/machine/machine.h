@@ -20,3 +20,6 @@ void machine__init(struct machine *machine);
 void machine__exit(struct machine *machine);
 /* Events must come in the order of their times. */
 void machine__apply(struct machine *machine, const struct side_band *event);
+/* The thread and the process that @event is about, which are added if they are new. */
+struct thread *machine__thread(struct machine *machine, const struct side_band *event);
+struct process *machine__process(struct machine *machine, const struct side_band *event);

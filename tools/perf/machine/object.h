@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 #pragma once
 
+#include <fnmatch.h>
+
+#include "lib/text.h"
 #include "session/build-id.h"
 
 /* Each kind says what an offset into such an object is. */
@@ -8,7 +11,8 @@ enum object_kind {
 	OBJECT_UNKNOWN, /* No mapping was found. The address. */
 	OBJECT_FILE, /* The offset in the file. */
 	OBJECT_VDSO, /* The offset in its image. */
-	OBJECT_JIT, /* Executable memory with no file behind it. The address. */
+	/* Executable memory with no file behind it. The address, or the offset in its jitdump. */
+	OBJECT_JIT,
 	OBJECT_MEMORY, /* Other memory with no file behind it. The address. */
 	OBJECT_KERNEL, /* The address, as it was in that boot. */
 	OBJECT_MODULE, /* The distance from its load address. */
@@ -18,7 +22,7 @@ enum object_kind {
 /* All that a recording tells of something that was mapped. */
 struct object {
 	enum object_kind kind;
-	const char *path; /* As recorded. For OBJECT_JIT, /tmp/perf-PID.map. */
+	const char *path; /* As recorded. For OBJECT_JIT, /tmp/perf-PID.map or a jitdump. */
 	const char *name; /* For the dso column: libc.so.6, [snd_pcm], [JIT] tid 41. */
 	struct build_id build_id; /* From its MMAP2 record, or else from the header. */
 	uint64_t device, inode, generation; /* 0 when they were not recorded. */
@@ -34,4 +38,13 @@ struct object {
 	 */
 	const char *anchor;
 	uint64_t address;
+	const char *recording; /* A jitdump: the path of the recording, which it may lie beside. */
+	/* A JIT map: why its process's jitdump leaves code to it, as "CAUSE; REMEDY", or NULL. */
+	const char *jitdump_gap;
 };
+
+/* A runtime maps its jit-PID.dump only so that the recording has the path. */
+static inline bool is_jitdump(const char *path)
+{
+	return ends_with(path, ".dump") && !fnmatch("jit-[0-9]*", basename(path), 0);
+}

@@ -73,6 +73,24 @@ static uint32_t objects__of_jit(struct objects *objects, int32_t pid)
 						       .process.pid = pid });
 }
 
+uint32_t objects__of_jitdump(struct objects *objects, const struct side_band *event,
+			     const char *recording)
+{
+	uint32_t map = objects__of_jit(objects, event->pid);
+	struct object object = *objects__at(objects, map);
+
+	object.path = event->name;
+	object.recording = recording;
+	return objects__add(objects, &object);
+}
+
+void objects__set_jitdump_gap(struct objects *objects, int32_t pid, const char *gap)
+{
+	uint32_t map = objects__of_jit(objects, pid);
+
+	objects->entries.items[map].object.jitdump_gap = objects__keep(objects, gap);
+}
+
 uint32_t objects__of_user_mmap(struct objects *objects, const struct side_band *event)
 {
 	const struct mmap_event *mmap = &event->mmap;

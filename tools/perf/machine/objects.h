@@ -45,8 +45,13 @@ uint32_t objects__of_user_mmap(struct objects *objects, const struct side_band *
 uint32_t objects__of_kernel(struct objects *objects, const struct side_band *event);
 uint32_t objects__of_module(struct objects *objects, const struct side_band *event);
 uint32_t objects__of_ksymbol(struct objects *objects, const struct side_band *event);
+/* The code that the jitdump in @event lists. Borrows the path of the @recording. */
+uint32_t objects__of_jitdump(struct objects *objects, const struct side_band *event,
+			     const char *recording);
 /* One that is made up, and is one function of the same name, such as all code of guests. */
 uint32_t objects__of_name(struct objects *objects, const char *name);
+
+void objects__set_jitdump_gap(struct objects *objects, int32_t pid, const char *gap);
 
 /* Completes the objects from the build-id table, which in a pipe may come after them. They then
  * borrow from @ids. */

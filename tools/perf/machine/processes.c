@@ -14,6 +14,7 @@ void process__start(struct process *process, bool is_exec)
 {
 	process->started = true;
 	process->ended = false;
+	process->jitdump = 0;
 	process->texts.len = 0;
 	/* After a fork the program is mapped already, so the next file is a library. */
 	process->program = is_exec ? 0 : UINT32_MAX;

@@ -9,6 +9,7 @@ struct process {
 	int32_t key; /* Its pid. */
 	bool started, ended; /* During the recording. An exec counts as a start. */
 	uint32_t program; /* The object of the first file that it mapped as code. */
+	uint32_t jitdump; /* The object of the latest one that it has mapped, or 0. */
 	VECTOR(struct mapping) texts; /* Its executable mappings of files, the oldest first. */
 };
 

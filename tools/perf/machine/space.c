@@ -14,6 +14,7 @@ struct layer {
 	struct era era;
 	uint64_t bias;
 	uint32_t object;
+	bool is_jit_memory;
 };
 
 /* A run of addresses with one history. */
@@ -62,7 +63,7 @@ static void segment__cover(struct segment *segment, const struct mapping *mappin
 	struct layer *layer = arena__alloc(arena, sizeof(*layer));
 
 	*layer = (struct layer){ era__after((const struct era *)top, mapping->from), mapping->bias,
-				 mapping->object };
+				 mapping->object, mapping->is_jit_memory };
 	segment->top = layer;
 }
 
@@ -100,6 +101,13 @@ void space__map(struct space *space, const struct mapping *mapping, struct arena
 	}
 }
 
+void space__map_jit_code(struct space *space, const struct mapping *mapping, struct arena *arena)
+{
+	if (!space->jit_code)
+		space->jit_code = arena__alloc(arena, sizeof(*space->jit_code));
+	space__map(space->jit_code, mapping, arena);
+}
+
 /* The history of @address, or NULL. Narrows @found to the addresses that share it. */
 static const struct layer *overlay__history(const struct overlay *overlay, uint64_t address,
 					    struct mapping *found)
@@ -132,18 +140,33 @@ static const struct layer *space__layer(const struct space *space, uint64_t addr
 	return layer;
 }
 
+/* The same in the space's mappings or in its JIT code, and failing that in its ancestors'. */
+static const struct layer *space__inherited_layer(const struct space *space, bool in_jit_code,
+						  uint64_t address, uint64_t time,
+						  struct mapping *found)
+{
+	const struct space *own = in_jit_code ? space->jit_code : space;
+	const struct layer *layer = own ? space__layer(own, address, time, found) : NULL;
+	uint64_t until = found->until;
+
+	if (layer)
+		found->from = max(found->from, layer->era.from);
+	for (; !layer && space->parent; space = space->parent) {
+		own = in_jit_code ? space->parent->jit_code : space->parent;
+		layer = own ? space__layer(own, address, space->fork_time, found) : NULL;
+	}
+	/* What an ancestor had at the fork does not depend on @time. */
+	found->until = until;
+	return layer;
+}
+
 struct mapping space__find(const struct space *space, uint64_t address, uint64_t time)
 {
 	struct mapping found = { .end = UINT64_MAX, .until = UINT64_MAX };
-	const struct layer *layer = space__layer(space, address, time, &found);
-	uint64_t until = found.until;
+	const struct layer *layer = space__inherited_layer(space, false, address, time, &found);
 
-	if (layer)
-		found.from = layer->era.from;
-	for (; !layer && space->parent; space = space->parent)
-		layer = space__layer(space->parent, address, space->fork_time, &found);
-	/* What an ancestor had at the fork does not depend on @time. */
-	found.until = until;
+	if (layer && layer->is_jit_memory)
+		layer = space__inherited_layer(space, true, address, time, &found) ?: layer;
 	if (layer) {
 		found.object = layer->object;
 		found.bias = layer->bias;
@@ -153,6 +176,8 @@ struct mapping space__find(const struct space *space, uint64_t address, uint64_t
 
 void space__exit(struct space *space)
 {
+	if (space->jit_code)
+		space__exit(space->jit_code);
 	for (const struct overlay *overlay = &space->top; overlay; overlay = overlay->below)
 		vector__exit(&overlay->segments);
 }

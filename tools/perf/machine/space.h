@@ -11,6 +11,7 @@ struct mapping {
 	uint64_t from, until; /* Nor is `until`. */
 	uint64_t bias; /* An address less this is an offset into the object. */
 	uint32_t object; /* 0 where nothing is mapped. */
+	bool is_jit_memory; /* For space__map(): the space's JIT code shows in it. */
 };
 
 static inline bool mapping__covers(const struct mapping *mapping, uint64_t address, uint64_t time)
@@ -28,12 +29,16 @@ struct space {
 	/* It shows through all the overlays, as it was at the fork. */
 	const struct space *parent;
 	uint64_t fork_time;
+	/* The functions in its jitdumps, or NULL. They stay when their memory is mapped again. */
+	struct space *jit_code;
 };
 
 /* Makes a new space a copy of @parent as it is at @time. */
 void space__inherit(struct space *space, const struct space *parent, uint64_t time);
 /* Lays @mapping over what is there, from its `from` on. The history is kept in @arena. */
 void space__map(struct space *space, const struct mapping *mapping, struct arena *arena);
+/* The same for a function that a JIT compiler has put in its memory. */
+void space__map_jit_code(struct space *space, const struct mapping *mapping, struct arena *arena);
 /* The result covers @address and @time, and holds until the next space__map(). */
 struct mapping space__find(const struct space *space, uint64_t address, uint64_t time);
 void space__exit(struct space *space); /* Before that arena goes. */

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "profile/source-locations.h"
 
+#include "symbol/jit/jitdump.h"
+
 enum { MAX_PROBED_FRAMES = 1024 };
 
 /* Turns one dso's chains into source locations. The maps spare it the hashing of text. */
@@ -88,6 +90,9 @@ struct source *object__open_source(const struct object *object, struct dso *dso,
 	else if (object->kind == OBJECT_MODULE)
 		error__printf(err,
 			      "a module's debug information is not read; build it into the kernel");
+	else if (dso__jitdump(dso))
+		error__printf(err, "%s has none for that code; -s symbol shows all there is",
+			      object->path);
 	else
 		error__printf(err,
 			      "such code has no debug information; -s symbol shows all there is");
@@ -141,12 +146,19 @@ void profile__add_source_locations(struct profile *profile, const struct dso *ds
 	for (size_t i = 0; i < count; i++) {
 		struct frame *frame = &profile->frames.items[grouped[i]];
 		const char *problem = source ? NULL : why_none;
+		const struct jit_line *jit =
+			dso__jitdump(dso) ? jitdump__line(dso__jitdump(dso), frame->key.offset) :
+					    NULL;
 		uint64_t address;
 
-		if (source && dso__address(dso, frame->key.offset, &address)) {
+		chain.len = 0;
+		if (jit) {
+			vector__push(&chain, { .file = jit->file, .line = jit->line });
+			problem = NULL;
+		} else if (source && dso__address(dso, frame->key.offset, &address)) {
 			problem = source__find(source, address, &chain);
-			frame->source_locations = location_writer__add(&writer, frame, &chain);
 		}
+		frame->source_locations = location_writer__add(&writer, frame, &chain);
 		if (problem && profile__should_have_source(profile, frame))
 			problems[grouped[i]] = location_writer__string(&writer, problem);
 	}

@@ -69,6 +69,8 @@ struct strlist sampling__args(const struct sampling *sampling)
 		strlist__add(&args, "-g");
 	if (sampling->records_switches)
 		strlist__add(&args, "--switch-events");
+	if (sampling->chooses_clock)
+		strlist__add(&args, "--clockid=monotonic");
 	if (sampling->chooses_rate)
 		strlist__printf(&args, "--freq=%.0f", sampling->rate);
 	if (sampling->buffer_size)
@@ -188,6 +190,7 @@ static void sampling__propose(struct sampling *sampling, const struct perf_heade
 		return;
 	sampling->chooses_rate =
 		request.by_frequency && !has_option(args, "-F") && !has_option(args, "--freq");
+	sampling->chooses_clock = !has_option(args, "-k") && !has_option(args, "--clockid");
 	sampling->rate = sampling->chooses_rate ? HIGHEST_RATE : request.rate;
 	sampling->dumps_stacks =
 		!opts->no_stacks && !request.has_stacks && sampling->rate <= HIGHEST_DUMPED_RATE;
@@ -219,6 +222,8 @@ static bool sampling__retreat(struct sampling *sampling)
 		sampling->records_switches = false;
 	else if (sampling->chooses_rate)
 		sampling->chooses_rate = false;
+	else if (sampling->chooses_clock)
+		sampling->chooses_clock = false;
 	else
 		return false;
 	return true;

@@ -25,6 +25,7 @@ struct sampling {
 	bool user_callchains; /* The kernel refuses to give its own frames. */
 	bool dumps_stacks, records_switches;
 	bool samples_switches; /* With WAIT_STACKS_EVENT, so that each wait has a stack. */
+	bool chooses_clock; /* CLOCK_MONOTONIC, which the times in a jitdump are on. */
 	bool chooses_rate;
 	double rate; /* Samples a second of a running thread. */
 	unsigned int switch_period; /* Sample one switch in so many. 0 lets the kernel adapt it. */

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "samples/jit-code.h"
 #include "session/event-name.h"
 
 /* A batch ends early at this many callers, so that they stay in the processor's nearest cache. */
@@ -275,6 +276,8 @@ static void sample_stream__add_side_band(void *self, const struct side_band *eve
 	struct mark mark = { event->time, event->pid, event->tid, .cpu = -1 };
 
 	machine__apply(&stream->machine, event);
+	machine__follow_jitdump(&stream->machine, event, stream->path, stream->header,
+				&stream->finder);
 	if (event->type == SIDE_BAND_FORK)
 		mark.kind = MARK_FORK;
 	else if (event->type == SIDE_BAND_EXIT)

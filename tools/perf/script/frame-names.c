@@ -2,6 +2,7 @@
 #include "script/frame-names.h"
 
 #include "symbol/demangle/demangle.h"
+#include "symbol/jit/jitdump.h"
 
 struct known_frame {
 	struct known_frame_key {
@@ -42,8 +43,14 @@ static void frame_names__find_line(struct frame_names *names, struct object_name
 				   uint64_t offset, struct named_frame *frame)
 {
 	struct source *source = object_namer__source(namer);
+	const struct jitdump *dump = dso__jitdump(namer->dso);
+	const struct jit_line *jit = dump ? jitdump__line(dump, offset) : NULL;
 	uint64_t address;
 
+	if (jit) {
+		frame->file = jit->file;
+		frame->line = jit->line;
+	}
 	if (!source || !dso__address(namer->dso, offset, &address))
 		return;
 	source__find(source, address, &names->chain);

@@ -7,6 +7,7 @@
 #include "symbol/find/jit-search.h"
 #include "symbol/find/search.h"
 #include "symbol/jit/jit-map.h"
+#include "symbol/jit/jitdump.h"
 #include "symbol/kernel/kernel.h"
 
 /*
@@ -15,13 +16,14 @@
  */
 enum { MANY_MISSES = 16 };
 
-/* Names come from a binary, or from a list whose addresses are offsets plus @bias. */
+/* Names come from a binary, a jitdump, or a list whose addresses are offsets plus @bias. */
 struct dso {
 	struct dsos *dsos;
 	const struct object *object;
 	const struct perf_env *env;
 	const struct symbol_opts *opts;
 	const struct binary *binary;
+	const struct jitdump *jitdump;
 	const struct symtab *symtab;
 	struct kallsyms_copy *kallsyms;
 	struct jit_map stored_map; /* If the recording itself holds the map. */
@@ -137,10 +139,35 @@ static void dso__load_jit_map(struct dso *dso)
 		ret = search_jit_map(&path, dso->object, dso->env, dso->opts, &err);
 		ret = ret ?: dsos__jit_map(dso->dsos, path, &map, &err);
 	}
-	if (ret)
-		dso->problem = xasprintf("%s; %s", err.message, jit_map_remedy(ret));
-	else
+	if (!ret)
 		dso->symtab = &map->symtab;
+	else if (dso->object->jitdump_gap)
+		dso->problem = xstrdup(dso->object->jitdump_gap);
+	else
+		dso->problem = xasprintf("%s; %s", err.message, jit_map_remedy(ret));
+}
+
+static const char *jitdump_remedy(int fault)
+{
+	switch (fault) {
+	case -ESTALE:
+		return "copy each dump beside its recording with cp -p as soon as its run ends, or add --trust-binaries if it is the right one";
+	case -EBADMSG:
+		return "record again, and let the process end by itself";
+	default:
+		return "put that dump beside the recording, or name its folder with --symbol-path";
+	}
+}
+
+static void dso__load_jitdump(struct dso *dso)
+{
+	AUTO_FREE char *path = NULL;
+	struct error err;
+	int ret = search_jit_map(&path, dso->object, dso->env, dso->opts, &err);
+
+	ret = ret ?: dsos__jitdump(dso->dsos, path, &dso->jitdump, &err);
+	if (ret)
+		dso->problem = xasprintf("%s; %s", err.message, jitdump_remedy(ret));
 }
 
 struct dso *dso__new(struct dsos *dsos, const struct object *object, const struct perf_env *env,
@@ -159,7 +186,10 @@ struct dso *dso__new(struct dsos *dsos, const struct object *object, const struc
 		dso__load_kernel(dso);
 		break;
 	case OBJECT_JIT:
-		dso__load_jit_map(dso);
+		if (is_jitdump(object->path))
+			dso__load_jitdump(dso);
+		else
+			dso__load_jit_map(dso);
 		break;
 	case OBJECT_KSYMBOL:
 	case OBJECT_MEMORY:
@@ -214,6 +244,16 @@ static const struct symtab_entry *dso__find_in_binary(struct dso *dso, uint64_t 
 	return symtab__find(dso->extents, address);
 }
 
+static bool jitdump__find_symbol(const struct jitdump *dump, uint64_t offset, struct symbol *symbol)
+{
+	const struct jit_function *function = jitdump__function(dump, offset);
+
+	if (function)
+		*symbol = (struct symbol){ function->name, .start = function->offset,
+					   .size = function->size };
+	return function;
+}
+
 bool dso__find_symbol(struct dso *dso, uint64_t offset, struct symbol *symbol)
 {
 	const struct symtab_entry *entry = NULL;
@@ -223,6 +263,8 @@ bool dso__find_symbol(struct dso *dso, uint64_t offset, struct symbol *symbol)
 		*symbol = (struct symbol){ .name = dso->object->name, .size = UINT64_MAX };
 		return true;
 	}
+	if (dso->jitdump)
+		return jitdump__find_symbol(dso->jitdump, offset, symbol);
 	if (dso->symtab)
 		entry = symtab__find(dso->symtab, address);
 	else if (dso->kallsyms)
@@ -254,6 +296,11 @@ bool dso__lists_code_in(const struct dso *dso, uint64_t start, uint64_t end)
 const char *dso__problem(const struct dso *dso)
 {
 	return dso->problem;
+}
+
+const struct jitdump *dso__jitdump(const struct dso *dso)
+{
+	return dso->jitdump;
 }
 
 const struct binary *dso__binary(const struct dso *dso)

@@ -37,6 +37,8 @@ bool dso__lists_code_in(const struct dso *dso, uint64_t start, uint64_t end);
 /* After the lookups: why names are missing, as "CAUSE; REMEDY". NULL if none is worth a warning. */
 const char *dso__problem(const struct dso *dso);
 
+/* NULL unless its names come from a jitdump. */
+const struct jitdump *dso__jitdump(const struct dso *dso);
 /* NULL unless its names come from an ELF file. */
 const struct binary *dso__binary(const struct dso *dso);
 /* The address that the linker gave to the byte at @offset. False if no ELF file tells. */

@@ -2,14 +2,23 @@
 #include "symbol/dsos.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include "symbol/dwarf/unpack-section.h"
 #include "symbol/elf/binary.h"
 #include "symbol/elf/eh-frame.h"
 #include "symbol/jit/jit-map.h"
+#include "symbol/jit/jitdump.h"
 #include "symbol/kernel/kallsyms.h"
 
-enum file_format { FORMAT_ELF, FORMAT_EH_FRAME, FORMAT_SECTION, FORMAT_KALLSYMS, FORMAT_JIT_MAP };
+enum file_format {
+	FORMAT_ELF,
+	FORMAT_EH_FRAME,
+	FORMAT_SECTION,
+	FORMAT_KALLSYMS,
+	FORMAT_JIT_MAP,
+	FORMAT_JITDUMP,
+};
 
 struct file_key {
 	uint32_t format, section;
@@ -27,6 +36,7 @@ struct shared_file {
 	struct unpacked_section section;
 	struct kallsyms kallsyms;
 	struct jit_map jit_map;
+	struct jitdump jitdump;
 };
 
 struct file_slot {
@@ -55,6 +65,7 @@ static void shared_file__delete(struct shared_file *file)
 	free(file->section.bytes);
 	kallsyms__exit(&file->kallsyms);
 	jit_map__exit(&file->jit_map);
+	jitdump__exit(&file->jitdump);
 	pthread_mutex_destroy(&file->lock);
 	free(file->failure);
 	free(file);
@@ -159,8 +170,23 @@ static int shared_file__load_text(struct shared_file *file, enum file_format for
 					   jit_map__load(&file->jit_map, &lines, err);
 }
 
-static int dsos__text_file(struct dsos *dsos, enum file_format format, const char *path,
-			   bool named_by_user, const struct shared_file **result, struct error *err)
+static int shared_file__load_jitdump(struct shared_file *file, const char *path, struct error *err)
+{
+	CLEANUP(window__exit) struct window window = { 0 };
+	struct file_id id;
+	int fd = open_regular_file(path, &id, err);
+
+	if (fd < 0)
+		return fd;
+
+	int ret = window__open_fd(&window, path, fd, err);
+
+	close(fd);
+	return ret ?: jitdump__load(&file->jitdump, &window, err);
+}
+
+static int dsos__file_at(struct dsos *dsos, enum file_format format, const char *path,
+			 bool named_by_user, const struct shared_file **result, struct error *err)
 {
 	struct file_key key = { .format = format };
 	struct shared_file *file;
@@ -170,7 +196,10 @@ static int dsos__text_file(struct dsos *dsos, enum file_format format, const cha
 		return ret;
 	*result = file = dsos__lock_file(dsos, &key);
 	if (!file->loaded) {
-		file->status = shared_file__load_text(file, format, path, named_by_user, err);
+		file->status =
+			format == FORMAT_JITDUMP ?
+				shared_file__load_jitdump(file, path, err) :
+				shared_file__load_text(file, format, path, named_by_user, err);
 		file->failure = file->status ? xstrdup(err->message) : NULL;
 		file->loaded = true;
 	}
@@ -182,7 +211,7 @@ int dsos__kallsyms(struct dsos *dsos, const char *path, bool named_by_user,
 		   const struct kallsyms **kallsyms, struct error *err)
 {
 	const struct shared_file *file = NULL;
-	int ret = dsos__text_file(dsos, FORMAT_KALLSYMS, path, named_by_user, &file, err);
+	int ret = dsos__file_at(dsos, FORMAT_KALLSYMS, path, named_by_user, &file, err);
 
 	*kallsyms = ret ? NULL : &file->kallsyms;
 	return ret;
@@ -192,8 +221,18 @@ int dsos__jit_map(struct dsos *dsos, const char *path, const struct jit_map **ma
 		  struct error *err)
 {
 	const struct shared_file *file = NULL;
-	int ret = dsos__text_file(dsos, FORMAT_JIT_MAP, path, false, &file, err);
+	int ret = dsos__file_at(dsos, FORMAT_JIT_MAP, path, false, &file, err);
 
 	*map = ret ? NULL : &file->jit_map;
+	return ret;
+}
+
+int dsos__jitdump(struct dsos *dsos, const char *path, const struct jitdump **dump,
+		  struct error *err)
+{
+	const struct shared_file *file = NULL;
+	int ret = dsos__file_at(dsos, FORMAT_JITDUMP, path, false, &file, err);
+
+	*dump = ret ? NULL : &file->jitdump;
 	return ret;
 }

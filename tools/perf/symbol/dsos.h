@@ -7,6 +7,7 @@
 
 struct binary;
 struct jit_map;
+struct jitdump;
 struct kallsyms;
 struct symtab;
 struct unpacked_section;
@@ -29,4 +30,6 @@ const struct unpacked_section *dsos__section(struct dsos *dsos, const struct elf
 int dsos__kallsyms(struct dsos *dsos, const char *path, bool named_by_user,
 		   const struct kallsyms **kallsyms, struct error *err);
 int dsos__jit_map(struct dsos *dsos, const char *path, const struct jit_map **map,
+		  struct error *err);
+int dsos__jitdump(struct dsos *dsos, const char *path, const struct jitdump **dump,
 		  struct error *err);

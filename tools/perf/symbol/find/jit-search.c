@@ -74,9 +74,23 @@ static const char *map_file__doubt(const struct map_file *map, const struct obje
 		return "was written after the recording";
 	if (map_file__is_too_old(map, object, env))
 		return "was last written before the process started";
-	if (map->in_place && env->jit_maps.were_taken && object->process.ended)
+	if (map->in_place && env->jit_maps.were_taken && object->process.ended &&
+	    !is_jitdump(object->path))
 		return "was not written during the run";
 	return NULL;
+}
+
+/* NULL unless @object is a jitdump, and a file of its name is in the recording's folder. */
+static char *find_beside_recording(const struct object *object)
+{
+	if (!object->recording)
+		return NULL;
+
+	int folder_length = (int)(basename(object->recording) - object->recording);
+	AUTO_FREE char *path =
+		xasprintf("%.*s%s", folder_length, object->recording, basename(object->path));
+
+	return access(path, F_OK) ? NULL : steal(path);
 }
 
 static char *find_map(const struct object *object, const struct symbol_opts *opts,
@@ -91,11 +105,17 @@ static char *find_map(const struct object *object, const struct symbol_opts *opt
 	/* perf does not apply --symfs to these, so they may be in either place. */
 	if (opts->symfs && !access(rooted, F_OK))
 		return steal(rooted);
-	if (!live)
-		return xstrdup(object->path);
+
+	char *beside = find_beside_recording(object);
+
+	if (beside || !live)
+		return beside ?: xstrdup(object->path);
 
 	int32_t pid = object->process.pid;
-	AUTO_FREE char *inner = xasprintf("/proc/%d/root/tmp/perf-%d.map", pid, live->inner_pid);
+	AUTO_FREE char *inner =
+		is_jitdump(object->path) ?
+			xasprintf("/proc/%d/root%s", pid, object->path) :
+			xasprintf("/proc/%d/root/tmp/perf-%d.map", pid, live->inner_pid);
 
 	if (access(inner, F_OK) || same_file(inner, object->path))
 		return xstrdup(object->path);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Where a process's JIT map may be now, and whether it is that process's. Pids repeat. */
+/* Where a process's JIT map or jitdump is now, and whether it is that process's. Pids repeat. */
 #pragma once
 
 #include "lib/error.h"
