@@ -140,21 +140,28 @@ static const struct layer *space__layer(const struct space *space, uint64_t addr
 	return layer;
 }
 
-/* The same in the space's mappings or in its JIT code, and failing that in its ancestors'. */
+/* The same among its mappings, or among its JIT code. */
+static const struct layer *space__own_layer(const struct space *space, bool in_jit_code,
+					    uint64_t address, uint64_t time, struct mapping *found)
+{
+	if (!in_jit_code)
+		return space__layer(space, address, time, found);
+	return space->jit_code ? space__layer(space->jit_code, address, time, found) : NULL;
+}
+
+/* The same, with what the space has from its ancestors. */
 static const struct layer *space__inherited_layer(const struct space *space, bool in_jit_code,
 						  uint64_t address, uint64_t time,
 						  struct mapping *found)
 {
-	const struct space *own = in_jit_code ? space->jit_code : space;
-	const struct layer *layer = own ? space__layer(own, address, time, found) : NULL;
+	const struct layer *layer = space__own_layer(space, in_jit_code, address, time, found);
 	uint64_t until = found->until;
 
 	if (layer)
 		found->from = max(found->from, layer->era.from);
-	for (; !layer && space->parent; space = space->parent) {
-		own = in_jit_code ? space->parent->jit_code : space->parent;
-		layer = own ? space__layer(own, address, space->fork_time, found) : NULL;
-	}
+	for (; !layer && space->parent; space = space->parent)
+		layer = space__own_layer(space->parent, in_jit_code, address, space->fork_time,
+					 found);
 	/* What an ancestor had at the fork does not depend on @time. */
 	found->until = until;
 	return layer;

@@ -29,7 +29,7 @@ static void jitdump_reader__exit(struct jitdump_reader *reader)
 	hashmap__exit(&reader->indexed);
 }
 
-bool jitdump__probe(const uint8_t *bytes, size_t size)
+static bool jitdump__probe(const uint8_t *bytes, size_t size)
 {
 	return size >= FILE_HEADER_SIZE &&
 	       (load_u32(bytes, false) == JITDUMP_MAGIC || load_u32(bytes, true) == JITDUMP_MAGIC);

@@ -35,7 +35,6 @@ struct jitdump {
 	bool counts_cycles; /* Its times are the processor's counter, and not CLOCK_MONOTONIC. */
 };
 
-bool jitdump__probe(const uint8_t *bytes, size_t size);
 /* A last record that is cut short is left out, since a process that is killed leaves one. */
 int jitdump__load(struct jitdump *dump, struct window *window, struct error *err);
 void jitdump__exit(struct jitdump *dump);

@@ -6,6 +6,7 @@
 
 #include "builtin.h"
 #include "symbol/jit/jit-map.h"
+#include "symbol/jit/jitdump.h"
 #include "symbol/kernel/kallsyms-copy.h"
 #include "symbol/kernel/kallsyms.h"
 #include "tests/fuzz/scratch.h"
@@ -122,6 +123,24 @@ static void feed_jit_map(const struct target *target, const uint8_t *data, size_
 	symtab__check(&map.symtab);
 }
 
+static void feed_jitdump(const struct target *target, const uint8_t *data, size_t size)
+{
+	CLEANUP(window__exit) struct window window = { 0 };
+	CLEANUP(jitdump__exit) struct jitdump dump = { 0 };
+	struct error err;
+
+	scratch__write(INPUT, data, size);
+	require(!window__open(&window, INPUT, &err));
+	jitdump__load(&dump, &window, &err);
+	vector__for_each(&dump.functions, function) {
+		uint64_t last = function->offset + function->size - 1;
+		const struct jit_line *line = jitdump__line(&dump, last);
+
+		require(jitdump__function(&dump, last) == function && (!line || line->file));
+	}
+	free(jitdump__unambiguous(&dump).items);
+}
+
 static void feed_kallsyms(const struct target *target, const uint8_t *data, size_t size)
 {
 	CLEANUP(lines__exit) struct lines lines = { 0 };
@@ -175,6 +194,7 @@ const struct target targets[] = {
 	{ "callgrind", feed_file, COMMANDS(ANY_FILE, "diff input input --children"), false },
 	{ "bpftrace", feed_file, COMMANDS(ANY_FILE), false },
 	{ "jit-map", feed_jit_map, NULL, false },
+	{ "jitdump", feed_jitdump, NULL, false },
 	{ "kallsyms", feed_kallsyms, NULL, false },
 	{ "list", feed_file,
 	  COMMANDS("diff -S file://input", "diff -d file://input", "diff --rename=file://input"),
