@@ -153,6 +153,7 @@ static bool evsel__samples_switches(const struct evsel *evsel, const struct perf
 /* What the user's own arguments make perf record. */
 struct user_request {
 	bool is_inherited, by_frequency, has_stacks, samples_switches, overwrites, sees_kernel;
+	bool has_clock;
 	double rate;
 };
 
@@ -171,6 +172,7 @@ static struct user_request user_request__of(const struct perf_header *header)
 		request.samples_switches |= evsel__samples_switches(evsel, header);
 		request.overwrites |= !!(attr->flags & ATTR_WRITE_BACKWARD);
 		request.sees_kernel |= !(attr->flags & ATTR_EXCLUDE_KERNEL);
+		request.has_clock |= !!(attr->flags & ATTR_USE_CLOCKID);
 		request.rate += attr->sample_period ? evsel__rate(evsel) : 0;
 	}
 	return request;
@@ -190,7 +192,7 @@ static void sampling__propose(struct sampling *sampling, const struct perf_heade
 		return;
 	sampling->chooses_rate =
 		request.by_frequency && !has_option(args, "-F") && !has_option(args, "--freq");
-	sampling->chooses_clock = !has_option(args, "-k") && !has_option(args, "--clockid");
+	sampling->chooses_clock = !request.has_clock;
 	sampling->rate = sampling->chooses_rate ? HIGHEST_RATE : request.rate;
 	sampling->dumps_stacks =
 		!opts->no_stacks && !request.has_stacks && sampling->rate <= HIGHEST_DUMPED_RATE;

@@ -3,6 +3,8 @@
 
 #include <sys/socket.h>
 
+#include "record/recorder.h"
+
 struct player {
 	const struct shell_job *job;
 	int channel;
@@ -21,7 +23,8 @@ static int play(const struct keeper *keeper, const void *context, struct error *
 		vector__for_each(job.perf_args, arg)
 			strlist__add(&perf_args, *arg);
 		/* No program can read perf's default clock, so we could not time turns on it. */
-		strlist__add(&perf_args, "--clockid=monotonic");
+		if (!has_option(&perf_args, "--clockid=monotonic"))
+			strlist__add(&perf_args, "--clockid=monotonic");
 		job.perf_args = &perf_args;
 	}
 	return shell_job__run_in_keeper(&job, keeper, &baton, err);
