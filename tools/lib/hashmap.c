@@ -27,9 +27,9 @@ static void hash_index__grow(struct hash_index *index)
 			hash_index__place(index, old[i]);
 }
 
-void hash_index__add(struct hash_index *index, uint32_t hash, size_t position)
+void hash_index__insert(struct hash_index *index, struct hash_slot slot, size_t count)
 {
-	if (!index->slots || position > index->mask / 4 * 3)
+	if (!index->slots || count > index->mask / 4 * 3)
 		hash_index__grow(index);
-	hash_index__place(index, (struct hash_slot){ .hash = hash, .number = position + 1 });
+	hash_index__place(index, slot);
 }

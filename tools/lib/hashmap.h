@@ -46,8 +46,14 @@ static ALWAYS_INLINE uint32_t hash_bytes(const void *data, size_t size)
 	     slot = &(index)->slots[(slot - (index)->slots + 1) & (index)->mask])           \
 		if (slot->hash == (hash_value))
 
+/* Adds @slot to an index that has @count of them. */
+void hash_index__insert(struct hash_index *index, struct hash_slot slot, size_t count);
+
 /* Indexes one more item. @position is also the number of items before it. */
-void hash_index__add(struct hash_index *index, uint32_t hash, size_t position);
+static inline void hash_index__add(struct hash_index *index, uint32_t hash, size_t position)
+{
+	hash_index__insert(index, (struct hash_slot){ hash, position + 1 }, position);
+}
 
 static ALWAYS_INLINE void *hash_index__find(const struct hash_index *index, uint32_t hash,
 					    const void *items, size_t item_size, const void *key,
@@ -110,20 +116,11 @@ static ALWAYS_INLINE void *hash_index__find(const struct hash_index *index, uint
 
 /*
  * In a large map a lookup waits for memory twice, for the slot and then for the item. To let the
- * waits overlap, take a few dozen keys through the first of these, then the second, and only then
- * look them up.
+ * waits overlap, ask for the slots of a few dozen keys, then for their items, and only then look
+ * them up.
  */
 static inline void hash_index__prefetch(const struct hash_index *index, uint32_t hash)
 {
 	if (index->slots)
 		__builtin_prefetch(&index->slots[hash & index->mask]);
 }
-
-#define hashmap__prefetch_item(map, hash_value)                                      \
-	({                                                                       \
-		hash_index__for_each_match(&(map)->index, hash_value, slot) {    \
-			__builtin_prefetch(&(map)->items[slot->number - 1]);     \
-			__builtin_prefetch((char *)&(map)->items[slot->number] - 1); \
-			break;                                                       \
-	}                                                                            \
-	})

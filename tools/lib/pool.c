@@ -20,23 +20,12 @@ uint32_t pool__find(const struct pool *pool, const void *data, size_t size)
 	return size ? pool__lookup(pool, hash_bytes(data, size), data, size) : 0;
 }
 
-void pool__prefetch_item(const struct pool *pool, uint32_t hash)
-{
-	hash_index__for_each_match(&pool->index, hash, slot)
-		__builtin_prefetch(pool->list.items[slot->number - 1]);
-}
-
 uint32_t pool__add(struct pool *pool, const void *data, size_t size)
-{
-	return pool__add_hashed(pool, data, size, hash_bytes(data, size));
-}
-
-uint32_t pool__add_hashed(struct pool *pool, const void *data, size_t size, uint32_t hash)
 {
 	if (!size)
 		return 0;
 
-	uint32_t id = pool__lookup(pool, hash, data, size);
+	uint32_t hash = hash_bytes(data, size), id = pool__lookup(pool, hash, data, size);
 
 	if (id)
 		return id;

@@ -21,9 +21,6 @@ struct pool {
 };
 
 uint32_t pool__add(struct pool *pool, const void *data, size_t size);
-/* The same in steps, to overlap cache misses: see hash_index__prefetch(). */
-void pool__prefetch_item(const struct pool *pool, uint32_t hash);
-uint32_t pool__add_hashed(struct pool *pool, const void *data, size_t size, uint32_t hash);
 /* The id that pool__add() would give, or 0 if the pool does not hold these bytes. */
 uint32_t pool__find(const struct pool *pool, const void *data, size_t size);
 /* Fills the empty @copy, so that every id means the same in both. */

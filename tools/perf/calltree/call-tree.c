@@ -10,9 +10,8 @@
 /* A sample on its way down the tree. */
 struct call_path {
 	const struct profile_sample *sample;
-	const uint32_t *callers;
-	uint32_t nr_callers;
-	uint32_t depth; /* Of its next frame. Beyond `nr_callers` once it has ended. */
+	struct stack callers;
+	uint32_t depth; /* Of its next frame. Beyond its callers once it has ended. */
 	uint32_t input : 31;
 	uint32_t is_self : 1;
 	uint32_t branch; /* While its node is unfolded. */
@@ -34,7 +33,7 @@ struct fork {
 
 static bool call_path__has_ended(const struct call_path *path)
 {
-	return path->depth > path->nr_callers;
+	return path->depth > path->callers.len;
 }
 
 static void run_costs__add_call(struct run_costs *costs, uint32_t latest[2], size_t input,
@@ -95,21 +94,15 @@ static void call_node__withdraw(struct call_node *node, const struct result *res
 			change__withdraw(&node->row->sides[side].changes[kind]);
 }
 
-/* A stack is three loads away from its hit, so each load is started some way before the next. */
+/* A stack is two loads away from its hit, so each load is started some way before the next. */
 static ALWAYS_INLINE void call_hit__prefetch(const struct call_hit *hit,
 					     const struct profile *profile)
 {
 	const struct profile_sample *samples = profile->samples.items;
-	const struct pool_item *const *stacks = profile->stacks.list.items;
-	uint32_t far = samples[hit[LOOKAHEAD / 2].sample].key.callers;
-	uint32_t near = samples[hit[LOOKAHEAD / 4].sample].key.callers;
 
 	__builtin_prefetch(&samples[hit[LOOKAHEAD].sample].key.callers);
 	__builtin_prefetch(&samples[hit[LOOKAHEAD].sample].cost.squares);
-	if (far)
-		__builtin_prefetch((const void *)&stacks[far - 1]);
-	if (near)
-		__builtin_prefetch(stacks[near - 1]);
+	stack_table__prefetch(&profile->stacks, samples[hit[LOOKAHEAD / 2].sample].key.callers);
 }
 
 static void call_tree__add_paths(struct call_tree *tree, size_t input, const struct call_hits *hits,
@@ -132,9 +125,9 @@ static void call_tree__add_paths(struct call_tree *tree, size_t input, const str
 			continue;
 		if (callers.len && callers.frames == reader.expanded.items)
 			callers.frames = arena__copy(&tree->arena, callers.frames,
-						     callers.len * sizeof(*callers.frames));
-		vector__push(&tree->paths, { sample, callers.frames, callers.len, depth, input,
-					     .is_self = hit->is_self });
+						     callers.len * sizeof(*reader.expanded.items));
+		vector__push(&tree->paths,
+			     { sample, callers, depth, input, .is_self = hit->is_self });
 	}
 }
 
@@ -167,7 +160,8 @@ void call_tree__delete(struct call_tree *tree)
 static void fork__take(struct fork *fork, const struct call_tree *tree, struct call_path *path)
 {
 	const struct profile_names *names = &tree->result->names->profiles.items[path->input];
-	uint32_t frame = path->depth ? path->callers[path->depth - 1] : path->sample->key.frame;
+	uint32_t frame =
+		path->depth ? stack__at(path->callers, path->depth - 1) : path->sample->key.frame;
 	uint32_t branch = hashmap__id(&fork->branches, &names->frames[frame]);
 	bool outward = tree->view.direction == TREE_CALLERS;
 
@@ -271,7 +265,7 @@ static struct call_node *call_tree__branch(struct call_tree *tree, struct call_n
 
 			__builtin_prefetch(&later->sample->cost);
 			if (later->depth)
-				__builtin_prefetch(&later->callers[later->depth - 1]);
+				__builtin_prefetch(later->callers.frames);
 		}
 		fork__take(&fork, tree, &paths[i]);
 	}

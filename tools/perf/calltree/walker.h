@@ -35,7 +35,7 @@ static inline void walker__read_callers(struct walker *walker)
 /* Depth 0 is the sample's own frame. */
 static inline uint32_t walker__frame(const struct walker *walker, size_t depth)
 {
-	return depth ? walker->callers.frames[depth - 1] : walker->sample->key.frame;
+	return depth ? stack__at(walker->callers, depth - 1) : walker->sample->key.frame;
 }
 
 static ALWAYS_INLINE uint32_t walker__entry(struct walker *walker, size_t depth)

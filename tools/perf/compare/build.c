@@ -287,7 +287,7 @@ static bool result__check_stacks(struct result *result)
 	bool asked = compare_opts__asks_for_stacks(result->opts, result->nr_sides), any = false;
 
 	vector__for_each(&result->inputs, input) {
-		if (pool__count(&input->profile->stacks) > 1)
+		if (input->profile->stacks.len)
 			any = true;
 		else if (asked && input->profile->samples.len &&
 			 !(input->profile->lacks & NEED_STACK))

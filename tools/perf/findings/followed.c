@@ -21,7 +21,7 @@ static bool paths__have_on_both_sides(const struct paths *paths, uint32_t symbol
 
 		for (size_t i = 0; i < path.len; i++)
 			is_seen[own->key.run >= paths->contrast->noise->design.nr_runs[OLD]] |=
-				(path.frames[i] & ~FOREIGN) == symbol;
+				(stack__at(path, i) & ~FOREIGN) == symbol;
 	}
 	return is_seen[OLD] && is_seen[NEW];
 }
@@ -117,9 +117,9 @@ static bool followed_cost__holds(const struct followed_cost *cost, const struct 
 				 struct stack path)
 {
 	for (size_t i = 0; i < path.len && (!i || !cost->is_self); i++)
-		if (paths__names(paths, path.frames[i], cost->symbol) &&
+		if (paths__names(paths, stack__at(path, i), cost->symbol) &&
 		    (!cost->only_callee ||
-		     (i && paths__names(paths, path.frames[i - 1], cost->only_callee))))
+		     (i && paths__names(paths, stack__at(path, i - 1), cost->only_callee))))
 			return true;
 	return false;
 }

@@ -34,7 +34,7 @@ static uint32_t paths__innermost(const struct paths *paths, const struct path_co
 	struct stack path = paths__get(paths, own);
 
 	assert(path.frames);
-	return path.frames[0];
+	return stack__at(path, 0);
 }
 
 static void library_charger__find_roles(struct library_charger *charger)

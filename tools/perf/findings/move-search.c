@@ -88,14 +88,15 @@ static void move_search__sum_calls(struct move_search *search)
 		struct stack path = paths__get(search->paths, own);
 
 		for (size_t i = 0; i < path.len; i++) {
-			uint32_t caller = i + 1 < path.len ? path.frames[i + 1] : NO_SYMBOL;
+			uint32_t caller = i + 1 < path.len ? stack__at(path, i + 1) : NO_SYMBOL;
 
-			if (path.frames[i] & FOREIGN)
+			if (stack__at(path, i) & FOREIGN)
 				continue;
-			move_search__count(search, (struct call_cost_key){ caller, path.frames[i] },
+			move_search__count(search,
+					   (struct call_cost_key){ caller, stack__at(path, i) },
 					   own, i);
 			move_search__count(search,
-					   (struct call_cost_key){ ANY_CALLER, path.frames[i] },
+					   (struct call_cost_key){ ANY_CALLER, stack__at(path, i) },
 					   own, i);
 		}
 	}
@@ -202,7 +203,7 @@ static uint32_t move_search__work_below(const struct move_search *search, struct
 					size_t depth, int side)
 {
 	while (depth--) {
-		uint32_t callee = path.frames[depth];
+		uint32_t callee = stack__at(path, depth);
 
 		if (callee & FOREIGN ||
 		    !call_cost__is_only_on(move_search__call(search, ANY_CALLER, callee), side))
@@ -216,7 +217,7 @@ static size_t path__find(struct stack path, uint32_t function)
 {
 	size_t depth = 0;
 
-	while (depth < path.len && path.frames[depth] != function)
+	while (depth < path.len && stack__at(path, depth) != function)
 		depth++;
 	return depth;
 }
@@ -234,7 +235,8 @@ static struct change move_search__compare_work(const struct move_search *search,
 		struct stack path = paths__get(paths, own);
 		size_t depth = path__find(path, call->key.caller);
 
-		if (depth >= path.len || !depth || path.frames[depth - 1] != call->key.function ||
+		if (depth >= path.len || !depth ||
+		    stack__at(path, depth - 1) != call->key.function ||
 		    paths__side_of(paths, own) != side)
 			continue;
 
@@ -249,7 +251,7 @@ static struct change move_search__compare_work(const struct move_search *search,
 		if (depth >= path.len)
 			continue;
 
-		uint32_t key = depth ? path.frames[depth - 1] : PART_SELF;
+		uint32_t key = depth ? stack__at(path, depth - 1) : PART_SELF;
 		struct callee_work *work = hashmap__find(&works->all, &key);
 
 		if (!work || key == call->key.function)

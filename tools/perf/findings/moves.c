@@ -34,9 +34,9 @@ uint32_t moves__old_name(const struct moves *moves, uint32_t symbol)
 
 static bool move__is_at(const struct move *move, struct stack path, size_t depth)
 {
-	uint32_t caller = depth + 1 < path.len ? path.frames[depth + 1] : NO_SYMBOL;
+	uint32_t caller = depth + 1 < path.len ? stack__at(path, depth + 1) : NO_SYMBOL;
 
-	return path.frames[depth] == move->function &&
+	return stack__at(path, depth) == move->function &&
 	       (move->caller == ANY_CALLER || move->caller == caller);
 }
 
@@ -56,7 +56,7 @@ static uint32_t paths__rewrite(struct paths *paths, struct stack path, const str
 	size_t len = 0;
 
 	for (size_t i = 0; i < path.len; i++) {
-		uint32_t function = move__is_at(move, path, i) ? host : path.frames[i];
+		uint32_t function = move__is_at(move, path, i) ? host : stack__at(path, i);
 
 		if (!len || functions[len - 1] != function)
 			functions[len++] = function;

@@ -15,10 +15,10 @@ struct function_size {
 bool part_key__holds(const struct part_key *key, struct stack path)
 {
 	if (key->callee == PART_SELF)
-		return path.len && path.frames[0] == key->function;
+		return path.len && stack__at(path, 0) == key->function;
 	for (size_t i = 0; i < path.len; i++)
-		if (path.frames[i] == key->function &&
-		    (key->callee == PART_ALL || (i && path.frames[i - 1] == key->callee)))
+		if (stack__at(path, i) == key->function &&
+		    (key->callee == PART_ALL || (i && stack__at(path, i - 1) == key->callee)))
 			return true;
 	return false;
 }
@@ -46,7 +46,7 @@ static struct function_size *paths__measure_functions(const struct paths *paths)
 			      (double)nr_runs[side];
 
 		for (size_t i = 0; !own->is_explained && i < path.len; i++) {
-			struct function_size *size = &sizes[path.frames[i] & ~FOREIGN];
+			struct function_size *size = &sizes[stack__at(path, i) & ~FOREIGN];
 
 			if (size->last != own)
 				size->sides[side] += cost;
@@ -84,7 +84,7 @@ struct parts parts__sum(const struct paths *paths, const struct part_key *within
 		if (own->is_explained || (within && !part_key__holds(within, path)))
 			continue;
 		for (size_t i = 0; i < path.len; i++) {
-			uint32_t function = path.frames[i];
+			uint32_t function = stack__at(path, i);
 			const double *size = sizes[function & ~FOREIGN].sides;
 			bool is_large = max(size[OLD], size[NEW]) >= least;
 
@@ -96,8 +96,8 @@ struct parts parts__sum(const struct paths *paths, const struct part_key *within
 					   (double)i);
 			if (is_large && callee_is_large)
 				parts__add(&parts,
-					   (struct part_key){ function, path.frames[i - 1] }, own,
-					   (double)i - 0.5);
+					   (struct part_key){ function, stack__at(path, i - 1) },
+					   own, (double)i - 0.5);
 			callee_is_large = is_large;
 		}
 	}

@@ -34,5 +34,6 @@ struct paths {
 static inline struct stack paths__get(const struct paths *paths, const struct path_cost *cost)
 {
 	return (struct stack){ pool__data(&paths->functions, cost->key.path),
-			       pool__size(&paths->functions, cost->key.path) / sizeof(uint32_t) };
+			       .len = pool__size(&paths->functions, cost->key.path) /
+				      sizeof(uint32_t) };
 }

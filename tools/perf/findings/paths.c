@@ -108,11 +108,11 @@ static void paths__cut_alike(struct paths *paths, const struct cut_count *cuts)
 		size_t len = 1;
 
 		while (len < path.len &&
-		       !cut_count__is_uneven(&cuts[path.frames[len - 1] & ~FOREIGN]))
+		       !cut_count__is_uneven(&cuts[stack__at(path, len - 1) & ~FOREIGN]))
 			len++;
 		if (len < path.len) {
 			kept.len = 0;
-			vector__append(&kept, path.frames, len);
+			vector__append(&kept, (const uint32_t *)path.frames, len);
 			key.path =
 				pool__add(&paths->functions, kept.items, len * sizeof(*kept.items));
 		}

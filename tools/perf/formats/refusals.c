@@ -30,6 +30,7 @@ static const struct refused_format {
 	{ MAGIC("FLR\0"), "a Java Flight Recorder (JFR) file. Convert it with async-profiler's "
 			  "'jfrconv --cpu -o collapsed FILE profile.folded'" },
 	{ MAGIC("DTiJ\1\0\0\0"), JITDUMP },
+	{ MAGIC("DTiJ\2\0\0\0"), JITDUMP },
 	{ MAGIC("JiTD\0\0\0\1"), JITDUMP },
 	/* Python's marshal: a dict whose first key has three parts. Bit 7 of a type may be set. */
 	{ MAGIC("\xfb\xa9\3"), CPROFILE },

@@ -33,7 +33,7 @@ static size_t stack_reader__limit(const struct stack_reader *reader, struct stac
 	size_t len = 0;
 
 	for (size_t counted = 0; len < callers.len && counted < reader->max_callers; len++)
-		counted += callers.frames[len] != reader->names->cut_frame;
+		counted += stack__at(callers, len) != reader->names->cut_frame;
 	return len;
 }
 
@@ -49,10 +49,10 @@ struct stack stack_reader__callers(struct stack_reader *reader, const struct sam
 	reader->expanded.len = 0;
 	stack_reader__add_hosts(reader, sample->frame);
 	for (size_t i = 0; i < callers.len; i++) {
-		vector__push(&reader->expanded, callers.frames[i]);
-		stack_reader__add_hosts(reader, callers.frames[i]);
+		vector__push(&reader->expanded, stack__at(callers, i));
+		stack_reader__add_hosts(reader, stack__at(callers, i));
 	}
-	return (struct stack){ reader->expanded.items, reader->expanded.len };
+	return (struct stack){ reader->expanded.items, .len = reader->expanded.len };
 }
 
 struct locator locator__init(const struct profile_names *names, const struct sort_order *order,

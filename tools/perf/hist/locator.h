@@ -60,22 +60,15 @@ static inline uint32_t locator__entry(struct locator *locator, uint32_t frame)
 	return known->entry;
 }
 
-/* Stacks are scattered in memory, so this asks for that of a sample some way after @sample. */
+/* Asks for the memory that a sample some way after @sample will need. */
 static ALWAYS_INLINE void locator__prefetch(const struct locator *locator,
 					    const struct profile_sample *sample)
 {
-	enum { LOOKAHEAD = 8, CACHE_LINE = 64 };
+	enum { LOOKAHEAD = 8 };
 	const struct profile *profile = locator->names->profile;
 
 	if (vector__last(&profile->samples) - sample < LOOKAHEAD)
 		return;
-
-	const struct sample_key *later = &sample[LOOKAHEAD].key;
-	const char *stack = pool__data(&profile->stacks, later->callers);
-
-	__builtin_prefetch(&locator->frames[later->frame]);
-	if (stack) {
-		__builtin_prefetch(stack - sizeof(struct pool_item));
-		__builtin_prefetch(stack + CACHE_LINE);
-	}
+	__builtin_prefetch(&locator->frames[sample[LOOKAHEAD].key.frame]);
+	stack_table__prefetch(&profile->stacks, sample[LOOKAHEAD].key.callers);
 }

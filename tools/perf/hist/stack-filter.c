@@ -119,7 +119,7 @@ bool stack_filter__admits(const struct stack_filter *filter, const struct profil
 
 	*parent = filter->other;
 	for (size_t i = 0; i <= callers.len; i++) {
-		uint32_t name = names->frames[i ? callers.frames[i - 1] : frame];
+		uint32_t name = names->frames[i ? stack__at(callers, i - 1) : frame];
 
 		if (filter->matches[name] & ~seen & 1U << PATTERN_PARENT)
 			*parent = name;

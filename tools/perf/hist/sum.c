@@ -41,7 +41,7 @@ static ALWAYS_INLINE bool inclusive_sums__add(struct inclusive_sums *sums, struc
 	bool any = false;
 
 	for (size_t i = 0; i < frames.len; i++) {
-		uint32_t position = locator__entry(locator, frames.frames[i]);
+		uint32_t position = locator__entry(locator, stack__at(frames, i));
 
 		if (unlikely(position >= sums->len)) {
 			if (position == NO_ENTRY)
@@ -66,8 +66,8 @@ static bool inclusive_sums__add_stack(struct inclusive_sums *sums, struct locato
 				      const struct profile_sample *sample)
 {
 	struct stack callers = stack_reader__callers(&locator->stacks, &sample->key);
-	bool own =
-		inclusive_sums__add(sums, locator, sample, (struct stack){ &sample->key.frame, 1 });
+	bool own = inclusive_sums__add(sums, locator, sample,
+				       (struct stack){ &sample->key.frame, .len = 1 });
 
 	locator__prefetch(locator, sample);
 	return inclusive_sums__add(sums, locator, sample, callers) || own;

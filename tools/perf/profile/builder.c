@@ -17,6 +17,7 @@ void builder__exit(struct builder *builder)
 	hashmap__exit(&builder->labels);
 	hashmap__exit(&builder->threads);
 	free(builder->samples.slots);
+	stack_index__exit(&builder->stacks);
 	vector__exit(&builder->stack);
 }
 
@@ -97,12 +98,13 @@ uint32_t builder__no_labels(struct builder *builder)
 struct sample_key builder__take_stack(struct builder *builder)
 {
 	const uint32_t *frames = builder->stack.items;
-	size_t size = (builder->stack.len - 1) * sizeof(*frames);
+	size_t len = builder->stack.len - 1;
 
 	builder->stack.len = 0;
 	return (struct sample_key){
 		.frame = frames[0],
-		.callers = pool__add(&builder->profile->stacks, frames + 1, size),
+		.callers = stack_index__add(&builder->stacks, &builder->profile->stacks, frames + 1,
+					    len),
 	};
 }
 

@@ -22,6 +22,7 @@ struct builder {
 		} key;
 	}) threads;
 	struct hash_index samples;
+	struct stack_index stacks;
 	VECTOR(uint32_t) stack; /* For the caller to fill: the running code first. */
 };
 
@@ -52,7 +53,8 @@ void builder__add(struct builder *builder, const struct sample_key *key, const s
 
 /* Recursion may count a cost many times, so these stop at MAX_TOTAL. */
 void profile_call__add(struct profile_call *call, uint64_t period);
-void profile__add_call(struct profile *profile, const struct profile_call_key *key, uint64_t period);
+void profile__add_call(struct profile *profile, const struct profile_call_key *key,
+		       uint64_t period);
 
 /* The cost of @samples samples that are taken to have equal periods. */
 static inline struct cost cost__spread(uint64_t samples, uint64_t period)

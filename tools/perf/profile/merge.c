@@ -319,7 +319,7 @@ static int merger__add_samples(struct merger *merger, const struct transfer *tra
 		*total += sample->cost.period;
 		vector__push(&builder->stack, transfer->frames[sample->key.frame]);
 		for (size_t i = 0; i < callers.len; i++)
-			vector__push(&builder->stack, transfer->frames[callers.frames[i]]);
+			vector__push(&builder->stack, transfer->frames[stack__at(callers, i)]);
 		key = builder__take_stack(builder);
 		key.event = transfer->events[sample->key.event];
 		key.labels = transfer->labels[sample->key.labels];

@@ -21,7 +21,7 @@ void profile__delete(struct profile *profile)
 	hashmap__exit(&profile->functions);
 	hashmap__exit(&profile->frames);
 	hashmap__exit(&profile->inlined);
-	pool__exit(&profile->stacks);
+	vector__exit(&profile->stacks);
 	pool__exit(&profile->source_locations);
 	pool__exit(&profile->field_values);
 	vector__exit(&profile->threads);

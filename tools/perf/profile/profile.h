@@ -10,6 +10,7 @@
 #include "machine/object.h"
 #include "profile/branches.h"
 #include "profile/coverage.h"
+#include "profile/stack-table.h"
 #include "symbol/dso.h"
 
 /* The parts that a loader fills only on request. What is not asked for is 0. */
@@ -206,7 +207,7 @@ struct profile {
 	VECTOR(struct profile_dso) dsos; /* Several may have one name. */
 	HASHMAP(struct function) functions;
 	HASHMAP(struct frame) frames;
-	struct pool stacks; /* See profile__stack(). */
+	struct stack_table stacks; /* Two may be equal. */
 	/* Arrays of source_location: the innermost inlined function, out to the frame's own. */
 	struct pool source_locations;
 	VECTOR(struct profile_thread) threads;
@@ -255,14 +256,7 @@ static inline uint32_t profile__file_of(const struct profile *profile,
 	return location->file ?: profile->functions.items[location->function].file;
 }
 
-/* The nearest caller first. A caller's frame is at its call, not at the return address. */
-struct stack {
-	const uint32_t *frames;
-	size_t len;
-};
-
 static inline struct stack profile__stack(const struct profile *profile, uint32_t id)
 {
-	return (struct stack){ pool__data(&profile->stacks, id),
-			       pool__size(&profile->stacks, id) / sizeof(uint32_t) };
+	return stack_table__get(&profile->stacks, id);
 }

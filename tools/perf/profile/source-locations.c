@@ -222,7 +222,7 @@ static void profile__probe_binary(const struct profile *profile, uint32_t index,
 
 		samples[sample->key.frame] += sample->cost.samples;
 		for (size_t i = 0; i < callers.len; i++)
-			samples[callers.frames[i]] += sample->cost.samples;
+			samples[stack__at(callers, i)] += sample->cost.samples;
 	}
 	for (uint32_t i = 0; i < profile->frames.len; i++) {
 		const struct frame_key *frame = &profile->frames.items[i].key;

@@ -108,7 +108,7 @@ static int replay__pass_on(struct replay *replay, const struct profile_sample *s
 	replay->frames.len = 0;
 	replay__add_frame(replay, sum->key.frame);
 	for (size_t i = 0; sink->needs & NEED_STACK && i < callers.len; i++)
-		replay__add_frame(replay, callers.frames[i]);
+		replay__add_frame(replay, stack__at(callers, i));
 
 	struct script_sample resolved = {
 		.sample = &sample,

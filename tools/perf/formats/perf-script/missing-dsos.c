@@ -70,7 +70,7 @@ static void dso_search__try_stack(struct dso_search *search, const struct profil
 	size_t count = 0;
 
 	for (size_t i = 0; i < callers.len + 1 && count < MAX_CANDIDATES; i++) {
-		uint32_t frame = i ? callers.frames[i - 1] : sample->key.frame;
+		uint32_t frame = i ? stack__at(callers, i - 1) : sample->key.frame;
 		size_t known = 0;
 
 		dsos[count] = text_frames__holder(search->frames, frame)->dso;
@@ -79,7 +79,7 @@ static void dso_search__try_stack(struct dso_search *search, const struct profil
 		count += known == count;
 	}
 	for (size_t i = 0; i < callers.len + 1; i++) {
-		uint32_t frame = i ? callers.frames[i - 1] : sample->key.frame;
+		uint32_t frame = i ? stack__at(callers, i - 1) : sample->key.frame;
 		struct orphan *orphan = dso_search__orphan(search, frame);
 
 		for (size_t j = 0; orphan && orphan->distance && j < count; j++) {

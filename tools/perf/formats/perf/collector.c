@@ -114,7 +114,7 @@ static struct stack collector__find_callers(struct collector *collector,
 	}
 	if (resolved->is_truncated)
 		frames[len++] = hashmap__id(&collector->profile->frames, &CUT_FRAME);
-	return (struct stack){ frames, len };
+	return (struct stack){ frames, .len = len };
 }
 
 static void collector__add_branches(struct collector *collector,
@@ -152,6 +152,7 @@ static void collector__sum(struct collector *collector, const struct resolved_sa
 	const struct resolved_sample *end = batch + count;
 	const struct mapped_address *end_of_callers =
 		end[-1].nr_callers ? end[-1].callers + end[-1].nr_callers : end[-1].callers;
+	struct batched_sample stacked[SAMPLE_BATCH_SIZE];
 	uint32_t labels = 0;
 
 	for (const struct resolved_sample *resolved = batch; resolved < end; resolved++) {
@@ -174,11 +175,21 @@ static void collector__sum(struct collector *collector, const struct resolved_sa
 			if (!collector->frame_cache)
 				tallies__add(&collector->tallies, key, sample->period);
 		}
-		if (collector->frame_cache)
-			tallies__add_with_callers(
-				&collector->tallies, key, resolved->sample->period,
-				collector__find_callers(collector, resolved, end_of_callers));
+		if (collector->frame_cache) {
+			struct stack callers =
+				collector__find_callers(collector, resolved, end_of_callers);
+
+			key.callers =
+				stack_table__add(&collector->packed, callers.frames, callers.len);
+			stacked[resolved - batch] = (struct batched_sample){
+				key, resolved->sample->period,
+				stack__hash(stack_table__get(&collector->packed, key.callers))
+			};
+		}
 	}
+	if (collector->frame_cache)
+		tallies__add_with_callers(&collector->tallies, stacked, count, &collector->packed);
+	collector->packed.len = 0;
 	collector->total = total;
 	collector->first_time = first;
 	if (unlikely(last >= FAKE_TIME))
@@ -214,8 +225,9 @@ static uint32_t collector__mark_stack(struct collector *collector,
 		struct stack callers =
 			collector__find_callers(collector, resolved, resolved->callers);
 
-		key.callers = pool__add(&collector->profile->stacks, callers.frames,
-					callers.len * sizeof(*callers.frames));
+		key.callers =
+			stack_index__add(&collector->marked_callers, &collector->profile->stacks,
+					 callers.frames, callers.len);
 	}
 	return hashmap__id(&collector->marked_stacks, &key) + 1;
 }
@@ -323,6 +335,8 @@ void collector__exit(struct collector *collector)
 	hashmap__exit(&collector->marked_stacks);
 	free(collector->frame_cache);
 	vector__exit(&collector->stack);
+	vector__exit(&collector->packed);
+	stack_index__exit(&collector->marked_callers);
 	tallies__exit(&collector->tallies);
 }
 
@@ -400,9 +414,9 @@ void collector__snapshot(struct collector *collector, struct profile *snapshot)
 {
 	const struct profile *profile = collector->profile;
 
-	tallies__settle(&collector->tallies);
+	tallies__flush(&collector->tallies);
 	pool__copy(&snapshot->strings, &profile->strings);
-	pool__copy(&snapshot->stacks, &profile->stacks);
+	vector__append(&snapshot->stacks, profile->stacks.items, profile->stacks.len);
 	pool__copy(&snapshot->field_values, &profile->field_values);
 	snapshot->nr_fields = profile->nr_fields;
 	vector__for_each(&profile->frames, frame)

@@ -44,6 +44,8 @@ struct collector {
 	} recent_groups[NR_RECENT_GROUPS]; /* By object. They spare most samples a hash lookup. */
 	struct frame_cache_entry *frame_cache; /* NULL without NEED_STACK. */
 	VECTOR(uint32_t) stack;
+	struct stack_table packed;
+	struct stack_index marked_callers;
 	struct tallies tallies;
 	HASHMAP(struct marked_stack { struct stack_key key; })
 	marked_stacks; /* The `stack` of a mark in the timeline is an index here, plus one. */

@@ -13,6 +13,7 @@ struct gap_marker {
 	uint8_t *framings; /* By frame. */
 	uint32_t cut_frame;
 	VECTOR(uint32_t) callers;
+	struct stack_index marked;
 	uint64_t *gaps; /* By dso: the samples whose innermost gap follows its code. */
 	uint64_t nr_samples;
 };
@@ -79,7 +80,8 @@ static bool gap_marker__has_gap(const struct gap_marker *marker, uint32_t frame,
 		return false;
 	if (marker->framings[frame] == FRAMELESS || !next)
 		return true;
-	return next < callers.len && marker->profile->frames.items[callers.frames[next]].key.dso;
+	return next < callers.len &&
+	       marker->profile->frames.items[stack__at(callers, next)].key.dso;
 }
 
 static void gap_marker__mark(struct gap_marker *marker, struct profile_sample *sample)
@@ -91,24 +93,23 @@ static void gap_marker__mark(struct gap_marker *marker, struct profile_sample *s
 	marker->callers.len = 0;
 	marker->nr_samples += sample->cost.samples;
 	for (size_t next = 0; next <= callers.len; next++) {
-		uint32_t frame = next ? callers.frames[next - 1] : sample->key.frame;
+		uint32_t frame = next ? stack__at(callers, next - 1) : sample->key.frame;
 
 		if (!gap_marker__has_gap(marker, frame, callers, next) ||
-		    (next < callers.len && callers.frames[next] == marker->cut_frame))
+		    (next < callers.len && stack__at(callers, next) == marker->cut_frame))
 			continue;
 		if (!marker->callers.len)
 			marker->gaps[profile->frames.items[frame].key.dso] += sample->cost.samples;
-		if (next > copied)
-			vector__append(&marker->callers, callers.frames + copied, next - copied);
+		while (copied < next)
+			vector__push(&marker->callers, stack__at(callers, copied++));
 		vector__push(&marker->callers, marker->cut_frame);
-		copied = next;
 	}
 	if (!marker->callers.len)
 		return;
-	if (callers.len > copied)
-		vector__append(&marker->callers, callers.frames + copied, callers.len - copied);
-	sample->key.callers = pool__add(&profile->stacks, marker->callers.items,
-					marker->callers.len * sizeof(*marker->callers.items));
+	while (copied < callers.len)
+		vector__push(&marker->callers, stack__at(callers, copied++));
+	sample->key.callers = stack_index__add(&marker->marked, &profile->stacks,
+					       marker->callers.items, marker->callers.len);
 }
 
 static void gap_marker__warn(const struct gap_marker *marker)
@@ -133,21 +134,6 @@ static void gap_marker__warn(const struct gap_marker *marker)
 			profile__string(profile, profile->dsos.items[most].name));
 }
 
-/* Stacks are scattered in memory, so this asks for that of a sample some way after @sample. */
-static ALWAYS_INLINE void profile__prefetch_stack(const struct profile *profile,
-						  const struct profile_sample *sample)
-{
-	enum { LOOKAHEAD = 16, CACHE_LINE = 64 };
-
-	if (vector__last(&profile->samples) - sample < LOOKAHEAD || !sample[LOOKAHEAD].key.callers)
-		return;
-
-	const char *stack = pool__data(&profile->stacks, sample[LOOKAHEAD].key.callers);
-
-	__builtin_prefetch(stack - sizeof(struct pool_item));
-	__builtin_prefetch(stack + CACHE_LINE);
-}
-
 void profile__mark_gaps(struct profile *profile, struct unwinder *unwinder)
 {
 	const struct evlist *evlist = &unwinder->header->evlist;
@@ -167,7 +153,6 @@ void profile__mark_gaps(struct profile *profile, struct unwinder *unwinder)
 	vector__for_each(&profile->samples, sample) {
 		uint32_t event = sample->key.event;
 
-		profile__prefetch_stack(profile, sample);
 		if (sample->key.callers ||
 		    (event < evlist->evsels.len &&
 		     attr__has_user_chain(&evlist->evsels.items[event].attr)))
@@ -175,4 +160,5 @@ void profile__mark_gaps(struct profile *profile, struct unwinder *unwinder)
 	}
 	gap_marker__warn(&marker);
 	vector__exit(&marker.callers);
+	stack_index__exit(&marker.marked);
 }

@@ -1,59 +1,98 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "formats/perf/tally.h"
 
+static ALWAYS_INLINE void tally__add(struct tally *tally, uint64_t period)
+{
+	cost__add(&tally->cost, &(struct cost){ 1, period, (double)period * (double)period });
+}
+
+static struct tally *tallies__push(struct tallies *tallies, struct tally_index *index,
+				   uint32_t hash, struct tally_key key)
+{
+	struct tally *tally = vector__push(&tallies->sums, { .key = key });
+
+	hash_index__insert(&index->sums, (struct hash_slot){ hash, tallies->sums.len },
+			   index->count++);
+	return tally;
+}
+
+/* The sum that @hash most likely stands for, or NULL. */
+static ALWAYS_INLINE const struct tally *
+tallies__guess(const struct tallies *tallies, const struct tally_index *index, uint32_t hash)
+{
+	hash_index__for_each_match(&index->sums, hash, slot)
+		return &tallies->sums.items[slot->number - 1];
+	return NULL;
+}
+
+static ALWAYS_INLINE void tally__prefetch(const struct tally *tally)
+{
+	if (!tally)
+		return;
+	__builtin_prefetch(&tally->key);
+	__builtin_prefetch(&tally->cost.squares);
+}
+
 void tallies__flush(struct tallies *tallies)
 {
 	const struct batched_sample *end = tallies->batch + tallies->nr_batched;
 
 	for (const struct batched_sample *sample = tallies->batch; sample < end; sample++)
-		hashmap__prefetch_item(&tallies->sums, sample->hash);
+		tally__prefetch(tallies__guess(tallies, &tallies->by_key, sample->hash));
 	for (const struct batched_sample *sample = tallies->batch; sample < end; sample++) {
 		struct tally *tally =
-			hashmap__findnew_hashed(&tallies->sums, &sample->key, sample->hash);
-		double period = (double)sample->period;
+			hash_index__find(&tallies->by_key.sums, sample->hash, tallies->sums.items,
+					 sizeof(*tally), &sample->key, sizeof(sample->key));
 
-		cost__add(&tally->cost, &(struct cost){ 1, sample->period, period * period });
+		if (unlikely(!tally))
+			tally = tallies__push(tallies, &tallies->by_key, sample->hash, sample->key);
+		tally__add(tally, sample->period);
 	}
 	tallies->nr_batched = 0;
 }
 
-static void tallies__flush_stacks(struct tallies *tallies)
+static struct tally *tallies__first_of_stack(struct tallies *tallies,
+					     const struct batched_sample *sample,
+					     struct stack callers)
 {
-	const struct batched_sample *end = tallies->stack_batch + tallies->nr_stacks_batched;
-	const uint32_t *frames = tallies->frames.items;
+	struct tally_key key = sample->key;
 
-	for (const struct batched_sample *sample = tallies->stack_batch; sample < end; sample++)
-		pool__prefetch_item(tallies->stacks, sample->hash);
-	for (const struct batched_sample *sample = tallies->stack_batch; sample < end; sample++) {
-		struct tally_key key = sample->key;
+	hash_index__for_each_match(&tallies->by_stack.sums, sample->hash, slot) {
+		struct tally *tally = &tallies->sums.items[slot->number - 1];
 
-		key.callers = pool__add_hashed(tallies->stacks, frames,
-					       sample->key.callers * sizeof(*frames), sample->hash);
-		frames += sample->key.callers;
-		tallies__add(tallies, key, sample->period);
+		if (stack__equals(callers, stack_table__get(tallies->stacks, tally->key.callers)))
+			return tally;
 	}
-	tallies->nr_stacks_batched = tallies->frames.len = 0;
+	key.callers = stack_table__add_packed(tallies->stacks, callers);
+	return tallies__push(tallies, &tallies->by_stack, sample->hash, key);
 }
 
-void tallies__add_with_callers(struct tallies *tallies, struct tally_key key, uint64_t period,
-			       struct stack callers)
+void tallies__add_with_callers(struct tallies *tallies, const struct batched_sample *samples,
+			       size_t count, const struct stack_table *stacks)
 {
-	struct batched_sample *sample = &tallies->stack_batch[tallies->nr_stacks_batched++];
+	const struct batched_sample *end = samples + count, *sample;
 
-	sample->key = key;
-	sample->key.callers = callers.len;
-	sample->period = period;
-	sample->hash = hash_bytes(callers.frames, callers.len * sizeof(*callers.frames));
-	hash_index__prefetch(&tallies->stacks->index, sample->hash);
-	vector__append(&tallies->frames, callers.frames, callers.len);
-	if (tallies->nr_stacks_batched == TALLY_BATCH_SIZE)
-		tallies__flush_stacks(tallies);
-}
+	for (sample = samples; sample < end; sample++)
+		hash_index__prefetch(&tallies->by_stack.sums, sample->hash);
+	for (sample = samples; sample < end; sample++)
+		tally__prefetch(tallies__guess(tallies, &tallies->by_stack, sample->hash));
+	for (sample = samples; sample < end; sample++) {
+		const struct tally *guess =
+			tallies__guess(tallies, &tallies->by_stack, sample->hash);
 
-void tallies__settle(struct tallies *tallies)
-{
-	tallies__flush_stacks(tallies);
-	tallies__flush(tallies);
+		stack_table__prefetch(tallies->stacks, guess ? guess->key.callers : 0);
+	}
+	for (sample = samples; sample < end; sample++) {
+		struct tally *first = tallies__first_of_stack(
+			tallies, sample, stack_table__get(stacks, sample->key.callers));
+		struct tally_key key = { sample->key.offset, sample->key.group,
+					 first->key.callers };
+
+		if (key.offset == first->key.offset && key.group == first->key.group)
+			tally__add(first, sample->period);
+		else
+			tallies__add(tallies, key, sample->period);
+	}
 }
 
 static struct profile_sample tallies__sample(const struct tallies *tallies,
@@ -78,8 +117,9 @@ _Static_assert(sizeof(struct tally) == sizeof(struct profile_sample), "one repla
 
 void tallies__hand_over(struct tallies *tallies, struct profile *profile)
 {
-	tallies__settle(tallies);
-	free(steal(tallies->sums.index.slots));
+	tallies__flush(tallies);
+	free(steal(tallies->by_stack.sums.slots));
+	free(steal(tallies->by_key.sums.slots));
 	vector__for_each(&tallies->sums, tally) {
 		struct profile_sample sample = tallies__sample(tallies, tally, profile);
 
@@ -92,6 +132,7 @@ void tallies__hand_over(struct tallies *tallies, struct profile *profile)
 void tallies__exit(struct tallies *tallies)
 {
 	hashmap__exit(&tallies->groups);
-	hashmap__exit(&tallies->sums);
-	vector__exit(&tallies->frames);
+	vector__exit(&tallies->sums);
+	free(tallies->by_stack.sums.slots);
+	free(tallies->by_key.sums.slots);
 }

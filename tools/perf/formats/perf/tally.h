@@ -21,10 +21,20 @@ struct tally {
 
 enum { TALLY_BATCH_SIZE = 64 };
 
+struct tally_index {
+	struct hash_index sums;
+	size_t count;
+};
+
+/*
+ * In a large program most stacks have just one sum. So the first sum of a stack is found by that
+ * stack alone, with one lookup, and only the others by their keys, with a second.
+ */
 struct tallies {
-	struct pool *stacks; /* The profile's. */
+	struct stack_table *stacks; /* The profile's. */
 	HASHMAP(struct tally_group) groups;
-	HASHMAP(struct tally) sums;
+	VECTOR(struct tally) sums;
+	struct tally_index by_stack, by_key;
 	/* Samples whose slots are being fetched, so that their cache misses overlap. */
 	struct batched_sample {
 		struct tally_key key;
@@ -32,10 +42,6 @@ struct tallies {
 		uint32_t hash;
 	} batch[TALLY_BATCH_SIZE];
 	size_t nr_batched;
-	/* A stage earlier: those whose stacks are being fetched. `callers` holds the length. */
-	struct batched_sample stack_batch[TALLY_BATCH_SIZE];
-	size_t nr_stacks_batched;
-	VECTOR(uint32_t) frames;
 };
 
 void tallies__flush(struct tallies *tallies);
@@ -48,17 +54,16 @@ static ALWAYS_INLINE void tallies__add(struct tallies *tallies, struct tally_key
 	sample->key = key;
 	sample->period = period;
 	sample->hash = hash_bytes(&key, sizeof(key));
-	hash_index__prefetch(&tallies->sums.index, sample->hash);
+	hash_index__prefetch(&tallies->by_key.sums, sample->hash);
 	if (tallies->nr_batched == TALLY_BATCH_SIZE)
 		tallies__flush(tallies);
 }
 
-void tallies__add_with_callers(struct tallies *tallies, struct tally_key key, uint64_t period,
-			       struct stack callers);
+/* Each has the hash of its callers, and their id in @stacks as `key.callers`. */
+void tallies__add_with_callers(struct tallies *tallies, const struct batched_sample *samples,
+			       size_t count, const struct stack_table *stacks);
 
-/* Adds all that is batched, to the sums and to the stacks. */
-void tallies__settle(struct tallies *tallies);
-/* Gives the empty @profile a copy of the settled sums as its samples, and adds their frames. */
+/* Gives the empty @profile a copy of the flushed sums as its samples, and adds their frames. */
 void tallies__copy_to(const struct tallies *tallies, struct profile *profile);
 /* Makes them the samples of @profile, and adds their frames. Only tallies__exit() may follow. */
 void tallies__hand_over(struct tallies *tallies, struct profile *profile);

@@ -437,7 +437,7 @@ static void pprof_writer__write_sample(struct pprof_writer *writer,
 
 	ids[0] = own->key.frame + 1;
 	for (size_t i = 0; i < callers.len; i++)
-		ids[i + 1] = callers.frames[i] + 1;
+		ids[i + 1] = stack__at(callers, i) + 1;
 	values[event->period_column - 1] = (int64_t)profile_event__true_period(
 		&writer->profile->events.items[own->key.event], own->cost.period);
 	if (event->period_factor)

@@ -194,7 +194,7 @@ static void side__weigh(struct side *side)
 		side->samples += sample->cost.samples;
 		side__use_of(side, sample->key.frame)->samples += sample->cost.samples;
 		for (size_t i = 0; i < callers.len; i++)
-			side__use_of(side, callers.frames[i])->samples += sample->cost.samples;
+			side__use_of(side, stack__at(callers, i))->samples += sample->cost.samples;
 	}
 }
 

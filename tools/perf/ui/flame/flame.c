@@ -27,7 +27,7 @@ static const struct shade_step {
 
 static bool result_input__has_stacks(const struct result_input *input)
 {
-	return pool__count(&input->profile->stacks) > 1 || !input->profile->samples.len;
+	return input->profile->stacks.len || !input->profile->samples.len;
 }
 
 int flame__check(struct result *result, struct error *err)

@@ -133,7 +133,7 @@ static void folding__add_sample(struct folding *folding, struct stack_reader *re
 		return;
 	folding->stack.len = 0;
 	for (size_t i = callers.len; i--;)
-		folding__push(folding, ids->frames[callers.frames[i]]);
+		folding__push(folding, ids->frames[stack__at(callers, i)]);
 	folding__push(folding, ids->frames[sample->key.frame]);
 	id = pool__add(&folding->stacks, folding->stack.items,
 		       folding->stack.len * sizeof(uint32_t));
@@ -166,7 +166,7 @@ static void folding__add_input(struct folding *folding, size_t index)
 static struct stack folding__stack(const struct folding *folding, const struct folded_line *line)
 {
 	return (struct stack){ pool__data(&folding->stacks, line->key),
-			       pool__size(&folding->stacks, line->key) / sizeof(uint32_t) };
+			       .len = pool__size(&folding->stacks, line->key) / sizeof(uint32_t) };
 }
 
 static int folded_line__cmp(const void *left, const void *right, void *context)
@@ -175,9 +175,9 @@ static int folded_line__cmp(const void *left, const void *right, void *context)
 	struct stack a = folding__stack(folding, left), b = folding__stack(folding, right);
 
 	for (size_t i = 0; i < min(a.len, b.len); i++)
-		if (a.frames[i] != b.frames[i])
-			return strcmp(pool__string(&folding->texts, a.frames[i]),
-				      pool__string(&folding->texts, b.frames[i]));
+		if (stack__at(a, i) != stack__at(b, i))
+			return strcmp(pool__string(&folding->texts, stack__at(a, i)),
+				      pool__string(&folding->texts, stack__at(b, i)));
 	return compare(a.len, b.len);
 }
 
@@ -212,7 +212,7 @@ static void folding__print(const struct folding *folding, FILE *out)
 		const char *blank = hide_numbers ? strrchr(leaf, ' ') : NULL;
 
 		for (size_t i = 1; i < stack.len; i++) {
-			fputs_unlocked(pool__string(&folding->texts, stack.frames[i - 1]), out);
+			fputs_unlocked(pool__string(&folding->texts, stack__at(stack, i - 1)), out);
 			putc_unlocked(';', out);
 		}
 		if (blank)

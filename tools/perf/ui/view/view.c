@@ -30,7 +30,7 @@ bool view_source__has_stacks(const struct view_source *source)
 		if ((*profile)->lacks & NEED_STACK)
 			return false;
 	vector__for_each(source->profiles, profile)
-		if (pool__count(&(*profile)->stacks) > 1)
+		if ((*profile)->stacks.len)
 			return true;
 	return false;
 }
