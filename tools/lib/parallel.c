@@ -58,3 +58,8 @@ void turns__pass(struct turns *turns)
 	pthread_cond_broadcast(&turns->passed);
 	pthread_mutex_unlock(&turns->lock);
 }
+
+unsigned int parallel__share(unsigned int nr_threads, size_t count)
+{
+	return (nr_threads ?: nr_processors()) / count ?: 1;
+}

@@ -27,3 +27,6 @@ struct turns {
 
 void turns__wait(struct turns *turns, size_t index);
 void turns__pass(struct turns *turns);
+
+/* How many of @nr_threads each of @count jobs may use when they run side by side: at least one. */
+unsigned int parallel__share(unsigned int nr_threads, size_t count);

@@ -86,12 +86,13 @@ static void result__compare_exclusions(struct result *result)
 static void result__sum_side(size_t side, void *context)
 {
 	const struct result *result = context;
+	unsigned int nr_threads = parallel__share(result->opts->nr_threads, result->nr_sides);
 
 	for (size_t i = 0; i < result->inputs.len; i++)
 		if (result->inputs.items[i].side == side)
 			hists__add_run(result->inputs.items[i].hists,
 				       &result->names->profiles.items[i], &result->sort,
-				       &result->filter, result->inclusive);
+				       &result->filter, result->inclusive, nr_threads);
 }
 
 static void result__add_tables(struct result *result, const struct profile *baseline)

@@ -22,8 +22,6 @@ void hists__exit(struct hists *hists)
 	vector__for_each(&hists->runs, run)
 		vector__exit(&run->ranges);
 	vector__exit(&hists->run_costs);
-	vector__exit(&hists->sums.used);
-	vector__exit(&hists->sums);
 	vector__exit(&hists->runs);
 	vector__exit(&hists->core_kinds);
 	hashmap__exit(&hists->entries);

@@ -63,21 +63,10 @@ struct hist_run {
 	VECTOR(struct sample_range) ranges;
 };
 
-/* The inclusive costs of one run, by entry, while they are summed. */
-struct inclusive_sums {
-	struct inclusive_sum {
-		struct cost cost;
-		const struct profile_sample *last; /* So that recursion counts once. */
-	} * items;
-	size_t len, capacity;
-	VECTOR(uint32_t) used; /* The entries that the run has. */
-};
-
 /* All zeros is empty. */
 struct hists {
 	HASHMAP(struct hist_entry) entries;
 	struct run_costs run_costs;
-	struct inclusive_sums sums;
 	struct hist_total total;
 	const char *event, *unit; /* As its first run has them. */
 	unsigned int decimals; /* Of its periods. */
@@ -92,6 +81,16 @@ struct hists {
 	}) core_kinds;
 	VECTOR(struct hist_run) runs;
 };
+
+/* Adds to the self or inclusive cost of the entry at @position, in the latest run. */
+static inline void hists__add(struct hists *hists, uint32_t position, bool inclusive,
+			      const struct cost *cost)
+{
+	struct hist_entry *entry = &hists->entries.items[position];
+
+	run_costs__add(&hists->run_costs, &entry->latest[inclusive], hists->runs.len - 1, cost);
+	cost__add(inclusive ? &entry->children : &entry->cost, cost);
+}
 
 static inline bool hists__measures_time(const struct hists *hists)
 {

@@ -1,95 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "hist/sum.h"
 
+#include <stdatomic.h>
+
 #include "hist/call-graph.h"
+#include "hist/chunk-sums.h"
+#include "lib/parallel.h"
 
-static void hist_total__add(struct hist_total *total, const struct cost *cost, bool admitted)
-{
-	cost__add(&total->all, cost);
-	if (admitted)
-		cost__add(&total->admitted, cost);
-}
-
-/* Adds to the self or inclusive cost of the entry at @position, in the latest run. */
-static ALWAYS_INLINE void hists__add(struct hists *hists, uint32_t position, bool inclusive,
-				     const struct cost *cost)
-{
-	struct hist_entry *entry = &hists->entries.items[position];
-
-	run_costs__add(&hists->run_costs, &entry->latest[inclusive], hists->runs.len - 1, cost);
-	cost__add(inclusive ? &entry->children : &entry->cost, cost);
-}
-
-/* Moves the inclusive sums into the latest run, and leaves them empty for the next. */
-static void hists__add_children(struct hists *hists)
-{
-	struct inclusive_sums *sums = &hists->sums;
-
-	vector__for_each(&sums->used, position) {
-		hists__add(hists, *position, true, &sums->items[*position].cost);
-		sums->items[*position] = (struct inclusive_sum){ 0 };
-	}
-	sums->used.len = 0;
-}
-
-/* Returns whether any of @frames, which belong to the locator's @sample, has an entry. */
-static ALWAYS_INLINE bool inclusive_sums__add(struct inclusive_sums *sums, struct locator *locator,
-					      const struct profile_sample *sample,
-					      struct stack frames)
-{
-	const struct cost cost = sample->cost; /* A copy, which can stay in registers. */
-	bool any = false;
-
-	for (size_t i = 0; i < frames.len; i++) {
-		uint32_t position = locator__entry(locator, stack__at(frames, i));
-
-		if (unlikely(position >= sums->len)) {
-			if (position == NO_ENTRY)
-				continue;
-			while (sums->len <= position)
-				vector__push(sums, { 0 });
-		}
-
-		struct inclusive_sum *sum = &sums->items[position];
-
-		if (unlikely(!sum->last))
-			vector__push(&sums->used, position);
-		if (likely(sum->last != sample))
-			cost__add(&sum->cost, &cost);
-		sum->last = sample;
-		any = true;
-	}
-	return any;
-}
-
-static bool inclusive_sums__add_stack(struct inclusive_sums *sums, struct locator *locator,
-				      const struct profile_sample *sample)
-{
-	struct stack callers = stack_reader__callers(&locator->stacks, &sample->key);
-	bool own = inclusive_sums__add(sums, locator, sample,
-				       (struct stack){ &sample->key.frame, .len = 1 });
-
-	locator__prefetch(locator, sample);
-	return inclusive_sums__add(sums, locator, sample, callers) || own;
-}
-
-static void hists__add_sample(struct hists *hists, bool children, struct locator *locator,
-			      const struct profile_sample *sample)
-{
-	bool admitted = locator__enter(locator, hists, &sample->key);
-
-	if (admitted) {
-		uint32_t position = locator__entry(locator, sample->key.frame);
-
-		if (position != NO_ENTRY)
-			hists__add(hists, position, false, &sample->cost);
-		admitted = position != NO_ENTRY;
-		if (children)
-			admitted = inclusive_sums__add_stack(&hists->sums, locator, sample);
-	}
-	hist_total__add(&hists->total, &sample->cost, admitted);
-	hist_total__add(&vector__last(&hists->runs)->total, &sample->cost, admitted);
-}
+/*
+ * The samples are cut into chunks of this many, whose sums are committed in order. So the order of
+ * the entries, and that of the floating-point additions, is the same for any number of threads.
+ */
+enum { CHUNK_SIZE = 1 << 15 };
 
 /* The part of @whole that has @period, or all of it if that is less. */
 static struct cost cost__part(const struct cost *whole, uint64_t period)
@@ -140,16 +62,19 @@ static void hists__add_call_graph(struct hists *hists, struct call_graph *graph)
 	}
 }
 
-static void hists__add_calls(struct hists *const *by_event, struct locator *locator)
+static void run_summing__add_calls(const struct run_summing *run)
 {
-	const struct profile *profile = locator->names->profile;
+	const struct profile *profile = run->names->profile;
+	struct hists *const *by_event = run->by_event;
+	CLEANUP(locator__exit)
+	struct locator locator = locator__init(run->names, run->order, run->filter);
 	AUTO_FREE struct call_graph *graphs = xcalloc(profile->events.len, sizeof(*graphs));
 
 	vector__for_each(&profile->calls, call) {
 		uint32_t event = call->key.event;
 
 		if (by_event[event] && !profile->events.items[event].dummy)
-			call_graph__add(&graphs[event], locator, by_event[event], call);
+			call_graph__add(&graphs[event], &locator, by_event[event], call);
 	}
 	for (size_t i = 0; i < profile->events.len; i++) {
 		if (by_event[i])
@@ -183,52 +108,56 @@ static struct core_kind *hists__core_kind(struct hists *hists, const char *name)
 	return vector__push(&hists->core_kinds, { .name = name });
 }
 
-static bool hists__counts(const struct hists *hists, const struct profile *profile,
-			  const struct profile_sample *sample)
+struct chunk_queue {
+	const struct run_summing *run;
+	size_t nr_chunks;
+	atomic_size_t next;
+	struct turns turns;
+	uint64_t *periods; /* By event. */
+};
+
+/* One thread's work. It keeps what it learns about frames from one chunk to the next. */
+static void chunk_queue__drain(size_t unused, void *context)
 {
-	if (!hists || !hists->ignored_levels)
-		return hists;
-	return !(hists->ignored_levels &
-		 level__exclusion(profile->frames.items[sample->key.frame].key.level));
+	struct chunk_queue *queue = context;
+	size_t nr_samples = queue->run->names->profile->samples.len, chunk = queue->next++;
+
+	if (chunk >= queue->nr_chunks)
+		return;
+
+	CLEANUP(chunk_sums__exit) struct chunk_sums sums = chunk_sums__init(queue->run);
+
+	for (; chunk < queue->nr_chunks; chunk = queue->next++) {
+		size_t start = chunk * CHUNK_SIZE, end = min(start + CHUNK_SIZE, nr_samples);
+
+		chunk_sums__add(&sums, (struct sample_range){ start, end });
+		turns__wait(&queue->turns, chunk);
+		chunk_sums__commit(&sums, queue->periods);
+		turns__pass(&queue->turns);
+	}
 }
 
 void hists__add_run(struct hists *const *by_event, const struct profile_names *names,
-		    const struct sort_order *order, const struct filter *filter, bool children)
+		    const struct sort_order *order, const struct filter *filter, bool children,
+		    unsigned int nr_threads)
 {
 	const struct profile *profile = names->profile;
-	CLEANUP(locator__exit) struct locator locator = locator__init(names, order, filter);
+	struct run_summing run = { by_event, names, order, filter,
+				   .children = children && !profile->has_call_graph };
 	AUTO_FREE uint64_t *periods = xcalloc(profile->events.len, sizeof(*periods));
+	struct chunk_queue queue = { &run, (profile->samples.len + CHUNK_SIZE - 1) / CHUNK_SIZE,
+				     .turns = TURNS_INIT, .periods = periods };
 
 	for (size_t i = 0; i < profile->events.len; i++)
 		if (by_event[i])
 			hists__start_run(by_event[i], profile, &profile->events.items[i]);
-
-	for (uint32_t start = 0, end = 0; start < profile->samples.len; start = end) {
-		const struct profile_sample *samples = profile->samples.items;
-		uint32_t event = samples[start].key.event;
-		struct hists *hists = by_event[event];
-
-		for (; end < profile->samples.len && samples[end].key.event == event &&
-		       hists__counts(hists, profile, &samples[end]);
-		     end++) {
-			periods[event] += samples[end].cost.period;
-			hists__add_sample(hists, children && !profile->has_call_graph, &locator,
-					  &samples[end]);
-		}
-		if (end == start)
-			end++;
-		else
-			vector__push(&vector__last(&hists->runs)->ranges, { start, end });
-	}
+	parallel_for(queue.nr_chunks, nr_threads, chunk_queue__drain, &queue);
 	if (children && profile->has_call_graph)
-		hists__add_calls(by_event, &locator);
+		run_summing__add_calls(&run);
 	for (size_t i = 0; i < profile->events.len; i++) {
 		const char *kind = profile__string(profile, profile->events.items[i].core_kind);
 
-		if (!by_event[i])
-			continue;
-		if (*kind)
+		if (by_event[i] && *kind)
 			hists__core_kind(by_event[i], kind)->period += periods[i];
-		hists__add_children(by_event[i]);
 	}
 }

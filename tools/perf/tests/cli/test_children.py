@@ -3,6 +3,7 @@
 import random
 import re
 import subprocess
+from collections import Counter
 
 import pytest
 
@@ -124,3 +125,22 @@ def test_the_shares_are_those_of_perf_report(perfdelta, system_perf):
                             "-q", "--stdio"], capture_output=True, text=True, check=True).stdout
     ours = perfdelta("report", "-s", "symbol", data).table()
     assert sorted(ours) == sorted(line.split()[:4] for line in stock.splitlines() if line.strip())
+
+
+def test_sums_that_are_split_among_threads_are_exact_and_the_same(perfdelta):
+    """Each input has about 100,000 distinct stacks, which make four chunks."""
+    rng, names = random.Random(2), [f"f{number}" for number in range(60)]
+    expected = [Counter(), Counter()]
+    for side, path in enumerate(["old.folded", "new.folded"]):
+        with open(path, "w") as out:
+            for number in range(100_000):
+                stack = ["main", f"phase{number // 9000}", *rng.choices(names, k=4)]
+                count = rng.randint(1, 9) * (1 + side * ("f7" in stack))
+                expected[side].update(dict.fromkeys(stack, count))
+                print(";".join(stack), count, file=out)
+    result = perfdelta.diff("--children", "--jobs=7", "old.folded", "new.folded")
+    assert [children(result, side) for side in (0, 1)] == expected
+    for args in (["report", "--children", "old.folded"],
+                 ["diff", "--children", "-c", "change", "old.folded", "new.folded"]):
+        outputs = {perfdelta(*args, "--format=json", f"--jobs={jobs}").stdout for jobs in (1, 2, 7)}
+        assert len(outputs) == 1
