@@ -17,10 +17,10 @@ static bool paths__have_on_both_sides(const struct paths *paths, uint32_t symbol
 	bool is_seen[2] = { false, false };
 
 	vector__for_each(&paths->costs, own) {
-		struct stack path = paths__get(paths, own);
+		struct stack path = path_cost__path(own);
 
 		for (size_t i = 0; i < path.len; i++)
-			is_seen[own->key.run >= paths->contrast->noise->design.nr_runs[OLD]] |=
+			is_seen[own->run >= paths->contrast->noise->design.nr_runs[OLD]] |=
 				(stack__at(path, i) & ~FOREIGN) == symbol;
 	}
 	return is_seen[OLD] && is_seen[NEW];
@@ -138,8 +138,8 @@ struct change followed_cost__change(const struct followed_cost *cost, const stru
 
 	moves__exit(&moves);
 	vector__for_each(&paths.costs, own)
-		if (followed_cost__holds(cost, &paths, paths__get(&paths, own)))
-			cost__add(&costs[own->key.run], &own->cost);
+		if (followed_cost__holds(cost, &paths, path_cost__path(own)))
+			cost__add(&costs[own->run], &own->cost);
 
 	/* It was chosen before these runs were made, so it is one test and not one of many. */
 	struct change change =

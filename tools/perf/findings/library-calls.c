@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "findings/library-calls.h"
 
-#include <assert.h>
 #include <math.h>
 
 #include "findings/arcs.h"
+#include "findings/path-sums.h"
 
 /* The calls that have no arc changed if they moved these shares of the total and of the callee's
  * change. */
@@ -22,6 +22,7 @@ struct library_charger {
 	struct paths *paths;
 	const struct arcs *arcs;
 	uint8_t *roles; /* By name id. */
+	struct path_sums *sums; /* The paths to be. */
 };
 
 static const struct profile_names *paths__names_of(const struct paths *paths, uint32_t run)
@@ -29,20 +30,12 @@ static const struct profile_names *paths__names_of(const struct paths *paths, ui
 	return &paths->result->names->profiles.items[paths->contrast->runs.items[run].input];
 }
 
-static uint32_t paths__innermost(const struct paths *paths, const struct path_cost *own)
-{
-	struct stack path = paths__get(paths, own);
-
-	assert(path.frames);
-	return stack__at(path, 0);
-}
-
 static void library_charger__find_roles(struct library_charger *charger)
 {
 	VECTOR(uint32_t) pending = { 0 };
 
 	vector__for_each(&charger->paths->costs, own) {
-		uint32_t function = paths__innermost(charger->paths, own);
+		uint32_t function = own->functions[0];
 
 		if (function & FOREIGN || charger->roles[function])
 			continue;
@@ -78,15 +71,13 @@ static bool library_charger__knows_callers(const struct library_charger *charger
 }
 
 /* Without a @caller, the path has one step. */
-static void paths__add_call(struct paths *paths, uint32_t run, uint32_t callee, uint32_t caller,
-			    uint64_t period)
+static void library_charger__add_call(const struct library_charger *charger, uint32_t run,
+				      uint32_t callee, uint32_t caller, uint64_t period)
 {
 	const uint32_t path[] = { callee | FOREIGN, caller };
-	size_t size = caller == NO_SYMBOL ? sizeof(*path) : sizeof(path);
-	struct path_cost_key key = { pool__add(&paths->functions, path, size), run };
-	struct cost cost = cost__exact(period);
+	struct path_cost own = { path, caller == NO_SYMBOL ? 1 : 2, run, .cost = cost__exact(period) };
 
-	cost__add(&hashmap__findnew(&paths->costs, &key)->cost, &cost);
+	path_sums__add(charger->sums, own, &charger->paths->arenas[run]);
 }
 
 /*
@@ -116,7 +107,7 @@ static double library_charger__add_calls(const struct library_charger *charger, 
 		uncalled[callee] -= (double)call->period;
 		if (charger->roles[caller] != ROLE_PROGRAM)
 			continue;
-		paths__add_call(charger->paths, run, callee, caller, call->period);
+		library_charger__add_call(charger, run, callee, caller, call->period);
 		charged += (double)call->period;
 	}
 	return charged;
@@ -137,7 +128,7 @@ static void library_charger__add_run(const struct library_charger *charger, uint
 		sum += fmax(uncalled[i], 0);
 	for (uint32_t i = 0; left > 0 && i < nr_names; i++)
 		if (uncalled[i] > 0)
-			paths__add_call(charger->paths, run, i, NO_SYMBOL,
+			library_charger__add_call(charger, run, i, NO_SYMBOL,
 					(uint64_t)round(uncalled[i] / sum * left));
 }
 
@@ -151,18 +142,17 @@ void paths__charge_library_calls(struct paths *paths)
 
 	AUTO_FREE uint8_t *roles = xcalloc(paths->result->names->all.len, sizeof(*roles));
 	AUTO_FREE double *wholes = xcalloc(paths->contrast->runs.len, sizeof(*wholes));
-	struct library_charger charger = { paths, &arcs, roles };
-	typeof(paths->costs) before = paths->costs;
+	struct path_sums sums = { 0 };
+	struct library_charger charger = { paths, &arcs, roles, &sums };
 
 	library_charger__find_roles(&charger);
-	paths->costs = (typeof(paths->costs)){ 0 };
-	vector__for_each(&before, own) {
-		if (roles[paths__innermost(paths, own) & ~FOREIGN] == ROLE_LIBRARY)
-			wholes[own->key.run] += (double)own->cost.period;
+	vector__for_each(&paths->costs, own) {
+		if (roles[own->functions[0] & ~FOREIGN] == ROLE_LIBRARY)
+			wholes[own->run] += (double)own->cost.period;
 		else
-			hashmap__findnew(&paths->costs, &own->key)->cost = own->cost;
+			path_sums__add_unique(&sums, own);
 	}
-	hashmap__exit(&before);
 	for (uint32_t run = 0; run < paths->contrast->runs.len; run++)
 		library_charger__add_run(&charger, run, wholes[run]);
+	paths__replace_costs(paths, &sums);
 }

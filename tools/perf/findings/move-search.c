@@ -31,16 +31,11 @@ struct move_search {
 	struct inlined_copies copies[2]; /* By the side that has them. */
 };
 
-static int paths__side_of(const struct paths *paths, const struct path_cost *own)
-{
-	return own->key.run >= paths->contrast->noise->design.nr_runs[OLD];
-}
-
 /* What it adds to the mean run of its side. */
 static double paths__mean_cost(const struct paths *paths, const struct path_cost *own)
 {
-	return (double)own->cost.period / paths->contrast->divisors[own->key.run] /
-	       (double)paths->contrast->noise->design.nr_runs[paths__side_of(paths, own)];
+	return (double)own->cost.period / paths->contrast->divisors[own->run] /
+	       (double)paths->contrast->noise->design.nr_runs[paths__side_of(paths, own->run)];
 }
 
 /* The side on which it costs more. */
@@ -65,13 +60,10 @@ static const struct call_cost *move_search__call(const struct move_search *searc
 	return hashmap__find(&search->calls.all, &((struct call_cost_key){ caller, function }));
 }
 
-static void move_search__count(struct move_search *search, struct call_cost_key key,
-			       const struct path_cost *own, size_t depth)
+/* @cost is the mean cost of @own, which is on @side. */
+static ALWAYS_INLINE void call_cost__count(struct call_cost *call, const struct path_cost *own,
+					   int side, double cost, size_t depth)
 {
-	struct call_cost *call = hashmap__findnew(&search->calls.all, &key);
-	double cost = paths__mean_cost(search->paths, own);
-	int side = paths__side_of(search->paths, own);
-
 	if (call->last == own)
 		return;
 	call->last = own;
@@ -82,22 +74,28 @@ static void move_search__count(struct move_search *search, struct call_cost_key 
 
 static void move_search__sum_calls(struct move_search *search)
 {
-	hashmap__exit(&search->calls.all);
+	const struct paths *paths = search->paths;
+	/* By name id: the position of its whole cost, plus one. That spares half the lookups. */
+	AUTO_FREE uint32_t *wholes = xcalloc(paths->result->names->all.len, sizeof(*wholes));
+	typeof(search->calls.all) *calls = &search->calls.all;
+
+	hashmap__exit(calls);
 	search->calls = (struct call_costs){ 0 };
-	vector__for_each(&search->paths->costs, own) {
-		struct stack path = paths__get(search->paths, own);
+	vector__for_each(&paths->costs, own) {
+		double cost = paths__mean_cost(paths, own);
+		int side = paths__side_of(paths, own->run);
 
-		for (size_t i = 0; i < path.len; i++) {
-			uint32_t caller = i + 1 < path.len ? stack__at(path, i + 1) : NO_SYMBOL;
+		for (size_t i = 0; i < own->len; i++) {
+			uint32_t function = own->functions[i];
+			struct call_cost_key key = { i + 1 < own->len ? own->functions[i + 1] : NO_SYMBOL,
+						     function };
 
-			if (stack__at(path, i) & FOREIGN)
+			if (function & FOREIGN)
 				continue;
-			move_search__count(search,
-					   (struct call_cost_key){ caller, stack__at(path, i) },
-					   own, i);
-			move_search__count(search,
-					   (struct call_cost_key){ ANY_CALLER, stack__at(path, i) },
-					   own, i);
+			call_cost__count(hashmap__findnew(calls, &key), own, side, cost, i);
+			if (!wholes[function])
+				wholes[function] = 1 + hashmap__id(calls, &((struct call_cost_key){ ANY_CALLER, function }));
+			call_cost__count(&calls->items[wholes[function] - 1], own, side, cost, i);
 		}
 	}
 }
@@ -232,12 +230,12 @@ static struct change move_search__compare_work(const struct move_search *search,
 	int side = call_cost__side(call);
 
 	vector__for_each(&paths->costs, own) {
-		struct stack path = paths__get(paths, own);
+		struct stack path = path_cost__path(own);
 		size_t depth = path__find(path, call->key.caller);
 
 		if (depth >= path.len || !depth ||
 		    stack__at(path, depth - 1) != call->key.function ||
-		    paths__side_of(paths, own) != side)
+		    paths__side_of(paths, own->run) != side)
 			continue;
 
 		uint32_t key = move_search__work_below(search, path, depth - 1, side);
@@ -245,7 +243,7 @@ static struct change move_search__compare_work(const struct move_search *search,
 		hashmap__findnew(&works->all, &key)->in_call += paths__mean_cost(paths, own);
 	}
 	vector__for_each(&paths->costs, own) {
-		struct stack path = paths__get(paths, own);
+		struct stack path = path_cost__path(own);
 		size_t depth = path__find(path, call->key.caller);
 
 		if (depth >= path.len)
@@ -256,8 +254,8 @@ static struct change move_search__compare_work(const struct move_search *search,
 
 		if (!work || key == call->key.function)
 			continue;
-		work->in_caller[paths__side_of(paths, own)] += paths__mean_cost(paths, own);
-		cost__add(&costs[own->key.run], &own->cost);
+		work->in_caller[paths__side_of(paths, own->run)] += paths__mean_cost(paths, own);
+		cost__add(&costs[own->run], &own->cost);
 	}
 	return contrast__judge_part(paths->contrast, costs);
 }

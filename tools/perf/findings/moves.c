@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "findings/parts.h"
+#include "findings/path-sums.h"
 
 void moves__exit(struct moves *moves)
 {
@@ -48,12 +49,20 @@ static bool move__is_in(const struct move *move, struct stack path)
 	return false;
 }
 
-/* The id of @path with @host in the place of the function that moved. */
-static uint32_t paths__rewrite(struct paths *paths, struct stack path, const struct move *move,
-			       uint32_t host)
+static bool move__has_host_in(const struct move *move, struct stack path)
 {
-	AUTO_FREE uint32_t *functions = xcalloc(path.len, sizeof(*functions));
-	size_t len = 0;
+	vector__for_each(&move->hosts, host)
+		for (size_t i = 0; i < path.len; i++)
+			if (stack__at(path, i) == host->symbol)
+				return true;
+	return false;
+}
+
+/* Fills @functions with @path, but with @host in the place of what moved. Returns their number. */
+static uint32_t move__rewrite(const struct move *move, struct stack path, uint32_t host,
+			      uint32_t *functions)
+{
+	uint32_t len = 0;
 
 	for (size_t i = 0; i < path.len; i++) {
 		uint32_t function = move__is_at(move, path, i) ? host : stack__at(path, i);
@@ -61,7 +70,7 @@ static uint32_t paths__rewrite(struct paths *paths, struct stack path, const str
 		if (!len || functions[len - 1] != function)
 			functions[len++] = function;
 	}
-	return pool__add(&paths->functions, functions, len * sizeof(*functions));
+	return len;
 }
 
 static struct cost cost__part(const struct cost *cost, double share)
@@ -73,26 +82,34 @@ static struct cost cost__part(const struct cost *cost, double share)
 			      cost->squares * share };
 }
 
+static void path_sums__add_undone(struct path_sums *sums, const struct path_cost *own,
+				  const struct move *move, struct arena *arena)
+{
+	AUTO_FREE uint32_t *functions = xcalloc(own->len, sizeof(*functions));
+
+	vector__for_each(&move->hosts, host) {
+		uint32_t len = move__rewrite(move, path_cost__path(own), host->symbol, functions);
+
+		path_sums__add(sums,
+			       (struct path_cost){ functions, len, own->run,
+						   .cost = cost__part(&own->cost, host->share) },
+			       arena);
+	}
+}
+
 void paths__undo_move(struct paths *paths, const struct move *move)
 {
-	typeof(paths->costs) before = paths->costs;
+	struct path_sums sums = { 0 };
 
-	paths->costs = (typeof(paths->costs)){ 0 };
-	vector__for_each(&before, own) {
-		if (!move__is_in(move, paths__get(paths, own))) {
-			cost__add(&hashmap__findnew(&paths->costs, &own->key)->cost, &own->cost);
-			continue;
-		}
-		vector__for_each(&move->hosts, host) {
-			struct path_cost_key key = { paths__rewrite(paths, paths__get(paths, own),
-								    move, host->symbol),
-						     own->key.run };
-			struct cost part = cost__part(&own->cost, host->share);
-
-			cost__add(&hashmap__findnew(&paths->costs, &key)->cost, &part);
-		}
+	vector__for_each(&paths->costs, own) {
+		if (move__is_in(move, path_cost__path(own)))
+			path_sums__add_undone(&sums, own, move, &paths->arenas[own->run]);
+		else if (move__has_host_in(move, path_cost__path(own)))
+			path_sums__add(&sums, *own, NULL);
+		else
+			path_sums__add_unique(&sums, own);
 	}
-	hashmap__exit(&before);
+	paths__replace_costs(paths, &sums);
 	/* Another event may have no sample in the host. */
 	vector__for_each(&move->hosts, host)
 		if (!paths->dsos[host->symbol])
@@ -129,9 +146,9 @@ static struct change hosts__judge(const struct hosts *hosts, const struct paths 
 		bool holds = false;
 
 		vector__for_each(&hosts->parts, part)
-			holds |= part_key__holds(&part->key, paths__get(paths, own));
+			holds |= part_key__holds(&part->key, path_cost__path(own));
 		if (holds)
-			cost__add(&costs[own->key.run], &own->cost);
+			cost__add(&costs[own->run], &own->cost);
 	}
 	return contrast__judge_part(paths->contrast, costs);
 }

@@ -28,8 +28,8 @@ struct change paths__judge_part(const struct paths *paths, const struct part_key
 	AUTO_FREE struct cost *costs = xcalloc(paths->contrast->runs.len, sizeof(*costs));
 
 	vector__for_each(&paths->costs, own)
-		if (part_key__holds(key, paths__get(paths, own)))
-			cost__add(&costs[own->key.run], &own->cost);
+		if (part_key__holds(key, path_cost__path(own)))
+			cost__add(&costs[own->run], &own->cost);
 	return contrast__judge_part(paths->contrast, costs);
 }
 
@@ -40,9 +40,9 @@ static struct function_size *paths__measure_functions(const struct paths *paths)
 	const size_t *nr_runs = paths->contrast->noise->design.nr_runs;
 
 	vector__for_each(&paths->costs, own) {
-		struct stack path = paths__get(paths, own);
-		int side = own->key.run >= nr_runs[OLD];
-		double cost = (double)own->cost.period / paths->contrast->divisors[own->key.run] /
+		struct stack path = path_cost__path(own);
+		int side = own->run >= nr_runs[OLD];
+		double cost = (double)own->cost.period / paths->contrast->divisors[own->run] /
 			      (double)nr_runs[side];
 
 		for (size_t i = 0; !own->is_explained && i < path.len; i++) {
@@ -56,52 +56,78 @@ static struct function_size *paths__measure_functions(const struct paths *paths)
 	return sizes;
 }
 
-static void parts__add(struct parts *parts, struct part_key key, const struct path_cost *own,
-		       double depth)
+/* What parts__sum() knows of a function, by name id. */
+struct function_parts {
+	bool is_large;
+	uint32_t whole; /* The position of its PART_ALL, plus one. That spares half the lookups. */
+};
+
+struct part_summer {
+	struct parts parts;
+	struct function_parts *functions;
+	bool wants_depth;
+};
+
+static ALWAYS_INLINE uint32_t parts__id(struct parts *parts, uint32_t function, uint32_t callee)
 {
-	struct part *part = hashmap__findnew(&parts->all, &key);
+	struct part *part = hashmap__findnew(&parts->all, &((struct part_key){ function, callee }));
 
 	if (!part->costs)
 		part->costs = arena__alloc(&parts->arena,
 					   parts->paths->contrast->runs.len * sizeof(*part->costs));
+	return part - parts->all.items;
+}
+
+static ALWAYS_INLINE void part_summer__add(struct part_summer *summer, uint32_t id,
+					   const struct path_cost *own, double depth)
+{
+	struct part *part = &summer->parts.all.items[id];
+
 	if (part->last == own || !own->cost.period)
 		return;
 	part->last = own;
-	cost__add(&part->costs[own->key.run], &own->cost);
+	cost__add(&part->costs[own->run], &own->cost);
+	if (!summer->wants_depth)
+		return;
 	part->weight += (double)own->cost.period;
 	part->depth += (depth - part->depth) * (double)own->cost.period / part->weight;
 }
 
+static void part_summer__add_path(struct part_summer *summer, const struct path_cost *own)
+{
+	struct parts *parts = &summer->parts;
+
+	for (size_t i = 0; i < own->len; i++) {
+		uint32_t function = own->functions[i];
+		struct function_parts *known = &summer->functions[function & ~FOREIGN];
+
+		if (!known->is_large)
+			continue;
+		if (!i && (own->len == 1 || !(function & FOREIGN)))
+			part_summer__add(summer, parts__id(parts, function, PART_SELF), own, -1);
+		if (!(function & FOREIGN)) {
+			known->whole = known->whole ?: parts__id(parts, function, PART_ALL) + 1;
+			part_summer__add(summer, known->whole - 1, own, (double)i);
+		}
+		if (i && summer->functions[own->functions[i - 1] & ~FOREIGN].is_large)
+			part_summer__add(summer, parts__id(parts, function, own->functions[i - 1]),
+					 own, (double)i - 0.5);
+	}
+}
+
 struct parts parts__sum(const struct paths *paths, const struct part_key *within, double least)
 {
+	size_t nr_names = paths->result->names->all.len;
 	AUTO_FREE struct function_size *sizes = paths__measure_functions(paths);
-	struct parts parts = { .paths = paths };
+	AUTO_FREE struct function_parts *functions = xcalloc(nr_names, sizeof(*functions));
+	struct part_summer summer = { { .paths = paths }, functions, .wants_depth = within };
 
-	vector__for_each(&paths->costs, own) {
-		struct stack path = paths__get(paths, own);
-		bool callee_is_large = false;
-
-		if (own->is_explained || (within && !part_key__holds(within, path)))
-			continue;
-		for (size_t i = 0; i < path.len; i++) {
-			uint32_t function = stack__at(path, i);
-			const double *size = sizes[function & ~FOREIGN].sides;
-			bool is_large = max(size[OLD], size[NEW]) >= least;
-
-			if (is_large && !i && (path.len == 1 || !(function & FOREIGN)))
-				parts__add(&parts, (struct part_key){ function, PART_SELF }, own,
-					   -1);
-			if (is_large && !(function & FOREIGN))
-				parts__add(&parts, (struct part_key){ function, PART_ALL }, own,
-					   (double)i);
-			if (is_large && callee_is_large)
-				parts__add(&parts,
-					   (struct part_key){ function, stack__at(path, i - 1) },
-					   own, (double)i - 0.5);
-			callee_is_large = is_large;
-		}
-	}
-	return parts;
+	for (size_t i = 0; i < nr_names; i++)
+		functions[i].is_large = max(sizes[i].sides[OLD], sizes[i].sides[NEW]) >= least;
+	vector__for_each(&paths->costs, own)
+		if (!own->is_explained && (!within || part_key__holds(within, path_cost__path(own))))
+			part_summer__add_path(&summer, own);
+	return summer.parts;
 }
 
 void parts__judge(struct parts *parts)

@@ -15,10 +15,11 @@ struct part {
 		uint32_t callee; /* The same, or PART_SELF or PART_ALL. */
 	} key;
 	struct cost *costs; /* By run. */
+	const struct path_cost *last; /* So that a recursion counts once. */
 	struct change change; /* Set by parts__judge(). */
+	/* These two are summed only within a part. */
 	double depth; /* Its mean distance from the running code, in steps of a path. */
 	double weight; /* The sum of its periods. */
-	const struct path_cost *last; /* So that a recursion counts once. */
 };
 
 struct parts {

@@ -14,26 +14,33 @@
 #define FOREIGN 0x80000000
 
 struct path_cost {
-	struct path_cost_key {
-		uint32_t path; /* An id in `functions`. */
-		uint32_t run; /* In the contrast. */
-	} key;
+	const uint32_t *functions; /* Name ids, the innermost first. There is at least one. */
+	uint32_t len;
+	uint32_t run; /* In the contrast. */
 	struct cost cost;
 	bool is_explained; /* It is part of a finding already. */
+};
+
+struct path_costs {
+	struct path_cost *items;
+	size_t len, capacity;
 };
 
 struct paths {
 	const struct result *result;
 	const struct table *table;
 	const struct contrast *contrast;
-	struct pool functions; /* Arrays of name ids, the innermost first. */
-	HASHMAP(struct path_cost) costs;
+	struct path_costs costs;
+	struct arena *arenas; /* By run. They hold the functions of its paths. */
 	uint32_t *dsos; /* By name id: the name of a dso that has that function. */
 };
 
-static inline struct stack paths__get(const struct paths *paths, const struct path_cost *cost)
+static inline struct stack path_cost__path(const struct path_cost *cost)
 {
-	return (struct stack){ pool__data(&paths->functions, cost->key.path),
-			       .len = pool__size(&paths->functions, cost->key.path) /
-				      sizeof(uint32_t) };
+	return (struct stack){ cost->functions, .len = cost->len };
+}
+
+static inline int paths__side_of(const struct paths *paths, uint32_t run)
+{
+	return run >= paths->contrast->noise->design.nr_runs[OLD];
 }

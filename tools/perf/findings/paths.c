@@ -6,6 +6,8 @@
 #include "calltree/walker.h"
 #include "findings/library-calls.h"
 #include "findings/own-code.h"
+#include "findings/path-sums.h"
+#include "lib/parallel.h"
 
 /* The sides are cut alike at a function if the shares of its samples that are cut there differ so
  * much. */
@@ -17,13 +19,24 @@ struct cut_count {
 	uint64_t all[2], cut[2];
 };
 
-struct path_reader {
+/* The runs are read side by side, and added to the paths in their order. */
+struct path_collector {
 	struct paths *paths;
+	struct cut_count *cuts; /* By name id. */
+	struct turns turns;
+};
+
+/* Reads the paths of one run. */
+struct path_reader {
 	const struct profile_names *ids;
 	struct walker walker;
 	uint8_t *owners; /* By frame. */
 	VECTOR(uint32_t) path;
-	struct cut_count *cuts; /* By name id. */
+	struct path_sums sums;
+	struct function_use {
+		uint32_t frame; /* The last in which a path had it, plus one. */
+		uint64_t nr_cut; /* The samples whose stack was cut before its caller. */
+	} * uses; /* By name id. */
 };
 
 static bool walker__counts_in_a_row(struct walker *walker)
@@ -34,19 +47,18 @@ static bool walker__counts_in_a_row(struct walker *walker)
 	return false;
 }
 
-static void path_reader__add(struct path_reader *reader, size_t depth, uint32_t mark)
+static ALWAYS_INLINE void path_reader__add(struct path_reader *reader, uint32_t frame, uint32_t mark)
 {
-	uint32_t frame = walker__frame(&reader->walker, depth), name = reader->ids->frames[frame];
+	uint32_t name = reader->ids->frames[frame];
 
 	/* A function that calls itself is one step. */
 	if (reader->path.len && *vector__last(&reader->path) == name)
 		return;
 	vector__push(&reader->path, name | mark);
-	reader->paths->dsos[name] =
-		reader->ids->dsos[profile_names__frame(reader->ids, frame)->key.dso];
+	reader->uses[name].frame = frame + 1;
 }
 
-static uint32_t path_reader__read(struct path_reader *reader)
+static void path_reader__read(struct path_reader *reader)
 {
 	struct walker *walker = &reader->walker;
 	uint8_t owner = OWNER_PROGRAM;
@@ -56,31 +68,22 @@ static uint32_t path_reader__read(struct path_reader *reader)
 	for (size_t depth = 0; depth <= walker->callers.len; depth++)
 		owner = max(owner, reader->owners[walker__frame(walker, depth)]);
 	for (size_t depth = 0; depth <= walker->callers.len; depth++) {
+		uint32_t frame = walker__frame(walker, depth);
+
 		/* What lies beyond a gap did not make this call. */
-		if (walker__frame(walker, depth) == reader->ids->cut_frame)
+		if (frame == reader->ids->cut_frame)
 			break;
-		if (reader->owners[walker__frame(walker, depth)] != owner)
+		if (reader->owners[frame] != owner)
 			continue;
 		if (depth && !reader->path.len)
-			path_reader__add(reader, depth - 1, FOREIGN);
-		path_reader__add(reader, depth, 0);
+			path_reader__add(reader, walker__frame(walker, depth - 1), FOREIGN);
+		path_reader__add(reader, frame, 0);
 	}
 	if (!reader->path.len)
-		path_reader__add(reader, 0, FOREIGN);
-	return pool__add(&reader->paths->functions, reader->path.items,
-			 reader->path.len * sizeof(*reader->path.items));
-}
-
-static void path_reader__count_cut(struct path_reader *reader, uint32_t run)
-{
-	const struct walker *walker = &reader->walker;
-	int side = run >= reader->paths->contrast->noise->design.nr_runs[OLD];
-	uint64_t samples = walker->sample->cost.samples;
-
-	vector__for_each(&reader->path, function)
-		reader->cuts[*function & ~FOREIGN].all[side] += samples;
+		path_reader__add(reader, walker__frame(walker, 0), FOREIGN);
 	if (walker__frame(walker, walker->callers.len) == reader->ids->cut_frame)
-		reader->cuts[*vector__last(&reader->path) & ~FOREIGN].cut[side] += samples;
+		reader->uses[*vector__last(&reader->path) & ~FOREIGN].nr_cut +=
+			walker->sample->cost.samples;
 }
 
 static bool cut_count__is_uneven(const struct cut_count *count)
@@ -96,64 +99,99 @@ static bool cut_count__is_uneven(const struct cut_count *count)
  * A large stack frame may hide a function's callers in one build and not in the other. Those
  * callers would seem to cost more, so they are left out on both sides.
  */
-static void paths__cut_alike(struct paths *paths, const struct cut_count *cuts)
+static void paths__cut_alike(struct paths *paths, struct cut_count *cuts)
 {
-	typeof(paths->costs) before = paths->costs;
-	VECTOR(uint32_t) kept = { 0 };
+	struct path_sums sums = { 0 };
+	bool any = false;
 
-	paths->costs = (typeof(paths->costs)){ 0 };
-	vector__for_each(&before, own) {
-		struct stack path = paths__get(paths, own);
-		struct path_cost_key key = own->key;
-		size_t len = 1;
+	vector__for_each(&paths->costs, own)
+		for (size_t i = 0; i < own->len; i++)
+			cuts[own->functions[i] & ~FOREIGN].all[paths__side_of(paths, own->run)] +=
+				own->cost.samples;
+	for (size_t name = 0; name < paths->result->names->all.len; name++)
+		any |= cut_count__is_uneven(&cuts[name]);
+	if (!any)
+		return;
+	vector__for_each(&paths->costs, own) {
+		uint32_t len = 1;
 
-		while (len < path.len &&
-		       !cut_count__is_uneven(&cuts[stack__at(path, len - 1) & ~FOREIGN]))
+		while (len < own->len &&
+		       !cut_count__is_uneven(&cuts[own->functions[len - 1] & ~FOREIGN]))
 			len++;
-		if (len < path.len) {
-			kept.len = 0;
-			vector__append(&kept, (const uint32_t *)path.frames, len);
-			key.path =
-				pool__add(&paths->functions, kept.items, len * sizeof(*kept.items));
-		}
-		cost__add(&hashmap__findnew(&paths->costs, &key)->cost, &own->cost);
+		own->len = len;
+		if (cut_count__is_uneven(&cuts[own->functions[len - 1] & ~FOREIGN]))
+			path_sums__add(&sums, *own, NULL);
+		else
+			path_sums__add_unique(&sums, own);
 	}
-	hashmap__exit(&before);
-	vector__exit(&kept);
+	paths__replace_costs(paths, &sums);
 }
 
-static void paths__add_run(struct paths *paths, uint32_t run, struct cut_count *cuts)
+static void path_collector__commit(struct path_collector *collector, struct path_reader *reader,
+				   uint32_t run)
 {
+	const struct profile_names *ids = reader->ids;
+	struct paths *paths = collector->paths;
+	struct path_costs costs = path_sums__finish(&reader->sums);
+
+	for (size_t frame = 0; frame < profile_names__nr_frames(ids); frame++) {
+		uint32_t name = ids->frames[frame];
+
+		if (reader->uses[name].frame != frame + 1)
+			continue;
+		paths->dsos[name] = ids->dsos[profile_names__frame(ids, frame)->key.dso];
+		collector->cuts[name].cut[paths__side_of(paths, run)] += reader->uses[name].nr_cut;
+	}
+	if (!run) {
+		paths->costs = costs;
+		return;
+	}
+	vector__append(&paths->costs, costs.items, costs.len);
+	vector__exit(&costs);
+}
+
+static void path_collector__add_run(size_t run, void *context)
+{
+	struct path_collector *collector = context;
+	const struct paths *paths = collector->paths;
 	const struct result *result = paths->result;
 	size_t input = paths->contrast->runs.items[run].input;
-	struct path_reader reader = { paths, &result->names->profiles.items[input],
-				      walker__init(result, paths->table, input),
-				      .owners = names__find_owners(result->names, input),
-				      .cuts = cuts };
+	struct path_reader reader = {
+		&result->names->profiles.items[input], walker__init(result, paths->table, input),
+		.owners = names__find_owners(result->names, input),
+		.uses = xcalloc(result->names->all.len, sizeof(*reader.uses))
+	};
+	struct arena arena = { 0 };
 
 	while (walker__step(&reader.walker)) {
 		if (!walker__counts_in_a_row(&reader.walker))
 			continue;
-
-		struct path_cost_key key = { path_reader__read(&reader), run };
-
-		cost__add(&hashmap__findnew(&paths->costs, &key)->cost,
-			  &reader.walker.sample->cost);
-		path_reader__count_cut(&reader, run);
+		path_reader__read(&reader);
+		path_sums__add(&reader.sums,
+			       (struct path_cost){ reader.path.items, reader.path.len, run,
+						   .cost = reader.walker.sample->cost },
+			       &arena);
 	}
+	paths->arenas[run] = arena;
+	turns__wait(&collector->turns, run);
+	path_collector__commit(collector, &reader, run);
+	turns__pass(&collector->turns);
 	walker__exit(&reader.walker);
 	free(reader.owners);
+	free(reader.uses);
 	vector__exit(&reader.path);
 }
 
 struct paths paths__collect(const struct result *result, const struct table *table, size_t side)
 {
+	size_t nr_runs = table->contrasts[side].runs.len;
 	struct paths paths = { result, table, &table->contrasts[side],
+			       .arenas = xcalloc(nr_runs, sizeof(*paths.arenas)),
 			       .dsos = xcalloc(result->names->all.len, sizeof(*paths.dsos)) };
 	AUTO_FREE struct cut_count *cuts = xcalloc(result->names->all.len, sizeof(*cuts));
+	struct path_collector collector = { &paths, cuts, TURNS_INIT };
 
-	for (uint32_t run = 0; run < paths.contrast->runs.len; run++)
-		paths__add_run(&paths, run, cuts);
+	parallel_for(nr_runs, result->opts->nr_threads, path_collector__add_run, &collector);
 	paths__cut_alike(&paths, cuts);
 	paths__charge_library_calls(&paths);
 	return paths;
@@ -161,7 +199,9 @@ struct paths paths__collect(const struct result *result, const struct table *tab
 
 void paths__exit(struct paths *paths)
 {
-	pool__exit(&paths->functions);
-	hashmap__exit(&paths->costs);
+	for (size_t run = 0; paths->arenas && run < paths->contrast->runs.len; run++)
+		arena__exit(&paths->arenas[run]);
+	free(paths->arenas);
+	vector__exit(&paths->costs);
 	free(paths->dsos);
 }

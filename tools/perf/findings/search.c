@@ -318,7 +318,7 @@ bool paths__next_finding(struct paths *paths, double least, struct finding *find
 		*finding = finding_search__describe(&search, part);
 		*key = part->key;
 		vector__for_each(&paths->costs, own)
-			own->is_explained |= part_key__holds(key, paths__get(paths, own));
+			own->is_explained |= part_key__holds(key, path_cost__path(own));
 	}
 	parts__exit(&search.within);
 	parts__exit(&search.parts);
