@@ -75,7 +75,8 @@ static void library_charger__add_call(const struct library_charger *charger, uin
 				      uint32_t callee, uint32_t caller, uint64_t period)
 {
 	const uint32_t path[] = { callee | FOREIGN, caller };
-	struct path_cost own = { path, caller == NO_SYMBOL ? 1 : 2, run, .cost = cost__exact(period) };
+	struct path_cost own = { path, caller == NO_SYMBOL ? 1 : 2, run,
+				 .cost = cost__exact(period) };
 
 	path_sums__add(charger->sums, own, &charger->paths->arenas[run]);
 }
@@ -129,7 +130,7 @@ static void library_charger__add_run(const struct library_charger *charger, uint
 	for (uint32_t i = 0; left > 0 && i < nr_names; i++)
 		if (uncalled[i] > 0)
 			library_charger__add_call(charger, run, i, NO_SYMBOL,
-					(uint64_t)round(uncalled[i] / sum * left));
+						  (uint64_t)round(uncalled[i] / sum * left));
 }
 
 void paths__charge_library_calls(struct paths *paths)

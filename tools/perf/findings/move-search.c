@@ -87,14 +87,17 @@ static void move_search__sum_calls(struct move_search *search)
 
 		for (size_t i = 0; i < own->len; i++) {
 			uint32_t function = own->functions[i];
-			struct call_cost_key key = { i + 1 < own->len ? own->functions[i + 1] : NO_SYMBOL,
+			struct call_cost_key key = { i + 1 < own->len ? own->functions[i + 1] :
+									NO_SYMBOL,
 						     function };
 
 			if (function & FOREIGN)
 				continue;
 			call_cost__count(hashmap__findnew(calls, &key), own, side, cost, i);
 			if (!wholes[function])
-				wholes[function] = 1 + hashmap__id(calls, &((struct call_cost_key){ ANY_CALLER, function }));
+				wholes[function] =
+					1 + hashmap__id(calls, &((struct call_cost_key){
+								       ANY_CALLER, function }));
 			call_cost__count(&calls->items[wholes[function] - 1], own, side, cost, i);
 		}
 	}

@@ -125,7 +125,8 @@ struct parts parts__sum(const struct paths *paths, const struct part_key *within
 	for (size_t i = 0; i < nr_names; i++)
 		functions[i].is_large = max(sizes[i].sides[OLD], sizes[i].sides[NEW]) >= least;
 	vector__for_each(&paths->costs, own)
-		if (!own->is_explained && (!within || part_key__holds(within, path_cost__path(own))))
+		if (!own->is_explained &&
+		    (!within || part_key__holds(within, path_cost__path(own))))
 			part_summer__add_path(&summer, own);
 	return summer.parts;
 }

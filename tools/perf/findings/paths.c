@@ -47,7 +47,8 @@ static bool walker__counts_in_a_row(struct walker *walker)
 	return false;
 }
 
-static ALWAYS_INLINE void path_reader__add(struct path_reader *reader, uint32_t frame, uint32_t mark)
+static ALWAYS_INLINE void path_reader__add(struct path_reader *reader, uint32_t frame,
+					   uint32_t mark)
 {
 	uint32_t name = reader->ids->frames[frame];
 

@@ -8,6 +8,10 @@ struct locator_context {
 	} key;
 };
 
+struct located_function {
+	uint32_t context, dso, entry;
+};
+
 struct stack_reader stack_reader__init(const struct profile_names *names,
 				       const struct filter *filter)
 {
@@ -55,12 +59,27 @@ struct stack stack_reader__callers(struct stack_reader *reader, const struct sam
 	return (struct stack){ reader->expanded.items, .len = reader->expanded.len };
 }
 
+static bool needs_lines(const struct sort_order *order, const struct filter *filter)
+{
+	unsigned int needs = 0;
+
+	for (size_t i = 0; i < order->len; i++)
+		needs |= order->keys[i]->needs;
+	vector__for_each(&filter->keys, key)
+		needs |= (*key)->needs;
+	return needs & NEED_LINE;
+}
+
 struct locator locator__init(const struct profile_names *names, const struct sort_order *order,
 			     const struct filter *filter)
 {
-	return (struct locator){ names, order, filter, stack_reader__init(names, filter),
+	return (struct locator){ names,
+				 order,
+				 filter,
+				 stack_reader__init(names, filter),
 				 .frames = xcalloc(profile_names__nr_frames(names),
-						   sizeof(struct located)) };
+						   sizeof(struct located)),
+				 .goes_by_function = names->frames && !needs_lines(order, filter) };
 }
 
 void locator__exit(struct locator *locator)
@@ -68,6 +87,7 @@ void locator__exit(struct locator *locator)
 	hashmap__exit(&locator->contexts);
 	stack_reader__exit(&locator->stacks);
 	free(locator->frames);
+	vector__exit(&locator->functions);
 }
 
 /* Fills in the parts of @key that depend on the frame, or else those that do not. */
@@ -110,15 +130,36 @@ bool locator__enter(struct locator *locator, struct hists *hists, const struct s
 	return true;
 }
 
-uint32_t locator__look_up(struct locator *locator, uint32_t frame)
+static uint32_t locator__look_up_key(struct locator *locator, uint32_t frame)
 {
 	const struct context_key *context = &locator->contexts.items[locator->context - 1].key;
 	struct hist_key key = context->of_labels;
 
 	locator->sample.frame = frame;
-	if (!context->admitted || frame == locator->names->cut_frame ||
+	if (!context->admitted ||
 	    !filter__admits_part(locator->filter, true, locator->names, &locator->sample))
 		return NO_ENTRY;
 	locator__fill_key(locator, true, &key);
 	return hashmap__id(&locator->hists->entries, &key);
+}
+
+uint32_t locator__look_up(struct locator *locator, uint32_t frame)
+{
+	if (frame == locator->names->cut_frame)
+		return NO_ENTRY;
+	if (!locator->goes_by_function)
+		return locator__look_up_key(locator, frame);
+
+	uint32_t symbol = locator->names->frames[frame];
+	uint32_t dso = profile_names__frame(locator->names, frame)->key.dso;
+
+	while (locator->functions.len <= symbol)
+		vector__push(&locator->functions, { 0 });
+
+	struct located_function *known = &locator->functions.items[symbol];
+
+	if (known->context != locator->context || known->dso != dso)
+		*known = (struct located_function){ locator->context, dso,
+						    locator__look_up_key(locator, frame) };
+	return known->entry;
 }

@@ -38,6 +38,8 @@ struct locator {
 	struct located {
 		uint32_t context, entry;
 	} * frames; /* By frame: its entry when it was last looked up. */
+	bool goes_by_function; /* No key or filter tells the frames of one function apart. */
+	VECTOR(struct located_function) functions; /* If so: like `frames`, by the symbol's id. */
 };
 
 /* Borrows all three. */
