@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "findings/move-search.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "findings/arc-moves.h"
@@ -64,6 +65,7 @@ static const struct call_cost *move_search__call(const struct move_search *searc
 static ALWAYS_INLINE void call_cost__count(struct call_cost *call, const struct path_cost *own,
 					   int side, double cost, size_t depth)
 {
+	assert(call);
 	if (call->last == own)
 		return;
 	call->last = own;
@@ -87,17 +89,14 @@ static void move_search__sum_calls(struct move_search *search)
 
 		for (size_t i = 0; i < own->len; i++) {
 			uint32_t function = own->functions[i];
-			struct call_cost_key key = { i + 1 < own->len ? own->functions[i + 1] :
-									NO_SYMBOL,
-						     function };
+			uint32_t caller = i + 1 < own->len ? own->functions[i + 1] : NO_SYMBOL;
+			struct call_cost_key key = { caller, function };
 
 			if (function & FOREIGN)
 				continue;
 			call_cost__count(hashmap__findnew(calls, &key), own, side, cost, i);
-			if (!wholes[function])
-				wholes[function] =
-					1 + hashmap__id(calls, &((struct call_cost_key){
-								       ANY_CALLER, function }));
+			key.caller = ANY_CALLER;
+			wholes[function] = wholes[function] ?: hashmap__id(calls, &key) + 1;
 			call_cost__count(&calls->items[wholes[function] - 1], own, side, cost, i);
 		}
 	}

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "findings/parts.h"
 
+#include <assert.h>
+
 #include "stats/judge.h"
 
 /* Processor time and waiting are searched apart, and share the rate of false discoveries. */
@@ -56,15 +58,15 @@ static struct function_size *paths__measure_functions(const struct paths *paths)
 	return sizes;
 }
 
-/* What parts__sum() knows of a function, by name id. */
-struct function_parts {
+/* What parts__sum() knows of a function. */
+struct summed_function {
 	bool is_large;
 	uint32_t whole; /* The position of its PART_ALL, plus one. That spares half the lookups. */
 };
 
 struct part_summer {
 	struct parts parts;
-	struct function_parts *functions;
+	struct summed_function *functions; /* By name id. */
 	bool wants_depth;
 };
 
@@ -83,6 +85,7 @@ static ALWAYS_INLINE void part_summer__add(struct part_summer *summer, uint32_t 
 {
 	struct part *part = &summer->parts.all.items[id];
 
+	assert(part);
 	if (part->last == own || !own->cost.period)
 		return;
 	part->last = own;
@@ -99,7 +102,7 @@ static void part_summer__add_path(struct part_summer *summer, const struct path_
 
 	for (size_t i = 0; i < own->len; i++) {
 		uint32_t function = own->functions[i];
-		struct function_parts *known = &summer->functions[function & ~FOREIGN];
+		struct summed_function *known = &summer->functions[function & ~FOREIGN];
 
 		if (!known->is_large)
 			continue;
@@ -119,7 +122,7 @@ struct parts parts__sum(const struct paths *paths, const struct part_key *within
 {
 	size_t nr_names = paths->result->names->all.len;
 	AUTO_FREE struct function_size *sizes = paths__measure_functions(paths);
-	AUTO_FREE struct function_parts *functions = xcalloc(nr_names, sizeof(*functions));
+	AUTO_FREE struct summed_function *functions = xcalloc(nr_names, sizeof(*functions));
 	struct part_summer summer = { { .paths = paths }, functions, .wants_depth = within };
 
 	for (size_t i = 0; i < nr_names; i++)
