@@ -56,33 +56,73 @@ void chunk_sums__exit(struct chunk_sums *sums)
 	locator__exit(&sums->locator);
 }
 
-/* Returns whether any of @frames, which belong to the locator's @sample, has an entry. */
-static ALWAYS_INLINE bool entry_sums__add(struct entry_sums *sums, struct locator *locator,
-					  const struct profile_sample *sample, struct stack frames)
+/* Returns whether @frame, which belongs to the locator's @sample, has an entry. */
+static bool entry_sums__add(struct entry_sums *sums, struct locator *locator,
+			    const struct profile_sample *sample, uint32_t frame)
 {
-	const struct cost cost = sample->cost; /* A copy, which can stay in registers. */
-	bool any = false;
+	uint32_t position = locator__entry(locator, frame);
 
-	for (size_t i = 0; i < frames.len; i++) {
-		uint32_t position = locator__entry(locator, stack__at(frames, i));
+	if (position == NO_ENTRY)
+		return false;
+	while (unlikely(sums->len <= position))
+		vector__push(sums, { 0 });
 
-		if (unlikely(position >= sums->len)) {
-			if (position == NO_ENTRY)
-				continue;
-			while (sums->len <= position)
-				vector__push(sums, { 0 });
-		}
+	struct entry_sum *sum = &sums->items[position];
 
-		struct entry_sum *sum = &sums->items[position];
+	if (unlikely(!sum->last))
+		vector__push(&sums->used, position);
+	if (likely(sum->last != sample))
+		cost__add(&sum->cost, &sample->cost);
+	sum->last = sample;
+	return true;
+}
+
+/*
+ * The same for the @frames from @i on, as long as their entries are known and in the chunk already,
+ * which nearly all are. Returns where it stopped. Since it makes no call, it keeps all in
+ * registers.
+ */
+static ALWAYS_INLINE size_t entry_sums__add_known(struct entry_sums *sums,
+						  const struct locator *locator,
+						  const struct profile_sample *sample,
+						  struct stack frames, size_t i)
+{
+	const struct cost cost = sample->cost;
+	const struct entry_sums all = *sums;
+	const struct located *located = locator->frames;
+	const uint32_t context = locator->context;
+
+	for (; i < frames.len; i++) {
+		struct located known = located[stack__at(frames, i)];
+
+		if (unlikely(known.context != context || known.entry >= all.len))
+			break;
+
+		struct entry_sum *sum = &all.items[known.entry];
 
 		if (unlikely(!sum->last))
-			vector__push(&sums->used, position);
+			break;
 		if (likely(sum->last != sample))
 			cost__add(&sum->cost, &cost);
 		sum->last = sample;
-		any = true;
 	}
-	return any;
+	return i;
+}
+
+/* Returns whether any of @frames has an entry. */
+static ALWAYS_INLINE bool entry_sums__add_all(struct entry_sums *sums, struct locator *locator,
+					      const struct profile_sample *sample,
+					      struct stack frames)
+{
+	size_t nr_filtered = 0;
+
+	for (size_t i = 0; i < frames.len; i++) {
+		i = entry_sums__add_known(sums, locator, sample, frames, i);
+		if (i < frames.len)
+			nr_filtered +=
+				!entry_sums__add(sums, locator, sample, stack__at(frames, i));
+	}
+	return nr_filtered < frames.len;
 }
 
 /* Each width of frames gets a loop of its own, in which stack__at() has no branch. */
@@ -92,10 +132,10 @@ static bool entry_sums__add_callers(struct entry_sums *sums, struct locator *loc
 	struct stack callers = stack_reader__callers(&locator->stacks, &sample->key);
 
 	if (callers.is_narrow)
-		return entry_sums__add(sums, locator, sample,
-				       (struct stack){ callers.frames, callers.len, true });
-	return entry_sums__add(sums, locator, sample,
-			       (struct stack){ callers.frames, callers.len, false });
+		return entry_sums__add_all(sums, locator, sample,
+					   (struct stack){ callers.frames, callers.len, true });
+	return entry_sums__add_all(sums, locator, sample,
+				   (struct stack){ callers.frames, callers.len, false });
 }
 
 /* Returns whether @sample counts in any entry. */
@@ -107,12 +147,12 @@ static bool hists_part__add(struct hists_part *part, struct locator *locator,
 	if (!locator__enter(locator, &part->own, &sample->key))
 		return false;
 
-	bool has_entry = entry_sums__add(&part->self, locator, sample, own);
+	bool has_entry = entry_sums__add_all(&part->self, locator, sample, own);
 
 	if (!children)
 		return has_entry;
 	locator__prefetch(locator, sample);
-	entry_sums__add(&part->inclusive, locator, sample, own);
+	entry_sums__add_all(&part->inclusive, locator, sample, own);
 	return entry_sums__add_callers(&part->inclusive, locator, sample) || has_entry;
 }
 

@@ -41,17 +41,15 @@ static size_t stack_reader__limit(const struct stack_reader *reader, struct stac
 	return len;
 }
 
-struct stack stack_reader__callers(struct stack_reader *reader, const struct sample_key *sample)
+struct stack stack_reader__adjust(struct stack_reader *reader, uint32_t frame, struct stack callers)
 {
-	struct stack callers = profile__stack(reader->names->profile, sample->callers);
-
 	if (callers.len > reader->max_callers)
 		callers.len = stack_reader__limit(reader, callers);
 	if (!reader->names->hosts.len)
 		return callers;
 
 	reader->expanded.len = 0;
-	stack_reader__add_hosts(reader, sample->frame);
+	stack_reader__add_hosts(reader, frame);
 	for (size_t i = 0; i < callers.len; i++) {
 		vector__push(&reader->expanded, stack__at(callers, i));
 		stack_reader__add_hosts(reader, stack__at(callers, i));
@@ -104,7 +102,8 @@ static void locator__fill_key(const struct locator *locator, bool of_frame, stru
 	}
 }
 
-bool locator__enter(struct locator *locator, struct hists *hists, const struct sample_key *sample)
+bool locator__find_context(struct locator *locator, struct hists *hists,
+			   const struct sample_key *sample)
 {
 	const struct stack_filter *stacks = &locator->filter->stacks;
 	uint32_t parent = 0;
@@ -113,8 +112,7 @@ bool locator__enter(struct locator *locator, struct hists *hists, const struct s
 	    !stack_filter__admits(stacks, locator->names, sample->frame,
 				  stack_reader__callers(&locator->stacks, sample), &parent))
 		return false;
-	if (locator->context && sample->event == locator->sample.event &&
-	    sample->labels == locator->sample.labels && parent == locator->parent)
+	if (locator__has_labels_of(locator, sample) && parent == locator->parent)
 		return true;
 
 	struct context_key key = {

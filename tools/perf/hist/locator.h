@@ -19,8 +19,20 @@ struct stack_reader {
 struct stack_reader stack_reader__init(const struct profile_names *names,
 				       const struct filter *filter);
 void stack_reader__exit(struct stack_reader *reader);
+/* Applies --max-stack to the @callers of @frame, and adds the frames of inlined functions. */
+struct stack stack_reader__adjust(struct stack_reader *reader, uint32_t frame,
+				  struct stack callers);
+
 /* If inlined functions add frames to the stack, it lasts only until the next call. */
-struct stack stack_reader__callers(struct stack_reader *reader, const struct sample_key *sample);
+static inline struct stack stack_reader__callers(struct stack_reader *reader,
+						 const struct sample_key *sample)
+{
+	struct stack callers = profile__stack(reader->names->profile, sample->callers);
+
+	if (callers.len > reader->max_callers || reader->names->hosts.len)
+		return stack_reader__adjust(reader, sample->frame, callers);
+	return callers;
+}
 
 struct locator {
 	const struct profile_names *names;
@@ -47,8 +59,25 @@ struct locator locator__init(const struct profile_names *names, const struct sor
 			     const struct filter *filter);
 void locator__exit(struct locator *locator);
 
+/* What locator__enter() does when the context may have changed. */
+bool locator__find_context(struct locator *locator, struct hists *hists,
+			   const struct sample_key *sample);
+
+static inline bool locator__has_labels_of(const struct locator *locator,
+					  const struct sample_key *sample)
+{
+	return locator->context && sample->event == locator->sample.event &&
+	       sample->labels == locator->sample.labels;
+}
+
 /* Turns to @sample, whose event has @hists. Returns false if its stack is filtered out. */
-bool locator__enter(struct locator *locator, struct hists *hists, const struct sample_key *sample);
+static inline bool locator__enter(struct locator *locator, struct hists *hists,
+				  const struct sample_key *sample)
+{
+	if (!locator->filter->stacks.matches && locator__has_labels_of(locator, sample))
+		return true;
+	return locator__find_context(locator, hists, sample);
+}
 
 uint32_t locator__look_up(struct locator *locator, uint32_t frame);
 

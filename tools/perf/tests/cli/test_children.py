@@ -128,7 +128,7 @@ def test_the_shares_are_those_of_perf_report(perfdelta, system_perf):
 
 
 def test_sums_that_are_split_among_threads_are_exact_and_the_same(perfdelta):
-    """Each input has about 100,000 distinct stacks, which make four chunks."""
+    """Each input has nearly 100,000 distinct stacks, which make several chunks."""
     rng, names = random.Random(2), [f"f{number}" for number in range(60)]
     expected = [Counter(), Counter()]
     for side, path in enumerate(["old.folded", "new.folded"]):
