@@ -122,7 +122,7 @@ static void hit_collector__read_code(struct hit_collector *collector)
 		while (end < collector->hits.len && hits[end].key.origin == hits[first].key.origin)
 			end++;
 		annotation__read_code(collector->annotation, &hits[first], end - first,
-				      collector->target);
+				      collector->target, collector->result->names->files);
 	}
 	hashmap__exit(&collector->hits);
 }

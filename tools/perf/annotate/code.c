@@ -67,7 +67,6 @@ static void code_reader__exit(struct code_reader *reader)
 	disassembler__delete(reader->disassembler);
 	elf_image__delete(reader->image);
 	dso__delete(reader->dso);
-	dsos__delete(reader->dsos);
 }
 
 static struct origin *code_reader__origin(const struct code_reader *reader)
@@ -395,11 +394,11 @@ static void code_reader__charge(struct code_reader *reader, const struct hit *hi
 }
 
 void annotation__read_code(struct annotation *annotation, const struct hit *hits, size_t count,
-			   const struct annotate_target *target)
+			   const struct annotate_target *target, struct dsos *dsos)
 {
 	CLEANUP(code_reader__exit)
 	struct code_reader reader = { annotation, annotation->body, target, hits->key.origin,
-				      .dsos = dsos__new() };
+				      .dsos = dsos };
 	size_t first = reader.body->instructions.len;
 
 	code_reader__open(&reader);

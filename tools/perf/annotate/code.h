@@ -18,4 +18,4 @@ struct hit {
 
 /* Adds the instructions of one origin. @hits are all its hits, sorted by key. */
 void annotation__read_code(struct annotation *annotation, const struct hit *hits, size_t count,
-			   const struct annotate_target *target);
+			   const struct annotate_target *target, struct dsos *dsos);

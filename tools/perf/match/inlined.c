@@ -153,7 +153,7 @@ void names__probe_inlined(const struct names *names, size_t apart, size_t input,
 		dsos[i] = profile_names__dso_of(old, symbols[i]);
 	for (uint32_t i = 0; i < new->profile->dsos.len; i++)
 		if (is_rebuilt(old, dsos, count, new, i))
-			profile__probe_inlined(new->profile, i, &found);
+			profile__probe_inlined(new->profile, i, names->files, &found);
 	for (uint32_t id = 1; id < pool__count(&found.raw_names); id++) {
 		const char *raw = pool__string(&found.raw_names, id);
 		AUTO_FREE char *readable = demangle(raw, DEMANGLE_SHORT);

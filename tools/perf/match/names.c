@@ -2,6 +2,7 @@
 #include "match/names.h"
 
 #include "match/code/fingerprinter.h"
+#include "symbol/dsos.h"
 
 uint32_t names__add(struct names *names, struct name_key key)
 {
@@ -17,6 +18,7 @@ struct names *names__new(const struct names_opts *opts)
 
 	names->opts = opts;
 	names->fingerprinter = fingerprinter__new();
+	names->files = dsos__new();
 	return names;
 }
 
@@ -74,6 +76,7 @@ void names__delete(struct names *names)
 	vector__exit(&names->aliases);
 	vector__exit(&names->functions);
 	fingerprinter__delete(names->fingerprinter);
+	dsos__delete(names->files);
 	hashmap__exit(&names->inlined);
 	hashmap__exit(&names->all);
 	pool__exit(&names->strings);

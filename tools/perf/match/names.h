@@ -132,6 +132,7 @@ struct names {
 	VECTOR(struct name_alias) aliases; /* Two may be equal. */
 	HASHMAP(struct inlined_use) inlined;
 	struct fingerprinter *fingerprinter;
+	struct dsos *files; /* Those that are opened again. Large DWARF takes seconds to unpack. */
 	VECTOR(struct named_function) functions; /* By name. names__code_change() lists them. */
 	struct arena arena; /* It also holds the rescaled copies of profiles. */
 	size_t nr_sharers; /* Owners beyond the first. The last to delete it frees it. */

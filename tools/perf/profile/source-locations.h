@@ -36,5 +36,6 @@ struct inlinings {
  * For a profile without source locations: adds the functions that are inlined at the hottest
  * addresses of dso @index to @found. It reads no line table, and no unit that is not hot.
  */
-void profile__probe_inlined(const struct profile *profile, uint32_t index, struct inlinings *found);
+void profile__probe_inlined(const struct profile *profile, uint32_t index, struct dsos *dsos,
+			    struct inlinings *found);
 void inlinings__exit(struct inlinings *inlinings);

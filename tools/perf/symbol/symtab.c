@@ -167,6 +167,13 @@ static void symtab__resolve_overlaps(struct symtab *symtab)
 	vector__exit(&open);
 }
 
+static void symtab__list_ranges(struct symtab *symtab)
+{
+	vector__reserve(&symtab->ranges, symtab->entries.len);
+	vector__for_each(&symtab->entries, entry)
+		vector__push(&symtab->ranges, { entry->start, entry });
+}
+
 void symtab__finish(struct symtab *symtab)
 {
 	if (!symtab->entries.len)
@@ -175,21 +182,20 @@ void symtab__finish(struct symtab *symtab)
 	symtab__drop_aliases(symtab);
 	if (symtab__size_labels(symtab))
 		symtab__resolve_overlaps(symtab);
+	else
+		symtab__list_ranges(symtab);
 }
 
+/* Samples come in no order, so a branch would go astray at every other step. This takes none. */
 const struct symtab_entry *symtab__find(const struct symtab *symtab, uint64_t address)
 {
-	const struct symtab_entry *entry;
-	size_t count;
+	const struct symtab_range *range = symtab->ranges.items;
 
-	if (symtab->ranges.len) {
-		count = vector__count_up_to(&symtab->ranges, start, address);
-		entry = count ? symtab->ranges.items[count - 1].entry : NULL;
-	} else {
-		count = vector__count_up_to(&symtab->entries, start, address);
-		entry = count ? &symtab->entries.items[count - 1] : NULL;
-	}
-	return entry && address < entry__end(entry) ? entry : NULL;
+	if (!symtab->ranges.len || address < range->start)
+		return NULL;
+	for (size_t count = symtab->ranges.len; count > 1; count -= count / 2)
+		range += range[count / 2].start <= address ? count / 2 : 0;
+	return address < entry__end(range->entry) ? range->entry : NULL;
 }
 
 void symtab__exit(struct symtab *symtab)

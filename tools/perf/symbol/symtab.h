@@ -25,8 +25,7 @@ struct symtab_range {
 struct symtab {
 	VECTOR(struct symtab_entry) entries;
 	VECTOR(struct symtab_entry) aliases; /* The names that lost to an entry's, by address. */
-	VECTOR(struct symtab_range)
-	ranges; /* The winning symbol of each range. Empty unless symbols overlap. */
+	VECTOR(struct symtab_range) ranges; /* Each with the symbol that wins there. */
 };
 
 static inline void symtab__add(struct symtab *symtab, struct symtab_entry entry, uint64_t size)

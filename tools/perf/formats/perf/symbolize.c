@@ -35,13 +35,34 @@ struct shortfall {
 	uint64_t samples;
 };
 
-/* Spares the many frames of one function the hashing of its name. */
 struct seen_symbol {
 	struct seen_key {
 		uint64_t start, name;
 	} key;
-	uint32_t number; /* Its function's index plus one. */
+	struct symbol symbol;
+	uint32_t function;
 };
+
+/* The symbols that the frames of one dso are in. */
+struct seen_symbols {
+	HASHMAP(struct seen_symbol) all;
+};
+
+/* Sets each frame's function to a position in @seen. It changes nothing that other dsos use. */
+static void profile__find_symbols(struct profile *profile, struct dso *dso,
+				  const struct frame_list *frames, struct seen_symbols *seen)
+{
+	vector__for_each(frames, index) {
+		struct frame *frame = &profile->frames.items[*index];
+		struct symbol symbol;
+
+		if (!dso__find_symbol(dso, frame->key.offset, &symbol))
+			continue;
+		frame->function = hashmap__id(
+			&seen->all, &((struct seen_key){ symbol.start, (uintptr_t)symbol.name }));
+		seen->all.items[frame->function].symbol = symbol;
+	}
+}
 
 static uint32_t profile__add_function(struct profile *profile, const struct dso *dso,
 				      uint32_t number, const struct symbol *symbol)
@@ -64,37 +85,42 @@ static uint32_t profile__add_function(struct profile *profile, const struct dso 
 	return function - profile->functions.items;
 }
 
-static void profile__name_frames(struct profile *profile, struct dso *dso,
-				 const struct frame_list *frames, uint32_t *problems)
+/* Makes functions of the symbols that profile__find_symbols() found in dso @number. */
+static void profile__name_frames(struct profile *profile, const struct dso *dso, uint32_t number,
+				 const struct frame_list *frames, struct seen_symbols *seen,
+				 uint32_t *problems)
 {
-	HASHMAP(struct seen_symbol) known = { 0 };
 	size_t first = profile->functions.len;
 	uint32_t problem;
 
-	vector__for_each(frames, index) {
-		struct frame *frame = &profile->frames.items[*index];
-		struct symbol symbol;
-
-		if (!dso__find_symbol(dso, frame->key.offset, &symbol))
-			continue;
-
-		struct seen_symbol *seen = hashmap__findnew(
-			&known, &((struct seen_key){ symbol.start, (uintptr_t)symbol.name }));
-
-		if (!seen->number)
-			seen->number =
-				profile__add_function(profile, dso, frame->key.dso, &symbol) + 1;
-		frame->function = seen->number - 1;
-	}
-	hashmap__exit(&known);
+	vector__for_each(&seen->all, each)
+		each->function = profile__add_function(profile, dso, number, &each->symbol);
 	profile__find_namesakes(profile, first, dso__binary(dso));
 	problem = pool__add_string(&profile->strings, dso__problem(dso) ?: "");
-	vector__for_each(frames, index)
-		if (problem && !profile__is_named(profile, &profile->frames.items[*index]))
+	vector__for_each(frames, index) {
+		struct frame *frame = &profile->frames.items[*index];
+
+		if (frame->function != NO_FUNCTION)
+			frame->function = seen->all.items[frame->function].function;
+		if (problem && !profile__is_named(profile, frame))
 			problems[*index] = problem;
+	}
 }
 
-/* Reading a dso's files takes longest, and goes on beside the work on others. */
+static void profile__read_units(const struct profile *profile, const struct dso *dso,
+				const struct frame_list *frames, struct source *source)
+{
+	vector__for_each(frames, index) {
+		const struct frame *frame = &profile->frames.items[*index];
+		uint64_t address;
+
+		if (frame->function != NO_FUNCTION &&
+		    dso__address(dso, frame->key.offset, &address))
+			source__read_unit(source, address);
+	}
+}
+
+/* Reading and searching a dso's files takes longest, and goes on beside the work on others. */
 static void symbolizing__do_dso(size_t index, void *context)
 {
 	struct symbolizing *work = context;
@@ -106,6 +132,11 @@ static void symbolizing__do_dso(size_t index, void *context)
 	SCOPED(object_namer) namer = object_namer__new(object, &symbolizer->finder);
 	struct source *source = wants_source_locations ? object_namer__source(namer) : NULL;
 	struct dso *dso = namer->dso;
+	struct seen_symbols seen = { 0 };
+
+	profile__find_symbols(work->profile, dso, frames, &seen);
+	if (source)
+		profile__read_units(work->profile, dso, frames, source);
 
 	turns__wait(&work->turns, index);
 	/* A pipe has no table of build-ids, but the file that was trusted may have one. */
@@ -113,11 +144,12 @@ static void symbolizing__do_dso(size_t index, void *context)
 		work->profile->dsos.items[number].build_id = dso__binary(dso)->image->build_id;
 	if (dso__binary(dso))
 		work->profile->dsos.items[number].file = dso__binary(dso)->image->id;
-	profile__name_frames(work->profile, dso, frames, work->unnamed);
+	profile__name_frames(work->profile, dso, number, frames, &seen, work->unnamed);
 	if (wants_source_locations)
 		profile__add_source_locations(work->profile, dso, source, namer->why_no_source,
 					      frames->items, frames->len, work->unlocated);
 	turns__pass(&work->turns);
+	hashmap__exit(&seen.all);
 }
 
 static int shortfall__cmp(const void *left, const void *right, void *unused)

@@ -36,11 +36,11 @@ struct builds {
 	struct arena arena;
 };
 
-struct builds *builds__new(void)
+struct builds *builds__new(struct dsos *dsos)
 {
 	struct builds *builds = xcalloc(1, sizeof(*builds));
 
-	builds->dsos = dsos__new();
+	builds->dsos = dsos;
 	return builds;
 }
 
@@ -52,7 +52,6 @@ void builds__delete(struct builds *builds)
 		source__delete(slot->build->source);
 		dso__delete(slot->build->dso);
 	}
-	dsos__delete(builds->dsos);
 	hashmap__exit(&builds->slots);
 	hashmap__exit(&builds->shapes);
 	hashmap__exit(&builds->counted);
@@ -166,7 +165,8 @@ uint64_t builds__shape(struct builds *builds, const struct profile *profile,
 
 void profile__add_shapes(struct profile *profile)
 {
-	SCOPED(builds) builds = builds__new();
+	SCOPED(dsos) dsos = dsos__new();
+	SCOPED(builds) builds = builds__new(dsos);
 
 	vector__for_each(&profile->frames, frame) {
 		const struct source_location *locations =

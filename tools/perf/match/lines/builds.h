@@ -5,8 +5,9 @@
 #include "profile/profile.h"
 
 struct builds;
+struct dsos;
 
-struct builds *builds__new(void);
+struct builds *builds__new(struct dsos *dsos); /* Borrows @dsos. */
 void builds__delete(struct builds *builds); /* Accepts NULL. */
 DEFINE_SCOPED(builds)
 

@@ -548,7 +548,7 @@ static void pairer__add_profile(struct pairer *pairer, struct profile_names *ids
 void names__add_sources(struct names *names, struct strlist *warnings)
 {
 	AUTO_FREE uint32_t **files = names__of_source_files(names);
-	struct pairer pairer = { .names = names, .builds = builds__new() };
+	struct pairer pairer = { .names = names, .builds = builds__new(names->files) };
 
 	for (size_t i = names->profiles.len; i--;) {
 		pairer__add_profile(&pairer, &names->profiles.items[i], files[i], warnings);

@@ -37,6 +37,15 @@ static bool die_walk__add_ranges(struct die_walk *walk, Dwarf_Die *die)
 	return !next;
 }
 
+/* A class declares its methods, but their code and their local types are described elsewhere. */
+static bool die_walk__is_at_declared_method(const struct die_walk *walk, struct die_siblings *level)
+{
+	int outer = level->parent ? dwarf_tag(&walk->scopes->all.items[level->parent - 1].die) : 0;
+
+	return (outer == DW_TAG_class_type || outer == DW_TAG_structure_type) &&
+	       dwarf_hasattr(&level->die, DW_AT_declaration);
+}
+
 /* Sets *@inner to the first child if there may be functions below. Returns as dwarf_child(). */
 static int die_walk__visit(struct die_walk *walk, struct die_siblings *level,
 			   struct die_siblings *inner)
@@ -64,6 +73,9 @@ static int die_walk__visit(struct die_walk *walk, struct die_siblings *level,
 	default:
 		return tag == DW_TAG_invalid ? -1 : 1;
 	}
+	/* Those and their parameters are nearly half of all entries in C++. */
+	if (tag == DW_TAG_subprogram && die_walk__is_at_declared_method(walk, level))
+		return 1;
 	if ((tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) &&
 	    !die_walk__add_ranges(walk, &level->die))
 		return -1;

@@ -11,46 +11,42 @@ static bool is_among(const char *topic, const char *const *topics)
 	return *topics;
 }
 
-/* Changes libelf's copy of @section, so that it looks as if it had never been packed. */
-static void elf_section__replace(struct elf_section *section,
-				 const struct unpacked_section *unpacked)
+/* Gives libelf our copy of @section, as if it had never been packed. Returns NULL or a fault. */
+static const char *elf_section__replace(struct elf_section *section,
+					const struct unpacked_section *unpacked)
 {
-	/* libdw 0.188 takes the first of these, and 0.194 the second. */
-	Elf_Data *views[] = { elf_section__data(section), elf_section__raw_data(section) };
-
-	for (size_t i = 0; i < ARRAY_SIZE(views); i++) {
-		views[i]->d_buf = unpacked->bytes;
-		views[i]->d_size = unpacked->size;
-		views[i]->d_type = ELF_T_BYTE;
-	}
-	section->header.sh_size = unpacked->size;
 	section->header.sh_flags &= ~(uint64_t)SHF_COMPRESSED;
 	if (starts_with(section->name, ".z")) {
 		section->header.sh_name++;
 		*(char *)++section->name = '.';
 	}
+	/* While the section seems empty, libelf reads none of it. */
+	section->header.sh_size = 0;
 	gelf_update_shdr(section->scn, &section->header);
+
+	/* libdw 0.188 takes the first of these, and 0.194 the second. */
+	Elf_Data *views[] = { elf_section__data(section), elf_section__raw_data(section) };
+
+	for (size_t i = 0; i < ARRAY_SIZE(views); i++) {
+		if (!views[i])
+			return elf_errmsg(-1);
+		views[i]->d_buf = unpacked->bytes;
+		views[i]->d_size = unpacked->size;
+		views[i]->d_type = ELF_T_BYTE;
+	}
+	section->header.sh_size = unpacked->size;
+	gelf_update_shdr(section->scn, &section->header);
+	return NULL;
 }
 
-/* Takes what it unpacks off *@room. Returns NULL or a fault. */
+/* Takes the section's size off *@room. Returns NULL or a fault. */
 static const char *elf_image__load_section(struct elf_image *image, struct elf_section *section,
 					   struct dsos *dsos, uint64_t *room)
 {
-	Elf_Data *data = elf_section__data(section);
-	const struct unpacked_section *unpacked;
+	const struct unpacked_section *unpacked = dsos__section(dsos, image, section, *room);
 
-	if (!data)
-		return elf_errmsg(-1);
-	if (!elf_section__is_packed(section)) {
-		elf_section__bound_strings(section, data->d_buf, data->d_size);
-		return NULL;
-	}
-	unpacked = dsos__section(dsos, image, section, *room);
-	if (unpacked->fault)
-		return unpacked->fault;
 	*room -= min(unpacked->size, *room);
-	elf_section__replace(section, unpacked);
-	return NULL;
+	return unpacked->fault ?: elf_section__replace(section, unpacked);
 }
 
 Dwarf *elf_image__begin_dwarf(struct elf_image *image, const char *const *topics, struct dsos *dsos,

@@ -351,6 +351,19 @@ static struct compile_unit *source__unit_at(struct source *source, uint64_t addr
 		       NULL;
 }
 
+void source__read_unit(struct source *source, uint64_t address)
+{
+	struct compile_unit *unit = source__unit_at(source, address);
+	struct dwarf_location ignored;
+
+	if (!unit || unit->indexed)
+		return;
+	/* libdw needs twice the table's size while it reads it, so that goes first. */
+	if (!source->no_lines)
+		source__find_line(source, unit, address, &ignored);
+	source__scopes(source, unit);
+}
+
 const char *source__find(struct source *source, uint64_t address, struct source_chain *chain)
 {
 	struct compile_unit *unit = source__unit_at(source, address);

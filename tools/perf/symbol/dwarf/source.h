@@ -40,6 +40,8 @@ struct source *source__new(struct elf_image *image, const struct source_opts *op
 void source__delete(struct source *source); /* Accepts NULL. */
 DEFINE_SCOPED(source)
 
+/* Does ahead of time the slow part of a source__find() for @address. */
+void source__read_unit(struct source *source, uint64_t address);
 /*
  * Replaces what @chain holds. Returns NULL, or why it is empty or lacks its functions, as
  * "CAUSE; REMEDY".

@@ -240,6 +240,23 @@ const GElf_Phdr *elf_image__segment_at(const struct elf_image *image, uint64_t a
 }
 
 /* elf_getdata_rawchunk() would keep every piece, and search them all at each call. */
+size_t elf_image__read_at(const struct elf_image *image, uint64_t offset, void *bytes, size_t size)
+{
+	size_t done = 0;
+	ssize_t got;
+
+	size = elf_image__bytes_in(image, offset, size);
+	if (image->memory && size) {
+		memcpy(bytes, (char *)image->memory + offset, size);
+		return size;
+	}
+	/* One call reads at most 2 GiB. */
+	while (done < size && (got = pread(image->fd, (char *)bytes + done, size - done,
+					   (off_t)(offset + done))) > 0)
+		done += got;
+	return done;
+}
+
 size_t elf_image__read(const struct elf_image *image, uint64_t address, void *bytes, size_t size)
 {
 	const GElf_Phdr *segment = elf_image__segment_at(image, address);
@@ -247,14 +264,10 @@ size_t elf_image__read(const struct elf_image *image, uint64_t address, void *by
 	if (!segment)
 		return 0;
 
-	uint64_t distance = address - segment->p_vaddr, offset = segment->p_offset + distance;
+	uint64_t distance = address - segment->p_vaddr;
 
-	size = elf_image__bytes_in(image, offset, min(size, segment->p_filesz - distance));
-	if (!image->memory)
-		return max(pread(image->fd, bytes, size, (off_t)offset), (ssize_t)0);
-	if (size)
-		memcpy(bytes, (char *)image->memory + offset, size);
-	return size;
+	return elf_image__read_at(image, segment->p_offset + distance, bytes,
+				  min(size, segment->p_filesz - distance));
 }
 
 static Elf_Data *unless_out_of_memory(Elf_Data *data)

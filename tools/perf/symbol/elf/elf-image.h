@@ -56,6 +56,8 @@ bool elf_image__address(const struct elf_image *image, uint64_t offset, uint64_t
 const GElf_Phdr *elf_image__segment_at(const struct elf_image *image, uint64_t address);
 /* Copies up to @size bytes that are loaded at @address, and returns their number. */
 size_t elf_image__read(const struct elf_image *image, uint64_t address, void *bytes, size_t size);
+/* The same, from an offset in the file. */
+size_t elf_image__read_at(const struct elf_image *image, uint64_t offset, void *bytes, size_t size);
 
 /* "info" for .debug_info, and for .zdebug_info, its older compressed form. NULL if not DWARF. */
 const char *elf_section__debug_topic(const struct elf_section *section);
