@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "annotate/annotate.h"
+#include "annotate/inlined-edit.h"
 #include "findings/move-search.h"
 #include "findings/search.h"
 #include "table/calls.h"
@@ -153,6 +154,21 @@ static char *result__name_file(const struct result *result, const char *path)
 	return xstrdup(within ? within + 1 : basename(path));
 }
 
+/* Several calls may lead to one inlined line, which is named once. */
+static void finding__add_line(struct finding *finding, const struct result *result,
+			      struct annotation_line line)
+{
+	uint32_t number = line.sides[NEW].number ?: line.sides[OLD].number;
+	AUTO_FREE char *file = line.file && number ? result__name_file(result, line.file) : NULL;
+
+	if (!file)
+		return;
+	for (size_t i = 0; i < finding->nr_lines; i++)
+		if (finding->lines[i].number == number && !strcmp(finding->lines[i].file, file))
+			return;
+	finding->lines[finding->nr_lines++] = (struct finding_line){ steal(file), number };
+}
+
 static void finding__add_lines(struct finding *finding, const struct result *result, size_t side)
 {
 	struct annotate_target target = { finding->symbol, finding->dso, side };
@@ -169,13 +185,11 @@ static void finding__add_lines(struct finding *finding, const struct result *res
 
 	vector__for_each(&annotation->hottest, index) {
 		const struct annotation_line *line = &annotation->lines.items[*index];
-		uint32_t number = line->sides[NEW].number ?: line->sides[OLD].number;
 
-		if (finding->nr_lines < MAX_DETAILS && line->file && number &&
+		if (finding->nr_lines < MAX_DETAILS &&
 		    annotation__change(annotation, line) / whole >= NOTABLE_LINE)
-			finding->lines[finding->nr_lines++] =
-				(struct finding_line){ result__name_file(result, line->file),
-						       number };
+			finding__add_line(finding, result,
+					  annotation__trace_to_edit(annotation, line));
 	}
 }
 

@@ -316,3 +316,33 @@ def test_long_function_shows_what_changed_and_all_on_request(perfdelta):
     assert ADDED in brief and "b += 3;" in brief and "a += 150;" not in brief
     assert "-v shows all" in brief
     assert filler.count("a +=") == perfdelta("annotate", "-v", "work", *files).stdout.count("a +=")
+
+
+HELPER = """\
+volatile unsigned long a, b, c;
+static inline void helper(void)
+{
+    a += 1;
+    %s
+}
+__attribute__((noinline)) void work(int n)
+{
+    c = n;
+    helper();
+}
+"""
+
+
+def test_a_finding_names_the_edited_line_of_an_inlined_function(perfdelta):
+    def runs(folder, edited):
+        program = build(folder, {"app.c": HELPER % edited + MAIN})
+        build_id = re.search(r"Build ID: (\w+)", tool("readelf", "-n", program))[1]
+        rec = Recording()
+        rec.mmap2(program, BASE, 0x1000000, build_id=bytes.fromhex(build_id))
+        for address in addresses(program, "work") * 100:
+            rec.sample(BASE + address)
+        return [rec.write(f"{program}.{run}.data") for run in range(3)]
+
+    old, new = runs("old", "b += 3;"), runs("new", "b = a / b + c / a + b / c;")
+    findings = perfdelta("diff", "--format=json", *old, "--vs", *new).json["findings"]
+    assert findings[0]["text"].rstrip(".").endswith("most at app.c:5")
