@@ -116,7 +116,8 @@ static int conversion__load(const struct conversion *conversion, size_t first, s
 
 	if (!ret && conversion->format != FORMAT_FOLDED)
 		vector__for_each(profiles, profile)
-			profile__add_fingerprints(*profile);
+			profile__add_fingerprints(*profile,
+						  conversion->analysis.input.load.nr_threads);
 	return ret;
 }
 
@@ -158,18 +159,22 @@ static time_t conversion__date(const struct conversion *conversion)
 	return date;
 }
 
-static int write_pprof(const struct profile *profile, time_t date, const char *path,
-		       struct error *err)
+static int conversion__write_pprof(const struct conversion *conversion,
+				   const struct profile *profile, struct error *err)
 {
+	unsigned int nr_threads = conversion->analysis.input.load.nr_threads;
+	const char *path = conversion->analysis.output.path;
+	time_t date = conversion__date(conversion);
 	struct output_file file;
 	int ret;
 
 	if (!path)
-		return profile__write_pprof(profile, date, STDOUT_FILENO, "standard output", err);
+		return profile__write_pprof(profile, date, nr_threads, STDOUT_FILENO,
+					    "standard output", err);
 	ret = output_file__open(&file, path, err);
 	if (ret)
 		return ret;
-	ret = profile__write_pprof(profile, date, fileno(file.stream), path, err);
+	ret = profile__write_pprof(profile, date, nr_threads, fileno(file.stream), path, err);
 	if (!ret)
 		return output_file__close(&file, err);
 	output_file__abandon(&file);
@@ -199,7 +204,7 @@ static int conversion__run(const struct conversion *conversion, struct error *er
 		return analysis__compare(analysis, &one, err);
 	}
 	analysis__warn(analysis, &one.items[0]->warnings);
-	return write_pprof(one.items[0], conversion__date(conversion), analysis->output.path, err);
+	return conversion__write_pprof(conversion, one.items[0], err);
 }
 
 static void conversion__exit(struct conversion *conversion)

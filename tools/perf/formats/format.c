@@ -105,6 +105,37 @@ static int check_owner(const struct window *window, struct error *err)
 			  window->path);
 }
 
+static const struct input_format *window__format(const struct window *window)
+{
+	const struct input_format *format = formats;
+
+	while (format->probe && !format->probe(window))
+		format++;
+	return format;
+}
+
+/* pprof's reader unzips as it goes. The others read an unzipped copy. */
+static int load_job__unzip(struct load_job *job, struct error *err)
+{
+	SCOPED(gunzip) gunzip = gunzip__new(&job->window);
+	struct window head = job->window;
+	struct bytes bytes = { 0 };
+	int size;
+
+	do
+		size = gunzip__read(gunzip, &bytes, err);
+	while (size > 0 && bytes.len < WINDOW_SIZE);
+	head.buffer = bytes.items;
+	head.len = min(bytes.len, (size_t)WINDOW_SIZE);
+	head.stat.st_size = (off_t)bytes.len;
+	job->format = window__format(&head);
+	vector__exit(&bytes);
+	if (size < 0 || job->format->read == pprof__read)
+		return min(size, 0);
+	return window__gunzip(&job->window, MAX_PROFILE_SIZE, err) ?:
+		       window__fill(&job->window, WINDOW_SIZE, err);
+}
+
 /* Drains a pipe and unzips, where the input cannot be read as it comes. */
 static int load_job__prepare_window(struct load_job *job, struct error *err)
 {
@@ -122,13 +153,11 @@ static int load_job__prepare_window(struct load_job *job, struct error *err)
 		return error__set(err, -EBADMSG, "%s: a device, and not a perf.data file",
 				  job->input->path);
 
-	bool gzipped = window__is_gzipped(window);
 	int failure = window__make_seekable(window, MAX_PROFILE_SIZE, err);
 
 	job->stored_size = window->stat.st_size;
-	if (!failure && gzipped)
-		failure = window__gunzip(window, MAX_PROFILE_SIZE, err);
-	return failure ?: window__fill(window, WINDOW_SIZE, err);
+	failure = failure ?: window__fill(window, WINDOW_SIZE, err);
+	return !failure && window__is_gzipped(window) ? load_job__unzip(job, err) : failure;
 }
 
 int load_job__open(struct load_job *job, struct error *err)
@@ -154,8 +183,9 @@ int load_job__open(struct load_job *job, struct error *err)
 	if (S_ISDIR(window->stat.st_mode))
 		return 0;
 	failure = load_job__prepare_window(job, err);
-	while (!failure && job->format->probe && !job->format->probe(window))
-		job->format++;
+	/* What is still gzipped has been found to be pprof. */
+	if (!failure && job->format->read != pprof__read)
+		job->format = window__format(window);
 	return failure;
 }
 

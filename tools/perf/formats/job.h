@@ -64,7 +64,7 @@ struct load_job {
 	void (*report)(struct load_job *job, uint64_t bytes_done); /* Optional. */
 
 	const struct input_format *format;
-	struct window window; /* Unzipped, and seekable unless the format can be streamed. */
+	struct window window; /* Unzipped unless it is pprof; seekable unless it is perf.data. */
 	uint64_t stored_size; /* Of a seekable input, before it was unzipped. */
 	struct profiles profiles; /* What the reader has found. */
 	bool applied_times; /* The reader has dropped the samples that --time does not admit. */

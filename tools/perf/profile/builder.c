@@ -123,6 +123,34 @@ void builder__add(struct builder *builder, const struct sample_key *key, const s
 	cost__add(&sample->cost, cost);
 }
 
+struct sample_key builder__take_sorted_stack(struct builder *builder)
+{
+	struct profile *profile = builder->profile;
+	size_t old_len = profile->stacks.len;
+	uint32_t last = profile->samples.len ? vector__last(&profile->samples)->key.callers : 0;
+	uint32_t callers = stack_table__add(&profile->stacks, builder->stack.items + 1,
+					    builder->stack.len - 1);
+
+	builder->stack.len = 0;
+	if (stack__equals(profile__stack(profile, callers), profile__stack(profile, last))) {
+		profile->stacks.len = old_len;
+		callers = last;
+	}
+	return (struct sample_key){ .frame = builder->stack.items[0], .callers = callers };
+}
+
+void builder__add_sorted(struct builder *builder, const struct sample_key *key,
+			 const struct cost *cost)
+{
+	struct profile *profile = builder->profile;
+	struct profile_sample *last = profile->samples.len ? vector__last(&profile->samples) : NULL;
+
+	if (last && !memcmp(&last->key, key, sizeof(*key)))
+		cost__add(&last->cost, cost);
+	else
+		vector__push(&profile->samples, { *key, *cost });
+}
+
 void profile_call__add(struct profile_call *call, uint64_t period)
 {
 	call->period += min(period, MAX_TOTAL - call->period);

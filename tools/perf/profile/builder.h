@@ -50,6 +50,13 @@ uint32_t builder__no_labels(struct builder *builder);
 /* Empties builder->stack, which must not be empty, into the frame and callers of a key. */
 struct sample_key builder__take_stack(struct builder *builder);
 void builder__add(struct builder *builder, const struct sample_key *key, const struct cost *cost);
+/*
+ * The same two for samples that are sorted by stack: each is compared with the last one only, which
+ * needs no hash table. Use one pair or the other for all samples of a profile.
+ */
+struct sample_key builder__take_sorted_stack(struct builder *builder);
+void builder__add_sorted(struct builder *builder, const struct sample_key *key,
+			 const struct cost *cost);
 
 /* Recursion may count a cost many times, so these stop at MAX_TOTAL. */
 void profile_call__add(struct profile_call *call, uint64_t period);

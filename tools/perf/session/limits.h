@@ -11,7 +11,7 @@ enum {
 	MAX_INLINE_DEPTH = 1024,
 	MAX_NAME_SIZE = 1 << 20,
 	MAX_COMPARED_INPUTS = 1024,
-	/* For what is copied or held whole: pprof, anything gzipped, and text on a pipe. */
+	/* For what is copied or held whole: pprof's tables, gzipped text, and a pipe. */
 	MAX_PROFILE_SIZE = 1 << 30,
 };
 

@@ -208,7 +208,7 @@ static uint32_t pprof_reader__add_frame(struct pprof_reader *reader,
 	return index;
 }
 
-uint32_t pprof_reader__frame(struct pprof_reader *reader, uint64_t id)
+uint32_t pprof_reader__find_frame(struct pprof_reader *reader, uint64_t id)
 {
 	struct pprof_item *item = hashmap__find(&reader->locations.by_id, &id);
 

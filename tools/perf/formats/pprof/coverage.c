@@ -34,20 +34,13 @@ static bool pprof_reader__is_time(struct pprof_reader *reader, const struct prof
 /* Our first files have only a count of lost samples. Each is taken to be like those that stayed. */
 static void pprof_reader__estimate_coverage(struct pprof_reader *reader)
 {
-	AUTO_FREE struct cost *totals = xcalloc(reader->profile->events.len, sizeof(*totals));
 	double nr_samples = 0;
 
-	for (size_t i = 0; i < reader->message->n_samples; i++) {
-		vector__for_each(&reader->sources, source) {
-			struct cost cost =
-				pprof_reader__cost(reader, reader->message->samples[i], source);
-
-			cost__add(&totals[source->event], &cost);
-			nr_samples += (double)cost.samples;
-		}
-	}
-	vector__for_each(&reader->profile->events, event) {
-		const struct cost *total = &totals[event - reader->profile->events.items];
+	vector__for_each(&reader->sources, source)
+		nr_samples += (double)source->total.samples;
+	vector__for_each(&reader->sources, source) {
+		struct profile_event *event = &reader->profile->events.items[source->event];
+		const struct cost *total = &source->total;
 		struct event_coverage *coverage = &event->coverage;
 
 		if (!total->period)

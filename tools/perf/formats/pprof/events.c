@@ -23,7 +23,7 @@ static void pprof_reader__read_own_event(struct pprof_reader *reader, const Ppro
 
 	if (own->period_column || own->count_column)
 		vector__push(&reader->sources, { reader->profile->events.len, own->period_column,
-						 own->count_column, 0 });
+						 .count_column = own->count_column });
 	if (max(own->period_column, own->count_column) > nr_columns ||
 	    reader->sources.len > nr_columns || own->decimals > MAX_DECIMALS)
 		pprof_reader__fail(reader, "an event does not fit the sample types");
@@ -43,14 +43,6 @@ static bool pprof_reader__counts_samples(struct pprof_reader *reader, const Ppro
 
 	return pprof_reader__has_unit(reader, column, "count") &&
 	       (ends_with(name, "samples") || ends_with(name, "sample"));
-}
-
-static bool pprof_reader__is_negative(const struct pprof_reader *reader, size_t column)
-{
-	for (size_t i = 0; i < reader->message->n_samples; i++)
-		if (reader->message->samples[i]->values[column] < 0)
-			return true;
-	return false;
 }
 
 /* Bytes are sampled once a period, and so are the objects in the column before them. */
@@ -144,10 +136,11 @@ void pprof_reader__read_events(struct pprof_reader *reader)
 		pprof_reader__mark_default(reader);
 }
 
-struct cost pprof_reader__cost(const struct pprof_reader *reader, const Pprof__Sample *sample,
+struct cost pprof_reader__cost(const struct pprof_reader *reader, const struct pprof_sample *sample,
 			       const struct pprof_source *source)
 {
-	uint64_t period = source->period_column ? sample->values[source->period_column - 1] : 0;
+	const uint64_t *values = sample->values.items;
+	uint64_t period = source->period_column ? values[source->period_column - 1] : 0;
 	double factor = reader->profile->events.items[source->event].coverage.period_factor;
 	uint64_t count = 0;
 	struct cost cost;
@@ -155,10 +148,9 @@ struct cost pprof_reader__cost(const struct pprof_reader *reader, const Pprof__S
 	if (reader->profile->events.items[source->event].exact)
 		return cost__exact(period);
 	if (source->count_column)
-		count = sample->values[source->count_column - 1];
+		count = values[source->count_column - 1];
 	else if (source->sampled_column)
-		count = min(period, (uint64_t)(sample->values[source->sampled_column - 1] /
-					       reader->message->period));
+		count = min(period, values[source->sampled_column - 1] / reader->message->period);
 	else if (period && reader->run)
 		count = sample->count;
 	if (factor && period)

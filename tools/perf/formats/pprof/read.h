@@ -4,5 +4,5 @@
 
 #include "formats/job.h"
 
-/* The memory that it may use is in proportion to job->stored_size. */
+/* The window may still be gzipped. */
 int pprof__read(struct load_job *job, struct error *err);

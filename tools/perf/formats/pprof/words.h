@@ -18,12 +18,8 @@ static const struct {
 	unsigned int bit;
 	const char *word;
 } lack_words[] = {
-	{ NEED_DSO, "dso" },
-	{ NEED_COMM, "comm" },
-	{ NEED_THREAD, "thread" },
-	{ NEED_CPU, "cpu" },
-	{ NEED_LINE, "line" },
-	{ NEED_STACK, "stack" },
-	{ LACKS_LEVELS, "level" },
-	{ LACKS_EXCLUSIONS, "exclusions" },
+	{ NEED_DSO, "dso" },	   { NEED_COMM, "comm" },
+	{ NEED_THREAD, "thread" }, { NEED_CPU, "cpu" },
+	{ NEED_LINE, "line" },	   { NEED_STACK, "stack" },
+	{ LACKS_LEVELS, "level" }, { LACKS_EXCLUSIONS, "exclusions" },
 };

@@ -5,10 +5,9 @@
  */
 #include "formats/pprof/write.h"
 
-#include <fcntl.h>
-#include <zlib.h>
-
-#include "formats/pprof/words.h"
+#include "formats/pprof/sample.h"
+#include "formats/pprof/write-samples.h"
+#include "lib/arena.h"
 #include "lib/text.h"
 #include "profile/builder.h"
 #include "profile/scale.h"
@@ -24,19 +23,21 @@ struct listed_function {
 
 struct pprof_writer {
 	const struct profile *profile;
-	gzFile out;
+	struct gzip *out;
 	struct pool strings;
-	VECTOR(uint8_t) packed;
+	struct bytes packed;
 	HASHMAP(struct listed_function) functions; /* An id is a position plus one. */
 	Pprof__Event *events;
 	VECTOR(Pprof__Column) columns;
+	ProtobufCBinaryData *labels; /* As in struct pprof_layout. */
+	struct arena arena;
 };
 
 static void pprof_writer__emit(struct pprof_writer *writer, const Pprof__Profile *part)
 {
 	vector__reserve(&writer->packed, pprof__profile__get_packed_size(part));
-	gzfwrite(writer->packed.items, 1, pprof__profile__pack(part, writer->packed.items),
-		 writer->out);
+	gzip__write(writer->out, writer->packed.items,
+		    pprof__profile__pack(part, writer->packed.items));
 }
 
 /* Writes @item as one more element of the Profile's repeated @field. */
@@ -396,7 +397,8 @@ static Pprof__Label pprof_writer__number(struct pprof_writer *writer, const char
 {
 	Pprof__Label label = PPROF__LABEL__INIT;
 
-	label.key = label.unit = pprof_writer__word(writer, key);
+	label.key = pprof_writer__word(writer, key);
+	label.unit = number ? 0 : label.key;
 	label.number = number;
 	return label;
 }
@@ -423,59 +425,40 @@ static size_t pprof_writer__label(struct pprof_writer *writer, const struct labe
 	return count;
 }
 
-static void pprof_writer__write_sample(struct pprof_writer *writer,
-				       const struct profile_sample *own)
+/* Every sample repeats these. Their strings are the first, whose indexes take one byte. */
+static void pprof_writer__encode_labels(struct pprof_writer *writer)
 {
-	const struct labels *own_labels = &writer->profile->labels.items[own->key.labels];
-	const Pprof__Event *event = &writer->events[own->key.event];
-	double factor = event->period_factor ?: 1;
-	struct stack callers = profile__stack(writer->profile, own->key.callers);
-	AUTO_FREE int64_t *values = xcalloc(writer->columns.len, sizeof(*values));
-	AUTO_FREE uint64_t *ids = xcalloc(callers.len + 1, sizeof(*ids));
 	Pprof__Label labels[MAX_LABELS], *list[] = { labels, labels + 1, labels + 2, labels + 3 };
 	Pprof__Sample sample = PPROF__SAMPLE__INIT;
+	ProtobufCBinaryData *encoded = writer->labels;
 
-	ids[0] = own->key.frame + 1;
-	for (size_t i = 0; i < callers.len; i++)
-		ids[i + 1] = stack__at(callers, i) + 1;
-	values[event->period_column - 1] = (int64_t)profile_event__true_period(
-		&writer->profile->events.items[own->key.event], own->cost.period);
-	if (event->period_factor)
-		sample.recorded_period = own->cost.period;
-	if (event->count_column)
-		values[event->count_column - 1] = (int64_t)own->cost.samples;
-	else
-		sample.count = own->cost.samples;
-	if (own->cost.squares != cost__spread(own->cost.samples, own->cost.period).squares)
-		sample.squares = own->cost.squares * factor * factor;
-	sample.location_ids = ids;
-	sample.n_location_ids = callers.len + 1;
-	sample.values = values;
-	sample.n_values = writer->columns.len;
 	sample.labels = list;
-	sample.n_labels = pprof_writer__label(writer, own_labels, labels);
-	sample.thread = own_labels->thread + 1;
-	pprof_writer__append(writer, samples, &sample);
+	vector__for_each(&writer->profile->labels, own) {
+		sample.n_labels = pprof_writer__label(writer, own, labels);
+		sample.thread = own->thread + 1;
+		encoded->data =
+			arena__alloc(&writer->arena, pprof__sample__get_packed_size(&sample));
+		encoded->len = pprof__sample__pack(&sample, encoded->data);
+		encoded++;
+	}
 }
 
 static void pprof_writer__write_call(struct pprof_writer *writer, const struct profile_call *own)
 {
-	const struct labels *own_labels = &writer->profile->labels.items[own->key.labels];
-	Pprof__Label labels[MAX_LABELS], *list[] = { labels, labels + 1, labels + 2, labels + 3 };
-	Pprof__Sample caller = PPROF__SAMPLE__INIT;
-	Pprof__Call call = PPROF__CALL__INIT;
+	const ProtobufCBinaryData *labels = &writer->labels[own->key.labels];
 	uint64_t id = own->key.caller + 1;
+	struct pprof_sample caller = { .location_ids = { .items = &id, .len = 1 },
+				       .labels = { .data = labels->data, .size = labels->len } };
+	Pprof__Call call = PPROF__CALL__INIT;
+	struct bytes encoded = { 0 };
 
-	caller.location_ids = &id;
-	caller.n_location_ids = 1;
-	caller.labels = list;
-	caller.n_labels = pprof_writer__label(writer, own_labels, labels);
-	caller.thread = own_labels->thread + 1;
+	pprof_sample__encode(&caller, &encoded);
 	call.event = own->key.event;
-	call.caller = &caller;
+	call.caller = (ProtobufCBinaryData){ encoded.len, encoded.items };
 	call.callee_id = own->key.callee == NO_CALLEE ? 0 : own->key.callee + 1;
 	call.period = own->period;
 	pprof_writer__append(writer, calls, &call);
+	vector__exit(&encoded);
 }
 
 static void pprof_writer__write_strings(struct pprof_writer *writer)
@@ -493,31 +476,30 @@ static void pprof_writer__write_strings(struct pprof_writer *writer)
 	}
 }
 
-int profile__write_pprof(const struct profile *profile, time_t date, int fd, const char *name,
-			 struct error *err)
+int profile__write_pprof(const struct profile *profile, time_t date, unsigned int nr_threads,
+			 int fd, const char *name, struct error *err)
 {
 	AUTO_FREE Pprof__Event *events = xcalloc(profile->events.len, sizeof(*events));
-	struct pprof_writer writer = { .profile = profile, .events = events };
-	int fault;
+	AUTO_FREE ProtobufCBinaryData *labels = xcalloc(profile->labels.len, sizeof(*labels));
+	struct pprof_writer writer = { profile, gzip__new(fd, nr_threads), .events = events,
+				       .labels = labels };
 
-	writer.out = gzdopen(fcntl(fd, F_DUPFD_CLOEXEC, 0), "wb");
-	if (!writer.out)
-		return error__system(err, name);
+	pprof_writer__encode_labels(&writer);
 	pprof_writer__describe_events(&writer);
 	pprof_writer__write_run(&writer, date);
 	pprof_writer__write_comments(&writer);
 	pprof_writer__write_mappings(&writer);
 	vector__for_each(&profile->frames, frame)
 		pprof_writer__write_location(&writer, frame);
-	vector__for_each(&profile->samples, sample)
-		pprof_writer__write_sample(&writer, sample);
 	vector__for_each(&profile->calls, call)
 		pprof_writer__write_call(&writer, call);
 	pprof_writer__write_strings(&writer);
+	profile__write_samples(
+		profile, &(struct pprof_layout){ events, writer.columns.len, labels }, writer.out);
+	arena__exit(&writer.arena);
 	pool__exit(&writer.strings);
 	vector__exit(&writer.packed);
 	vector__exit(&writer.columns);
 	hashmap__exit(&writer.functions);
-	gzerror(writer.out, &fault);
-	return gzclose(writer.out) != Z_OK || fault != Z_OK ? error__system(err, name) : 0;
+	return gzip__close(writer.out) ? 0 : error__system(err, name);
 }

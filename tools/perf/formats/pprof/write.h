@@ -8,7 +8,7 @@
 
 /*
  * Writes gzipped pprof to @fd, which stays open. Other tools are given @date if the profile has
- * none. @name is for the message.
+ * none. @name is for the message. The bytes are the same for any @nr_threads.
  */
-int profile__write_pprof(const struct profile *profile, time_t date, int fd, const char *name,
-			 struct error *err);
+int profile__write_pprof(const struct profile *profile, time_t date, unsigned int nr_threads,
+			 int fd, const char *name, struct error *err);

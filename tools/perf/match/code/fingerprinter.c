@@ -29,6 +29,7 @@ struct opened_binary {
 	struct code_list by_size, by_stem; /* Listed for the first question about kin. */
 	HASHMAP(struct known_code {
 		uint64_t key; /* The address. */
+		uint64_t opening; /* Its hash, or 0. */
 		struct function_code code;
 	}) known;
 };
@@ -141,19 +142,18 @@ static uint64_t fingerprinter__hash_name(struct fingerprinter *fingerprinter, co
 	return name->hash;
 }
 
-static struct function_code fingerprinter__decode(struct fingerprinter *fingerprinter,
-						  struct opened_binary *binary, uint64_t address,
-						  uint32_t size)
+/* Keeps what @taken says of the function at @address, and frees it. */
+static void fingerprinter__learn(struct fingerprinter *fingerprinter, struct opened_binary *binary,
+				 uint64_t address, enum fingerprint_part part,
+				 struct fingerprint taken)
 {
+	CLEANUP(fingerprint__exit) struct fingerprint print = taken;
 	struct known_code *known = hashmap__findnew(&binary->known, &address);
 
-	if (known->code.hash)
-		return known->code;
-
-	CLEANUP(fingerprint__exit)
-	struct fingerprint print =
-		fingerprint__take(binary->disassembler, binary->image, address, size);
-
+	if (part == OPENING)
+		known->opening = known->opening ?: print.hash;
+	if (part == OPENING || known->code.hash)
+		return;
 	known->code.hash = print.hash;
 	known->code.nr_instructions = print.nr_instructions;
 	vector__for_each(&print.callees, target) {
@@ -166,7 +166,21 @@ static struct function_code fingerprinter__decode(struct fingerprinter *fingerpr
 			known->code.callees = known->code.callees * 31 +
 					      fingerprinter__hash_name(fingerprinter, callee->name);
 	}
-	return known->code;
+}
+
+/* The result lasts until the next call. */
+static const struct known_code *fingerprinter__decode(struct fingerprinter *fingerprinter,
+						      struct opened_binary *binary,
+						      struct code_range range,
+						      enum fingerprint_part part)
+{
+	const struct known_code *known = hashmap__findnew(&binary->known, &range.address);
+
+	if (!(part == OPENING ? known->opening : known->code.hash))
+		fingerprinter__learn(
+			fingerprinter, binary, range.address, part,
+			fingerprint__take(binary->disassembler, binary->image, range, part));
+	return known;
 }
 
 struct function_code fingerprinter__code(struct fingerprinter *fingerprinter,
@@ -181,7 +195,9 @@ struct function_code fingerprinter__code(struct fingerprinter *fingerprinter,
 	binary = fingerprinter__find(fingerprinter, profile, function, &address);
 	if (!binary)
 		return (struct function_code){ 0 };
-	return fingerprinter__decode(fingerprinter, binary, address, function->size);
+	return fingerprinter__decode(fingerprinter, binary,
+				     (struct code_range){ address, function->size }, WHOLE_FUNCTION)
+		->code;
 }
 
 static int listed_code__cmp_size(const void *left, const void *right, void *unused)
@@ -237,13 +253,25 @@ static void fingerprinter__list_by_stem(struct fingerprinter *fingerprinter,
 	vector__sort(&binary->by_stem, listed_code__cmp_stem, &fingerprinter->strings);
 }
 
+static uint64_t fingerprinter__hash(struct fingerprinter *fingerprinter,
+				    struct opened_binary *binary, const struct listed_code *code,
+				    enum fingerprint_part part)
+{
+	const struct known_code *known = fingerprinter__decode(
+		fingerprinter, binary, (struct code_range){ code->address, code->size }, part);
+
+	return part == OPENING ? known->opening : known->code.hash;
+}
+
 static bool fingerprinter__are_twins(struct fingerprinter *fingerprinter,
 				     struct opened_binary *binary, const struct listed_code *a,
 				     const struct listed_code *b)
 {
 	return a->address != b->address && a->size == b->size &&
-	       fingerprinter__decode(fingerprinter, binary, a->address, a->size).hash ==
-		       fingerprinter__decode(fingerprinter, binary, b->address, b->size).hash;
+	       fingerprinter__hash(fingerprinter, binary, a, OPENING) ==
+		       fingerprinter__hash(fingerprinter, binary, b, OPENING) &&
+	       fingerprinter__hash(fingerprinter, binary, a, WHOLE_FUNCTION) ==
+		       fingerprinter__hash(fingerprinter, binary, b, WHOLE_FUNCTION);
 }
 
 static void fingerprinter__count_siblings(struct fingerprinter *fingerprinter,
@@ -296,20 +324,74 @@ struct function_kin fingerprinter__kin(struct fingerprinter *fingerprinter,
 	return kin;
 }
 
-void profile__add_fingerprints(struct profile *profile)
+static void fingerprinter__decode_all(struct fingerprinter *fingerprinter,
+				      struct opened_binary *binary, const struct code_range *ranges,
+				      size_t count, enum fingerprint_part part,
+				      unsigned int nr_threads)
 {
-	struct fingerprinter *fingerprinter = fingerprinter__new();
-	uint32_t dso = 0;
+	AUTO_FREE struct fingerprint *prints =
+		fingerprints__take(binary->image, ranges, count, part, nr_threads);
+
+	for (size_t i = 0; i < count; i++)
+		fingerprinter__learn(fingerprinter, binary, ranges[i].address, part, prints[i]);
+}
+
+/*
+ * Decodes side by side most of what will be asked about @count functions of one dso: their code,
+ * and the openings of all functions of their sizes, which may be their twins.
+ */
+static void fingerprinter__prepare(struct fingerprinter *fingerprinter,
+				   const struct profile *profile, const struct function *functions,
+				   size_t count, unsigned int nr_threads)
+{
+	VECTOR(struct code_range) ranges = { 0 };
+	HASHMAP(struct { uint32_t key; }) sizes = { 0 };
+	struct opened_binary *binary = NULL;
+
+	for (const struct function *own = functions; own < functions + count; own++) {
+		uint64_t address;
+		struct opened_binary *found =
+			fingerprinter__find(fingerprinter, profile, own, &address);
+
+		if (!found)
+			continue;
+		binary = found;
+		vector__push(&ranges, { address, own->size });
+		hashmap__findnew(&sizes, &own->size);
+	}
+	if (binary) {
+		fingerprinter__decode_all(fingerprinter, binary, ranges.items, ranges.len,
+					  WHOLE_FUNCTION, nr_threads);
+		ranges.len = 0;
+		opened_binary__list_by_size(binary, fingerprinter->dsos);
+		vector__for_each(&binary->by_size, code)
+			if (hashmap__find(&sizes, &code->size))
+				vector__push(&ranges, { code->address, code->size });
+		fingerprinter__decode_all(fingerprinter, binary, ranges.items, ranges.len, OPENING,
+					  nr_threads);
+	}
+	vector__exit(&ranges);
+	hashmap__exit(&sizes);
+}
+
+void profile__add_fingerprints(struct profile *profile, unsigned int nr_threads)
+{
+	struct function *functions = profile->functions.items;
 
 	/* Functions come dso by dso, so one binary at a time is open. */
-	vector__for_each(&profile->functions, function) {
-		if (function->key.dso != dso) {
-			fingerprinter__delete(fingerprinter);
-			fingerprinter = fingerprinter__new();
-			dso = function->key.dso;
+	for (size_t first = 0, end = 0; !profile->is_named && first < profile->functions.len;
+	     first = end) {
+		struct fingerprinter *fingerprinter = fingerprinter__new();
+
+		while (end < profile->functions.len &&
+		       functions[end].key.dso == functions[first].key.dso)
+			end++;
+		fingerprinter__prepare(fingerprinter, profile, functions + first, end - first,
+				       nr_threads);
+		for (struct function *own = functions + first; own < functions + end; own++) {
+			own->code = fingerprinter__code(fingerprinter, profile, own);
+			own->kin = fingerprinter__kin(fingerprinter, profile, own);
 		}
-		function->code = fingerprinter__code(fingerprinter, profile, function);
-		function->kin = fingerprinter__kin(fingerprinter, profile, function);
+		fingerprinter__delete(fingerprinter);
 	}
-	fingerprinter__delete(fingerprinter);
 }

@@ -22,4 +22,4 @@ struct function_kin fingerprinter__kin(struct fingerprinter *fingerprinter,
 				       const struct function *function);
 
 /* Fills in the code and kin of all functions, for a profile that is to be stored. */
-void profile__add_fingerprints(struct profile *profile);
+void profile__add_fingerprints(struct profile *profile, unsigned int nr_threads);

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "symbol/elf/disassemble.h"
 
+#include <assert.h>
 #include <capstone/capstone.h>
 #include <elf.h>
 #include <endian.h>
-#include <stdio.h>
 
 #include "lib/alloc.h"
 #include "symbol/dlfunction.h"
@@ -170,6 +170,23 @@ void disassembler__delete(struct disassembler *disassembler)
 	free(disassembler);
 }
 
+/* snprintf() would take a fifth as long as the decoding. */
+static void insn__format(const cs_insn *insn, char *text)
+{
+	enum { OPERANDS_COLUMN = 8 };
+	char *end = stpcpy(text, insn->mnemonic);
+
+	static_assert(sizeof(insn->mnemonic) + sizeof(insn->op_str) <=
+			      sizeof(((struct decoded *)NULL)->text),
+		      "any instruction must fit");
+	if (!*insn->op_str)
+		return;
+	do
+		*end++ = ' ';
+	while (end < text + OPERANDS_COLUMN);
+	stpcpy(end, insn->op_str);
+}
+
 struct decoded disassembler__decode(struct disassembler *disassembler, const uint8_t *code,
 				    size_t size, uint64_t address)
 {
@@ -181,8 +198,7 @@ struct decoded disassembler__decode(struct disassembler *disassembler, const uin
 		decoded.size = min(size, disassembler->architecture->skip(code, size, &decoded));
 		return decoded;
 	}
-	snprintf(decoded.text, sizeof(decoded.text), *insn->op_str ? "%-7s %s" : "%s%s",
-		 insn->mnemonic, insn->op_str);
+	insn__format(insn, decoded.text);
 	decoded.size = insn->size;
 	disassembler->architecture->follow(insn, &decoded);
 	return decoded;

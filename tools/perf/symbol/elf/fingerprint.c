@@ -7,7 +7,9 @@
 
 #include <endian.h>
 
-enum { MAX_FUNCTION_SIZE = 1 << 22 };
+#include "lib/parallel.h"
+
+enum { MAX_FUNCTION_SIZE = 1 << 22, OPENING_INSTRUCTIONS = 16, RANGES_PER_JOB = 256 };
 
 struct code_hasher {
 	const struct elf_image *image;
@@ -112,8 +114,11 @@ static void code_hasher__add_target(struct code_hasher *hasher, uint64_t target)
 }
 
 struct fingerprint fingerprint__take(struct disassembler *disassembler,
-				     const struct elf_image *image, uint64_t address, size_t size)
+				     const struct elf_image *image, struct code_range range,
+				     enum fingerprint_part part)
 {
+	uint64_t address = range.address;
+	size_t size = range.size, limit = part == OPENING ? OPENING_INSTRUCTIONS : SIZE_MAX;
 	struct fingerprint result = { 0 };
 	struct code_hasher hasher = { image, address, size, .result = &result };
 	AUTO_FREE uint8_t *code = size && size <= MAX_FUNCTION_SIZE ? xmalloc(size) : NULL;
@@ -124,7 +129,7 @@ struct fingerprint fingerprint__take(struct disassembler *disassembler,
 	if (size > 1 && !memcmp(code, code + 1, size - 1))
 		return result;
 	result.hash = EMPTY_HASH;
-	for (size_t at = 0; at < size;) {
+	for (size_t at = 0; at < size && hasher.starts.len < limit;) {
 		uint8_t *bytes = code + at;
 		struct decoded decoded =
 			disassembler__decode(disassembler, bytes, size - at, address + at);
@@ -147,6 +152,38 @@ struct fingerprint fingerprint__take(struct disassembler *disassembler,
 	vector__exit(&hasher.starts);
 	vector__exit(&hasher.inner_targets);
 	return result;
+}
+
+struct batch {
+	const struct elf_image *image;
+	const struct code_range *ranges;
+	size_t count;
+	enum fingerprint_part part;
+	struct fingerprint *results;
+};
+
+static void batch__run_job(size_t job, void *context)
+{
+	const struct batch *batch = context;
+	size_t first = job * RANGES_PER_JOB, end = min(first + RANGES_PER_JOB, batch->count);
+	struct error ignored;
+	struct disassembler *disassembler = disassembler__new(batch->image->machine, &ignored);
+
+	for (size_t i = first; disassembler && i < end; i++)
+		batch->results[i] = fingerprint__take(disassembler, batch->image, batch->ranges[i],
+						      batch->part);
+	disassembler__delete(disassembler);
+}
+
+struct fingerprint *fingerprints__take(const struct elf_image *image,
+				       const struct code_range *ranges, size_t count,
+				       enum fingerprint_part part, unsigned int nr_threads)
+{
+	struct batch batch = { image, ranges, count, part, xcalloc(count, sizeof(*batch.results)) };
+
+	parallel_for((count + RANGES_PER_JOB - 1) / RANGES_PER_JOB, nr_threads, batch__run_job,
+		     &batch);
+	return batch.results;
 }
 
 void fingerprint__exit(struct fingerprint *fingerprint)

@@ -21,7 +21,20 @@ struct fingerprint {
 	VECTOR(uint64_t) callees; /* The addresses outside it that it calls or jumps to. */
 };
 
-/* The fingerprint of the @size bytes that @image loads at @address. */
+/* The @size bytes that an image loads at @address. */
+struct code_range {
+	uint64_t address;
+	size_t size;
+};
+
+/* Functions whose openings differ have different fingerprints, and an opening is far cheaper. */
+enum fingerprint_part { WHOLE_FUNCTION, OPENING };
+
 struct fingerprint fingerprint__take(struct disassembler *disassembler,
-				     const struct elf_image *image, uint64_t address, size_t size);
+				     const struct elf_image *image, struct code_range range,
+				     enum fingerprint_part part);
+/* The same for @count ranges, side by side. The caller frees the array and what is in it. */
+struct fingerprint *fingerprints__take(const struct elf_image *image,
+				       const struct code_range *ranges, size_t count,
+				       enum fingerprint_part part, unsigned int nr_threads);
 void fingerprint__exit(struct fingerprint *fingerprint);

@@ -5,6 +5,7 @@ import random
 import re
 import shutil
 import subprocess
+import zlib
 from pathlib import Path
 
 import pytest
@@ -80,14 +81,15 @@ def test_cpu_time_pairs_with_a_recording_of_cpu_clock(perfdelta):
     ([1], b"", "1 values for 2"), ([1, -5], b"", "negative"),
     ([1, 1], message((2, message((1, 5), (2, 1), (2, 1)))), "location is missing"),
     ([1, 1], message((3, message((1, 4), (5, 99)))), "string is missing"),
-    ([1, 1], message((1000, message((1, 2)))), "newer perfdelta"), ([1, 1], b"\x12\x7f", "damaged")])
+    ([1, 1], message((1000, message((1, 2)))), "newer perfdelta"),
+    ([1, 1], b"\x12\x7f", "damaged")])
 def test_a_bad_profile_is_refused(perfdelta, values, extra, cause):
     assert cause in perfdelta("report", pprof({"f": values}, extra=extra), status=2).stderr
 
 
 @pytest.mark.parametrize("make, cause", [
-    (lambda: gzip.compress(bytes(40 << 20)), "unzips to more"),
-    (lambda: gzip.compress(b"\x12\0" * (4 << 20)), "in memory"),
+    (lambda: gzip.compress(b"f 1\n" * (10 << 20)), "unzips to more"),
+    (lambda: gzip.compress(b"\x22\0" * (4 << 20)), "in memory"),
     (lambda: gzip.compress(b"f 1\n" * 99)[:-9], "cut short"),
     (lambda: bytes(8) + b"\3" + bytes(31), "gperftools")])
 def test_bombs_stumps_and_legacy_profiles_are_named(perfdelta, make, cause):
@@ -104,6 +106,42 @@ def test_damage_never_crashes(perfdelta):
         for args in ("diff --inline --children -s sym,srcline ours.pb.gz bad",
                      "convert bad -o out.pb.gz"):
             assert perfdelta(*args.split(), status=None).status in (0, 2)
+
+
+@pytest.fixture
+def large(perfdelta):
+    """Stacks that take several gzip members. Returns the self cost of each function."""
+    rng, names = random.Random(1), [f"f{i}" for i in range(300)]
+    stacks = [rng.choices(names, k=40) for _ in range(30000)]
+    Path("in").write_text("".join(f"{';'.join(stack)} 3\n" for stack in stacks))
+    perfdelta("convert", "in", "-o", "large.pb.gz")
+    leaves = [stack[-1] for stack in stacks]
+    return {name: 3 * leaves.count(name) for name in names}
+
+
+def test_a_large_profile_is_the_same_however_it_is_zipped(perfdelta, large):
+    ours = Path("large.pb.gz").read_bytes()
+    plain = gzip.decompress(ours)
+    children = perfdelta.report("in", "--children").column("children")
+    mixed = b"".join(gzip.compress(part, 1) for part in (plain[:3], b"", plain[3:-9], plain[-9:]))
+    for data in ours, plain, gzip.compress(plain, 1), mixed + bytes(9):
+        assert perfdelta.report("-", "--no-children", stdin=data).periods() == large
+        assert perfdelta.report("-", "--children", stdin=data).column("children") == children
+    for jobs in 1, 5:
+        perfdelta("convert", "in", f"--jobs={jobs}", "-o", "again.pb.gz")
+        assert Path("again.pb.gz").read_bytes() == ours
+
+
+def test_a_file_that_ends_between_members_is_refused(perfdelta, large):
+    first = zlib.decompressobj(31).decompress(Path("large.pb.gz").read_bytes())
+    assert "damaged" in perfdelta("report", "-", stdin=gzip.compress(first), status=2).stderr
+
+
+@pytest.mark.parametrize("extra, cause", [
+    (message((1003, 2)), "cut short"), (message((1003, 1), (6, b"")), "follows its samples"),
+    (message((1003, 1), (2, message((1, 1000), (2, 1), (2, 1)))), "too many samples")])
+def test_a_promised_number_of_samples_must_be_kept(perfdelta, extra, cause):
+    assert cause in perfdelta("report", pprof({"f": [1, 1]}, extra=extra), status=2).stderr
 
 
 def go_top(path, event, *args):
@@ -125,6 +163,12 @@ def test_pprof_opens_a_converted_recording(perfdelta):
     perfdelta("convert", write_profile("in", {"_ZN2ns1fEi": 3, "g": 1}), "-o", "out.pb.gz")
     event = perfdelta.report("in").json["events"][0]
     assert go_top("out.pb.gz", event) == (4 * PERIOD, {"ns::f": 3 * PERIOD, "g": PERIOD})
+
+
+@pytest.mark.slow
+def test_pprof_reads_every_member(perfdelta, large):
+    event = perfdelta.report("large.pb.gz").json["events"][0]
+    assert go_top("large.pb.gz", event) == (sum(large.values()), large)
 
 
 @pytest.mark.slow
