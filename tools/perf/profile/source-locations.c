@@ -99,38 +99,32 @@ struct source *object__open_source(const struct object *object, struct dso *dso,
 	return NULL;
 }
 
-enum { FRAMES_PER_BUCKET = 4 };
-
 /*
- * Those of @frames that have a function, roughly in the order of their offsets: each lookup then
- * finds its part of the tables in the cache. A counting sort; it updates *@count.
+ * Those of @frames that have a function, with each function's together: the lookups for one then
+ * find their part of the tables in the cache. A counting sort; it updates *@count.
  */
-static uint32_t *profile__order_frames(const struct profile *profile, const uint32_t *frames,
+static uint32_t *profile__group_frames(const struct profile *profile, const uint32_t *frames,
 				       size_t *count)
 {
 	const struct frame *all = profile->frames.items;
-	size_t nr_buckets = *count / FRAMES_PER_BUCKET + 2;
-	AUTO_FREE uint32_t *next = xcalloc(nr_buckets + 1, sizeof(*next));
-	uint32_t *ordered = xcalloc(*count, sizeof(*ordered));
-	uint64_t low = UINT64_MAX, high = 0;
-	int shift = 0;
+	uint32_t first = NO_FUNCTION, *grouped = xcalloc(*count, sizeof(*grouped));
+	AUTO_FREE uint32_t *next = NULL;
+	size_t nr_functions;
 
-	for (size_t i = 0; i < *count; i++) {
-		low = min(low, all[frames[i]].key.offset);
-		high = max(high, all[frames[i]].key.offset);
-	}
-	while ((high - low) >> shift >= nr_buckets)
-		shift++;
+	for (size_t i = 0; i < *count; i++)
+		first = min(first, all[frames[i]].function);
+	nr_functions = first == NO_FUNCTION ? 0 : profile->functions.len - first;
+	next = xcalloc(nr_functions + 1, sizeof(*next));
 	for (size_t i = 0; i < *count; i++)
 		if (all[frames[i]].function != NO_FUNCTION)
-			next[((all[frames[i]].key.offset - low) >> shift) + 1]++;
-	for (size_t i = 0; i < nr_buckets; i++)
+			next[all[frames[i]].function - first + 1]++;
+	for (size_t i = 0; i < nr_functions; i++)
 		next[i + 1] += next[i];
 	for (size_t i = 0; i < *count; i++)
 		if (all[frames[i]].function != NO_FUNCTION)
-			ordered[next[(all[frames[i]].key.offset - low) >> shift]++] = frames[i];
-	*count = next[nr_buckets];
-	return ordered;
+			grouped[next[all[frames[i]].function - first]++] = frames[i];
+	*count = next[nr_functions];
+	return grouped;
 }
 
 /* No source stands behind a linker's stub, so none is missing there. */
@@ -145,12 +139,12 @@ void profile__add_source_locations(struct profile *profile, const struct dso *ds
 				   struct source *source, const char *why_none,
 				   const uint32_t *frames, size_t count, uint32_t *problems)
 {
-	AUTO_FREE uint32_t *ordered = profile__order_frames(profile, frames, &count);
+	AUTO_FREE uint32_t *grouped = profile__group_frames(profile, frames, &count);
 	struct location_writer writer = { .profile = profile };
 	struct source_chain chain = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
-		struct frame *frame = &profile->frames.items[ordered[i]];
+		struct frame *frame = &profile->frames.items[grouped[i]];
 		const char *problem = source ? NULL : why_none;
 		const struct jit_line *jit =
 			dso__jitdump(dso) ? jitdump__line(dso__jitdump(dso), frame->key.offset) :
@@ -166,7 +160,7 @@ void profile__add_source_locations(struct profile *profile, const struct dso *ds
 		}
 		frame->source_locations = location_writer__add(&writer, frame, &chain);
 		if (problem && profile__should_have_source(profile, frame))
-			problems[ordered[i]] = location_writer__string(&writer, problem);
+			problems[grouped[i]] = location_writer__string(&writer, problem);
 	}
 	vector__exit(&chain);
 	vector__exit(&writer.source_locations);
