@@ -320,6 +320,13 @@ struct call_node *call_tree__unfold(struct call_tree *tree, struct call_node *no
 	return node->first_child;
 }
 
+bool call_tree__has_children(struct call_tree *tree, struct call_node *node)
+{
+	if (tree->view.limit)
+		return call_tree__unfold(tree, node);
+	return node->first_child || node->start < node->end;
+}
+
 bool row__costs_as_much(const struct row *row, const struct row *other, size_t nr_sides)
 {
 	for (size_t side = 0; side < nr_sides; side++) {

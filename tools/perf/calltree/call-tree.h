@@ -63,6 +63,9 @@ DEFINE_SCOPED(call_tree)
 /* The first child of @node, or NULL. The first call makes those that reach the limit. */
 struct call_node *call_tree__unfold(struct call_tree *tree, struct call_node *node);
 
+/* Whether that would find a child. Without a limit, this is known without making any. */
+bool call_tree__has_children(struct call_tree *tree, struct call_node *node);
+
 enum { MIN_FOLDED_FRAMES = 4 };
 
 /* Whether the two are within 1% of each other on every side. */

@@ -15,6 +15,7 @@
 /* A load for a browser. */
 struct feeder {
 	struct analysis analysis; /* A shallow copy, with the callbacks below. */
+	const struct analysis *given;
 	struct browser *browser;
 	size_t first; /* Of the inputs that are being loaded. */
 };
@@ -196,6 +197,15 @@ static int analysis__conclude(const struct analysis *analysis, struct browser_ou
 	return result ? result__exit_status(result, true) : -EINVAL;
 }
 
+static int feeder__conclude(struct browser *browser, void *context)
+{
+	const struct feeder *feeder = context;
+	struct error err;
+
+	return conclude(analysis__conclude(feeder->given, browser__finish(browser, &err), &err),
+			&err);
+}
+
 bool analysis__wants_browser(const struct analysis *analysis)
 {
 	const struct output_args *output = &analysis->output;
@@ -221,7 +231,7 @@ int analysis__browse(const struct analysis *analysis, struct error *err)
 	AUTO_FREE unsigned int *sides =
 		input_args__sides(&analysis->input, analysis->input.paths.len);
 	struct ui_opts ui = output_args__resolve(&analysis->output);
-	struct feeder feeder = { .analysis = *analysis };
+	struct feeder feeder = { .analysis = *analysis, .given = analysis };
 	SCOPED(browser) browser = browser__new(&(struct browser_opts){
 		.paths = &analysis->input.paths,
 		.source = { .sides = sides,
@@ -230,6 +240,7 @@ int analysis__browse(const struct analysis *analysis, struct error *err)
 			    .print = stdio__print_listing },
 		.load = feeder__load,
 		.input_args = feeder__input_args,
+		.conclude = feeder__conclude,
 		.context = &feeder,
 	});
 

@@ -213,6 +213,41 @@ def test_a_hundred_thousand_rows_scroll(term):
     term.press("Home", "PageDown", "PageUp", "Down", "Down", "Up").wait(" 2/100000", "f000000")
 
 
+def test_keys_typed_during_long_work_follow_it_in_order(term):
+    command = write_many(100000)
+    with open("many.folded", "a") as file:
+        file.write("quick 1\nquiet 2\n")
+    browse(term, command)
+    term.press("R", "R", "R", "/", "q", "u", "i", "Enter")
+    expect_names(term, "quick", "quiet")
+
+
+@pytest.mark.parametrize("key", ["q", "C-c"])
+def test_quitting_during_long_work_restores_the_terminal(term, key):
+    modes = term.modes()
+    browse(term, f"{write_many(100000)}; echo status $?")
+    term.press(">", ">", "Down", key).wait("status 0", without=HELP_LINE)
+    assert term.modes() == modes
+
+
+def test_quitting_lets_a_print_finish(term):
+    browse(term, f"{write_many(100000)}; echo status $?")
+    term.press("R", "P", "q").wait("status 0")
+    assert Path("perf.hist.0").read_text().count("[.] f") == 100000
+
+
+def test_a_callgrind_file_has_inclusive_costs_but_no_trees(term):
+    Path("app.callgrind").write_text("events: Ir\nfn=main\n1 10\ncfn=work\ncalls=1 2\n1 90\n"
+                                     "fn=work\n2 90\n")
+    browse(term, "perfdelta report -s symbol -i app.callgrind")
+    term.press("I").wait("inclusive", "100.00%")
+    expect_names(term, "main", "work")
+    for key, message in ("+", "Call trees need call stacks"), ("r", "Scripts cannot read"):
+        assert "sample" not in "\n".join(term.press(key).wait(message))
+    term.press("I").wait("self")
+    expect_names(term, "work", "main")
+
+
 def test_unknown_sequences_are_not_taken_for_keys(term):
     browse(term)
     term.press("C-Right")

@@ -126,7 +126,7 @@ def test_a_jump_out_of_the_function_has_no_arrow_and_is_not_followed(term):
     browse(term, f"perfdelta report -i {record('old', SOURCE, {'jmp.*<leaf>': 2, '0x222': 1})}")
     term.press("a").wait("main in app")
     move_to(term, "→ call")
-    term.press("Enter").wait("work has no samples")
+    term.press("Enter").wait("work has no cost")
     assert not set("┌└│↑↓") & set("".join(move_to(term, "jmp ")))
 
 

@@ -390,12 +390,16 @@ static int load_live(struct browser *browser, void *context, struct error *err)
 
 static struct view *await_change(struct browser *browser)
 {
+	struct worker worker = { 0 };
 	enum browser_news news;
 
-	while ((news = browser__poll(browser)) != BROWSER_CHANGED) {
+	while ((news = browser__poll(browser)) != BROWSER_DELIVERED) {
 		assert_int_not_equal(news, BROWSER_FAILED);
 		usleep(1000);
 	}
+	worker__start(&worker, browser__update(browser));
+	while (!worker__wait(&worker, 1))
+		;
 	return browser__view(browser);
 }
 
@@ -424,6 +428,26 @@ static void a_refresh_keeps_sort_zoom_folds_and_selection(void **state)
 	assert_int_equal(browser__poll(browser), BROWSER_UNCHANGED);
 }
 
+static void await_semaphore(void *semaphore)
+{
+	sem_wait(semaphore);
+}
+
+static void a_worker_does_not_hold_up_its_caller(void **state)
+{
+	struct worker worker = { 0 };
+	sem_t may_end;
+
+	sem_init(&may_end, 0, 0);
+	assert_false(worker__start(
+		&worker, (struct task){ "Waiting", await_semaphore, .context = &may_end }));
+	assert_false(worker__wait(&worker, 0));
+	sem_post(&may_end);
+	while (!worker__wait(&worker, 1))
+		;
+	assert_false(worker.is_busy);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, setup, teardown)
 
 int main(void)
@@ -442,6 +466,7 @@ int main(void)
 		TEST(printing_takes_the_next_free_name),
 		TEST(a_refresh_stays_at_the_top_until_a_row_is_chosen),
 		TEST(a_refresh_keeps_sort_zoom_folds_and_selection),
+		TEST(a_worker_does_not_hold_up_its_caller),
 	};
 
 	setlocale(LC_CTYPE, "C.UTF-8");

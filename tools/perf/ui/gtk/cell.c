@@ -21,19 +21,26 @@ static gboolean offer_whole_name(GtkLabel *label, int x, int y, gboolean by_key,
 	return pango_layout_is_ellipsized(gtk_label_get_layout(label));
 }
 
+struct cell_form cell_form__of(const struct view *view, const struct perf_hpp_fmt *fmt)
+{
+	return (struct cell_form){ .is_key = fmt->is_key,
+				   .is_figure = !fmt->is_key && !fmt->is_word,
+				   .has_tree = fmt == view__tree_column(view) };
+}
+
 /* A cell is its label, or in the tree column a box of the branches, the arrow and that label. */
-GtkWidget *cell__new(const struct view *view, const struct perf_hpp_fmt *fmt)
+GtkWidget *cell__new(struct cell_form form)
 {
 	GtkWidget *label = label__new(color_styles[HPP_PLAIN]), *box;
 
-	if (fmt->is_key) {
+	if (form.is_key) {
 		gtk_label_set_ellipsize(GTK_LABEL(label), PANGO_ELLIPSIZE_MIDDLE);
 		gtk_widget_set_has_tooltip(label, true);
 		g_signal_connect(label, "query-tooltip", G_CALLBACK(offer_whole_name), NULL);
-	} else if (!fmt->is_word) {
+	} else if (form.is_figure) {
 		gtk_label_set_xalign(GTK_LABEL(label), 1);
 	}
-	if (fmt != view__tree_column(view))
+	if (!form.has_tree)
 		return label;
 
 	box = box__new(GTK_ORIENTATION_HORIZONTAL, "tree");
@@ -47,6 +54,16 @@ GtkWidget *cell__arrow(GtkWidget *cell)
 {
 	return GTK_IS_BOX(cell) ? gtk_widget_get_prev_sibling(gtk_widget_get_last_child(cell)) :
 				  NULL;
+}
+
+static GtkWidget *cell__label(GtkWidget *cell)
+{
+	return cell__arrow(cell) ? gtk_widget_get_last_child(cell) : cell;
+}
+
+void cell__clear(GtkWidget *cell)
+{
+	label__show(cell__label(cell), "");
 }
 
 static void cell__draw_tree(GtkWidget *cell, struct view *view, size_t line)
@@ -63,7 +80,7 @@ static void cell__draw_tree(GtkWidget *cell, struct view *view, size_t line)
 
 void cell__draw(GtkWidget *cell, struct view *view, size_t line, const struct perf_hpp_fmt *fmt)
 {
-	GtkWidget *label = cell__arrow(cell) ? gtk_widget_get_last_child(cell) : cell;
+	GtkWidget *label = cell__label(cell);
 	struct hpp_cell content;
 	AUTO_FREE char *text = NULL;
 

@@ -17,6 +17,7 @@ struct gui {
 	GtkWindow *window;
 	GtkProgressBar *bar; /* Until there is a page. */
 	struct page *page;
+	struct backlog backlog;
 	bool done;
 };
 
@@ -46,19 +47,38 @@ static void gui__draw_progress(struct gui *gui)
 		gtk_progress_bar_pulse(gui->bar);
 }
 
+static void gui__announce(void *context, const char *text)
+{
+	struct gui *gui = context;
+
+	if (gui->page)
+		page__announce(gui->page, text);
+	else if (text)
+		g_object_set(gui->bar, "text", text, "fraction", 1.0, NULL);
+}
+
+static void gui__draw_view(void *context)
+{
+	struct gui *gui = context;
+
+	if (gui->page)
+		page__draw(gui->page);
+	else if (browser__view(gui->browser))
+		gui->page = page__new(gui->window, browser__view(gui->browser), &gui->backlog);
+}
+
 static gboolean gui__poll(void *context)
 {
 	struct gui *gui = context;
 
+	if (backlog__is_busy(&gui->backlog))
+		return G_SOURCE_CONTINUE;
 	switch (browser__poll(gui->browser)) {
 	case BROWSER_LOADING:
 		gui__draw_progress(gui);
 		break;
-	case BROWSER_CHANGED:
-		if (gui->page)
-			page__draw(gui->page);
-		else
-			gui->page = page__new(gui->window, browser__view(gui->browser));
+	case BROWSER_DELIVERED:
+		backlog__start(&gui->backlog, browser__update(gui->browser), gui__draw_view, gui);
 		break;
 	case BROWSER_FAILED:
 		gui->done = true;
@@ -89,6 +109,15 @@ static void gui__open(struct gui *gui)
 	gtk_window_present(gui->window);
 }
 
+/* The task uses what returning would free, so the program ends here. */
+static _Noreturn void gui__abandon(struct gui *gui)
+{
+	gtk_widget_set_visible(GTK_WIDGET(gui->window), false);
+	gdk_display_flush(gdk_display_get_default());
+	worker__abandon(&gui->backlog.worker);
+	browser__abandon(gui->browser);
+}
+
 static void gui__run(struct gui *gui)
 {
 	const guint sources[] = {
@@ -97,12 +126,16 @@ static void gui__run(struct gui *gui)
 		g_timeout_add(POLL_MS, gui__poll, gui),
 	};
 
+	gui->backlog = (struct backlog){ gui__announce, .context = gui };
 	browser__start(gui->browser);
 	gui__open(gui);
 	while (!gui->done)
 		g_main_context_iteration(NULL, true);
 
+	if (backlog__is_busy(&gui->backlog))
+		gui__abandon(gui);
 	page__delete(gui->page);
+	backlog__exit(&gui->backlog);
 	gtk_window_destroy(gui->window);
 	for (size_t i = 0; i < ARRAY_SIZE(sources); i++)
 		g_source_remove(sources[i]);

@@ -5,6 +5,7 @@
 struct _LineList {
 	GObject parent;
 	struct view *view;
+	const struct backlog *backlog;
 	guint len, selected; /* As last announced. */
 };
 
@@ -30,6 +31,8 @@ static gboolean line_list__is_selected(GtkSelectionModel *model, guint line)
 
 static gboolean line_list__select(GtkSelectionModel *model, guint line, gboolean unselect_rest)
 {
+	if (backlog__is_busy(LINE_LIST(model)->backlog))
+		return TRUE;
 	view__select(LINE_LIST(model)->view, line);
 	line_list__update(LINE_LIST(model));
 	return TRUE;
@@ -62,11 +65,12 @@ static void line_list_init(LineList *list)
 {
 }
 
-LineList *line_list__new(struct view *view)
+LineList *line_list__new(struct view *view, const struct backlog *backlog)
 {
 	LineList *list = g_object_new(line_list_get_type(), NULL);
 
 	list->view = view;
+	list->backlog = backlog;
 	return list;
 }
 

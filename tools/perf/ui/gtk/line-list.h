@@ -6,12 +6,12 @@
  */
 #pragma once
 
-#include "ui/gtk/toolkit.h"
+#include "ui/gtk/backlog.h"
 #include "ui/view/view.h"
 
 G_DECLARE_FINAL_TYPE(LineList, line_list, LINE, LIST, GObject)
 
-/* Borrows @view. It is empty until the first update. */
-LineList *line_list__new(struct view *view);
+/* Borrows both. It is empty until the first update. */
+LineList *line_list__new(struct view *view, const struct backlog *backlog);
 /* Announces the view's number of lines and its selection. */
 void line_list__update(LineList *list);

@@ -12,10 +12,13 @@
 struct page {
 	GtkWindow *window;
 	struct view *view;
+	struct backlog *backlog;
+	struct view_request request; /* The latest. */
+	char *searched; /* Its text, since the user may type on in the entry. */
 	struct controls controls;
 	struct sheet *sheet;
 	GtkNotebook *tabs; /* Its pages are empty: the one sheet shows whichever is current. */
-	GtkWidget *search, *warnings, *notes, *nothing, *popup, *message, *position;
+	GtkWidget *search, *warnings, *notes, *nothing, *popup, *message, *waiting, *position;
 	bool drawing; /* So GTK's signals are not the user's doing. */
 };
 
@@ -45,7 +48,6 @@ static void page__draw_tabs(struct page *page)
 	gtk_notebook_set_current_page(page->tabs, view__event(page->view));
 }
 
-/* Draws all but the tabs, which must be left alone while they switch. */
 static void page__draw_event(struct page *page)
 {
 	struct view *view = page->view;
@@ -58,7 +60,7 @@ static void page__draw_event(struct page *page)
 	notice__show(page->warnings, view__warnings(view));
 	notice__show(page->notes, view__notes(view));
 	sheet__draw(page->sheet);
-	label__show(page->nothing, *view__searched(view) ? "No row matches" : "No samples");
+	label__show(page->nothing, *view__searched(view) ? "No row matches" : "No rows");
 	gtk_widget_set_visible(page->nothing, !nr_lines);
 	label__show(page->position, nr_lines ? position : "");
 }
@@ -83,37 +85,77 @@ static void page__sheet_changed(void *page)
 	page__answer(page, NULL);
 }
 
+void page__announce(struct page *page, const char *text)
+{
+	label__show(page->waiting, text ?: "");
+	gtk_widget_set_visible(page->waiting, text != NULL);
+	gtk_widget_set_visible(page->message, !text);
+	gtk_widget_set_cursor_from_name(GTK_WIDGET(page->window), text ? "progress" : NULL);
+	/* A click would aim at a line or a column that is about to go. */
+	gtk_widget_set_can_target(sheet__widget(page->sheet), !text);
+}
+
+static void page__request_done(void *context)
+{
+	struct page *page = context;
+
+	if (page->request.kind == REQUEST_SORT)
+		view__select(page->view, 0);
+	page__answer(page, page->request.message);
+	sheet__scroll_to_selection(page->sheet);
+}
+
+static void page__request(void *context, struct view_request request)
+{
+	struct page *page = context;
+
+	page->request = request;
+	backlog__start(page->backlog, view_request__task(&page->request, page->view),
+		       page__request_done, page);
+}
+
+static void handle_action(void *page, int action)
+{
+	page__request(page, (struct view_request){ REQUEST_ACTION, .action = action });
+}
+
 static void page__act(void *context, enum view_action action)
 {
 	struct page *page = context;
-	GtkWidget *window = GTK_WIDGET(page->window);
 
-	/* Some actions sum a large profile again. */
-	gtk_widget_set_cursor_from_name(window, "wait");
-	gdk_display_flush(gtk_widget_get_display(window));
-	page__answer(page, view__act(page->view, action));
-	gtk_widget_set_cursor(window, NULL);
-	sheet__scroll_to_selection(page->sheet);
+	backlog__submit(page->backlog, (struct user_input){ handle_action, page, action });
+}
+
+/* A refresh may have taken the event away since its tab was clicked. */
+static void handle_tab(void *context, int event)
+{
+	struct page *page = context;
+
+	if ((size_t)event < view__nr_events(page->view))
+		page__request(page, (struct view_request){ REQUEST_EVENT, .event = event });
 }
 
 static void page__switch_tab(struct page *page, GtkWidget *tab, guint event)
 {
-	if (page->drawing)
-		return;
-	view__show_event(page->view, event);
-	page__draw_event(page);
-	sheet__scroll_to_selection(page->sheet);
+	if (!page->drawing)
+		backlog__submit(page->backlog, (struct user_input){ handle_tab, page, (int)event });
 }
 
-static void page__search(struct page *page)
+static void handle_search(void *context, int unused)
 {
+	struct page *page = context;
 	const char *text = gtk_editable_get_text(GTK_EDITABLE(page->search));
 
 	if (!strcmp(text, view__searched(page->view)))
 		return;
-	view__search(page->view, text);
-	page__answer(page, NULL);
-	sheet__scroll_to_selection(page->sheet);
+	free(page->searched);
+	page->searched = xstrdup(text);
+	page__request(page, (struct view_request){ REQUEST_SEARCH, .text = page->searched });
+}
+
+static void page__search(struct page *page)
+{
+	backlog__submit(page->backlog, (struct user_input){ handle_search, .context = page });
 }
 
 static void page__leave_search(struct page *page)
@@ -134,20 +176,27 @@ static gboolean search_typed(GtkWidget *widget, GVariant *unused, void *search)
 	return gtk_widget_grab_focus(search);
 }
 
-static gboolean copy_typed(GtkWidget *widget, GVariant *unused, void *context)
+static void handle_copy(void *context, int unused)
 {
 	struct page *page = context;
 	struct hpp_cell content;
 	AUTO_FREE char *name = NULL, *message = NULL;
 
 	if (!view__nr_lines(page->view))
-		return FALSE;
+		return;
 	view__cell(page->view, view__selection(page->view), view__tree_column(page->view),
 		   &content);
 	name = text__printable(content.name, SIZE_MAX);
 	message = xasprintf("Copied %s", name);
-	gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), name);
+	gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(page->window)), name);
 	page__answer(page, message);
+}
+
+static gboolean copy_typed(GtkWidget *widget, GVariant *unused, void *context)
+{
+	struct page *page = context;
+
+	backlog__submit(page->backlog, (struct user_input){ handle_copy, .context = page });
 	return TRUE;
 }
 
@@ -182,7 +231,8 @@ static GtkWidget *page__new_table(struct page *page)
 {
 	GtkWidget *overlay = gtk_overlay_new(), *sheet;
 
-	page->sheet = sheet__new(&(struct sheet_opts){ page->view, page__sheet_changed, page });
+	page->sheet = sheet__new(&(struct sheet_opts){ page->view, page->backlog,
+						       page__sheet_changed, page__request, page });
 	sheet = sheet__widget(page->sheet);
 	gtk_overlay_set_child(GTK_OVERLAY(overlay), sheet);
 	page->nothing = label__new("nothing");
@@ -204,20 +254,26 @@ static GtkWidget *page__new_status(struct page *page)
 
 	page->message = box__add(status, label__new("message"));
 	g_object_set(page->message, "hexpand", true, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+	page->waiting = box__add(status, label__new("waiting"));
+	g_object_set(page->waiting, "hexpand", true, "ellipsize", PANGO_ELLIPSIZE_END, "visible",
+		     false, NULL);
 	page->position = box__add(status, label__new("dim-label"));
 	return status;
 }
 
-struct page *page__new(GtkWindow *window, struct view *view)
+struct page *page__new(GtkWindow *window, struct view *view, struct backlog *backlog)
 {
 	GtkWidget *box = box__new(GTK_ORIENTATION_VERTICAL, "page");
 	struct page *page = xcalloc(1, sizeof(*page));
 
-	*page = (struct page){ window, view, .controls = { .act = page__act, .context = page } };
+	*page = (struct page){ window, view, backlog,
+			       .controls = { .act = page__act, .context = page } };
 	controls__init(&page->controls, box);
 	page->tabs = g_object_new(GTK_TYPE_NOTEBOOK, "scrollable", true, "show-border", false,
 				  "can-focus", false, NULL);
-	g_signal_connect_swapped(page->tabs, "switch-page", G_CALLBACK(page__switch_tab), page);
+	/* After the switch, since the tabs must not be drawn during it. */
+	g_signal_connect_data(page->tabs, "switch-page", G_CALLBACK(page__switch_tab), page, NULL,
+			      G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 
 	box__add(box, page__new_tools(page));
 	page->warnings = box__add(box, notice__new("warnings"));
@@ -244,5 +300,6 @@ void page__delete(struct page *page)
 	gtk_window_set_child(page->window, NULL);
 	sheet__delete(page->sheet);
 	controls__exit(&page->controls);
+	free(page->searched);
 	free(page);
 }

@@ -13,6 +13,7 @@ struct sheet_column {
 	struct sheet *sheet;
 	size_t index; /* In the view's list. */
 	GtkColumnViewColumn *widget;
+	struct cell_form form; /* GTK may ask for a new cell while a task has the view. */
 };
 
 struct sheet {
@@ -26,6 +27,11 @@ struct sheet {
 	int frames_to_scroll;
 	bool drawing; /* So GTK's signals are not the user's doing. */
 };
+
+static bool sheet__is_busy(const struct sheet *sheet)
+{
+	return backlog__is_busy(sheet->opts.backlog);
+}
 
 static void sheet__changed(struct sheet *sheet)
 {
@@ -42,9 +48,11 @@ static void sheet__select(struct sheet *sheet, size_t line)
 
 static void sheet__toggle_fold(struct sheet *sheet, guint line)
 {
+	if (sheet__is_busy(sheet))
+		return;
 	view__select(sheet->opts.view, line);
-	view__act(sheet->opts.view, VIEW_TOGGLE_FOLD);
-	sheet__changed(sheet);
+	sheet->opts.request(sheet->opts.context,
+			    (struct view_request){ REQUEST_ACTION, .action = VIEW_TOGGLE_FOLD });
 }
 
 static const struct perf_hpp_fmt *sheet_column__fmt(const struct sheet_column *column)
@@ -63,7 +71,7 @@ static void arrow_pressed(GtkGestureClick *click, int count, double x, double y,
 
 static void sheet_column__make_cell(struct sheet_column *column, GtkListItem *item)
 {
-	GtkWidget *cell = cell__new(column->sheet->opts.view, sheet_column__fmt(column));
+	GtkWidget *cell = cell__new(column->form);
 
 	g_object_set_data(G_OBJECT(item), "column", column);
 	gtk_list_item_set_child(item, cell);
@@ -77,7 +85,9 @@ static void draw_item(void *item, void *its_column, void *unused)
 	const struct sheet_opts *opts = &column->sheet->opts;
 	guint line = gtk_list_item_get_position(item);
 
-	if (line < view__nr_lines(opts->view))
+	if (sheet__is_busy(column->sheet))
+		cell__clear(gtk_list_item_get_child(item));
+	else if (line < view__nr_lines(opts->view))
 		cell__draw(gtk_list_item_get_child(item), opts->view, line,
 			   sheet_column__fmt(column));
 }
@@ -107,14 +117,16 @@ static int sheet_column__own_up(const void *a, const void *b, void *context)
 
 static void sheet__header_clicked(struct sheet *sheet, GtkSorterChange change, GtkSorter *sorter)
 {
-	const struct perf_hpp_list *list = view__columns(sheet->opts.view);
+	struct view_request request = { .kind = REQUEST_SORT };
+	const struct perf_hpp_list *list;
 
-	if (sheet->drawing)
+	if (sheet->drawing || sheet__is_busy(sheet))
 		return;
 	gtk_sorter_compare(sorter, sheet->table, sheet->lines);
-	view__sort(sheet->opts.view, sheet->clicked,
-		   sheet->clicked == list->sort_column && !list->reversed);
-	sheet__select(sheet, 0);
+	list = view__columns(sheet->opts.view);
+	request.column = sheet->clicked;
+	request.reversed = sheet->clicked == list->sort_column && !list->reversed;
+	sheet->opts.request(sheet->opts.context, request);
 }
 
 /* GTK has no setting for it. Mirroring the header also puts its arrow on the free side. */
@@ -135,16 +147,17 @@ static void sheet__add_column(struct sheet *sheet, size_t index)
 	g_autoptr(GtkColumnViewColumn) widget = gtk_column_view_column_new(NULL, factory);
 	AUTO_FREE char *header = NULL;
 
-	*column = (struct sheet_column){ sheet, index, widget };
+	*column = (struct sheet_column){ sheet, index, .widget = widget };
+	column->form = cell_form__of(sheet->opts.view, sheet_column__fmt(column));
 	header = text__printable(perf_hpp_fmt__heading(sheet_column__fmt(column)), SIZE_MAX);
 	g_object_set_data_full(G_OBJECT(widget), "column", column, free);
 	g_signal_connect_swapped(factory, "setup", G_CALLBACK(sheet_column__make_cell), column);
 	g_signal_connect_swapped(factory, "bind", G_CALLBACK(sheet_column__bind), column);
 	g_signal_connect_swapped(factory, "unbind", G_CALLBACK(sheet__unbind), sheet);
 	g_object_set(widget, "title", header, "sorter", sorter, "resizable", true, "expand",
-		     sheet_column__fmt(column) == view__tree_column(sheet->opts.view), NULL);
+		     column->form.has_tree, NULL);
 	gtk_column_view_append_column(sheet->table, widget);
-	if (!sheet_column__fmt(column)->is_key && !sheet_column__fmt(column)->is_word)
+	if (column->form.is_figure)
 		sheet__align_last_header_right(sheet);
 }
 
@@ -240,7 +253,8 @@ static gboolean scroll_this_frame(GtkWidget *list, GdkFrameClock *clock, void *c
 {
 	struct sheet *sheet = context;
 
-	if (gtk_widget_get_height(list) && view__nr_lines(sheet->opts.view))
+	if (!sheet__is_busy(sheet) && gtk_widget_get_height(list) &&
+	    view__nr_lines(sheet->opts.view))
 		gtk_widget_activate_action(list, "list.scroll-to-item", "u",
 					   (guint)view__selection(sheet->opts.view));
 	return --sheet->frames_to_scroll > 0;
@@ -306,20 +320,27 @@ static size_t sheet__destination(const struct sheet *sheet, enum cursor_move mov
 	}
 }
 
-static gboolean move_typed(GtkWidget *widget, GVariant *value, void *context)
+static void handle_move(void *context, int move)
 {
 	struct sheet *sheet = context;
 	struct view *view = sheet->opts.view;
-	enum cursor_move move = g_variant_get_int32(value);
 	size_t line = view__selection(view);
 
 	if (!view__nr_lines(view))
-		return TRUE;
+		return;
 	if ((move == IN && view__fold(view, line) == FOLD_CLOSED) ||
 	    (move == OUT && view__fold(view, line) == FOLD_OPEN))
 		sheet__toggle_fold(sheet, line);
 	else
 		sheet__select(sheet, sheet__destination(sheet, move, line));
+}
+
+static gboolean move_typed(GtkWidget *widget, GVariant *move, void *context)
+{
+	struct sheet *sheet = context;
+
+	backlog__submit(sheet->opts.backlog,
+			(struct user_input){ handle_move, sheet, g_variant_get_int32(move) });
 	return TRUE;
 }
 
@@ -334,7 +355,7 @@ struct sheet *sheet__new(const struct sheet_opts *opts)
 
 	sheet->opts = *opts;
 	sheet->cells = g_hash_table_new(NULL, NULL);
-	sheet->lines = line_list__new(opts->view);
+	sheet->lines = line_list__new(opts->view, opts->backlog);
 	/* GTK's focus would be a second cursor, which stays behind when the selection moves. */
 	sheet->table = g_object_new(GTK_TYPE_COLUMN_VIEW, "model", sheet->lines, "can-focus", false,
 				    "reorderable", false, NULL);

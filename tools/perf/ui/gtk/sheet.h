@@ -2,15 +2,18 @@
 /* The table of the current event: it scrolls, selects, sorts and folds. */
 #pragma once
 
-#include "ui/gtk/toolkit.h"
-#include "ui/view/view.h"
+#include "ui/gtk/backlog.h"
+#include "ui/view/request.h"
 
 struct sheet;
 
 struct sheet_opts {
 	struct view *view;
+	struct backlog *backlog;
 	/* Input has changed the view: draw it all again, the sheet included. */
 	void (*changed)(void *context);
+	/* Input asks for a change that may take long: make it, and then draw it all again. */
+	void (*request)(void *context, struct view_request request);
 	void *context;
 };
 

@@ -4,6 +4,7 @@
 #include "ui/tui/bookmark.h"
 #include "ui/tui/code.h"
 #include "ui/tui/heading.h"
+#include "ui/tui/waiting.h"
 #include "ui/tui/windows.h"
 
 /* One function. A call that is followed gets a screen of its own, over its caller's. */
@@ -166,7 +167,7 @@ static void follow(struct screen *screen, int unused)
 	if (line->kind == LINE_SOURCE && line->has_inlined) {
 		toggle_inlined(screen, 0);
 	} else if (!can_follow(screen, 0) && line->callee) {
-		screen__say(screen, "%s has no samples.", line->callee);
+		screen__say(screen, "%s has no cost.", line->callee);
 	} else if (!can_follow(screen, 0)) {
 		screen__say(screen, "This is neither a call nor a jump within the function.");
 	} else if (line->target == NO_TARGET) {
@@ -253,21 +254,40 @@ void annotator__browse(const struct annotator *annotator, struct annotation *ann
 	vector__exit(&code.jumps);
 }
 
+struct opening {
+	const struct annotator *annotator;
+	const struct annotate_target *target;
+	const struct annotation *caller; /* If a call is followed. */
+	struct annotation *annotation;
+	struct error err;
+};
+
+static void opening__run(void *context)
+{
+	struct opening *opening = context;
+	const struct annotator *annotator = opening->annotator;
+	struct annotation *annotation =
+		annotation__new(annotator->result, annotator->table, opening->target,
+				annotator->opts, &opening->err);
+
+	if (annotation)
+		annotation__lay_out(annotation, opening->caller ?
+							opening->caller->view :
+							annotation__default_view(annotation));
+	opening->annotation = annotation;
+}
+
 void annotator__open(const struct annotator *annotator, const struct annotate_target *target,
 		     struct screen *below)
 {
-	SCOPED(annotation) annotation = NULL;
 	bool is_callee = below->ops->bindings == bindings;
-	struct error err;
+	struct opening opening = { annotator, target,
+				   .caller = is_callee ? annotation_of(below) : NULL };
 
-	screen__start_work(below);
-	annotation =
-		annotation__new(annotator->result, annotator->table, target, annotator->opts, &err);
-	if (!annotation) {
-		screen__say(below, "%s", err.message);
-		return;
-	}
-	annotation__lay_out(annotation, is_callee ? annotation_of(below)->view :
-						    annotation__default_view(annotation));
-	annotator__browse(annotator, annotation, below);
+	screen__await(below, (struct task){ "Annotating", opening__run, .context = &opening });
+	if (opening.annotation)
+		annotator__browse(annotator, opening.annotation, below);
+	else
+		screen__say(below, "%s", opening.err.message);
+	annotation__delete(opening.annotation);
 }

@@ -6,7 +6,9 @@
 #include "ui/tui/heading.h"
 #include "ui/tui/scripts.h"
 #include "ui/tui/table.h"
+#include "ui/tui/waiting.h"
 #include "ui/tui/windows.h"
+#include "ui/view/request.h"
 #include "ui/view/view-subject.h"
 
 struct hists_screen {
@@ -39,8 +41,11 @@ static void hists_screen__move(struct screen *screen, int key)
 
 static bool hists_screen__tick(struct screen *screen)
 {
-	enum browser_news news = browser__poll(screen__owner(screen, hists_screen)->browser);
+	struct browser *browser = screen__owner(screen, hists_screen)->browser;
+	enum browser_news news = browser__poll(browser);
 
+	if (news == BROWSER_DELIVERED)
+		screen__await(screen, browser__update(browser));
 	screen->closed |= news == BROWSER_FAILED;
 	return news != BROWSER_UNCHANGED;
 }
@@ -55,20 +60,16 @@ static bool can_act(struct screen *screen, int action)
 	return !view__refusal(view_of(screen), action);
 }
 
-static void start_work(struct screen *screen)
+static void carry_out(struct screen *screen, struct view_request request)
 {
-	if (view__is_large(view_of(screen)))
-		screen__start_work(screen);
+	screen__await(screen, view_request__task(&request, view_of(screen)));
+	if (request.message)
+		screen__say(screen, "%s", request.message);
 }
 
 static void act(struct screen *screen, int action)
 {
-	const char *message;
-
-	start_work(screen);
-	message = view__act(view_of(screen), action);
-	if (message)
-		screen__say(screen, "%s", message);
+	carry_out(screen, (struct view_request){ REQUEST_ACTION, .action = action });
 }
 
 static bool is_function(struct screen *screen, int unused)
@@ -125,8 +126,7 @@ static void enter(struct screen *screen, int unused)
 
 static void search_for(struct screen *screen, const char *text)
 {
-	start_work(screen);
-	view__search(view_of(screen), text);
+	carry_out(screen, (struct view_request){ REQUEST_SEARCH, .text = text });
 }
 
 static void search(struct screen *screen, int unused)
@@ -172,10 +172,8 @@ static void choose_sort(struct screen *screen, int unused)
 		strlist__add(&headers, perf_hpp_fmt__heading(&list->columns.items[i]));
 	}
 	choice = window__menu(screen, "Sort by", &headers, current);
-	if (choice < 0)
-		return;
-	start_work(screen);
-	view__sort(view_of(screen), columns[choice], false);
+	if (choice >= 0)
+		carry_out(screen, (struct view_request){ REQUEST_SORT, .column = columns[choice] });
 }
 
 static void show_notes(struct screen *screen, int unused)
@@ -208,12 +206,26 @@ static void show_warnings(struct screen *screen, int unused)
 		screen__say(screen, "There are no warnings.");
 }
 
-static void run_script(struct screen *screen, int unused)
+/* Callgrind and cachegrind files hold only sums. */
+static bool has_samples(struct screen *screen, int unused)
 {
-	scripts__browse(screen, screen__owner(screen, hists_screen)->browser);
+	vector__for_each(&view__result(view_of(screen))->inputs, input)
+		if (!(input->profile->lacks & NEED_STACK))
+			return true;
+	return false;
 }
 
-#define ACTION(action) .act = act, .applies = can_act, .argument = (action)
+static void run_script(struct screen *screen, int unused)
+{
+	if (has_samples(screen, 0))
+		scripts__browse(screen, screen__owner(screen, hists_screen)->browser);
+	else
+		screen__say(screen, "Scripts cannot read callgrind or cachegrind files.");
+}
+
+#define ACTION(action)                                        \
+	.act = act, .applies = can_act, .argument = (action), \
+	.only_changes_view = (action) != VIEW_PRINT
 
 /* The help line takes its hints in this order, for as long as they fit. */
 static const struct binding bindings[] = {
@@ -247,7 +259,12 @@ static const struct binding bindings[] = {
 	{ { 'I' }, "inclusive", ACTION(VIEW_TOGGLE_INCLUSIVE), .in_menu = true },
 	{ { 'i' }, NULL, "Show the whole title and all notes", show_notes, .in_menu = true },
 	{ { 'P' }, "print", ACTION(VIEW_PRINT), .in_menu = true },
-	{ { 'r' }, "script", "Run a script, or list the samples", run_script, .in_menu = true },
+	{ { 'r' },
+	  "script",
+	  "Run a script, or list the input",
+	  run_script,
+	  has_samples,
+	  .in_menu = true },
 	{},
 };
 

@@ -51,7 +51,7 @@ static void screen__draw(struct screen *screen, struct area area)
 	screen->ops->draw(screen, area);
 }
 
-static void screen__show(struct screen *screen)
+void screen__draw_whole(struct screen *screen)
 {
 	struct area whole = terminal__area(), body = whole;
 
@@ -59,7 +59,6 @@ static void screen__show(struct screen *screen)
 	terminal__erase();
 	screen__draw_help_line(screen, area__pen(whole, body.height));
 	screen__draw(screen, body);
-	terminal__flush();
 }
 
 void screen__say(struct screen *screen, const char *format, ...)
@@ -72,12 +71,10 @@ void screen__say(struct screen *screen, const char *format, ...)
 	va_end(args);
 }
 
-void screen__start_work(struct screen *screen)
+void screen__close_all(struct screen *screen)
 {
-	screen__say(screen, "Working…");
-	screen__show(screen);
-	terminal__set_busy();
-	free(steal(screen->message));
+	for (; screen; screen = screen->below)
+		screen->closed = true;
 }
 
 void screen__close(struct screen *screen, int unused)
@@ -85,7 +82,7 @@ void screen__close(struct screen *screen, int unused)
 	screen->closed = true;
 }
 
-static const struct binding *screen__binding(const struct screen *screen, int key)
+const struct binding *screen__binding(const struct screen *screen, int key)
 {
 	screen__for_each_binding(screen, binding) {
 		for (size_t i = 0; i < ARRAY_SIZE(binding->keys); i++) {
@@ -102,8 +99,7 @@ static void screen__handle_key(struct screen *screen, int key)
 
 	free(steal(screen->message));
 	if (key == KEY_INTERRUPT && !(binding && binding__applies(binding, screen))) {
-		for (; screen; screen = screen->below)
-			screen->closed = true;
+		screen__close_all(screen);
 	} else if (binding) {
 		binding->act(screen, binding->argument);
 	} else if (screen->ops->other_key) {
@@ -120,10 +116,10 @@ static void screen__wait(struct screen *screen)
 	int key;
 
 	do {
-		key = terminal__read_key(tick ? TICK_MS : -1);
+		key = terminal__read_key(tick ? screen->ops->tick_ms ?: TICK_MS : -1);
 		if (key != KEY_TIMEOUT && key != KEY_NONE)
 			screen__handle_key(screen, key);
-	} while (!(tick && tick(screen)) && key == KEY_TIMEOUT);
+	} while (!screen->closed && !(tick && tick(screen)) && key == KEY_TIMEOUT);
 }
 
 void screen__run(struct screen *screen, struct screen *below)
@@ -131,7 +127,8 @@ void screen__run(struct screen *screen, struct screen *below)
 	screen->below = below;
 	screen->closed = below && below->closed;
 	while (!screen->closed) {
-		screen__show(screen);
+		screen__draw_whole(screen);
+		terminal__flush();
 		screen__wait(screen);
 	}
 	free(steal(screen->message));

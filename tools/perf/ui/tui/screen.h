@@ -23,6 +23,8 @@ struct binding {
 	bool (*applies)(struct screen *screen, int argument);
 	int argument;
 	bool in_menu;
+	bool only_changes_view; /* It opens no window and writes no file, so q need not wait for it.
+				 */
 };
 
 struct screen_ops {
@@ -34,6 +36,9 @@ struct screen_ops {
 	/* Optional: called many times a second. Returns whether to draw again. */
 	bool (*tick)(struct screen *screen);
 	const char *(*describe)(int argument);
+	/* Optional: ends the program, if the user quits while a task runs over this screen. */
+	void (*abandon)(struct screen *screen);
+	int tick_ms; /* Optional: the time between ticks. */
 	bool is_window; /* The screen below shows around it. */
 };
 
@@ -50,8 +55,12 @@ struct screen {
  * it has a binding that applies.
  */
 void screen__run(struct screen *screen, struct screen *below);
-/* Before a step that may take a while: says so, and lets Ctrl-C end the program meanwhile. */
-void screen__start_work(struct screen *screen);
+/* Draws it with its help line, but does not yet send that to the terminal. */
+void screen__draw_whole(struct screen *screen);
+/* Closes it and all below it. */
+void screen__close_all(struct screen *screen);
+/* NULL if @key has none. */
+const struct binding *screen__binding(const struct screen *screen, int key);
 PRINTF_LIKE(2, 3) void screen__say(struct screen *screen, const char *format, ...);
 
 #define screen__for_each_binding(screen, binding) \

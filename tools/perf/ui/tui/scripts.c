@@ -3,6 +3,7 @@
 #include "ui/tui/scripts.h"
 
 #include "ui/tui/output.h"
+#include "ui/tui/waiting.h"
 #include "ui/tui/windows.h"
 #include "ui/view/view-subject.h"
 
@@ -13,6 +14,7 @@ struct request {
 	struct screen *screen;
 	struct browser *browser;
 	size_t input;
+	const struct name *thread; /* Of the selected row, or NULL. */
 	struct strlist args, title;
 };
 
@@ -105,8 +107,7 @@ static const struct script_scope {
 static bool request__choose_scope(struct request *request)
 {
 	struct view *view = browser__view(request->browser);
-	const struct name *subjects[] = { view__selected_thread(view),
-					  view__selected_function(view) };
+	const struct name *subjects[] = { request->thread, view__selected_function(view) };
 	CLEANUP(strlist__exit) struct strlist items = { 0 };
 	CLEANUP(strlist__exit) struct strlist options = { 0 };
 	int choice = 0;
@@ -131,13 +132,23 @@ static bool request__choose_scope(struct request *request)
 	return choice >= 0;
 }
 
+static void request__find_thread(void *context)
+{
+	struct request *request = context;
+
+	request->thread = view__selected_thread(browser__view(request->browser));
+}
+
 void scripts__browse(struct screen *below, struct browser *browser)
 {
 	CLEANUP(request__exit) struct request request = { .screen = below, .browser = browser };
 
 	strlist__add(&request.args, "script");
-	if (!request__choose_input(&request) || !request__choose_script(&request) ||
-	    !request__choose_scope(&request))
+	if (!request__choose_input(&request) || !request__choose_script(&request))
+		return;
+	screen__await(below, (struct task){ "Finding the row's thread", request__find_thread,
+					    .context = &request });
+	if (!request__choose_scope(&request))
 		return;
 
 	SCOPED(job) job = request__start(&request, &request.args);

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "lib/alloc.h"
+#include "lib/vector.h"
 #include "ui/tui/libslang.h"
 #include "ui/tui/style.h"
 
@@ -27,6 +28,7 @@ static struct {
 	int real_stderr, held_stderr;
 	int signals[2]; /* A pipe, for those that terminal__read_key() deals with. */
 	struct sigaction former[NSIG];
+	VECTOR(int) unread; /* The next key last. */
 } terminal;
 
 /* S-Lang's notation: ^(xx) is a capability of the terminal. The rest are what most send. */
@@ -204,6 +206,7 @@ void terminal__close(void)
 		sigaction(handlers[i].number, &terminal.former[handlers[i].number], NULL);
 	close(terminal.signals[0]);
 	close(terminal.signals[1]);
+	vector__exit(&terminal.unread);
 	close(terminal.keyboard);
 }
 
@@ -307,6 +310,8 @@ int terminal__read_key(int timeout_ms)
 				    { .fd = terminal.signals[0], .events = POLLIN } };
 	unsigned char number;
 
+	if (terminal.unread.len)
+		return terminal.unread.items[--terminal.unread.len];
 	poll(sources, ARRAY_SIZE(sources), is_pending(0) ? 0 : timeout_ms);
 	if (read(terminal.signals[0], &number, 1) == 1) {
 		if (number == SIGTSTP)
@@ -316,4 +321,9 @@ int terminal__read_key(int timeout_ms)
 	if (sources[0].revents & (POLLHUP | POLLERR))
 		return KEY_INTERRUPT;
 	return is_pending(0) ? decode_key() : KEY_TIMEOUT;
+}
+
+void terminal__unread_key(int key)
+{
+	vector__push(&terminal.unread, key);
 }

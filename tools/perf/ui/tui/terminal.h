@@ -55,3 +55,5 @@ void terminal__flush(void);
 void terminal__set_busy(void);
 /* Waits for up to @timeout_ms, or for ever if that is negative. */
 int terminal__read_key(int timeout_ms);
+/* Makes @key the next that is read. */
+void terminal__unread_key(int key);

@@ -4,6 +4,7 @@
 
 #include "ui/tui/annotate.h"
 #include "ui/tui/hists.h"
+#include "ui/tui/waiting.h"
 #include "ui/tui/windows.h"
 
 #define PROGRESS_WIDTH 48
@@ -40,14 +41,20 @@ static void loading__draw(struct screen *screen, struct area area)
 
 static bool loading__tick(struct screen *screen)
 {
-	enum browser_news news = browser__poll(screen__owner(screen, loading)->browser);
+	struct browser *browser = screen__owner(screen, loading)->browser;
+	enum browser_news news = browser__poll(browser);
 
-	if (screen->closed)
-		return false;
-	if (news == BROWSER_CHANGED)
-		hists_screen__run(screen, screen__owner(screen, loading)->browser);
-	screen->closed = news == BROWSER_CHANGED || news == BROWSER_FAILED;
+	if (news == BROWSER_DELIVERED)
+		screen__await(screen, browser__update(browser));
+	if (browser__view(browser))
+		hists_screen__run(screen, browser);
+	screen->closed = news != BROWSER_LOADING;
 	return true;
+}
+
+static void loading__abandon(struct screen *screen)
+{
+	browser__abandon(screen__owner(screen, loading)->browser);
 }
 
 int tui__browse(struct browser *browser, struct error *err)
@@ -56,7 +63,8 @@ int tui__browse(struct browser *browser, struct error *err)
 		{ { 'q', KEY_ESCAPE }, "quit", "Quit", .act = screen__close },
 		{},
 	};
-	static const struct screen_ops ops = { loading__draw, bindings, .tick = loading__tick };
+	static const struct screen_ops ops = { loading__draw, bindings, .tick = loading__tick,
+					       .abandon = loading__abandon };
 	struct loading loading = { .screen.ops = &ops, .browser = browser };
 	int status = terminal__open(browser__ui(browser)->color, err);
 

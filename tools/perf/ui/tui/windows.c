@@ -216,7 +216,7 @@ static const char *binding__help(const struct binding *binding, const struct scr
 	return binding->help ?: screen->ops->describe(binding->argument);
 }
 
-void window__keys(struct screen *screen, int unused)
+void window__keys_of(struct screen *below, const struct screen *screen)
 {
 	CLEANUP(strlist__exit) struct strlist lines = { 0 };
 
@@ -228,7 +228,12 @@ void window__keys(struct screen *screen, int unused)
 		strlist__printf(&lines, "%-*s%s", KEYS_WIDTH, names,
 				binding__help(binding, screen));
 	}
-	window__text(screen, "Keys", &lines);
+	window__text(below, "Keys", &lines);
+}
+
+void window__keys(struct screen *screen, int unused)
+{
+	window__keys_of(screen, screen);
 }
 
 void window__actions(struct screen *screen, int unused)

@@ -15,6 +15,8 @@ int window__menu(struct screen *below, const char *title, const struct strlist *
 		 size_t first);
 /* Returns what was typed, for the caller to free, or NULL if the user backed out. */
 char *window__prompt(struct screen *below, const char *title);
+/* Lists the keys of @screen. */
+void window__keys_of(struct screen *below, const struct screen *screen);
 
 /* For key tables: the list of a screen's keys, and a menu of those that are `in_menu`. */
 void window__keys(struct screen *screen, int unused);

@@ -12,6 +12,8 @@ struct browser_opts {
 	int (*load)(struct browser *browser, void *context, struct error *err);
 	/* See browser__input_args(). It is called while the load may go on. */
 	int (*input_args)(size_t input, struct strlist *args, void *context, struct error *err);
+	/* See browser__abandon(). Returns the exit status, and must free nothing. */
+	int (*conclude)(struct browser *browser, void *context);
 	void *context;
 };
 
@@ -30,5 +32,5 @@ struct browser_outcome {
 	const struct profiles *profiles; /* The latest. All are NULL until all have come. */
 };
 
-/* For when the front end has returned. It does not wait. On failure it fills @err. */
+/* For when the front end has ended. It does not wait. On failure it fills @err. */
 struct browser_outcome browser__finish(struct browser *browser, struct error *err);

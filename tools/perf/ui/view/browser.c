@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <unistd.h>
 
 #include "compare/build.h"
 
@@ -25,11 +26,16 @@ struct browser {
 
 	pthread_t thread;
 	bool started;
-	struct profiles profiles; /* Those of the view. */
-	struct profiles retired; /* The view may still borrow them. */
-	struct view *view;
-	int failure;
+	int failure; /* Under the lock too, with its error. */
 	struct error err;
+	struct profiles profiles; /* The latest that were taken from the delivery. */
+	struct profiles retired; /* The view may still borrow them. */
+	const char *state; /* For the title. */
+
+	/* A task may have these. */
+	struct view_source source;
+	struct profiles shown; /* Borrowed from `profiles` and `retired`. */
+	struct view *view;
 };
 
 static struct profiles empty_slots(size_t count)
@@ -42,7 +48,8 @@ struct browser *browser__new(const struct browser_opts *opts)
 	struct browser *browser = xcalloc(1, sizeof(*browser));
 
 	browser->opts = *opts;
-	browser->opts.source.profiles = &browser->profiles;
+	browser->source = opts->source;
+	browser->source.profiles = &browser->shown;
 	browser->name = view_source__name(&opts->source, opts->paths->items, opts->paths->len);
 	browser->profiles = empty_slots(opts->paths->len);
 	browser->delivery.offered = empty_slots(opts->paths->len);
@@ -57,6 +64,7 @@ void browser__delete(struct browser *browser)
 	if (browser->started)
 		pthread_join(browser->thread, NULL);
 	view__delete(browser->view);
+	vector__exit(&browser->shown);
 	profiles__exit(&browser->profiles);
 	profiles__exit(&browser->retired);
 	profiles__exit(&browser->delivery.offered);
@@ -144,30 +152,54 @@ static bool browser__collect(struct browser *browser)
 		browser->profiles.items[i] = steal(delivery->offered.items[i]);
 	}
 	if (delivery->was_live)
-		browser->opts.source.state = delivery->done ? "ended" : "live";
+		browser->state = delivery->done ? "ended" : "live";
 	pthread_mutex_unlock(&browser->lock);
 	return advances;
 }
 
 enum browser_news browser__poll(struct browser *browser)
 {
-	const struct view_source *source = &browser->opts.source;
-
-	if (!browser__collect(browser)) {
-		if (browser->failure)
-			return BROWSER_FAILED;
-		return browser->view ? BROWSER_UNCHANGED : BROWSER_LOADING;
-	}
-	if (browser->view) {
-		browser->failure = view__refresh(browser->view, source, &browser->err);
-	} else {
-		browser->view = view__new(source, &browser->err);
-		browser->failure = browser->view ? 0 : -EINVAL;
-	}
+	if (!browser->failure)
+		profiles__exit(&browser->retired);
+	if (browser__collect(browser))
+		return BROWSER_DELIVERED;
 	if (browser->failure)
 		return BROWSER_FAILED;
-	profiles__exit(&browser->retired);
-	return BROWSER_CHANGED;
+	return browser->view ? BROWSER_UNCHANGED : BROWSER_LOADING;
+}
+
+static void browser__make_view(void *context)
+{
+	struct browser *browser = context;
+	struct error err;
+	int failure;
+
+	if (browser->view) {
+		failure = view__refresh(browser->view, &browser->source, &err);
+	} else {
+		browser->view = view__new(&browser->source, &err);
+		failure = browser->view ? 0 : -EINVAL;
+	}
+	if (!failure)
+		return;
+	pthread_mutex_lock(&browser->lock);
+	browser->failure = failure;
+	browser->err = err;
+	pthread_mutex_unlock(&browser->lock);
+}
+
+struct task browser__update(struct browser *browser)
+{
+	browser->source.state = browser->state;
+	browser->shown.len = 0;
+	vector__append(&browser->shown, browser->profiles.items, browser->profiles.len);
+	return (struct task){ browser->view ? "Refreshing" : "Making the table", browser__make_view,
+			      .context = browser };
+}
+
+void browser__abandon(struct browser *browser)
+{
+	_exit(browser->opts.conclude(browser, browser->opts.context));
 }
 
 struct view *browser__view(const struct browser *browser)
@@ -209,8 +241,10 @@ struct browser_outcome browser__finish(struct browser *browser, struct error *er
 	outcome.is_loading = browser->started && !browser->delivery.done;
 	pthread_mutex_unlock(&browser->lock);
 	browser__collect(browser);
-	outcome.failure = browser->failure;
 	outcome.profiles = &browser->profiles;
+	pthread_mutex_lock(&browser->lock);
+	outcome.failure = browser->failure;
 	*err = browser->err;
+	pthread_mutex_unlock(&browser->lock);
 	return outcome;
 }

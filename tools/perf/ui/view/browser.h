@@ -6,6 +6,7 @@
 #pragma once
 
 #include "ui/view/view.h"
+#include "ui/view/worker.h"
 
 struct browser;
 
@@ -22,14 +23,18 @@ void browser__start(struct browser *browser);
 enum browser_news {
 	BROWSER_LOADING, /* There is no view yet: see browser__progress(). */
 	BROWSER_UNCHANGED,
-	BROWSER_CHANGED, /* The view is new, or was refreshed: its events too may be others. */
+	BROWSER_DELIVERED, /* There are new profiles: run browser__update(). */
 	BROWSER_FAILED, /* Return. */
 };
 
-/* Never waits for the load. Only this call changes the view behind the front end's back. */
+/* Never waits for the load. Do not call it while a task runs. */
 enum browser_news browser__poll(struct browser *browser);
-/* NULL until the first BROWSER_CHANGED, and the same from then on. */
+/* The task that makes the view, or refreshes it: its events too may then be others. */
+struct task browser__update(struct browser *browser);
+/* NULL until an update has succeeded, and the same from then on. */
 struct view *browser__view(const struct browser *browser);
+/* Ends the program, for a front end that has given the screen back while a task still runs. */
+_Noreturn void browser__abandon(struct browser *browser);
 
 struct browser_progress {
 	uint64_t done, total; /* In bytes; the total is 0 if it is unknown. */

@@ -115,7 +115,7 @@ static void view__toggle_zoom(struct view *view, enum name_kind kind)
 	name = table__busiest(view__columns(view)->table, view->result, view__selected_row(view),
 			      kind);
 	if (!name) {
-		view__say(view, "This row has no samples");
+		view__say(view, "This row has no cost");
 		return;
 	}
 	vector__push(&view->zooms, { kind, xstrdup(name->text) });
@@ -174,10 +174,22 @@ static const char *refuse_stacks(struct view *view)
 	if (compute__method(&view->opts.compute)->by_block)
 		return "Program blocks have no callers";
 	if (view->result->names->missing_fields & NEED_STACK)
-		return "callgrind files have no call stacks; for inclusive costs, start with --children";
+		return "Call trees need call stacks, which callgrind and cachegrind files lack";
 	return view_source__has_stacks(&view->source) ?
 		       NULL :
 		       "There are no call stacks: record with 'perf record -g'";
+}
+
+static const char *refuse_inclusive(struct view *view)
+{
+	if (view__has_inclusive(view))
+		return NULL;
+	vector__for_each(view->source.profiles, profile)
+		if ((*profile)->lacks & NEED_STACK && !(*profile)->has_call_graph)
+			return "A cachegrind file has no calls: use 'valgrind --tool=callgrind'";
+	return view->result->names->missing_fields & NEED_STACK ?
+		       "In a callgrind file, only functions have inclusive costs: use '-s symbol'" :
+		       refuse_stacks(view);
 }
 
 static void toggle_inclusive(struct view *view)
@@ -191,7 +203,7 @@ static void toggle_callers(struct view *view)
 	struct tree_view trees = tree_opts__view(&view->opts.trees, view->result->inclusive);
 
 	view->opts.trees.direction = trees.direction == TREE_CALLERS ? TREE_CALLEES : TREE_CALLERS;
-	view__rebuild(view);
+	view__change_trees(view);
 }
 
 static const char *refuse_fold(struct view *view)
@@ -250,32 +262,48 @@ static void print(struct view *view)
 }
 
 static const struct action {
-	const char *description;
+	const char *description, *doing;
 	void (*run)(struct view *view);
 	const char *(*refuse)(struct view *view);
 } actions[NR_VIEW_ACTIONS] = {
-	[VIEW_NEXT_EVENT] = { "Next event", next_event, refuse_event },
-	[VIEW_PREVIOUS_EVENT] = { "Previous event", previous_event, refuse_event },
-	[VIEW_SORT_NEXT] = { "Sort by the next column", sort_next, NULL },
-	[VIEW_SORT_PREVIOUS] = { "Sort by the previous column", sort_previous, NULL },
-	[VIEW_REVERSE] = { "Reverse the order", reverse, NULL },
-	[VIEW_NEXT_METHOD] = { "Next method of comparison", next_method, refuse_method },
-	[VIEW_ZOOM_DSO] = { "Zoom into or out of the binary", zoom_dso, refuse_zoom_dso },
-	[VIEW_ZOOM_THREAD] = { "Zoom into or out of the thread", zoom_thread, refuse_zoom_thread },
-	[VIEW_ZOOM_OUT] = { "Zoom out", zoom_out, refuse_zoom_out },
-	[VIEW_TOGGLE_RELATIVE] = { "Relative or absolute percentages", toggle_relative, NULL },
-	[VIEW_TOGGLE_INCLUSIVE] = { "Self or inclusive cost", toggle_inclusive, refuse_stacks },
-	[VIEW_TOGGLE_CALLERS] = { "Callers or callees", toggle_callers, refuse_stacks },
-	[VIEW_TOGGLE_FOLD] = { "Unfold or fold the line", toggle_fold, refuse_fold },
-	[VIEW_UNFOLD_BELOW] = { "Unfold all below the line", unfold_below, refuse_fold },
-	[VIEW_UNFOLD_ALL] = { "Unfold all", unfold_all, refuse_stacks },
-	[VIEW_FOLD_ALL] = { "Fold all", fold_all, refuse_stacks },
-	[VIEW_PRINT] = { "Print the view to perf.hist.N", print, NULL },
+	[VIEW_NEXT_EVENT] = { "Next event", "Listing the event's rows", next_event, refuse_event },
+	[VIEW_PREVIOUS_EVENT] = { "Previous event", "Listing the event's rows", previous_event,
+				  refuse_event },
+	[VIEW_SORT_NEXT] = { "Sort by the next column", "Sorting", sort_next, NULL },
+	[VIEW_SORT_PREVIOUS] = { "Sort by the previous column", "Sorting", sort_previous, NULL },
+	[VIEW_REVERSE] = { "Reverse the order", "Sorting", reverse, NULL },
+	[VIEW_NEXT_METHOD] = { "Next method of comparison", "Comparing by the next method",
+			       next_method, refuse_method },
+	[VIEW_ZOOM_DSO] = { "Zoom into or out of the binary", "Zooming", zoom_dso,
+			    refuse_zoom_dso },
+	[VIEW_ZOOM_THREAD] = { "Zoom into or out of the thread", "Zooming", zoom_thread,
+			       refuse_zoom_thread },
+	[VIEW_ZOOM_OUT] = { "Zoom out", "Zooming out", zoom_out, refuse_zoom_out },
+	[VIEW_TOGGLE_RELATIVE] = { "Relative or absolute percentages",
+				   "Working out the percentages", toggle_relative, NULL },
+	[VIEW_TOGGLE_INCLUSIVE] = { "Self or inclusive cost", "Summing inclusive costs",
+				    toggle_inclusive, refuse_inclusive },
+	[VIEW_TOGGLE_CALLERS] = { "Callers or callees", "Turning the call trees round",
+				  toggle_callers, refuse_stacks },
+	[VIEW_TOGGLE_FOLD] = { "Unfold or fold the line", "Building the call tree", toggle_fold,
+			       refuse_fold },
+	[VIEW_UNFOLD_BELOW] = { "Unfold all below the line", "Building the call tree", unfold_below,
+				refuse_fold },
+	[VIEW_UNFOLD_ALL] = { "Unfold all", "Building the call trees", unfold_all, refuse_stacks },
+	[VIEW_FOLD_ALL] = { "Fold all", "Folding", fold_all, refuse_stacks },
+	[VIEW_PRINT] = { "Print the view to perf.hist.N", "Printing", print, NULL },
 };
 
 const char *view_action__describe(enum view_action action)
 {
 	return actions[action].description;
+}
+
+const char *view__doing(const struct view *view, enum view_action action)
+{
+	if (action == VIEW_TOGGLE_INCLUSIVE && view->result->inclusive)
+		return "Summing self costs";
+	return actions[action].doing;
 }
 
 const char *view__refusal(struct view *view, enum view_action action)

@@ -131,7 +131,7 @@ bool listing__has_children(struct listing *listing, const struct listing_line *l
 	const struct table *table = listing->columns->table;
 
 	if (line->node)
-		return call_tree__unfold(line->tree, line->node);
+		return call_tree__has_children(line->tree, line->node);
 	if (!result->opts->trees.shown)
 		return false;
 	if (!listing->is_parent)
@@ -210,6 +210,7 @@ static bool descent__step(struct descent *descent, bool deeper)
 	return true;
 }
 
+/* It asks every line whether it has children, so that drawing finds the answers ready. */
 static void listing__add_row(struct listing *listing, struct call_forest *forest,
 			     struct listing_line line)
 {
@@ -219,13 +220,14 @@ static void listing__add_row(struct listing *listing, struct call_forest *forest
 		vector__push(&listing->lines, block);
 		block.mark++;
 	} while (listing->columns->table->blocks && (block.row = row__next_block(block.row)));
-	if (!listing__is_open(listing, &line) || !listing__has_children(listing, &line))
+	if (!listing__has_children(listing, &line) || !listing__is_open(listing, &line))
 		return;
 
 	CLEANUP(descent__exit)
 	struct descent descent = descent__init(listing__rooted(listing, forest, line));
 
-	while (descent__step(&descent, listing__is_open(listing, &descent.line)))
+	while (descent__step(&descent, listing__has_children(listing, &descent.line) &&
+					       listing__is_open(listing, &descent.line)))
 		vector__push(&listing->lines, descent.line);
 }
 

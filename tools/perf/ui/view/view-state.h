@@ -42,9 +42,13 @@ static inline struct listing *view__listing(const struct view *view)
 void view__change_method(struct view *view);
 /* After a switch between self and inclusive cost, or to or from a method that judges. */
 void view__switch_result(struct view *view);
+/* After a switch between callers and callees. */
+void view__change_trees(struct view *view);
 /* After any other change. */
 void view__rebuild(struct view *view);
 /* NAME_PID or NAME_COMM: how a thread is best known. */
 enum name_kind view__thread_kind(const struct view *view);
-/* Whether there can be call trees and inclusive costs. */
+/* Whether there can be call trees. */
 bool view_source__has_stacks(const struct view_source *source);
+/* Whether there can be inclusive costs. A callgrind file has them without stacks. */
+bool view__has_inclusive(const struct view *view);

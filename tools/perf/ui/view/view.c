@@ -2,12 +2,11 @@
 #include "ui/view/view-state.h"
 
 #include "compare/build.h"
+#include "hist/missing-fields.h"
 #include "ui/columns/tree-branches.h"
 #include "ui/notes/findings.h"
 #include "ui/notes/gate.h"
 #include "ui/notes/notes.h"
-
-#define LARGE_VIEW 20000 /* Lines and distinct stacks. */
 
 static const char *keep(char **place, char *text)
 {
@@ -33,6 +32,18 @@ bool view_source__has_stacks(const struct view_source *source)
 		if ((*profile)->stacks.len)
 			return true;
 	return false;
+}
+
+bool view__has_inclusive(const struct view *view)
+{
+	struct error why_not;
+
+	if (!(view->result->names->missing_fields & NEED_STACK))
+		return view_source__has_stacks(&view->source);
+	vector__for_each(view->source.profiles, profile)
+		if (profile__need_inclusive(*profile, &view->result->sort, &why_not))
+			return false;
+	return true;
 }
 
 /* The cost that the command line compares. */
@@ -65,10 +76,11 @@ static void view__list_settings(const struct view *view, struct strlist *parts)
 	strlist__add(parts, view__event_name(view, view->event));
 	if (result->nr_sides > 1)
 		strlist__add(parts, compute__method(&result->compute)->name);
+	if (view__has_inclusive(view))
+		strlist__add(parts, result->inclusive ? "inclusive" : "self");
 	if (view_source__has_stacks(&view->source)) {
 		struct tree_view trees = tree_opts__view(&view->opts.trees, result->inclusive);
 
-		strlist__add(parts, result->inclusive ? "inclusive" : "self");
 		strlist__add(parts, tree_view__noun(&trees));
 	}
 	vector__for_each(&view->zooms, zoom)
@@ -152,6 +164,16 @@ void view__change_method(struct view *view)
 	view__close_listings(view, listing);
 	listing__drop_columns(listing);
 	result__compute(view->result, &view->opts.compute);
+	view__show(view);
+}
+
+/* The sums stay, in the past results too. */
+void view__change_trees(struct view *view)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(view->past); i++)
+		for (size_t j = 0; j < ARRAY_SIZE(view->past[i]); j++)
+			listing__close(&view->past[i][j].listing);
+	view__close_listings(view, NULL);
 	view__show(view);
 }
 
@@ -297,15 +319,6 @@ void view__delete(struct view *view)
 	free(view->label);
 	free(view->branches);
 	free(view);
-}
-
-bool view__is_large(const struct view *view)
-{
-	size_t size = view__nr_lines(view);
-
-	vector__for_each(view->source.profiles, profile)
-		size += (*profile)->samples.len;
-	return size >= LARGE_VIEW;
 }
 
 size_t view__nr_events(const struct view *view)

@@ -4,6 +4,9 @@
  *
  * All that the view hands out is its own, and lasts until the next call that changes the view.
  * Any text may quote a recording, so it needs escaping. One thread at a time.
+ *
+ * Reading the view and moving the selection are quick. An action, a sort, a search or another event
+ * may take long, so a front end leaves these to a worker: see request.h.
  */
 #pragma once
 
@@ -64,10 +67,10 @@ const char *view_action__describe(enum view_action action);
 const char *view__refusal(struct view *view, enum view_action action);
 /* Returns a line for the user, such as that refusal or the file that was written, or NULL. */
 const char *view__act(struct view *view, enum view_action action);
-/* Whether an action, a sort or a search may take long enough to be noticed. */
-bool view__is_large(const struct view *view);
+/* What to tell the user while @action runs, such as "Summing inclusive costs". */
+const char *view__doing(const struct view *view, enum view_action action);
 
-/* There is at least one event. Each keeps its own selection and folds, and a switch is cheap. */
+/* There is at least one event. Each keeps its own selection and folds. */
 size_t view__nr_events(const struct view *view);
 const char *view__event_name(const struct view *view, size_t event);
 size_t view__event(const struct view *view);
