@@ -52,6 +52,7 @@ struct seen_symbols {
 static void profile__find_symbols(struct profile *profile, struct dso *dso,
 				  const struct frame_list *frames, struct seen_symbols *seen)
 {
+	vector__reserve(&seen->all, 1);
 	vector__for_each(frames, index) {
 		struct frame *frame = &profile->frames.items[*index];
 		struct symbol symbol;
