@@ -132,7 +132,8 @@ struct sample_key builder__take_sorted_stack(struct builder *builder)
 					    builder->stack.len - 1);
 
 	builder->stack.len = 0;
-	if (stack__equals(profile__stack(profile, callers), profile__stack(profile, last))) {
+	if (last &&
+	    stack__equals(profile__stack(profile, callers), profile__stack(profile, last))) {
 		profile->stacks.len = old_len;
 		callers = last;
 	}
