@@ -200,5 +200,7 @@ demo: all
 
 bench: all
 	scripts/bench --scale $(SCALE) $(O)/perfdelta $(O)/bench $(CASES)
+	$(if $(CASES)$(NO_NEWT),,scripts/key-latency $(O)/perfdelta \
+		$(O)/bench/fp-x$(SCALE).old.data $(O)/bench/fp-x$(SCALE).new.data)
 
 include scripts/fuzz.mk scripts/install.mk scripts/lint.mk

@@ -308,7 +308,8 @@ static void call_tree__fold_below(struct call_tree *tree, struct call_node *head
 	last->depth = head->depth + 2;
 }
 
-struct call_node *call_tree__unfold(struct call_tree *tree, struct call_node *node)
+/* The first child of @node, or NULL. The first call makes those that reach the limit. */
+static struct call_node *call_tree__unfold(struct call_tree *tree, struct call_node *node)
 {
 	if (node->is_settled)
 		return node->first_child;

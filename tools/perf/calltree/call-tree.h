@@ -25,7 +25,7 @@ struct call_hits {
 
 struct call_node {
 	struct call_node *parent, *next; /* Siblings come largest first, on whichever side. */
-	struct call_node *first_child; /* See call_tree__unfold(). */
+	struct call_node *first_child; /* Set when call_tree__next() first steps from it. */
 	const struct name *function; /* NULL in the root. */
 	/*
 	 * The node as a row, which has no key. Its inclusive cost is that of the stacks that
@@ -60,10 +60,7 @@ struct call_tree *call_tree__new(const struct result *result, const struct table
 void call_tree__delete(struct call_tree *tree); /* Accepts NULL. */
 DEFINE_SCOPED(call_tree)
 
-/* The first child of @node, or NULL. The first call makes those that reach the limit. */
-struct call_node *call_tree__unfold(struct call_tree *tree, struct call_node *node);
-
-/* Whether that would find a child. Without a limit, this is known without making any. */
+/* Without a limit, this is known without unfolding @node. */
 bool call_tree__has_children(struct call_tree *tree, struct call_node *node);
 
 enum { MIN_FOLDED_FRAMES = 4 };

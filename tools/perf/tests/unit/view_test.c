@@ -440,7 +440,7 @@ static void a_worker_does_not_hold_up_its_caller(void **state)
 
 	sem_init(&may_end, 0, 0);
 	assert_false(worker__start(
-		&worker, (struct task){ "Waiting", await_semaphore, .context = &may_end }));
+		&worker, (struct ui_task){ "Waiting", await_semaphore, .context = &may_end }));
 	assert_false(worker__wait(&worker, 0));
 	sem_post(&may_end);
 	while (!worker__wait(&worker, 1))

@@ -43,7 +43,7 @@ static gboolean backlog__poll(void *context)
 	return G_SOURCE_REMOVE;
 }
 
-void backlog__start(struct backlog *backlog, struct task task, void (*done)(void *owner),
+void backlog__start(struct backlog *backlog, struct ui_task task, void (*done)(void *owner),
 		    void *owner)
 {
 	if (worker__start(&backlog->worker, task)) {

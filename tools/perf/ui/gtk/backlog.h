@@ -34,7 +34,7 @@ static inline bool backlog__is_busy(const struct backlog *backlog)
 /* Handles @input now, or when the view is free again. */
 void backlog__submit(struct backlog *backlog, struct user_input input);
 /* Starts @task, and calls @done with @owner once it has ended. It must not be busy. */
-void backlog__start(struct backlog *backlog, struct task task, void (*done)(void *owner),
+void backlog__start(struct backlog *backlog, struct ui_task task, void (*done)(void *owner),
 		    void *owner);
 /* It must not be busy. */
 void backlog__exit(struct backlog *backlog);

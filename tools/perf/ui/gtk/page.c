@@ -102,6 +102,7 @@ static void page__request_done(void *context)
 	if (page->request.kind == REQUEST_SORT)
 		view__select(page->view, 0);
 	page__answer(page, page->request.message);
+	gtk_widget_set_cursor(GTK_WIDGET(page->window), NULL);
 	sheet__scroll_to_selection(page->sheet);
 }
 
@@ -109,6 +110,9 @@ static void page__request(void *context, struct view_request request)
 {
 	struct page *page = context;
 
+	/* Even if the task is quick, GTK takes a while to make the cells of new columns. */
+	gtk_widget_set_cursor_from_name(GTK_WIDGET(page->window), "progress");
+	gdk_display_flush(gdk_display_get_default());
 	page->request = request;
 	backlog__start(page->backlog, view_request__task(&page->request, page->view),
 		       page__request_done, page);

@@ -284,7 +284,7 @@ void annotator__open(const struct annotator *annotator, const struct annotate_ta
 	struct opening opening = { annotator, target,
 				   .caller = is_callee ? annotation_of(below) : NULL };
 
-	screen__await(below, (struct task){ "Annotating", opening__run, .context = &opening });
+	screen__await(below, (struct ui_task){ "Annotating", opening__run, .context = &opening });
 	if (opening.annotation)
 		annotator__browse(annotator, opening.annotation, below);
 	else

@@ -146,8 +146,8 @@ void scripts__browse(struct screen *below, struct browser *browser)
 	strlist__add(&request.args, "script");
 	if (!request__choose_input(&request) || !request__choose_script(&request))
 		return;
-	screen__await(below, (struct task){ "Finding the row's thread", request__find_thread,
-					    .context = &request });
+	screen__await(below, (struct ui_task){ "Finding the row's thread", request__find_thread,
+					       .context = &request });
 	if (!request__choose_scope(&request))
 		return;
 

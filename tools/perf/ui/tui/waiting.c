@@ -77,7 +77,7 @@ static _Noreturn void waiting__abandon(struct waiting *waiting)
 	_exit(EXIT_SUCCESS);
 }
 
-void screen__await(struct screen *screen, struct task task)
+void screen__await(struct screen *screen, struct ui_task task)
 {
 	static const struct binding no_bindings[] = { {} };
 	static const struct screen_ops ops = { waiting__draw, no_bindings, waiting__take_key,

@@ -10,4 +10,4 @@
  * its bottom line says what it waits for. The keys for help and quitting act at once, and the
  * others afterwards. If the user quits before the task has ended, it never returns.
  */
-void screen__await(struct screen *screen, struct task task);
+void screen__await(struct screen *screen, struct ui_task task);

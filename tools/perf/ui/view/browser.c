@@ -188,13 +188,13 @@ static void browser__make_view(void *context)
 	pthread_mutex_unlock(&browser->lock);
 }
 
-struct task browser__update(struct browser *browser)
+struct ui_task browser__update(struct browser *browser)
 {
 	browser->source.state = browser->state;
 	browser->shown.len = 0;
 	vector__append(&browser->shown, browser->profiles.items, browser->profiles.len);
-	return (struct task){ browser->view ? "Refreshing" : "Making the table", browser__make_view,
-			      .context = browser };
+	return (struct ui_task){ browser->view ? "Refreshing" : "Making the table",
+				 browser__make_view, .context = browser };
 }
 
 void browser__abandon(struct browser *browser)

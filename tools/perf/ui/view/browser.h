@@ -30,7 +30,7 @@ enum browser_news {
 /* Never waits for the load. Do not call it while a task runs. */
 enum browser_news browser__poll(struct browser *browser);
 /* The task that makes the view, or refreshes it: its events too may then be others. */
-struct task browser__update(struct browser *browser);
+struct ui_task browser__update(struct browser *browser);
 /* NULL until an update has succeeded, and the same from then on. */
 struct view *browser__view(const struct browser *browser);
 /* Ends the program, for a front end that has given the screen back while a task still runs. */

@@ -35,10 +35,10 @@ static const char *view_request__doing(const struct view_request *request)
 	}
 }
 
-struct task view_request__task(struct view_request *request, struct view *view)
+struct ui_task view_request__task(struct view_request *request, struct view *view)
 {
 	request->view = view;
-	return (struct task){ view_request__doing(request), view_request__run, request,
-			      .must_finish = request->kind == REQUEST_ACTION &&
-					     request->action == VIEW_PRINT };
+	return (struct ui_task){ view_request__doing(request), view_request__run, request,
+				 .must_finish = request->kind == REQUEST_ACTION &&
+						request->action == VIEW_PRINT };
 }

@@ -18,4 +18,4 @@ struct view_request {
 };
 
 /* The task that carries out @request on @view. It borrows both. */
-struct task view_request__task(struct view_request *request, struct view *view);
+struct ui_task view_request__task(struct view_request *request, struct view *view);

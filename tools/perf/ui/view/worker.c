@@ -7,20 +7,20 @@
 #define NS_PER_MS 1000000L
 #define NS_PER_SECOND 1000000000L
 
-static void *task__run(void *argument)
+static void *ui_task__run(void *argument)
 {
-	const struct task *task = argument;
+	const struct ui_task *task = argument;
 
 	task->run(task->context);
 	return NULL;
 }
 
-bool worker__start(struct worker *worker, struct task task)
+bool worker__start(struct worker *worker, struct ui_task task)
 {
 	worker->task = task;
-	worker->is_busy = !pthread_create(&worker->thread, NULL, task__run, &worker->task);
+	worker->is_busy = !pthread_create(&worker->thread, NULL, ui_task__run, &worker->task);
 	if (!worker->is_busy)
-		task__run(&task); /* Without another thread, the screen has to wait. */
+		ui_task__run(&task); /* Without another thread, the screen has to wait. */
 	return worker__wait(worker, UNNOTICED_MS);
 }
 

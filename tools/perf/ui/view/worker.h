@@ -8,7 +8,7 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-struct task {
+struct ui_task {
 	const char *doing; /* For the user, such as "Sorting". */
 	void (*run)(void *context);
 	void *context;
@@ -17,13 +17,13 @@ struct task {
 
 /* All zeros is idle. */
 struct worker {
-	struct task task;
+	struct ui_task task;
 	pthread_t thread;
 	bool is_busy;
 };
 
 /* Starts @task, and gives it a moment that the user does not notice. Returns whether it ended. */
-bool worker__start(struct worker *worker, struct task task);
+bool worker__start(struct worker *worker, struct ui_task task);
 /* Waits for up to @timeout_ms. Returns whether the worker is idle. */
 bool worker__wait(struct worker *worker, unsigned int timeout_ms);
 /* Call it before the program ends in the middle of a task. It waits for one that must finish. */
