@@ -389,7 +389,7 @@ static void a_tree_unfolds_on_demand_with_the_costs_of_each_side(void **state)
 	struct call_node *node;
 
 	assert_null(all->root->first_child);
-	node = call_tree__unfold(all, all->root);
+	node = call_tree__next(all, all->root);
 	assert_string_equal(node->function->text, "main");
 	assert_int_equal(row__cost(node->row, 1).period, 100);
 	assert_int_equal(row__cost_of(node->row, 1, false).period, 20);
@@ -397,7 +397,7 @@ static void a_tree_unfolds_on_demand_with_the_costs_of_each_side(void **state)
 	assert_int_equal(row__cost(node->row, 1).period, 80);
 	assert_null(call_tree__next(all, node));
 
-	node = call_tree__unfold(up, up->root);
+	node = call_tree__next(up, up->root);
 	assert_string_equal(node->function->text, "main");
 	assert_int_equal(row__cost(node->row, 0).period, 20);
 }

@@ -273,7 +273,7 @@ static void assert_marks_agree_with_trees(struct view *view)
 			tree_opts__view(&result->opts->trees, result->inclusive));
 
 		assert_int_equal(view__fold(view, i) != FOLD_NONE,
-				 call_tree__unfold(tree, tree->root) != NULL);
+				 call_tree__next(tree, tree->root) != NULL);
 	}
 }
 
