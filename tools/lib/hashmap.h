@@ -10,6 +10,9 @@
 
 #include "lib/vector.h"
 
+/* Multiplying by it spreads the low bits of a number over the high ones. */
+#define GOLDEN_RATIO 0x9e3779b97f4a7c15ULL
+
 struct hash_slot {
 	uint32_t hash;
 	uint32_t number; /* The item's position plus one; 0 in a free slot. */
@@ -23,19 +26,18 @@ struct hash_index {
 
 static ALWAYS_INLINE uint32_t hash_bytes(const void *data, size_t size)
 {
-	const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
 	const char *bytes = data;
 	uint64_t hash = size, word;
 
 	for (; size >= sizeof(word); size -= sizeof(word), bytes += sizeof(word)) {
 		memcpy(&word, bytes, sizeof(word));
-		hash = (hash ^ word) * golden_ratio;
+		hash = (hash ^ word) * GOLDEN_RATIO;
 		hash ^= hash >> 32;
 	}
 	word = 0;
 	if (size)
 		memcpy(&word, bytes, size);
-	return (hash ^ word) * golden_ratio >> 32;
+	return (hash ^ word) * GOLDEN_RATIO >> 32;
 }
 
 /* Visits the slots that hold @hash_value; each may be the key that is looked for. */

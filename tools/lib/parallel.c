@@ -22,10 +22,12 @@ static void *work__drain(void *argument)
 	return NULL;
 }
 
-static unsigned int nr_processors(void)
+unsigned int threads_or_all(unsigned int nr_threads)
 {
 	cpu_set_t set;
 
+	if (nr_threads)
+		return nr_threads;
 	return sched_getaffinity(0, sizeof(set), &set) ? 1 : CPU_COUNT(&set);
 }
 
@@ -33,7 +35,7 @@ void parallel_for(size_t count, unsigned int nr_threads, void (*job)(size_t inde
 		  void *context)
 {
 	struct work work = { .job = job, .context = context, .count = count };
-	size_t wanted = min(count, (size_t)(nr_threads ?: nr_processors())), started = 0;
+	size_t wanted = min(count, (size_t)threads_or_all(nr_threads)), started = 0;
 	AUTO_FREE pthread_t *threads = xcalloc(wanted, sizeof(*threads));
 
 	while (started + 1 < wanted && !pthread_create(&threads[started], NULL, work__drain, &work))

@@ -62,6 +62,7 @@ struct load_job {
 	struct dsos *dsos;
 	size_t index; /* Of the input. */
 	void (*report)(struct load_job *job, uint64_t bytes_done); /* Optional. */
+	unsigned int nr_threads; /* Its share of opts->nr_threads. 0 is taken as 1. */
 
 	const struct input_format *format;
 	struct window window; /* Unzipped unless it is pprof; seekable unless it is perf.data. */

@@ -13,7 +13,7 @@ static void add_side_band(void *machine, const struct side_band *event)
 	machine__apply(machine, event);
 }
 
-static void skip_samples(void *machine, const struct sample *samples, size_t count)
+static void skip_samples(void *machine, struct samples *samples)
 {
 }
 

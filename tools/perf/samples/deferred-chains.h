@@ -33,11 +33,10 @@ struct deferred_chains {
 	size_t nr_held, next_scan;
 };
 
-/* Whether @sample has to go through deferred_chains__hold(). */
-static inline bool deferred_chains__affect(const struct deferred_chains *deferred,
-					   const struct sample *sample)
+/* Whether even a sample without a cookie has to go through deferred_chains__hold(). */
+static inline bool deferred_chains__hold_all(const struct deferred_chains *deferred)
 {
-	return (sample->parts && sample->parts->cookie) || (deferred->in_order && deferred->first);
+	return deferred->in_order && deferred->first;
 }
 
 /* These two copy what they are given. Call deferred_chains__release() after each. */

@@ -18,17 +18,25 @@ struct mapped_addresses {
 	size_t len, capacity;
 };
 
+/* What a consumer has made of a sample's callers. */
+struct stack_digest {
+	uint32_t id, hash;
+};
+
 struct resolved_sample {
 	const struct sample *sample;
 	const struct thread *thread;
+	const struct space *space;
 	const struct comm *comm; /* NULL if the thread had no name yet. */
 	struct mapped_address ip;
-	const struct mapped_address
-		*callers; /* Innermost first, and right after those of the one before it. */
+	const struct mapped_address *callers; /* Innermost first. */
 	uint32_t nr_callers;
 	/* It also stands for this many samples after @sample; see sample_stream_opts.with_alike. */
 	uint32_t nr_alike;
+	struct stack_digest digest;
+	bool is_reduced; /* It has a digest in place of its callers. */
+	bool is_deferred; /* It is a late chain, or has one to come. */
 	bool is_truncated; /* Its outermost callers are missing. */
-	bool starts_run; /* If false, the one before it in the batch has its thread, comm and cpu.
-			  */
+	/* If false, the one before it in the batch has its thread, comm and cpu. */
+	bool starts_run;
 };

@@ -198,7 +198,7 @@ void stack_builder__add(struct stack_builder *builder, struct resolved_sample *r
 	struct truncation cut = { .cause = STACK_COMPLETE };
 
 	if (sample->parts)
-		cut = stack_builder__add_callers(builder, sample, resolved->thread->space);
+		cut = stack_builder__add_callers(builder, sample, resolved->space);
 	builder->truncated.nr_stacks += !sample->is_late_chain;
 	if (cut.cause)
 		truncated_stacks__add(&builder->truncated, cut);

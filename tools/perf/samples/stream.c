@@ -6,15 +6,15 @@
 #include "samples/jit-code.h"
 #include "session/event-name.h"
 
-/* A batch ends early at this many callers, so that they stay in the processor's nearest cache. */
-enum { MAX_BATCHED_CALLERS = 768 };
+/* A piece stands for this many bytes of samples, so that it stays in a processor's own cache. */
+enum { PIECE_BYTES = 128 << 10 };
 
 /* The lookups for the previous sample. Its neighbours in a buffer mostly need the same. */
 struct last_lookups {
 	int32_t pid, tid, cpu;
 	struct thread_view view;
 	struct recent_mappings user, kernel;
-	bool is_new; /* No sample has joined the batch since the thread was looked up. */
+	bool is_new; /* No sample has joined the piece since the thread was looked up. */
 };
 
 /* A filter on a field that was not recorded would quietly keep everything or nothing. */
@@ -46,68 +46,12 @@ static int sample_filter__check(const struct sample_filter *filter, const struct
 static void sample_stream__check_new_events(struct sample_stream *stream)
 {
 	const struct evlist *evlist = &stream->header->evlist;
+	struct delivery *delivery = &stream->delivery;
 
-	if (!stream->failure && stream->nr_checked_events < evlist->evsels.len)
-		stream->failure = sample_filter__check(stream->opts.filter, evlist, stream->path,
-						       &stream->err);
+	if (!delivery->failure && stream->nr_checked_events < evlist->evsels.len)
+		delivery->failure = sample_filter__check(stream->opts.filter, evlist, stream->path,
+							 &delivery->err);
 	stream->nr_checked_events = evlist->evsels.len;
-}
-
-static void sample_stream__deliver(struct sample_stream *stream,
-				   const struct resolved_sample *batch, size_t count)
-{
-	const struct sample_consumer *consumer = &stream->opts.consumer;
-
-	if (count && !stream->failure)
-		stream->failure = consumer->samples(consumer->context, batch, count, &stream->err);
-}
-
-static void sample_stream__end_batch(struct sample_stream *stream)
-{
-	const struct mapped_address *callers = stream->stacks.callers.items;
-
-	/* The callers may have moved as their vector grew. */
-	for (size_t i = 0; callers && i < stream->nr_batched; i++) {
-		stream->batch[i].callers = callers;
-		callers += stream->batch[i].nr_callers;
-	}
-	sample_stream__deliver(stream, stream->batch, stream->nr_batched);
-	stream->nr_batched = stream->stacks.callers.len = 0;
-}
-
-static void sample_stream__release_held(struct sample_stream *stream, bool all)
-{
-	struct held_sample *list = deferred_chains__release(&stream->deferred, all);
-
-	if (list)
-		sample_stream__end_batch(stream);
-	for (const struct held_sample *held = list; held; held = held->next) {
-		if (held->lacks_chain)
-			truncated_stacks__add(&stream->stacks.truncated,
-					      (struct truncation){ .cause = CUT_CHAIN_LOST });
-		sample_stream__deliver(stream, &held->resolved, 1);
-	}
-	held_samples__delete(list);
-}
-
-/* @resolved is the next of the batch. False if it leaves that for the deferred chains. */
-static bool sample_stream__add_with_callers(struct sample_stream *stream,
-					    struct resolved_sample *resolved)
-{
-	stack_builder__add(&stream->stacks, resolved);
-	if (unlikely(resolved->sample->is_late_chain)) {
-		deferred_chains__add(&stream->deferred, resolved);
-	} else if (unlikely(deferred_chains__affect(&stream->deferred, resolved->sample))) {
-		deferred_chains__hold(&stream->deferred, resolved);
-	} else {
-		if (++stream->nr_batched == SAMPLE_BATCH_SIZE ||
-		    stream->stacks.callers.len >= MAX_BATCHED_CALLERS)
-			sample_stream__end_batch(stream);
-		return true;
-	}
-	stream->stacks.callers.len -= resolved->nr_callers;
-	sample_stream__release_held(stream, false);
-	return false;
 }
 
 static ALWAYS_INLINE struct mapped_address map_ip(const struct sample *sample,
@@ -122,10 +66,21 @@ static ALWAYS_INLINE struct mapped_address map_ip(const struct sample *sample,
 					level, 0 };
 }
 
-static ALWAYS_INLINE void machine__resolve(struct machine *machine, struct last_lookups *last,
-					   const struct sample *sample,
-					   struct resolved_sample *resolved)
+static uint32_t sample_stream__guest_object(struct sample_stream *stream)
 {
+	if (!stream->guest_object) {
+		pipeline__drain(stream->delivery.pipeline); /* Its lanes read the objects. */
+		stream->guest_object = objects__of_name(&stream->machine.objects, "[guest]");
+	}
+	return stream->guest_object;
+}
+
+static ALWAYS_INLINE void sample_stream__resolve(struct sample_stream *stream,
+						 struct last_lookups *last,
+						 const struct sample *sample,
+						 struct resolved_sample *resolved)
+{
+	struct machine *machine = &stream->machine;
 	struct thread_view *view = &last->view;
 
 	if (unlikely(sample->tid != last->tid || sample->pid != last->pid ||
@@ -137,18 +92,15 @@ static ALWAYS_INLINE void machine__resolve(struct machine *machine, struct last_
 		last->cpu = sample->cpu;
 		last->is_new = true;
 	}
-	resolved->starts_run = last->is_new;
-	resolved->sample = sample;
-	resolved->thread = view->thread;
-	resolved->comm = view->comm;
+	*resolved = (struct resolved_sample){ sample, view->thread, view->thread->space, view->comm,
+					      .starts_run = last->is_new };
 	if (likely(sample->cpumode == PERF_RECORD_MISC_USER))
-		resolved->ip = map_ip(sample, view->thread->space, &last->user, '.');
+		resolved->ip = map_ip(sample, resolved->space, &last->user, '.');
 	else if (sample->cpumode == PERF_RECORD_MISC_KERNEL)
 		resolved->ip = map_ip(sample, &machine->kernel, &last->kernel, 'k');
 	else if (sample__is_of_guest(sample)) /* We cannot name its code, so all is at offset 0. */
 		resolved->ip = (struct mapped_address){
-			sample->ip, .object = objects__of_name(&machine->objects, "[guest]"),
-			.level = 'k'
+			sample->ip, .object = sample_stream__guest_object(stream), .level = 'k'
 		};
 	else
 		resolved->ip = (struct mapped_address){ sample->ip, sample->ip, .level = 'H' };
@@ -193,16 +145,15 @@ static bool sample_stream__keeps(const struct sample_stream *stream, const struc
 		sample_stream__evsel(stream, sample)->kind == EVSEL_SWITCH);
 }
 
-static bool sample_stream__drops(struct sample_stream *stream, const struct sample *sample)
+static bool sample_stream__drops(struct sample_stream *stream, const struct sample *sample,
+				 struct piece *piece)
 {
-	const struct sample_stream_opts *opts = &stream->opts;
-
 	if (sample_stream__keeps(stream, sample))
 		return false;
 	stream->dropped_untimed |= stream->times.len && sample->time >= FAKE_TIME;
 	stream->nr_dropped++;
-	if (opts->consumer.dropped)
-		opts->consumer.dropped(opts->consumer.context, sample);
+	if (stream->opts.consumer.dropped)
+		vector__push(&piece->dropped, sample);
 	return true;
 }
 
@@ -210,15 +161,18 @@ static bool sample_stream__selects(struct sample_stream *stream,
 				   const struct resolved_sample *resolved)
 {
 	const struct sample_consumer *consumer = &stream->opts.consumer;
-	int status = stream->failure ?: consumer->select(consumer->context, resolved, &stream->err);
+	struct delivery *delivery = &stream->delivery;
+	int status = delivery->failure;
 
-	stream->failure = min(status, 0);
+	status = status ?: consumer->select(consumer->context, resolved, &delivery->err);
+	if (status < 0)
+		delivery->failure = status;
 	return status > 0;
 }
 
-static void sample_stream__add_samples(void *self, const struct sample *samples, size_t count)
+static void sample_stream__fill_piece(struct sample_stream *stream, struct piece *piece,
+				      const struct sample *sample, const struct sample *end)
 {
-	struct sample_stream *stream = self;
 	const struct sample_filter *filter = stream->opts.filter;
 	bool filtered =
 		stream->times.len || filter->cpus.len || filter->pids.len || filter->tids.len;
@@ -226,38 +180,65 @@ static void sample_stream__add_samples(void *self, const struct sample *samples,
 	bool with_alike = stream->opts.with_alike && !filtered && !with_callers;
 	struct last_lookups last = { 0 };
 
-	sample_stream__check_new_events(stream);
-	stack_builder__forget_mappings(&stream->stacks);
-	stream->nr_samples += count;
-	for (const struct sample *sample = samples; sample < samples + count; sample++) {
-		struct resolved_sample *resolved = &stream->batch[stream->nr_batched];
+	piece->wants_callers = with_callers;
+	vector__reserve(&piece->resolved, end - sample);
+	for (; sample < end; sample++) {
+		struct resolved_sample *resolved = &piece->resolved.items[piece->resolved.len];
 
 		if (unlikely(filtered || sample__is_of_guest(sample)) &&
-		    sample_stream__drops(stream, sample))
+		    sample_stream__drops(stream, sample, piece))
 			continue;
-		machine__resolve(&stream->machine, &last, sample, resolved);
+		sample_stream__resolve(stream, &last, sample, resolved);
 		if (unlikely(sample->is_late_chain))
 			stream->nr_samples--;
 		else if (stream->opts.consumer.select && !sample_stream__selects(stream, resolved))
 			continue;
 		last.is_new = false;
 		if (with_alike) {
-			resolved->nr_alike = count_alike(sample, samples + count, &last);
+			resolved->nr_alike = count_alike(sample, end, &last);
 			sample += resolved->nr_alike;
 		}
-		if (with_callers)
-			last.is_new = !sample_stream__add_with_callers(stream, resolved);
-		else if (++stream->nr_batched == SAMPLE_BATCH_SIZE)
-			sample_stream__end_batch(stream);
+		piece->resolved.len++;
 	}
-	sample_stream__end_batch(stream);
+}
+
+/* Afterwards no other thread is at work, until more samples are added. */
+static void sample_stream__pause(void *self)
+{
+	struct sample_stream *stream = self;
+
+	delivery__drain(&stream->delivery);
+	vector__for_each(&stream->switches.marks, mark)
+		timeline__add(&stream->timeline, *mark);
+	stream->switches.marks.len = 0;
+}
+
+static void sample_stream__add_samples(void *self, struct samples *samples)
+{
+	struct sample_stream *stream = self;
+	size_t step = PIECE_BYTES / (samples__bytes(samples) / samples->len) ?: 1;
+
+	sample_stream__pause(stream);
+	sample_stream__check_new_events(stream);
+	stream->nr_samples += samples->len;
+	/* The session reads on into the buffer that it gets in exchange. */
+	if (stream->opts.nr_lanes > 1) {
+		samples__exchange(samples, &stream->in_delivery);
+		samples = &stream->in_delivery;
+	}
+	for (size_t first = 0; first < samples->len; first += step) {
+		sample_stream__fill_piece(stream, delivery__next_piece(&stream->delivery),
+					  samples->items + first,
+					  samples->items + min(first + step, samples->len));
+		delivery__send(&stream->delivery);
+	}
 }
 
 static void sample_stream__add_mark(struct sample_stream *stream, struct mark mark)
 {
 	if (sample_stream__has_timeline(stream) &&
 	    sample_filter__admits_thread(stream->opts.filter, mark.pid, mark.tid))
-		timeline__add(&stream->timeline, mark);
+		timeline__add(&stream->switches, mark);
 }
 
 static void sample_stream__add_switch(void *self, const struct context_switch *event)
@@ -275,6 +256,7 @@ static void sample_stream__add_side_band(void *self, const struct side_band *eve
 	struct sample_stream *stream = self;
 	struct mark mark = { event->time, event->pid, event->tid, .cpu = -1 };
 
+	delivery__drain(&stream->delivery);
 	machine__apply(&stream->machine, event);
 	machine__follow_jitdump(&stream->machine, event, stream->path, stream->header,
 				&stream->finder);
@@ -326,10 +308,13 @@ int sample_stream__open(struct sample_stream *stream, const char *path, struct w
 
 	stream->opts = *opts;
 	stream->path = path;
-	stream->tool = (struct perf_tool){ sample_stream__add_side_band, sample_stream__add_samples,
-					   stream, sample_stream__add_switch };
-	stream->deferred.in_order = opts->in_order;
-	stream->deferred.keeps_parts = opts->parts;
+	stream->tool =
+		(struct perf_tool){ sample_stream__add_side_band, sample_stream__add_samples,
+				    stream, sample_stream__add_switch, sample_stream__pause };
+	stream->delivery.consumer = opts->consumer;
+	stream->delivery.nr_lanes = opts->nr_lanes;
+	stream->delivery.deferred.in_order = opts->in_order;
+	stream->delivery.deferred.keeps_parts = opts->parts;
 	machine__init(&stream->machine);
 	stream->session = session__new(window, &session_opts, err);
 	if (!stream->session)
@@ -338,16 +323,15 @@ int sample_stream__open(struct sample_stream *stream, const char *path, struct w
 	stream->finder = (struct binary_finder){ opts->dsos, &stream->header->env, opts->symbols };
 	stream->machine.is_jit_code = sample_stream__is_jit_code;
 	stream->machine.context = stream;
-	if (opts->with_callers || opts->with_timeline)
-		stack_builder__init(&stream->stacks, &stream->machine, stream->header,
-				    &stream->finder);
+	delivery__init(&stream->delivery, &stream->machine, stream->header, &stream->finder);
 	return sample_stream__find_times(stream, err);
 }
 
 void sample_stream__exit(struct sample_stream *stream)
 {
-	deferred_chains__exit(&stream->deferred);
-	stack_builder__exit(&stream->stacks);
+	delivery__exit(&stream->delivery);
+	samples__exit(&stream->in_delivery);
+	timeline__exit(&stream->switches);
 	vector__exit(&stream->times);
 	timeline__exit(&stream->timeline);
 	machine__exit(&stream->machine);
@@ -356,16 +340,19 @@ void sample_stream__exit(struct sample_stream *stream)
 
 static int sample_stream__failure(const struct sample_stream *stream, struct error *err)
 {
-	if (stream->failure)
-		*err = stream->err;
-	return stream->failure;
+	int failure = stream->delivery.failure;
+
+	if (failure)
+		*err = stream->delivery.err;
+	return failure;
 }
 
 int sample_stream__flush(struct sample_stream *stream, struct error *err)
 {
 	session__flush(stream->session);
+	sample_stream__pause(stream);
 	sample_stream__check_new_events(stream);
-	sample_stream__release_held(stream, true);
+	delivery__flush(&stream->delivery);
 	return sample_stream__failure(stream, err);
 }
 
@@ -375,6 +362,9 @@ int sample_stream__step(struct sample_stream *stream, struct error *err)
 
 	if (!status)
 		return sample_stream__flush(stream, err);
+	/* An earlier piece may have a fault of its own, which then comes first. */
+	if (status < 0)
+		sample_stream__pause(stream);
 	return sample_stream__failure(stream, err) ?: status;
 }
 
@@ -398,8 +388,6 @@ void sample_stream__warn(const struct sample_stream *stream, struct strlist *war
 
 void sample_stream__warn_of_stacks(struct sample_stream *stream, struct strlist *warnings)
 {
-	if (!stream->opts.with_callers)
-		return;
-	truncated_stacks__warn(&stream->stacks.truncated, &stream->stacks.unwinder.rules,
-			       stream->path, warnings);
+	if (stream->opts.with_callers)
+		delivery__warn(&stream->delivery, stream->path, warnings);
 }

@@ -1,32 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * A recording as a stream of resolved samples. It filters them, looks up their threads and
- * mappings, finds their callers, and passes them to a consumer in batches.
+ * mappings, and has them delivered to a consumer with their callers.
  */
 #pragma once
 
-#include "samples/deferred-chains.h"
+#include "samples/delivery.h"
 #include "samples/sample-filter.h"
-#include "samples/stacks.h"
 #include "samples/timeline.h"
 #include "session/session.h"
-
-/* What a callback is given lasts until it returns. A negative result ends the stream. */
-struct sample_consumer {
-	int (*samples)(void *context, const struct resolved_sample *batch, size_t count,
-		       struct error *err);
-	/* Optional. Returns 1 to keep a sample and 0 to skip it, before its callers are sought. */
-	int (*select)(void *context, const struct resolved_sample *resolved, struct error *err);
-	/* Optional. Gets the samples that the filter or without_guests drops. */
-	void (*dropped)(void *context, const struct sample *sample);
-	void *context;
-};
 
 struct sample_stream_opts {
 	struct sample_consumer consumer;
 	const struct sample_filter *filter;
 	struct dsos *dsos;
 	const struct symbol_opts *symbols;
+	unsigned int nr_lanes; /* The threads that may work on it, at least 1. */
 	uint64_t parts; /* Those of sample->parts that the consumer reads, as PERF_SAMPLE_* bits. */
 	bool with_callers, without_guests;
 	/*
@@ -44,8 +33,6 @@ struct sample_stream_opts {
 	FILE *dump; /* If set, gets a line for each record. */
 };
 
-enum { SAMPLE_BATCH_SIZE = 64 };
-
 /* A consumer may read the first group of members. */
 struct sample_stream {
 	struct sample_stream_opts opts;
@@ -59,13 +46,12 @@ struct sample_stream {
 	struct timeline timeline; /* The consumer adds the samples to it. */
 
 	struct perf_tool tool;
-	struct stack_builder stacks;
-	struct deferred_chains deferred;
-	struct resolved_sample batch[SAMPLE_BATCH_SIZE];
-	size_t nr_batched, nr_checked_events;
+	struct delivery delivery;
+	struct samples in_delivery; /* With several lanes, the samples that the pieces point to. */
+	struct timeline switches; /* They join the timeline when no piece is on its way. */
+	uint32_t guest_object; /* 0 until a guest is sampled. */
+	size_t nr_checked_events;
 	bool dropped_untimed; /* --time has dropped a sample with FAKE_TIME. */
-	int failure;
-	struct error err;
 };
 
 /*

@@ -51,6 +51,14 @@ static const struct explanation {
 	},
 };
 
+void truncated_stacks__add_all(struct truncated_stacks *truncated,
+			       const struct truncated_stacks *more)
+{
+	truncated->nr_stacks += more->nr_stacks;
+	vector__for_each(&more->counts, count)
+		hashmap__findnew(&truncated->counts, &count->key)->stacks += count->stacks;
+}
+
 static void truncated_stacks__warn_of(const struct truncated_stacks *truncated,
 				      enum stack_end cause, struct rule_cache *rules,
 				      const char *path, struct strlist *warnings)
@@ -64,7 +72,8 @@ static void truncated_stacks__warn_of(const struct truncated_stacks *truncated,
 		if (count->key.cause != cause)
 			continue;
 		total += count->stacks;
-		if (!most || count->stacks > most->stacks)
+		if (!most || (compare(count->stacks, most->stacks) ?:
+				      compare(most->key.object, count->key.object)) > 0)
 			most = count;
 	}
 	if (!most || total * 1000 < truncated->nr_stacks * MIN_WARNED_PER_MILLE)

@@ -23,6 +23,8 @@ static inline void truncated_stacks__add(struct truncated_stacks *truncated, str
 	hashmap__findnew(&truncated->counts, &cut)->stacks++;
 }
 
+void truncated_stacks__add_all(struct truncated_stacks *truncated,
+			       const struct truncated_stacks *more);
 /* Adds a warning for each cause that is not rare. */
 void truncated_stacks__warn(const struct truncated_stacks *truncated, struct rule_cache *rules,
 			    const char *path, struct strlist *warnings);

@@ -130,8 +130,8 @@ static int feed__pass_on(struct feed *feed, const struct resolved_sample *resolv
 	return sink->sample(sink->context, &named, err);
 }
 
-static int feed__add(void *self, const struct resolved_sample *batch, size_t count,
-		     struct error *err)
+static int feed__add(void *self, unsigned int lane, const struct resolved_sample *batch,
+		     size_t count, struct error *err)
 {
 	int ret = 0;
 
@@ -151,6 +151,7 @@ static int script__from_recording(const struct feed_opts *opts, struct load_job 
 		.filter = &job->input->filter,
 		.dsos = job->dsos,
 		.symbols = &job->input->symbols,
+		.nr_lanes = 1,
 		.parts = opts->sink->parts | (needs & NEED_FIELDS ? PERF_SAMPLE_RAW : 0),
 		.with_callers = needs & NEED_STACK,
 		.without_guests = true,

@@ -43,7 +43,7 @@ static void order__release_side_band(struct order *order, uint64_t up_to)
 static void order__release_samples(struct order *order, struct samples *samples)
 {
 	if (samples->len)
-		order->tool->samples(order->tool->context, samples->items, samples->len);
+		order->tool->samples(order->tool->context, samples);
 	samples__clear(samples);
 }
 

@@ -1,6 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "session/sample.h"
 
+void samples__exchange(struct samples *a, struct samples *b)
+{
+	struct samples old_a = *a, old_b = *b;
+
+	*a = old_b;
+	*b = old_a;
+	a->newest = old_a.newest;
+	b->newest = old_b.newest;
+}
+
 void samples__clear(struct samples *samples)
 {
 	samples->len = 0;

@@ -19,6 +19,14 @@ struct sample {
 	bool is_late_chain; /* Not a sample: just the user chain of those with its cookie. */
 };
 
+/* Samples wait for a round, so they have left the cache. Ask this many ahead for their parts. */
+enum { SAMPLE_LOOKAHEAD = 4 };
+
+static ALWAYS_INLINE void sample__prefetch_parts(const struct sample *sample)
+{
+	__builtin_prefetch(sample->parts);
+}
+
 struct samples {
 	struct sample *items;
 	size_t len, capacity;
@@ -31,6 +39,8 @@ static inline size_t samples__bytes(const struct samples *samples)
 	return samples->len * sizeof(*samples->items) + samples->parts.used;
 }
 
+/* Swaps the samples and the memory that holds them, but not `newest`. */
+void samples__exchange(struct samples *a, struct samples *b);
 void samples__clear(struct samples *samples);
 void samples__exit(struct samples *samples);
 

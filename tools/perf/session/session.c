@@ -12,6 +12,8 @@
 enum {
 	/* A file whose rounds are longer than this, or that has none, is cheaper to read twice. */
 	MAX_WAITING_BYTES = 6 << 20,
+	/* Shorter rounds of a file are joined, so that threads have enough to share. */
+	MIN_ROUND_BYTES = 1 << 20,
 	/* perf, its forks and simpleperf number their records below this. */
 	PLAUSIBLE_TYPES = 1 << 16,
 };
@@ -191,6 +193,14 @@ static int session__add_side_band(struct session *session, const struct record *
 	return 0;
 }
 
+static void session__pause_tool(const struct session *session)
+{
+	const struct perf_tool *tool = session->opts.tool;
+
+	if (tool->pause)
+		tool->pause(tool->context);
+}
+
 static void session__add_switch(struct session *session, const struct record *record)
 {
 	const struct perf_tool *tool = session->opts.tool;
@@ -199,7 +209,10 @@ static void session__add_switch(struct session *session, const struct record *re
 	if (!tool->context_switch ||
 	    !context_switch__decode(&event, record, &session->header.evlist))
 		return;
-	session->header.evlist.has_switches = true;
+	if (!session->header.evlist.has_switches) {
+		session__pause_tool(session);
+		session->header.evlist.has_switches = true;
+	}
 	tool->context_switch(tool->context, &event);
 }
 
@@ -235,12 +248,21 @@ static int session__release_held(struct session *session, struct error *err)
 	return failure;
 }
 
+/* Whether to read on before any samples are passed on, although some could be. */
+static bool session__should_gather(const struct session *session)
+{
+	const struct order *order = &session->order;
+
+	return !session->opts.in_order && !session__is_live(session) &&
+	       samples__bytes(&order->this_round) + order->side_band_bytes < MIN_ROUND_BYTES;
+}
+
 static int session__end_round(struct session *session, struct error *err)
 {
 	int failure = session__release_held(session, err);
 
 	/* One file's rounds say nothing of the files beside it. */
-	if (!session->header.directory)
+	if (!session->header.directory && !session__should_gather(session))
 		order__end_round(&session->order);
 	return failure;
 }
@@ -275,9 +297,10 @@ static int session__add_record(struct session *session, const struct record *rec
 		return session__end_round(session, err);
 	default:
 		session->nr_implausible += record->type >= PLAUSIBLE_TYPES;
-		if (record->type >= RECORD_FIRST_USER_TYPE)
-			return perf_header__add_record(&session->header, record, err);
-		return session__add_side_band(session, record, err);
+		if (record->type < RECORD_FIRST_USER_TYPE)
+			return session__add_side_band(session, record, err);
+		session__pause_tool(session);
+		return perf_header__add_record(&session->header, record, err);
 	}
 }
 
@@ -334,7 +357,8 @@ int session__step(struct session *session, struct error *err)
 	    session->origin.path && evlist__is_timed(evlist) &&
 	    samples__bytes(&session->order.this_round) > MAX_WAITING_BYTES)
 		status = session__scan_ahead(session, err) ?: 1;
-	if (status >= 0 && (!status || session->side_band_done || !evlist__is_timed(evlist)))
+	if (!status || (status > 0 && (session->side_band_done || !evlist__is_timed(evlist)) &&
+			!session__should_gather(session)))
 		order__flush(&session->order);
 	return status;
 }
@@ -347,11 +371,11 @@ static void ignore_side_band(void *context, const struct side_band *event)
 {
 }
 
-static void time_range__widen(void *context, const struct sample *samples, size_t count)
+static void time_range__widen(void *context, struct samples *samples)
 {
 	struct time_range *range = context;
 
-	for (const struct sample *sample = samples; sample < samples + count; sample++) {
+	vector__for_each(samples, sample) {
 		if (sample->time >= FAKE_TIME)
 			continue;
 		range->first = min(range->first, sample->time);

@@ -12,8 +12,11 @@
  */
 struct perf_tool {
 	void (*side_band)(void *context, const struct side_band *event);
-	void (*samples)(void *context, const struct sample *samples, size_t count);
+	/* There is at least one. It may keep them with samples__exchange(). */
+	void (*samples)(void *context, struct samples *samples);
 	void *context;
 	/* Optional. Switches come at once, in the order of the file. */
 	void (*context_switch)(void *context, const struct context_switch *event);
+	/* Optional. The header is about to change, so no other thread may go on reading it. */
+	void (*pause)(void *context);
 };

@@ -5,15 +5,8 @@
 #include "session/event-name.h"
 #include "session/limits.h"
 
-/* The cache outgrows the processor's, so its entries are fetched some callers ahead. */
-enum { FRAME_CACHE_SIZE = 1 << 16, PREFETCH_DISTANCE = 24 };
-
-/* A caller that was looked up lately. A few calls make up most of all stacks. */
-struct frame_cache_entry {
-	uint64_t offset;
-	uint32_t tag; /* Made of its object, level and is_return. Never 0. */
-	uint32_t frame;
-};
+/* More threads than this would only wait for the one that reads. */
+enum { MAX_LANES = 16 };
 
 static uint32_t collector__add_labels(struct collector *collector,
 				      const struct resolved_sample *resolved, uint32_t fields)
@@ -74,47 +67,34 @@ static ALWAYS_INLINE uint32_t collector__find_group(struct collector *collector,
 	return recent->id;
 }
 
-static struct frame_cache_entry *frame_cache__slot(struct frame_cache_entry *cache, uint64_t offset)
+static bool collector__reduce(void *self, unsigned int lane, struct resolved_sample *resolved)
 {
-	return &cache[(uint32_t)offset * 0x9e3779b1 / (UINT32_MAX / FRAME_CACHE_SIZE + 1)];
+	struct collector *collector = self;
+	struct caller_table *table = &collector->callers[lane];
+
+	/* A mark needs the callers themselves. */
+	if (sample_stream__has_timeline(&collector->stream) ||
+	    !caller_table__look_up(table, resolved, NULL))
+		return false;
+	resolved->digest = caller_table__pack(table);
+	return true;
 }
 
-/* The callers of the whole batch stop at @end. The result lasts until the next call. */
-static struct stack collector__find_callers(struct collector *collector,
-					    const struct resolved_sample *resolved,
-					    const struct mapped_address *end)
+static void collector__end_piece(void *self, unsigned int lane)
 {
-	struct frame_cache_entry *cache = collector->frame_cache;
-	const struct mapped_address *caller = resolved->callers;
-	size_t len = resolved->nr_callers;
+	struct collector *collector = self;
 
-	vector__reserve(&collector->stack, len + 1);
+	collector->callers[lane].packed.len = 0;
+}
 
-	uint32_t *frames = collector->stack.items;
-
-	for (size_t i = 0; i < len; i++, caller++) {
-		/* Without frame pointers a chain holds any number at all. They make one frame. */
-		uint64_t offset = caller->object ? caller->offset : 0;
-		struct frame_cache_entry *slot = frame_cache__slot(cache, offset);
-		uint32_t tag =
-			(caller->object + 1) * 4 + (caller->level == 'k') * 2 + caller->is_return;
-
-		if (end - caller > PREFETCH_DISTANCE)
-			__builtin_prefetch(
-				frame_cache__slot(cache, caller[PREFETCH_DISTANCE].offset));
-		if (unlikely(slot->offset != offset || slot->tag != tag)) {
-			struct frame_key key = { caller->object ? offset - caller->is_return : 0,
-						 caller->object, caller->level };
-
-			*slot = (struct frame_cache_entry){
-				offset, tag, hashmap__id(&collector->profile->frames, &key)
-			};
-		}
-		frames[i] = slot->frame;
-	}
-	if (resolved->is_truncated)
-		frames[len++] = hashmap__id(&collector->profile->frames, &CUT_FRAME);
-	return (struct stack){ frames, .len = len };
+static ALWAYS_INLINE struct stack_digest collector__digest(struct collector *collector,
+							   struct caller_table *table,
+							   const struct resolved_sample *resolved)
+{
+	if (likely(resolved->is_reduced))
+		return resolved->digest;
+	caller_table__look_up(table, resolved, collector->profile);
+	return caller_table__pack(table);
 }
 
 static void collector__add_branches(struct collector *collector,
@@ -123,7 +103,7 @@ static void collector__add_branches(struct collector *collector,
 	struct branch_source source = {
 		.sample = resolved->sample,
 		.evsel = &collector->stream.header->evlist.evsels.items[resolved->sample->evsel],
-		.user = resolved->thread->space,
+		.user = resolved->space,
 		.kernel = &collector->stream.machine.kernel,
 		.labels = labels,
 	};
@@ -143,16 +123,15 @@ static uint64_t collector__last_real_time(const struct collector *collector,
 	return last;
 }
 
-static void collector__sum(struct collector *collector, const struct resolved_sample *batch,
-			   size_t count)
+/* At most TALLY_BATCH_SIZE samples. @table is NULL without NEED_STACK. */
+static void collector__sum(struct collector *collector, struct caller_table *table,
+			   const struct resolved_sample *batch, size_t count)
 {
 	uint64_t offset_mask = collector->needs & NEED_SYMBOL ? UINT64_MAX : 0;
 	uint64_t first = collector->first_time, last = collector->last_time;
 	double total = collector->total;
 	const struct resolved_sample *end = batch + count;
-	const struct mapped_address *end_of_callers =
-		end[-1].nr_callers ? end[-1].callers + end[-1].nr_callers : end[-1].callers;
-	struct batched_sample stacked[SAMPLE_BATCH_SIZE];
+	struct batched_sample stacked[TALLY_BATCH_SIZE];
 	uint32_t labels = 0;
 
 	for (const struct resolved_sample *resolved = batch; resolved < end; resolved++) {
@@ -172,24 +151,20 @@ static void collector__sum(struct collector *collector, const struct resolved_sa
 			total += (double)sample->period;
 			first = min(first, sample->time);
 			last = max(last, sample->time);
-			if (!collector->frame_cache)
+			if (!table)
 				tallies__add(&collector->tallies, key, sample->period);
 		}
-		if (collector->frame_cache) {
-			struct stack callers =
-				collector__find_callers(collector, resolved, end_of_callers);
+		if (table) {
+			struct stack_digest callers = collector__digest(collector, table, resolved);
 
-			key.callers =
-				stack_table__add(&collector->packed, callers.frames, callers.len);
-			stacked[resolved - batch] = (struct batched_sample){
-				key, resolved->sample->period,
-				stack__hash(stack_table__get(&collector->packed, key.callers))
-			};
+			key.callers = callers.id;
+			stacked[resolved - batch] =
+				(struct batched_sample){ key, resolved->sample->period,
+							 callers.hash };
 		}
 	}
-	if (collector->frame_cache)
-		tallies__add_with_callers(&collector->tallies, stacked, count, &collector->packed);
-	collector->packed.len = 0;
+	if (table)
+		tallies__add_with_callers(&collector->tallies, stacked, count, &table->packed);
 	collector->total = total;
 	collector->first_time = first;
 	if (unlikely(last >= FAKE_TIME))
@@ -212,7 +187,7 @@ static void collector__drop(void *self, const struct sample *sample)
 }
 
 /* A number for the `stack` of a mark. */
-static uint32_t collector__mark_stack(struct collector *collector,
+static uint32_t collector__mark_stack(struct collector *collector, struct caller_table *table,
 				      const struct resolved_sample *resolved)
 {
 	const struct mapped_address *ip = &resolved->ip;
@@ -221,13 +196,11 @@ static uint32_t collector__mark_stack(struct collector *collector,
 	struct stack_key key = { .labels = collector__find_labels(collector, resolved),
 				 .frame = hashmap__id(&collector->profile->frames, &frame) };
 
-	if (collector->frame_cache) {
-		struct stack callers =
-			collector__find_callers(collector, resolved, resolved->callers);
-
+	if (table) {
+		caller_table__look_up(table, resolved, collector->profile);
 		key.callers =
 			stack_index__add(&collector->marked_callers, &collector->profile->stacks,
-					 callers.frames, callers.len);
+					 table->frames.items, table->frames.len);
 	}
 	return hashmap__id(&collector->marked_stacks, &key) + 1;
 }
@@ -242,7 +215,8 @@ static bool resolved_sample__leave_kernel(struct resolved_sample *resolved)
 	return resolved->ip.level == '.';
 }
 
-static void collector__mark(struct collector *collector, struct resolved_sample resolved)
+static void collector__mark(struct collector *collector, struct caller_table *table,
+			    struct resolved_sample resolved)
 {
 	const struct sample *sample = resolved.sample;
 	const struct evsel *evsel = sample_stream__evsel(&collector->stream, sample);
@@ -260,32 +234,35 @@ static void collector__mark(struct collector *collector, struct resolved_sample 
 	} else {
 		return;
 	}
-	mark.stack = collector__mark_stack(collector, &resolved);
+	mark.stack = collector__mark_stack(collector, table, &resolved);
 	timeline__add(&collector->stream.timeline, mark);
 }
 
-static void collector__sum_and_mark(struct collector *collector,
+static void collector__sum_and_mark(struct collector *collector, struct caller_table *table,
 				    const struct resolved_sample *resolved)
 {
 	const struct sample *sample = resolved->sample;
 
 	if (sample_stream__covers(&collector->stream, sample->time, sample->cpu))
-		collector__sum(collector, resolved, 1);
+		collector__sum(collector, table, resolved, 1);
 	else
 		collector__drop(collector, sample);
-	collector__mark(collector, *resolved);
+	collector__mark(collector, table, *resolved);
 }
 
-static int collector__add(void *self, const struct resolved_sample *batch, size_t count,
-			  struct error *err)
+static int collector__add(void *self, unsigned int lane, const struct resolved_sample *batch,
+			  size_t count, struct error *err)
 {
 	struct collector *collector = self;
+	struct caller_table *table = collector->callers ? &collector->callers[lane] : NULL;
 
 	if (sample_stream__has_timeline(&collector->stream))
 		for (size_t i = 0; i < count; i++)
-			collector__sum_and_mark(collector, &batch[i]);
+			collector__sum_and_mark(collector, table, &batch[i]);
 	else
-		collector__sum(collector, batch, count);
+		for (size_t i = 0; i < count; i += TALLY_BATCH_SIZE)
+			collector__sum(collector, table, batch + i,
+				       min(count - i, (size_t)TALLY_BATCH_SIZE));
 	if (collector->total < (double)MAX_TOTAL)
 		return 0;
 	return error__set(err, -ERANGE,
@@ -302,6 +279,7 @@ int collector__open(struct collector *collector, struct profile *profile, struct
 		.filter = &job->input->filter,
 		.dsos = job->dsos,
 		.symbols = &job->input->symbols,
+		.nr_lanes = min(job->nr_threads ?: 1, (unsigned int)MAX_LANES),
 		.parts = (load->fields.len ? PERF_SAMPLE_RAW : 0) |
 			 (load->needs & NEED_BRANCHES ? PERF_SAMPLE_BRANCH_STACK : 0),
 		.with_callers = load->needs & NEED_STACK,
@@ -316,10 +294,13 @@ int collector__open(struct collector *collector, struct profile *profile, struct
 	collector->needs = load->needs;
 	collector->tallies.stacks = &profile->stacks;
 	collector->first_time = UINT64_MAX;
+	if (opts.with_callers) {
+		collector->callers = xcalloc(opts.nr_lanes, sizeof(*collector->callers));
+		opts.consumer.reduce = collector__reduce;
+		opts.consumer.end_piece = collector__end_piece;
+	}
 	if (sample_stream__open(&collector->stream, profile->path, &job->window, &opts, err))
 		return -EIO;
-	if (opts.with_callers)
-		collector->frame_cache = xcalloc(FRAME_CACHE_SIZE, sizeof(*collector->frame_cache));
 	if (load->fields.len)
 		collector->fields =
 			field_reader__new(&load->fields, collector->stream.header, profile);
@@ -328,14 +309,15 @@ int collector__open(struct collector *collector, struct profile *profile, struct
 
 void collector__exit(struct collector *collector)
 {
-	field_reader__delete(collector->fields);
+	/* This waits for the other threads, so it comes first. */
 	sample_stream__exit(&collector->stream);
+	field_reader__delete(collector->fields);
 	hashmap__exit(&collector->labels);
 	hashmap__exit(&collector->dropped);
 	hashmap__exit(&collector->marked_stacks);
-	free(collector->frame_cache);
-	vector__exit(&collector->stack);
-	vector__exit(&collector->packed);
+	for (size_t i = 0; collector->callers && i < collector->stream.opts.nr_lanes; i++)
+		caller_table__exit(&collector->callers[i]);
+	free(collector->callers);
 	stack_index__exit(&collector->marked_callers);
 	tallies__exit(&collector->tallies);
 }

@@ -2,6 +2,7 @@
 /* Sums a stream's samples into a profile, by frames that have no names yet. */
 #pragma once
 
+#include "formats/perf/caller-table.h"
 #include "formats/perf/fields.h"
 #include "formats/perf/tally.h"
 #include "samples/stream.h"
@@ -42,11 +43,9 @@ struct collector {
 		struct tally_group_key key;
 		uint32_t id;
 	} recent_groups[NR_RECENT_GROUPS]; /* By object. They spare most samples a hash lookup. */
-	struct frame_cache_entry *frame_cache; /* NULL without NEED_STACK. */
-	VECTOR(uint32_t) stack;
-	struct stack_table packed;
-	struct stack_index marked_callers;
+	struct caller_table *callers; /* By lane. NULL without NEED_STACK. */
 	struct tallies tallies;
+	struct stack_index marked_callers;
 	HASHMAP(struct marked_stack { struct stack_key key; })
 	marked_stacks; /* The `stack` of a mark in the timeline is an index here, plus one. */
 	double total; /* Of the periods that were kept: roughly, but without wrapping round. */
