@@ -22,7 +22,7 @@ static void *work__drain(void *argument)
 	return NULL;
 }
 
-unsigned int threads_or_all(unsigned int nr_threads)
+static unsigned int threads_or_all(unsigned int nr_threads)
 {
 	cpu_set_t set;
 
@@ -63,5 +63,5 @@ void turns__pass(struct turns *turns)
 
 unsigned int parallel__share(unsigned int nr_threads, size_t count)
 {
-	return (nr_threads ?: nr_processors()) / count ?: 1;
+	return threads_or_all(nr_threads) / count ?: 1;
 }

@@ -4,9 +4,6 @@
 #include <pthread.h>
 #include <stddef.h>
 
-/* @nr_threads, or for 0 the number of processors that we may use. */
-unsigned int threads_or_all(unsigned int nr_threads);
-
 /*
  * Calls @job once for each index below @count, on up to @nr_threads threads, and returns when all
  * are done. 0 threads means one for each processor that we may use. The caller's thread is one of

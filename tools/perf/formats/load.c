@@ -74,7 +74,7 @@ int profiles__load(struct profiles *profiles, const struct load_input *inputs, s
 	for (size_t i = 0; i < nr_inputs; i++) {
 		tasks[i].job =
 			(struct load_job){ &inputs[i], opts, dsos, i, .report = task__report };
-		tasks[i].job.nr_threads = threads_or_all(opts->nr_threads) / nr_inputs;
+		tasks[i].job.nr_threads = parallel__share(opts->nr_threads, nr_inputs);
 		tasks[i].progress = &progress;
 	}
 	parallel_for(nr_inputs, opts->dump ? 1 : opts->nr_threads, task__run, tasks);

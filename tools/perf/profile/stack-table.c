@@ -2,7 +2,7 @@
 #include "profile/stack-table.h"
 
 /* Makes room for @stack, writes its length, and returns its id. */
-static uint32_t stack_table__extend(struct stack_table *table, struct stack stack)
+static ALWAYS_INLINE uint32_t stack_table__extend(struct stack_table *table, struct stack stack)
 {
 	size_t id = table->len + 1, nr_words = stack__nr_words(stack);
 
@@ -27,20 +27,22 @@ uint32_t stack_table__add_packed(struct stack_table *table, struct stack stack)
 
 uint32_t stack_table__add(struct stack_table *table, const uint32_t *frames, size_t len)
 {
-	uint32_t bits = 0;
-
-	for (size_t i = 0; i < len; i++)
-		bits |= frames[i];
-	if (!len || bits > UINT16_MAX)
-		return stack_table__add_packed(table, (struct stack){ frames, len, false });
+	if (!len)
+		return 0;
 
 	uint32_t id = stack_table__extend(table, (struct stack){ .len = len, .is_narrow = true });
 	narrow_frame *narrow = (narrow_frame *)(table->items + id);
+	uint32_t bits = 0;
 
 	*vector__last(table) = 0; /* An odd number of frames leaves half of it over. */
-	for (size_t i = 0; i < len; i++)
+	for (size_t i = 0; i < len; i++) {
 		narrow[i] = frames[i];
-	return id;
+		bits |= frames[i];
+	}
+	if (bits <= UINT16_MAX)
+		return id;
+	table->len = id - 1;
+	return stack_table__add_packed(table, (struct stack){ frames, len, false });
 }
 
 uint32_t stack_index__add(struct stack_index *index, struct stack_table *table,

@@ -56,7 +56,12 @@ static ALWAYS_INLINE size_t stack__nr_words(struct stack stack)
 
 static inline uint32_t stack__hash(struct stack stack)
 {
-	return hash_bytes(stack.frames, stack__nr_words(stack) * sizeof(uint32_t));
+	const uint32_t *words = stack.frames;
+	uint64_t hash = stack.len;
+
+	for (size_t i = 0; i < stack__nr_words(stack); i++)
+		hash = (hash ^ hash >> 32 ^ words[i]) * GOLDEN_RATIO;
+	return hash >> 32;
 }
 
 static inline bool stack__equals(struct stack a, struct stack b)

@@ -40,6 +40,28 @@ static void stack_builder__push(struct stack_builder *builder, uint64_t address,
 	stack_builder__push_any(builder, address, kernel, false);
 }
 
+/* Pushes the return addresses from @chain on, up to the next marker, and returns where that is. */
+static const uint64_t *stack_builder__push_returns(struct stack_builder *builder, bool kernel,
+						   const uint64_t *chain, const uint64_t *end)
+{
+	struct mapped_address *caller = builder->callers.items + builder->callers.len;
+	struct mapping mapping = { 0 };
+
+	for (; chain != end && *chain < (uint64_t)PERF_CONTEXT_MAX; chain++) {
+		uint64_t address = *chain;
+
+		if (unlikely(address - 1 - mapping.start >= mapping.end - mapping.start)) {
+			if (!address)
+				continue;
+			mapping = *recent_mappings__find(&builder->mappings[kernel], address - 1);
+		}
+		*caller++ = (struct mapped_address){ address, address - mapping.bias,
+						     mapping.object, kernel ? 'k' : '.', true };
+	}
+	builder->callers.len = caller - builder->callers.items;
+	return chain;
+}
+
 /* Whether the first address of a chain is the sample's own, which has a frame already. */
 static bool sample__starts_chain(const struct sample *sample, const struct event_attr *attr,
 				 uint64_t address, unsigned int cpumode)
@@ -100,9 +122,11 @@ static enum stack_end stack_builder__add_chain(struct stack_builder *builder,
 			stack_builder__push(builder, *first, kernel);
 		if (wanted && !kernel && parts->regs && !parts->stack_size)
 			stack_builder__add_link_register(builder, sample, first, end);
-		for (chain++; chain != end && *chain < (uint64_t)PERF_CONTEXT_MAX; chain++)
-			if (likely(wanted && *chain))
-				stack_builder__push_any(builder, *chain, kernel, true);
+		chain++;
+		if (wanted)
+			chain = stack_builder__push_returns(builder, kernel, chain, end);
+		while (chain != end && *chain < (uint64_t)PERF_CONTEXT_MAX)
+			chain++;
 		depth += chain - first;
 	}
 	/* The kernel's limit says nothing of a user part that was made later, or is not wanted. */

@@ -92,8 +92,15 @@ static ALWAYS_INLINE void sample_stream__resolve(struct sample_stream *stream,
 		last->cpu = sample->cpu;
 		last->is_new = true;
 	}
-	*resolved = (struct resolved_sample){ sample, view->thread, view->thread->space, view->comm,
-					      .starts_run = last->is_new };
+	/* One by one, since the compiler would clear the whole of it with a slow instruction. */
+	resolved->sample = sample;
+	resolved->thread = view->thread;
+	resolved->space = view->thread->space;
+	resolved->comm = view->comm;
+	resolved->callers = NULL;
+	resolved->nr_callers = resolved->nr_alike = 0;
+	resolved->is_reduced = resolved->is_deferred = resolved->is_truncated = false;
+	resolved->starts_run = last->is_new;
 	if (likely(sample->cpumode == PERF_RECORD_MISC_USER))
 		resolved->ip = map_ip(sample, resolved->space, &last->user, '.');
 	else if (sample->cpumode == PERF_RECORD_MISC_KERNEL)

@@ -9,16 +9,21 @@ struct known_caller {
 	uint32_t frame;
 };
 
+static ALWAYS_INLINE struct known_caller *caller_table__home(const struct caller_table *table,
+uint64_t offset, uint32_t object)
+{
+	return &table->slots[(offset + ((uint64_t)object << 24)) * GOLDEN_RATIO >> 32 & (table->nr_slots - 1)];
+}
+
 /* The slot that has this caller, or else the free one where it belongs. */
 static ALWAYS_INLINE struct known_caller *caller_table__slot(const struct caller_table *table,
 							     uint64_t offset, uint32_t tag)
 {
-	for (size_t at = (offset ^ (uint64_t)tag << 24) * GOLDEN_RATIO >> 32;; at++) {
-		struct known_caller *slot = &table->slots[at & (table->nr_slots - 1)];
+	struct known_caller *slot = caller_table__home(table, offset, tag / 4 - 1);
 
-		if (likely(slot->offset == offset && slot->tag == tag) || !slot->tag)
-			return slot;
-	}
+	while (unlikely(slot->offset != offset || slot->tag != tag) && slot->tag)
+		slot = slot + 1 < table->slots + table->nr_slots ? slot + 1 : table->slots;
+	return slot;
 }
 
 static void caller_table__grow(struct caller_table *table)
@@ -74,6 +79,8 @@ bool caller_table__look_up(struct caller_table *table, const struct resolved_sam
 
 	uint32_t *frames = table->frames.items;
 
+	for (size_t i = 0; i < len; i++)
+		__builtin_prefetch(caller_table__home(table, callers[i].offset, callers[i].object));
 	for (size_t i = 0; i < len; i++)
 		if (!caller_table__find(table, &callers[i], profile, &frames[i]))
 			return false;

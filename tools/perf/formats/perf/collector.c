@@ -157,6 +157,7 @@ static void collector__sum(struct collector *collector, struct caller_table *tab
 		if (table) {
 			struct stack_digest callers = collector__digest(collector, table, resolved);
 
+			tallies__prefetch_stack(&collector->tallies, callers.hash);
 			key.callers = callers.id;
 			stacked[resolved - batch] =
 				(struct batched_sample){ key, resolved->sample->period,

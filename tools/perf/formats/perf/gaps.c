@@ -3,19 +3,35 @@
 
 #include <elf.h>
 
+#include "lib/parallel.h"
+
 /* Even with frame pointers, a function has no frame in its first and last instructions. */
 enum { MIN_WARNED_PERCENT = 5 };
 
-enum framing { HAS_FRAME, FRAMELESS, MAY_START_THREAD };
+enum { SAMPLES_PER_JOB = 16384 };
+
+/* What is known of a frame's code. It has at most one of the first two. */
+enum { FRAMELESS = 1, MAY_START_THREAD = 2, IS_MAPPED = 4 };
+
+struct marked_stack_id {
+	struct unmarked_stack {
+		uint32_t callers, has_gap_at_start;
+	} key;
+	uint32_t callers; /* With the marks. 0 if it needs none. */
+	uint32_t innermost_gap; /* The number of callers before it. */
+};
 
 struct gap_marker {
 	struct profile *profile;
+	struct delivery *delivery;
+	const struct arch *arch;
 	uint8_t *framings; /* By frame. */
+	bool *may_have_gap; /* By sample. */
 	uint32_t cut_frame;
 	VECTOR(uint32_t) callers;
-	struct stack_index marked;
+	HASHMAP(struct marked_stack_id) marked;
 	uint64_t *gaps; /* By dso: the samples whose innermost gap follows its code. */
-	uint64_t nr_samples;
+	_Atomic uint64_t nr_samples;
 };
 
 static bool attr__has_user_chain(const struct event_attr *attr)
@@ -51,65 +67,124 @@ static bool profile__may_start_thread(const struct profile *profile, const struc
 	       !strcmp(name, "start_thread") || !strcmp(name, "_start");
 }
 
-/* Returns whether any frame lacks a frame pointer. */
-static bool gap_marker__read_framings(struct gap_marker *marker, struct rule_cache *rules,
-				      const struct arch *arch)
+/* Each lane has its own unwind tables, and reads them for its share of the frames. */
+static void gap_marker__read_framings(size_t lane, void *self)
 {
+	struct gap_marker *marker = self;
+	struct rule_cache *rules = &marker->delivery->builders[lane].unwinder.rules;
 	const struct profile *profile = marker->profile;
-	bool found = false;
+	size_t count = profile->frames.len, nr_lanes = marker->delivery->nr_lanes;
 
-	for (size_t i = 0; i < profile->frames.len; i++) {
+	for (size_t i = count * lane / nr_lanes; i < count * (lane + 1) / nr_lanes; i++) {
 		const struct frame *frame = &profile->frames.items[i];
 		struct rule_key key = { frame->key.offset, frame->key.dso };
 
-		if (frame->key.level != '.' || key.object >= rules->objects->entries.len ||
-		    !rule_cache__lacks_frame(rules, arch, key))
-			continue;
-		marker->framings[i] =
-			profile__may_start_thread(profile, frame) ? MAY_START_THREAD : FRAMELESS;
-		found = true;
+		marker->framings[i] = frame->key.dso ? IS_MAPPED : 0;
+		if (frame->key.level == '.' && key.object < rules->objects->entries.len &&
+		    rule_cache__lacks_frame(rules, marker->arch, key))
+			marker->framings[i] |= profile__may_start_thread(profile, frame) ?
+						       MAY_START_THREAD :
+						       FRAMELESS;
 	}
-	return found;
 }
 
-/* Whether a caller is missing between @frame and the one at @next. Depth 0 starts no thread. */
-static bool gap_marker__has_gap(const struct gap_marker *marker, uint32_t frame,
-				struct stack callers, size_t next)
+/*
+ * Whether a caller is missing after a frame with this @framing, if @next is that of the frame that
+ * follows. The code that starts a thread rightly has no caller, or none that is mapped.
+ */
+static ALWAYS_INLINE bool has_gap(uint8_t framing, uint8_t next)
 {
-	if (likely(marker->framings[frame] == HAS_FRAME))
-		return false;
-	if (marker->framings[frame] == FRAMELESS || !next)
-		return true;
-	return next < callers.len &&
-	       marker->profile->frames.items[stack__at(callers, next)].key.dso;
+	return (framing & FRAMELESS) | (!!(framing & MAY_START_THREAD) & !!(next & IS_MAPPED));
+}
+
+/* The running code starts no thread. */
+static bool gap_marker__has_gap_at_start(const struct gap_marker *marker,
+					 const struct profile_sample *sample)
+{
+	return has_gap(marker->framings[sample->key.frame], IS_MAPPED);
+}
+
+static bool gap_marker__has_chain(const struct gap_marker *marker,
+				  const struct profile_sample *sample)
+{
+	const struct evlist *evlist = &marker->delivery->builders->header->evlist;
+
+	return sample->key.callers ||
+	       (sample->key.event < evlist->evsels.len &&
+		attr__has_user_chain(&evlist->evsels.items[sample->key.event].attr));
+}
+
+/* Few stacks have a gap, so all threads look for those first. */
+static void gap_marker__scan(size_t job, void *self)
+{
+	struct gap_marker *marker = self;
+	const struct profile *profile = marker->profile;
+	size_t end = min((job + 1) * SAMPLES_PER_JOB, profile->samples.len);
+	const uint8_t *framings = marker->framings;
+	uint64_t nr_samples = 0;
+
+	for (size_t i = job * SAMPLES_PER_JOB; i < end; i++) {
+		const struct profile_sample *sample = &profile->samples.items[i];
+		struct stack callers = profile__stack(profile, sample->key.callers);
+		bool found = gap_marker__has_gap_at_start(marker, sample);
+		uint8_t framing = 0;
+
+		if (!gap_marker__has_chain(marker, sample))
+			continue;
+		for (size_t depth = 0; depth < callers.len; depth++) {
+			uint8_t next = framings[stack__at(callers, depth)];
+
+			found |= has_gap(framing, next);
+			framing = next;
+		}
+		marker->may_have_gap[i] = found || has_gap(framing, 0);
+		nr_samples += sample->cost.samples;
+	}
+	marker->nr_samples += nr_samples;
+}
+
+/* Adds the stack of @marked with a cut frame in each gap that lacks one. */
+static void gap_marker__mark_stack(struct gap_marker *marker, struct marked_stack_id *marked)
+{
+	struct stack callers = profile__stack(marker->profile, marked->key.callers);
+	uint8_t framing = marked->key.has_gap_at_start ? FRAMELESS : 0;
+	size_t len = 0;
+
+	vector__reserve(&marker->callers, 2 * (size_t)callers.len + 1);
+	for (size_t depth = 0; depth <= callers.len; depth++) {
+		bool is_end = depth == callers.len;
+		uint32_t frame = is_end ? 0 : stack__at(callers, depth);
+		uint8_t next = is_end ? 0 : marker->framings[frame];
+
+		if (has_gap(framing, next) && (is_end || frame != marker->cut_frame)) {
+			if (len == depth)
+				marked->innermost_gap = depth;
+			marker->callers.items[len++] = marker->cut_frame;
+		}
+		if (!is_end)
+			marker->callers.items[len++] = frame;
+		framing = next;
+	}
+	if (len > callers.len)
+		marked->callers = stack_table__add(&marker->profile->stacks, marker->callers.items, len);
 }
 
 static void gap_marker__mark(struct gap_marker *marker, struct profile_sample *sample)
 {
 	struct profile *profile = marker->profile;
-	struct stack callers = profile__stack(profile, sample->key.callers);
-	size_t copied = 0;
+	struct unmarked_stack key = { sample->key.callers,
+				      gap_marker__has_gap_at_start(marker, sample) };
+	struct marked_stack_id *marked = hashmap__findnew(&marker->marked, &key);
+	uint32_t frame = sample->key.frame;
 
-	marker->callers.len = 0;
-	marker->nr_samples += sample->cost.samples;
-	for (size_t next = 0; next <= callers.len; next++) {
-		uint32_t frame = next ? stack__at(callers, next - 1) : sample->key.frame;
-
-		if (!gap_marker__has_gap(marker, frame, callers, next) ||
-		    (next < callers.len && stack__at(callers, next) == marker->cut_frame))
-			continue;
-		if (!marker->callers.len)
-			marker->gaps[profile->frames.items[frame].key.dso] += sample->cost.samples;
-		while (copied < next)
-			vector__push(&marker->callers, stack__at(callers, copied++));
-		vector__push(&marker->callers, marker->cut_frame);
-	}
-	if (!marker->callers.len)
+	if (!marked->callers)
+		gap_marker__mark_stack(marker, marked);
+	if (!marked->callers)
 		return;
-	while (copied < callers.len)
-		vector__push(&marker->callers, stack__at(callers, copied++));
-	sample->key.callers = stack_index__add(&marker->marked, &profile->stacks,
-					       marker->callers.items, marker->callers.len);
+	if (marked->innermost_gap)
+		frame = stack__at(profile__stack(profile, key.callers), marked->innermost_gap - 1);
+	marker->gaps[profile->frames.items[frame].key.dso] += sample->cost.samples;
+	sample->key.callers = marked->callers;
 }
 
 static void gap_marker__warn(const struct gap_marker *marker)
@@ -134,31 +209,31 @@ static void gap_marker__warn(const struct gap_marker *marker)
 			profile__string(profile, profile->dsos.items[most].name));
 }
 
-void profile__mark_gaps(struct profile *profile, struct unwinder *unwinder)
+void profile__mark_gaps(struct profile *profile, struct delivery *delivery)
 {
-	const struct evlist *evlist = &unwinder->header->evlist;
-	const struct arch *arch = arch__find(unwinder->header->env.arch, 0);
+	const struct perf_header *header = delivery->builders->header;
+	const struct arch *arch = arch__find(header->env.arch, 0);
 
 	/* The tables of other processors do not say whether the frame pointer is set up. */
-	if (!arch || arch->elf_machine != EM_X86_64 || !evlist__follows_frame_pointers(evlist))
+	if (!arch || arch->elf_machine != EM_X86_64 ||
+	    !evlist__follows_frame_pointers(&header->evlist))
 		return;
 
 	AUTO_FREE uint8_t *framings = xcalloc(profile->frames.len + 1, sizeof(*framings));
+	AUTO_FREE bool *may_have_gap = xcalloc(profile->samples.len, sizeof(*may_have_gap));
 	AUTO_FREE uint64_t *gaps = xcalloc(profile->dsos.len, sizeof(*gaps));
-	struct gap_marker marker = { profile, framings, .gaps = gaps };
+	struct gap_marker marker = { profile, delivery, arch, framings, may_have_gap, .gaps = gaps };
 
-	if (!gap_marker__read_framings(&marker, &unwinder->rules, arch))
+	parallel_for(delivery->nr_lanes, delivery->nr_lanes, gap_marker__read_framings, &marker);
+	parallel_for(profile->samples.len / SAMPLES_PER_JOB + 1, delivery->nr_lanes,
+		     gap_marker__scan, &marker);
+	if (!memchr(may_have_gap, true, profile->samples.len))
 		return;
 	marker.cut_frame = hashmap__id(&profile->frames, &CUT_FRAME);
-	vector__for_each(&profile->samples, sample) {
-		uint32_t event = sample->key.event;
-
-		if (sample->key.callers ||
-		    (event < evlist->evsels.len &&
-		     attr__has_user_chain(&evlist->evsels.items[event].attr)))
-			gap_marker__mark(&marker, sample);
-	}
+	for (size_t i = 0; i < profile->samples.len; i++)
+		if (may_have_gap[i])
+			gap_marker__mark(&marker, &profile->samples.items[i]);
 	gap_marker__warn(&marker);
 	vector__exit(&marker.callers);
-	stack_index__exit(&marker.marked);
+	hashmap__exit(&marker.marked);
 }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "profile/profile.h"
-#include "unwind/unwinder.h"
+#include "samples/delivery.h"
 
 /* Puts the cut frame after each such frame, and warns. The frames have their names already. */
-void profile__mark_gaps(struct profile *profile, struct unwinder *unwinder);
+void profile__mark_gaps(struct profile *profile, struct delivery *delivery);

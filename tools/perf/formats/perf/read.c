@@ -64,7 +64,7 @@ static void profile__complete(struct profile *profile, struct collector *collect
 	profile__drop_wait_stacks(profile);
 	profile__symbolize(profile, &symbolizer);
 	if (job->opts->needs & NEED_STACK)
-		profile__mark_gaps(profile, &stream->delivery.builders->unwinder);
+		profile__mark_gaps(profile, &stream->delivery);
 	profile__name_cut_frame(profile);
 }
 

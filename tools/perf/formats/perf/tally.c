@@ -71,17 +71,16 @@ void tallies__add_with_callers(struct tallies *tallies, const struct batched_sam
 			       size_t count, const struct stack_table *stacks)
 {
 	const struct batched_sample *end = samples + count, *sample;
+	const struct tally *guesses[TALLY_BATCH_SIZE];
+	size_t nr_guesses = 0;
 
-	for (sample = samples; sample < end; sample++)
-		hash_index__prefetch(&tallies->by_stack.sums, sample->hash);
-	for (sample = samples; sample < end; sample++)
-		tally__prefetch(tallies__guess(tallies, &tallies->by_stack, sample->hash));
 	for (sample = samples; sample < end; sample++) {
-		const struct tally *guess =
-			tallies__guess(tallies, &tallies->by_stack, sample->hash);
-
-		stack_table__prefetch(tallies->stacks, guess ? guess->key.callers : 0);
+		guesses[nr_guesses] = tallies__guess(tallies, &tallies->by_stack, sample->hash);
+		tally__prefetch(guesses[nr_guesses]);
+		nr_guesses += guesses[nr_guesses] != NULL;
 	}
+	for (size_t i = 0; i < nr_guesses; i++)
+		stack_table__prefetch(tallies->stacks, guesses[i]->key.callers);
 	for (sample = samples; sample < end; sample++) {
 		struct tally *first = tallies__first_of_stack(
 			tallies, sample, stack_table__get(stacks, sample->key.callers));
@@ -95,13 +94,43 @@ void tallies__add_with_callers(struct tallies *tallies, const struct batched_sam
 	}
 }
 
+static ALWAYS_INLINE struct frame_key tallies__frame(const struct tallies *tallies,
+						     const struct tally *tally)
+{
+	const struct tally_group_key *group = &tallies->groups.items[tally->key.group].key;
+
+	return (struct frame_key){ tally->key.offset, group->dso, group->level };
+}
+
+/* Asks for the slot of one later sum's frame, and for the frame itself of a nearer one. */
+static ALWAYS_INLINE void tallies__prefetch_frames(const struct tallies *tallies,
+						   const struct tally *tally,
+						   const struct profile *profile)
+{
+	enum { LOOKAHEAD = 16 };
+
+	if (vector__last(&tallies->sums) - tally < LOOKAHEAD)
+		return;
+
+	struct frame_key far = tallies__frame(tallies, tally + LOOKAHEAD);
+	struct frame_key near = tallies__frame(tallies, tally + LOOKAHEAD / 2);
+	uint32_t hash = hash_bytes(&near, sizeof(near));
+
+	hash_index__prefetch(&profile->frames.index, hash_bytes(&far, sizeof(far)));
+	hash_index__for_each_match(&profile->frames.index, hash, slot) {
+		__builtin_prefetch(&profile->frames.items[slot->number - 1]);
+		break;
+	}
+}
+
 static struct profile_sample tallies__sample(const struct tallies *tallies,
 					     const struct tally *tally, struct profile *profile)
 {
 	const struct tally_group_key *group = &tallies->groups.items[tally->key.group].key;
-	struct frame_key frame = { tally->key.offset, group->dso, group->level };
+	struct frame_key frame = tallies__frame(tallies, tally);
 	uint32_t id = hashmap__id(&profile->frames, &frame);
 
+	tallies__prefetch_frames(tallies, tally, profile);
 	return (struct profile_sample){ { group->event, group->labels, id, tally->key.callers },
 					tally->cost };
 }

@@ -59,7 +59,15 @@ static ALWAYS_INLINE void tallies__add(struct tallies *tallies, struct tally_key
 		tallies__flush(tallies);
 }
 
-/* Each has the hash of its callers, and their id in @stacks as `key.callers`. */
+static ALWAYS_INLINE void tallies__prefetch_stack(const struct tallies *tallies, uint32_t hash)
+{
+	hash_index__prefetch(&tallies->by_stack.sums, hash);
+}
+
+/*
+ * Adds up to TALLY_BATCH_SIZE samples. Each has the hash of its callers, which has been prefetched,
+ * and their id in @stacks as `key.callers`.
+ */
 void tallies__add_with_callers(struct tallies *tallies, const struct batched_sample *samples,
 			       size_t count, const struct stack_table *stacks);
 
