@@ -2,8 +2,13 @@
 #include "lib/alloc.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { LARGE_BLOCK = 4 << 20 };
 
 void out_of_memory(void)
 {
@@ -13,6 +18,17 @@ void out_of_memory(void)
 	pthread_mutex_lock(&first);
 	fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
 	exit(2);
+}
+
+/* With huge pages, a large table takes fewer page faults, and its lookups miss the TLB less. */
+static void *prefer_huge_pages(void *memory, size_t size)
+{
+	if (size >= LARGE_BLOCK && !getenv("NOTHP")) {
+		size_t lead = (uintptr_t)memory % getpagesize();
+
+		madvise((char *)memory - lead, lead + malloc_usable_size(memory), MADV_HUGEPAGE);
+	}
+	return memory;
 }
 
 void *xmalloc(size_t size)
@@ -27,12 +43,12 @@ void *xrealloc(void *memory, size_t size)
 
 void *xcalloc(size_t count, size_t size)
 {
-	return allocated(calloc(count ?: 1, size));
+	return prefer_huge_pages(allocated(calloc(count ?: 1, size)), count * size);
 }
 
 void *xreallocarray(void *memory, size_t count, size_t size)
 {
-	return allocated(reallocarray(memory, count ?: 1, size));
+	return prefer_huge_pages(allocated(reallocarray(memory, count ?: 1, size)), count * size);
 }
 
 char *xstrdup(const char *text)

@@ -146,6 +146,12 @@ struct frame {
 	uint32_t source_locations; /* An id in `source_locations`; 0 without debug information. */
 };
 
+struct frames {
+	struct frame *items;
+	size_t len, capacity;
+	struct hash_index index;
+};
+
 /* The outermost frame of a stack that stops early. Its function has this name. */
 #define CUT_FRAME ((struct frame_key){ .offset = UINT64_MAX, .level = '.' })
 #define CUT_NAME "[truncated]"
@@ -206,7 +212,7 @@ struct profile {
 	VECTOR(struct profile_event) events; /* In the recording's order. */
 	VECTOR(struct profile_dso) dsos; /* Several may have one name. */
 	HASHMAP(struct function) functions;
-	HASHMAP(struct frame) frames;
+	struct frames frames;
 	struct stack_table stacks; /* Two may be equal. */
 	/* Arrays of source_location: the innermost inlined function, out to the frame's own. */
 	struct pool source_locations;

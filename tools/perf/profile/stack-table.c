@@ -45,6 +45,13 @@ uint32_t stack_table__add(struct stack_table *table, const uint32_t *frames, siz
 	return stack_table__add_packed(table, (struct stack){ frames, len, false });
 }
 
+void stack_table__append(struct stack_table *table, const struct stack_table *more)
+{
+	if (table->len + more->len > UINT32_MAX)
+		out_of_memory();
+	vector__append(table, more->items, more->len);
+}
+
 uint32_t stack_index__add(struct stack_index *index, struct stack_table *table,
 			  const uint32_t *frames, size_t len)
 {

@@ -47,6 +47,8 @@ static ALWAYS_INLINE void stack_table__prefetch(const struct stack_table *table,
 uint32_t stack_table__add(struct stack_table *table, const uint32_t *frames, size_t len);
 /* The same for a stack of another table. */
 uint32_t stack_table__add_packed(struct stack_table *table, struct stack stack);
+/* Adds all the stacks of @more. Their ids grow by the length that @table had. */
+void stack_table__append(struct stack_table *table, const struct stack_table *more);
 
 /* The next three take stacks of a table, where equal stacks have equal words. */
 static ALWAYS_INLINE size_t stack__nr_words(struct stack stack)

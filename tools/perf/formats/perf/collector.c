@@ -390,7 +390,7 @@ void collector__finish(struct collector *collector)
 {
 	collector__write_labels(collector, collector->profile);
 	threads__exit(&collector->stream.machine.threads);
-	tallies__hand_over(&collector->tallies, collector->profile);
+	tallies__hand_over(&collector->tallies, collector->profile, collector->stream.opts.nr_lanes);
 }
 
 void collector__snapshot(struct collector *collector, struct profile *snapshot)
@@ -399,7 +399,7 @@ void collector__snapshot(struct collector *collector, struct profile *snapshot)
 
 	tallies__flush(&collector->tallies);
 	pool__copy(&snapshot->strings, &profile->strings);
-	vector__append(&snapshot->stacks, profile->stacks.items, profile->stacks.len);
+	stack_table__append(&snapshot->stacks, &profile->stacks);
 	pool__copy(&snapshot->field_values, &profile->field_values);
 	snapshot->nr_fields = profile->nr_fields;
 	vector__for_each(&profile->frames, frame)

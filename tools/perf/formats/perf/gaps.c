@@ -8,7 +8,7 @@
 /* Even with frame pointers, a function has no frame in its first and last instructions. */
 enum { MIN_WARNED_PERCENT = 5 };
 
-enum { SAMPLES_PER_JOB = 16384 };
+enum { SAMPLES_PER_JOB = 16384, LOOKAHEAD = 16 };
 
 /* What is known of a frame's code. It has at most one of the first two. */
 enum { FRAMELESS = 1, MAY_START_THREAD = 2, IS_MAPPED = 4 };
@@ -26,12 +26,13 @@ struct gap_marker {
 	struct delivery *delivery;
 	const struct arch *arch;
 	uint8_t *framings; /* By frame. */
-	bool *may_have_gap; /* By sample. */
+	struct turns turns; /* For the members below. */
 	uint32_t cut_frame;
 	VECTOR(uint32_t) callers;
 	HASHMAP(struct marked_stack_id) marked;
 	uint64_t *gaps; /* By dso: the samples whose innermost gap follows its code. */
-	_Atomic uint64_t nr_samples;
+	struct stack_table stacks; /* The marked ones. They will follow the profile's own. */
+	uint64_t nr_samples;
 };
 
 static bool attr__has_user_chain(const struct event_attr *attr)
@@ -88,6 +89,14 @@ static void gap_marker__read_framings(size_t lane, void *self)
 	}
 }
 
+static bool gap_marker__any_lacks_frame(const struct gap_marker *marker)
+{
+	for (size_t i = 0; i < marker->profile->frames.len; i++)
+		if (marker->framings[i] & (FRAMELESS | MAY_START_THREAD))
+			return true;
+	return false;
+}
+
 /*
  * Whether a caller is missing after a frame with this @framing, if @next is that of the frame that
  * follows. The code that starts a thread rightly has no caller, or none that is mapped.
@@ -114,35 +123,6 @@ static bool gap_marker__has_chain(const struct gap_marker *marker,
 		attr__has_user_chain(&evlist->evsels.items[sample->key.event].attr));
 }
 
-/* Few stacks have a gap, so all threads look for those first. */
-static void gap_marker__scan(size_t job, void *self)
-{
-	struct gap_marker *marker = self;
-	const struct profile *profile = marker->profile;
-	size_t end = min((job + 1) * SAMPLES_PER_JOB, profile->samples.len);
-	const uint8_t *framings = marker->framings;
-	uint64_t nr_samples = 0;
-
-	for (size_t i = job * SAMPLES_PER_JOB; i < end; i++) {
-		const struct profile_sample *sample = &profile->samples.items[i];
-		struct stack callers = profile__stack(profile, sample->key.callers);
-		bool found = gap_marker__has_gap_at_start(marker, sample);
-		uint8_t framing = 0;
-
-		if (!gap_marker__has_chain(marker, sample))
-			continue;
-		for (size_t depth = 0; depth < callers.len; depth++) {
-			uint8_t next = framings[stack__at(callers, depth)];
-
-			found |= has_gap(framing, next);
-			framing = next;
-		}
-		marker->may_have_gap[i] = found || has_gap(framing, 0);
-		nr_samples += sample->cost.samples;
-	}
-	marker->nr_samples += nr_samples;
-}
-
 /* Adds the stack of @marked with a cut frame in each gap that lacks one. */
 static void gap_marker__mark_stack(struct gap_marker *marker, struct marked_stack_id *marked)
 {
@@ -166,7 +146,7 @@ static void gap_marker__mark_stack(struct gap_marker *marker, struct marked_stac
 		framing = next;
 	}
 	if (len > callers.len)
-		marked->callers = stack_table__add(&marker->profile->stacks, marker->callers.items, len);
+		marked->callers = marker->profile->stacks.len + stack_table__add(&marker->stacks, marker->callers.items, len);
 }
 
 static void gap_marker__mark(struct gap_marker *marker, struct profile_sample *sample)
@@ -185,6 +165,44 @@ static void gap_marker__mark(struct gap_marker *marker, struct profile_sample *s
 		frame = stack__at(profile__stack(profile, key.callers), marked->innermost_gap - 1);
 	marker->gaps[profile->frames.items[frame].key.dso] += sample->cost.samples;
 	sample->key.callers = marked->callers;
+}
+
+/* Few stacks have a gap. The threads look for those side by side, and mark them in turn. */
+static void gap_marker__scan(size_t job, void *self)
+{
+	struct gap_marker *marker = self;
+	const struct profile *profile = marker->profile;
+	size_t end = min((job + 1) * SAMPLES_PER_JOB, profile->samples.len);
+	const uint8_t *framings = marker->framings;
+	VECTOR(struct profile_sample *) with_gaps = { 0 };
+	uint64_t nr_samples = 0;
+
+	for (size_t i = job * SAMPLES_PER_JOB; i < end; i++) {
+		struct profile_sample *sample = &profile->samples.items[i];
+		struct stack callers = profile__stack(profile, sample->key.callers);
+		bool found = gap_marker__has_gap_at_start(marker, sample);
+		uint8_t framing = 0;
+
+		if (i + LOOKAHEAD < end)
+			stack_table__prefetch(&profile->stacks, sample[LOOKAHEAD].key.callers);
+		if (!gap_marker__has_chain(marker, sample))
+			continue;
+		for (size_t depth = 0; depth < callers.len; depth++) {
+			uint8_t next = framings[stack__at(callers, depth)];
+
+			found |= has_gap(framing, next);
+			framing = next;
+		}
+		if (found || has_gap(framing, 0))
+			vector__push(&with_gaps, sample);
+		nr_samples += sample->cost.samples;
+	}
+	turns__wait(&marker->turns, job);
+	vector__for_each(&with_gaps, sample)
+		gap_marker__mark(marker, *sample);
+	marker->nr_samples += nr_samples;
+	turns__pass(&marker->turns);
+	vector__exit(&with_gaps);
 }
 
 static void gap_marker__warn(const struct gap_marker *marker)
@@ -220,20 +238,18 @@ void profile__mark_gaps(struct profile *profile, struct delivery *delivery)
 		return;
 
 	AUTO_FREE uint8_t *framings = xcalloc(profile->frames.len + 1, sizeof(*framings));
-	AUTO_FREE bool *may_have_gap = xcalloc(profile->samples.len, sizeof(*may_have_gap));
 	AUTO_FREE uint64_t *gaps = xcalloc(profile->dsos.len, sizeof(*gaps));
-	struct gap_marker marker = { profile, delivery, arch, framings, may_have_gap, .gaps = gaps };
+	struct gap_marker marker = { profile, delivery, arch, framings, TURNS_INIT, .gaps = gaps };
 
 	parallel_for(delivery->nr_lanes, delivery->nr_lanes, gap_marker__read_framings, &marker);
-	parallel_for(profile->samples.len / SAMPLES_PER_JOB + 1, delivery->nr_lanes,
-		     gap_marker__scan, &marker);
-	if (!memchr(may_have_gap, true, profile->samples.len))
+	if (!gap_marker__any_lacks_frame(&marker))
 		return;
 	marker.cut_frame = hashmap__id(&profile->frames, &CUT_FRAME);
-	for (size_t i = 0; i < profile->samples.len; i++)
-		if (may_have_gap[i])
-			gap_marker__mark(&marker, &profile->samples.items[i]);
+	parallel_for(profile->samples.len / SAMPLES_PER_JOB + 1, delivery->nr_lanes,
+		     gap_marker__scan, &marker);
+	stack_table__append(&profile->stacks, &marker.stacks);
 	gap_marker__warn(&marker);
 	vector__exit(&marker.callers);
+	vector__exit(&marker.stacks);
 	hashmap__exit(&marker.marked);
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "formats/perf/tally.h"
 
+#include "lib/parallel.h"
+
 static ALWAYS_INLINE void tally__add(struct tally *tally, uint64_t period)
 {
 	cost__add(&tally->cost, &(struct cost){ 1, period, (double)period * (double)period });
@@ -94,43 +96,13 @@ void tallies__add_with_callers(struct tallies *tallies, const struct batched_sam
 	}
 }
 
-static ALWAYS_INLINE struct frame_key tallies__frame(const struct tallies *tallies,
-						     const struct tally *tally)
-{
-	const struct tally_group_key *group = &tallies->groups.items[tally->key.group].key;
-
-	return (struct frame_key){ tally->key.offset, group->dso, group->level };
-}
-
-/* Asks for the slot of one later sum's frame, and for the frame itself of a nearer one. */
-static ALWAYS_INLINE void tallies__prefetch_frames(const struct tallies *tallies,
-						   const struct tally *tally,
-						   const struct profile *profile)
-{
-	enum { LOOKAHEAD = 16 };
-
-	if (vector__last(&tallies->sums) - tally < LOOKAHEAD)
-		return;
-
-	struct frame_key far = tallies__frame(tallies, tally + LOOKAHEAD);
-	struct frame_key near = tallies__frame(tallies, tally + LOOKAHEAD / 2);
-	uint32_t hash = hash_bytes(&near, sizeof(near));
-
-	hash_index__prefetch(&profile->frames.index, hash_bytes(&far, sizeof(far)));
-	hash_index__for_each_match(&profile->frames.index, hash, slot) {
-		__builtin_prefetch(&profile->frames.items[slot->number - 1]);
-		break;
-	}
-}
-
 static struct profile_sample tallies__sample(const struct tallies *tallies,
-					     const struct tally *tally, struct profile *profile)
+					     const struct tally *tally, struct frames *frames)
 {
 	const struct tally_group_key *group = &tallies->groups.items[tally->key.group].key;
-	struct frame_key frame = tallies__frame(tallies, tally);
-	uint32_t id = hashmap__id(&profile->frames, &frame);
+	struct frame_key frame = { tally->key.offset, group->dso, group->level };
+	uint32_t id = hashmap__id(frames, &frame);
 
-	tallies__prefetch_frames(tallies, tally, profile);
 	return (struct profile_sample){ { group->event, group->labels, id, tally->key.callers },
 					tally->cost };
 }
@@ -138,22 +110,62 @@ static struct profile_sample tallies__sample(const struct tallies *tallies,
 void tallies__copy_to(const struct tallies *tallies, struct profile *profile)
 {
 	vector__for_each(&tallies->sums, tally)
-		vector__push(&profile->samples, tallies__sample(tallies, tally, profile));
+		vector__push(&profile->samples, tallies__sample(tallies, tally, &profile->frames));
 }
 
 /* There may be millions, so each is turned into a sample where it lies. */
 _Static_assert(sizeof(struct tally) == sizeof(struct profile_sample), "one replaces the other");
 
-void tallies__hand_over(struct tallies *tallies, struct profile *profile)
+struct handover {
+	struct tallies *tallies;
+	struct profile *profile;
+	size_t nr_parts;
+	struct turns turns;
+};
+
+/*
+ * The first part of the sums adds its frames to the profile at once. Each other part numbers its
+ * own, and adds them in its turn, so the frames get the same ids however many parts there are.
+ */
+static void handover__convert_part(size_t part, void *self)
 {
+	struct handover *handover = self;
+	const struct tallies *tallies = handover->tallies;
+	size_t first = tallies->sums.len * part / handover->nr_parts;
+	size_t end = tallies->sums.len * (part + 1) / handover->nr_parts;
+	struct frames own = { 0 }, *all = &handover->profile->frames;
+	struct profile_sample *samples = (void *)tallies->sums.items;
+
+	for (size_t i = first; i < end; i++) {
+		struct profile_sample sample =
+			tallies__sample(tallies, &tallies->sums.items[i], part ? &own : all);
+
+		memcpy(&samples[i], &sample, sizeof(sample));
+	}
+
+	AUTO_FREE uint32_t *ids = xcalloc(own.len, sizeof(*ids));
+
+	turns__wait(&handover->turns, part);
+	for (size_t i = 0; i < own.len; i++)
+		ids[i] = hashmap__id(all, &own.items[i].key);
+	turns__pass(&handover->turns);
+	for (size_t i = first; part && i < end; i++)
+		samples[i].key.frame = ids[samples[i].key.frame];
+	hashmap__exit(&own);
+}
+
+void tallies__hand_over(struct tallies *tallies, struct profile *profile, unsigned int nr_threads)
+{
+	enum { MIN_PART = 1 << 16 };
+
 	tallies__flush(tallies);
 	free(steal(tallies->by_stack.sums.slots));
 	free(steal(tallies->by_key.sums.slots));
-	vector__for_each(&tallies->sums, tally) {
-		struct profile_sample sample = tallies__sample(tallies, tally, profile);
 
-		memcpy(tally, &sample, sizeof(sample));
-	}
+	size_t nr_parts = min(tallies->sums.len / MIN_PART + 1, (size_t)nr_threads);
+	struct handover handover = { tallies, profile, nr_parts, TURNS_INIT };
+
+	parallel_for(nr_parts, nr_threads, handover__convert_part, &handover);
 	profile->samples.items = (void *)steal(tallies->sums.items);
 	profile->samples.len = profile->samples.capacity = tallies->sums.len;
 }

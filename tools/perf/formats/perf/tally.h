@@ -74,5 +74,5 @@ void tallies__add_with_callers(struct tallies *tallies, const struct batched_sam
 /* Gives the empty @profile a copy of the flushed sums as its samples, and adds their frames. */
 void tallies__copy_to(const struct tallies *tallies, struct profile *profile);
 /* Makes them the samples of @profile, and adds their frames. Only tallies__exit() may follow. */
-void tallies__hand_over(struct tallies *tallies, struct profile *profile);
+void tallies__hand_over(struct tallies *tallies, struct profile *profile, unsigned int nr_threads);
 void tallies__exit(struct tallies *tallies);
