@@ -2,13 +2,8 @@
 #include "lib/alloc.h"
 
 #include <errno.h>
-#include <malloc.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-enum { LARGE_BLOCK = 4 << 20 };
 
 void out_of_memory(void)
 {
@@ -18,17 +13,6 @@ void out_of_memory(void)
 	pthread_mutex_lock(&first);
 	fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
 	exit(2);
-}
-
-/* With huge pages, a large table takes fewer page faults, and its lookups miss the TLB less. */
-static void *prefer_huge_pages(void *memory, size_t size)
-{
-	if (size >= LARGE_BLOCK && !getenv("NOTHP")) {
-		size_t lead = (uintptr_t)memory % getpagesize();
-
-		madvise((char *)memory - lead, lead + malloc_usable_size(memory), MADV_HUGEPAGE);
-	}
-	return memory;
 }
 
 void *xmalloc(size_t size)
@@ -43,12 +27,20 @@ void *xrealloc(void *memory, size_t size)
 
 void *xcalloc(size_t count, size_t size)
 {
-	return prefer_huge_pages(allocated(calloc(count ?: 1, size)), count * size);
+	return allocated(calloc(count ?: 1, size));
+}
+
+void *xcalloc_table(size_t count, size_t size)
+{
+	void *table = xreallocarray(NULL, count, size);
+
+	explicit_bzero(table, count * size); /* The compiler would make a memset() into calloc(). */
+	return table;
 }
 
 void *xreallocarray(void *memory, size_t count, size_t size)
 {
-	return prefer_huge_pages(allocated(reallocarray(memory, count ?: 1, size)), count * size);
+	return allocated(reallocarray(memory, count ?: 1, size));
 }
 
 char *xstrdup(const char *text)

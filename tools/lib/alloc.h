@@ -27,6 +27,8 @@ __attribute__((returns_nonnull)) void *xmalloc(size_t size);
 __attribute__((returns_nonnull)) void *xrealloc(void *memory, size_t size);
 
 __attribute__((returns_nonnull)) void *xcalloc(size_t count, size_t size);
+/* The same for memory that is read before it is written, where calloc() faults twice a page. */
+__attribute__((returns_nonnull)) void *xcalloc_table(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *xreallocarray(void *memory, size_t count, size_t size);
 __attribute__((returns_nonnull)) char *xstrdup(const char *text);
 __attribute__((returns_nonnull)) char *xstrndup(const char *text, size_t len);

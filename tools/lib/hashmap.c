@@ -20,7 +20,7 @@ static void hash_index__grow(struct hash_index *index)
 
 	if (count > INT32_MAX)
 		out_of_memory();
-	index->slots = xcalloc(count, sizeof(*index->slots));
+	index->slots = xcalloc_table(count, sizeof(*index->slots));
 	index->mask = count - 1;
 	for (size_t i = 0; i < old_count; i++)
 		if (old[i].number)

@@ -31,6 +31,30 @@ static unsigned int threads_or_all(unsigned int nr_threads)
 	return sched_getaffinity(0, sizeof(set), &set) ? 1 : CPU_COUNT(&set);
 }
 
+/*
+ * Linux may queue a new thread behind its creator although another processor is idle, and leave it
+ * there for longer than our whole job takes. So it starts elsewhere, and is then free to move.
+ */
+bool parallel__start(pthread_t *thread, void *(*run)(void *), void *argument)
+{
+	cpu_set_t allowed, others;
+	pthread_attr_t attr;
+
+	if (sched_getaffinity(0, sizeof(allowed), &allowed) || CPU_COUNT(&allowed) == 1)
+		return !pthread_create(thread, NULL, run, argument);
+	others = allowed;
+	CPU_CLR(sched_getcpu(), &others);
+	pthread_attr_init(&attr);
+	pthread_attr_setaffinity_np(&attr, sizeof(others), &others);
+
+	bool has_started = !pthread_create(thread, &attr, run, argument);
+
+	if (has_started)
+		pthread_setaffinity_np(*thread, sizeof(allowed), &allowed);
+	pthread_attr_destroy(&attr);
+	return has_started;
+}
+
 void parallel_for(size_t count, unsigned int nr_threads, void (*job)(size_t index, void *context),
 		  void *context)
 {
@@ -38,7 +62,7 @@ void parallel_for(size_t count, unsigned int nr_threads, void (*job)(size_t inde
 	size_t wanted = min(count, (size_t)threads_or_all(nr_threads)), started = 0;
 	AUTO_FREE pthread_t *threads = xcalloc(wanted, sizeof(*threads));
 
-	while (started + 1 < wanted && !pthread_create(&threads[started], NULL, work__drain, &work))
+	while (started + 1 < wanted && parallel__start(&threads[started], work__drain, &work))
 		started++;
 	work__drain(&work);
 	while (started)

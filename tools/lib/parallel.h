@@ -2,7 +2,11 @@
 #pragma once
 
 #include <pthread.h>
+#include <stdbool.h>
 #include <stddef.h>
+
+/* Starts a thread, for the caller to join. False if the system refuses. */
+bool parallel__start(pthread_t *thread, void *(*run)(void *), void *argument);
 
 /*
  * Calls @job once for each index below @count, on up to @nr_threads threads, and returns when all

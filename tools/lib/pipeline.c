@@ -92,7 +92,7 @@ static void pipeline__start_worker(struct pipeline *pipeline)
 	struct worker *worker = &pipeline->workers[pipeline->nr_started];
 
 	worker->pipeline = pipeline;
-	if (pthread_create(&worker->thread, NULL, worker__run, worker))
+	if (!parallel__start(&worker->thread, worker__run, worker))
 		pipeline->nr_lanes = pipeline->nr_started;
 	else
 		pipeline->nr_started++;

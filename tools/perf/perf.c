@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The command table, and the three names that the program answers to. */
 #include <locale.h>
+#include <malloc.h>
 
 #include "builtin.h"
 #include "cli/completion.h"
@@ -105,6 +106,8 @@ int main(int argc, char **argv)
 	/* Only the character set: numbers keep their point whatever the user's locale. */
 	setlocale(LC_CTYPE, "C.UTF-8");
 	set_up_output_signals();
+	/* Then a large array grows without a copy, and a freed one goes back to the system. */
+	mallopt(M_MMAP_THRESHOLD, 1 << 20);
 
 	if (!strcmp(called, "perf-delta"))
 		return command__main(&diff_command, argc, argv);

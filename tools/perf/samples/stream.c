@@ -310,6 +310,7 @@ int sample_stream__open(struct sample_stream *stream, const char *path, struct w
 		.parts = opts->parts | (opts->with_callers ? STACK_PARTS : 0),
 		.switch_parts = opts->with_timeline ? STACK_PARTS : 0,
 		.in_order = opts->in_order,
+		.nr_threads = opts->nr_lanes,
 		.dump = opts->dump,
 	};
 

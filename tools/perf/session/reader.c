@@ -3,6 +3,17 @@
 
 enum { TRACING_DATA_SIZE = 16, AUXTRACE_SIZE = 48 };
 
+/*
+ * Stack dumps really shrink two thousand times, so the ratio of a compressed file cannot be limited
+ * to any purpose. What it unpacks to is limited by the work and the memory that it asks for.
+ */
+enum {
+	FREE_RECORDS = 1 << 20,
+	RECORDS_PER_BYTE = 64,
+	FREE_MEMORY = 64 << 20,
+	MEMORY_PER_BYTE = 4096,
+};
+
 /* What a step came to, if not to an error. */
 enum { END_OF_FILE, GOT_RECORD, TRY_AGAIN };
 
@@ -225,4 +236,19 @@ void reader__consume(struct reader *reader, size_t size)
 		reader->unpacker.pos += size;
 	else
 		reader->window.pos += size;
+}
+
+int reader__check_growth(const struct reader *reader, uint64_t nr_records, size_t memory,
+			 size_t nr_readers, struct error *err)
+{
+	uint64_t size = reader__bytes_done(reader);
+
+	if (likely(nr_records <= RECORDS_PER_BYTE * size && memory <= MEMORY_PER_BYTE * size))
+		return 0;
+	if (nr_records <= FREE_RECORDS / nr_readers + RECORDS_PER_BYTE * size &&
+	    memory <= FREE_MEMORY / nr_readers + MEMORY_PER_BYTE * size)
+		return 0;
+	return error__at(err, -EFBIG, reader->window.path, window__offset(&reader->window),
+			 "it unpacks to far more than a real recording of its size does; "
+			 "if it is one, record without -z");
 }

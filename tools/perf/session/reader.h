@@ -36,6 +36,14 @@ struct cursor reader__view(const struct reader *reader);
 /* Steps over whole records in the view. */
 void reader__consume(struct reader *reader, size_t size);
 
+/*
+ * Fails if what has been read so far came to too many records, or to too much @memory, for its
+ * size.
+ * @nr_readers share what is allowed at any size.
+ */
+int reader__check_growth(const struct reader *reader, uint64_t nr_records, size_t memory,
+			 size_t nr_readers, struct error *err);
+
 static inline uint64_t reader__bytes_done(const struct reader *reader)
 {
 	return reader->bytes_before + window__offset(&reader->window);

@@ -5,9 +5,8 @@
 
 #include "session/directory.h"
 #include "session/dump.h"
-#include "session/order.h"
 #include "session/read-header.h"
-#include "session/reader.h"
+#include "session/scan-ahead.h"
 
 enum {
 	/* A file whose rounds are longer than this, or that has none, is cheaper to read twice. */
@@ -16,17 +15,6 @@ enum {
 	MIN_ROUND_BYTES = 1 << 20,
 	/* perf, its forks and simpleperf number their records below this. */
 	PLAUSIBLE_TYPES = 1 << 16,
-};
-
-/*
- * Stack dumps really shrink two thousand times, so the ratio of a compressed file cannot be limited
- * to any purpose. What it unpacks to is limited by the work and the memory that it asks for.
- */
-enum {
-	FREE_RECORDS = 1 << 20,
-	RECORDS_PER_BYTE = 64,
-	FREE_MEMORY = 64 << 20,
-	MEMORY_PER_BYTE = 4096,
 };
 
 struct session {
@@ -130,52 +118,31 @@ void session__flush(struct session *session)
 	order__flush(&session->order);
 }
 
-/* Starts a second reader from the beginning. */
-static int session__read_again(struct session *session, struct reader *reader, struct error *err)
+static int session__check_growth(const struct session *session, struct error *err)
 {
-	CLEANUP(window__exit) struct window window = { 0 };
-
-	int failure = window__clone(&window, &session->origin, err);
-
-	return failure ?: reader__init(reader, &window, &session->header, &session->parts, err);
-}
-
-/* @reader has come to @nr_records. */
-static int session__check_growth(const struct session *session, const struct reader *reader,
-				 uint64_t nr_records, struct error *err)
-{
-	uint64_t size = reader__bytes_done(reader);
 	size_t memory = order__waiting_bytes(&session->order) + session->decoder.held.bytes;
 
-	if (nr_records <= FREE_RECORDS + RECORDS_PER_BYTE * size &&
-	    memory <= FREE_MEMORY + MEMORY_PER_BYTE * size)
-		return 0;
-	return error__at(err, -EFBIG, reader->window.path, window__offset(&reader->window),
-			 "it unpacks to far more than a real recording of its size does; "
-			 "if it is one, record without -z");
+	return reader__check_growth(&session->reader, session->nr_records, memory, 1, err);
 }
 
-/* Passes on the side band of the records that are still to come, and with it all that waits. */
+/* Whether to read the rest of the side band now. A directory has no rounds to go by. */
+static bool session__should_scan_ahead(const struct session *session)
+{
+	if (session->side_band_done || session->opts.in_order || session__is_live(session) ||
+	    !evlist__is_timed(&session->header.evlist))
+		return false;
+	if (session->header.directory)
+		return !session->nr_records;
+	return samples__bytes(&session->order.this_round) > MAX_WAITING_BYTES;
+}
+
 static int session__scan_ahead(struct session *session, struct error *err)
 {
-	CLEANUP(reader__exit) struct reader reader = { 0 };
-	int status = session__read_again(session, &reader, err);
-	struct record record;
+	struct scan_ahead scan = { &session->header, &session->origin, &session->parts,
+				   session->nr_records, session->opts.nr_threads };
 
-	for (uint64_t i = 0; status >= 0 && (status = reader__next(&reader, &record, err)) > 0;
-	     i++) {
-		struct side_band event;
-
-		if (session__check_growth(session, &reader, i, err))
-			return -EFBIG;
-		if (i < session->nr_records || record.type == PERF_RECORD_SAMPLE)
-			continue;
-		status = side_band__decode(&event, &record, &session->header.evlist, err);
-		if (status > 0)
-			order__add_side_band(&session->order, &event);
-	}
 	session->side_band_done = true;
-	return status;
+	return scan_ahead__run(&scan, &session->order, err);
 }
 
 static int session__add_side_band(struct session *session, const struct record *record,
@@ -344,19 +311,15 @@ int session__step(struct session *session, struct error *err)
 	if (evlist->has_switches)
 		session->decoder.wanted_parts[EVSEL_SWITCH] |= session->opts.switch_parts;
 
-	int status = session__read_records(session, err);
+	int status = session__should_scan_ahead(session) ? session__scan_ahead(session, err) : 0;
 
+	status = status ?: session__read_records(session, err);
 	if (!status && !evlist->evsels.len)
 		return error__at(err, -EBADMSG, session->reader.window.path,
 				 window__offset(&session->reader.window),
 				 "the recording ends before any event is described");
-	if (status > 0 &&
-	    session__check_growth(session, &session->reader, session->nr_records, err))
+	if (status > 0 && session__check_growth(session, err))
 		return -EFBIG;
-	if (status > 0 && !session->side_band_done && !session->opts.in_order &&
-	    session->origin.path && evlist__is_timed(evlist) &&
-	    samples__bytes(&session->order.this_round) > MAX_WAITING_BYTES)
-		status = session__scan_ahead(session, err) ?: 1;
 	if (!status || (status > 0 && (session->side_band_done || !evlist__is_timed(evlist)) &&
 			!session__should_gather(session)))
 		order__flush(&session->order);

@@ -24,6 +24,7 @@ struct session_opts {
 	uint64_t parts; /* The fields of struct sample_parts to decode, as PERF_SAMPLE_* bits. */
 	uint64_t switch_parts; /* More of them for EVSEL_SWITCH, if there are switch records. */
 	bool in_order; /* Sort the samples by time. Without rounds, all of them wait for the end. */
+	unsigned int nr_threads; /* For the files of a directory. 0 is taken as 1. */
 	FILE *dump; /* If set, gets a line for each record. */
 };
 

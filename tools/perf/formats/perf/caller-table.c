@@ -10,9 +10,10 @@ struct known_caller {
 };
 
 static ALWAYS_INLINE struct known_caller *caller_table__home(const struct caller_table *table,
-uint64_t offset, uint32_t object)
+							     uint64_t offset, uint32_t object)
 {
-	return &table->slots[(offset + ((uint64_t)object << 24)) * GOLDEN_RATIO >> 32 & (table->nr_slots - 1)];
+	return &table->slots[(offset + ((uint64_t)object << 24)) * GOLDEN_RATIO >> 32 &
+			     (table->nr_slots - 1)];
 }
 
 /* The slot that has this caller, or else the free one where it belongs. */
@@ -32,7 +33,7 @@ static void caller_table__grow(struct caller_table *table)
 	size_t nr_old = table->nr_slots;
 
 	table->nr_slots = 2 * nr_old ?: FIRST_SLOTS;
-	table->slots = xcalloc(table->nr_slots, sizeof(*table->slots));
+	table->slots = xcalloc_table(table->nr_slots, sizeof(*table->slots));
 	for (size_t i = 0; i < nr_old; i++)
 		if (old[i].tag)
 			*caller_table__slot(table, old[i].offset, old[i].tag) = old[i];
@@ -87,7 +88,8 @@ bool caller_table__look_up(struct caller_table *table, const struct resolved_sam
 	if (resolved->is_truncated) {
 		if (!table->cut_frame && !profile)
 			return false;
-		table->cut_frame = table->cut_frame ?: hashmap__id(&profile->frames, &CUT_FRAME) + 1;
+		table->cut_frame =
+			table->cut_frame ?: hashmap__id(&profile->frames, &CUT_FRAME) + 1;
 		frames[len++] = table->cut_frame - 1;
 	}
 	table->frames.len = len;

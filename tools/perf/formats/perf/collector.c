@@ -390,7 +390,8 @@ void collector__finish(struct collector *collector)
 {
 	collector__write_labels(collector, collector->profile);
 	threads__exit(&collector->stream.machine.threads);
-	tallies__hand_over(&collector->tallies, collector->profile, collector->stream.opts.nr_lanes);
+	tallies__hand_over(&collector->tallies, collector->profile,
+			   collector->stream.opts.nr_lanes);
 }
 
 void collector__snapshot(struct collector *collector, struct profile *snapshot)

@@ -146,7 +146,8 @@ static void gap_marker__mark_stack(struct gap_marker *marker, struct marked_stac
 		framing = next;
 	}
 	if (len > callers.len)
-		marked->callers = marker->profile->stacks.len + stack_table__add(&marker->stacks, marker->callers.items, len);
+		marked->callers = marker->profile->stacks.len +
+				  stack_table__add(&marker->stacks, marker->callers.items, len);
 }
 
 static void gap_marker__mark(struct gap_marker *marker, struct profile_sample *sample)

@@ -19,7 +19,7 @@ VIEWS = [("-s", KEYS), ("-s", "pid,cpu"), ("-s", "symbol", "--children", "-g")]
 class World:
     """Processes that fork, change their names and map libraries over each other as they run."""
 
-    def __init__(self, seed, **container):
+    def __init__(self, seed, steps=None, **container):
         self.rng = rng = random.Random(seed)
         self.rec = Recording(*[Event(name, config=config, sample_type=BASIC | Sample.CALLCHAIN)
                                for config, name in enumerate(["cpu-clock", "task-clock"])],
@@ -28,9 +28,9 @@ class World:
         self.processes = {100: {"comm": "init", "slots": {}}}
         self.rec.comm("init")
         self.map(100)
-        for _ in range(rng.randint(200, 400)):
+        for _ in range(steps or rng.randint(200, 400)):
             step, = rng.choices([self.sample, self.map, self.rename, self.fork, self.round],
-                                [40, 3, 1, 1, 1])
+                                [4000 if steps else 40, 3, 1, 1, 1])
             step(rng.choice(list(self.processes)))
 
     def map(self, pid):
@@ -119,6 +119,29 @@ def test_the_number_of_threads_changes_nothing(views, seeds):
     old, new = write(seeds)
     for inputs in [old, new], [old, new, old, "--vs", new, new, old]:
         assert views(*inputs, "--jobs=1") == views(*inputs, "--jobs=7")
+
+
+def in_three_files(rec):
+    streams = [b"".join(rec.records[first::3]) for first in range(3)]
+    rec.records = []
+    rec.write_directory("large", streams)
+
+
+@pytest.mark.parametrize("write_large", [
+    lambda rec: rec.write("large"), lambda rec: rec.write("large", pipe=True),
+    lambda rec: rec.compress(chunk=50000).write("large"), in_three_files],
+    ids=["file", "pipe form", "zstd", "directory"])
+def test_threads_that_share_one_recording_give_the_result_of_one(perfdelta, write_large):
+    world = World(1, steps=90000)
+    write_large(world.rec)
+    result = perfdelta.report("large", "--jobs=7", "--children", "--match=exact", sort=KEYS)
+    for event, expected in enumerate(world.expected):
+        assert +Counter(result.periods(0, event)) == expected
+    for command in (["report", "--format=json", "--no-children", "-s", KEYS, "--cpu=1"],
+                    ["report", "--format=json", "--children", "-s", "pid,symbol"],
+                    ["convert", "--format=pprof", "-o", "-"]):
+        assert len({perfdelta(*command, "large", f"--jobs={jobs}").stdout
+                    for jobs in (1, 2, 7)}) == 1
 
 
 @pytest.mark.parametrize("form", [
