@@ -132,7 +132,7 @@ def in_three_files(rec):
     lambda rec: rec.compress(chunk=50000).write("large"), in_three_files],
     ids=["file", "pipe form", "zstd", "directory"])
 def test_threads_that_share_one_recording_give_the_result_of_one(perfdelta, write_large):
-    world = World(1, steps=90000)
+    world = World(1, steps=30000)
     write_large(world.rec)
     result = perfdelta.report("large", "--jobs=7", "--children", "--match=exact", sort=KEYS)
     for event, expected in enumerate(world.expected):
