@@ -4,7 +4,7 @@
 #include "lib/parallel.h"
 #include "lib/vector.h"
 
-struct worker {
+struct pipeline_lane {
 	struct pipeline *pipeline;
 	pthread_t thread;
 };
@@ -12,7 +12,7 @@ struct worker {
 struct pipeline {
 	struct pipeline_stages stages;
 	struct turns turns;
-	struct worker *workers; /* By lane. The first stands for the producer. */
+	struct pipeline_lane *workers; /* By lane. The first stands for the producer. */
 	unsigned int nr_lanes, nr_started;
 
 	pthread_mutex_t lock; /* For all below. */
@@ -38,9 +38,9 @@ static void pipeline__take_item(struct pipeline *pipeline, unsigned int lane)
 	pthread_mutex_lock(&pipeline->lock);
 }
 
-static void *worker__run(void *argument)
+static void *pipeline_lane__run(void *argument)
 {
-	struct worker *worker = argument;
+	struct pipeline_lane *worker = argument;
 	struct pipeline *pipeline = worker->pipeline;
 
 	pthread_mutex_lock(&pipeline->lock);
@@ -89,10 +89,10 @@ void pipeline__delete(struct pipeline *pipeline)
 /* If the system refuses, the work is left to the threads that there are. */
 static void pipeline__start_worker(struct pipeline *pipeline)
 {
-	struct worker *worker = &pipeline->workers[pipeline->nr_started];
+	struct pipeline_lane *worker = &pipeline->workers[pipeline->nr_started];
 
 	worker->pipeline = pipeline;
-	if (!parallel__start(&worker->thread, worker__run, worker))
+	if (!parallel__start(&worker->thread, pipeline_lane__run, worker))
 		pipeline->nr_lanes = pipeline->nr_started;
 	else
 		pipeline->nr_started++;

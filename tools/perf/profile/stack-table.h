@@ -32,7 +32,7 @@ struct stack_table {
 static ALWAYS_INLINE struct stack stack_table__get(const struct stack_table *table, uint32_t id)
 {
 	if (!id)
-		return (struct stack){ 0 };
+		return (struct stack){ "", 0, false };
 	return (struct stack){ table->items + id, table->items[id - 1] / 2,
 			       table->items[id - 1] % 2 };
 }

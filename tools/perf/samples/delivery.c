@@ -9,9 +9,13 @@ static void delivery__deliver(struct delivery *delivery, unsigned int lane,
 {
 	const struct sample_consumer *consumer = &delivery->consumer;
 
-	if (count && !delivery->failure)
-		delivery->failure =
-			consumer->samples(consumer->context, lane, batch, count, &delivery->err);
+	if (!count || delivery->failure)
+		return;
+
+	int failure = consumer->samples(consumer->context, lane, batch, count, &delivery->err);
+
+	if (failure)
+		delivery->failure = failure;
 }
 
 static bool sample__has_cookie(const struct sample *sample)
@@ -24,7 +28,7 @@ static void delivery__find_callers(void *self, unsigned int lane, void *item)
 	struct delivery *delivery = self;
 	const struct sample_consumer *consumer = &delivery->consumer;
 	struct stack_builder *builder = &delivery->builders[lane];
-	struct piece *piece = item;
+	struct sample_piece *piece = item;
 
 	if (!piece->wants_callers)
 		return;
@@ -61,7 +65,7 @@ static void delivery__deliver_held(struct delivery *delivery, unsigned int lane,
 
 /* A sample whose chain is deferred leaves the piece, and follows when that chain has come. */
 static void delivery__deliver_with_callers(struct delivery *delivery, unsigned int lane,
-					   struct piece *piece)
+					   struct sample_piece *piece)
 {
 	const struct mapped_address *callers = delivery->builders[lane].callers.items;
 	struct deferred_chains *deferred = &delivery->deferred;
@@ -97,7 +101,7 @@ static void delivery__end_piece(struct delivery *delivery, unsigned int lane)
 static void delivery__deliver_piece(void *self, unsigned int lane, void *item)
 {
 	struct delivery *delivery = self;
-	struct piece *piece = item;
+	struct sample_piece *piece = item;
 
 	vector__for_each(&piece->dropped, sample)
 		delivery->consumer.dropped(delivery->consumer.context, *sample);
@@ -135,12 +139,12 @@ void delivery__exit(struct delivery *delivery)
 	vector__exit(&delivery->pieces);
 }
 
-struct piece *delivery__next_piece(struct delivery *delivery)
+struct sample_piece *delivery__next_piece(struct delivery *delivery)
 {
 	if (delivery->nr_sent == delivery->pieces.len)
-		vector__push(&delivery->pieces, xcalloc(1, sizeof(struct piece)));
+		vector__push(&delivery->pieces, xcalloc(1, sizeof(struct sample_piece)));
 
-	struct piece *piece = delivery->pieces.items[delivery->nr_sent];
+	struct sample_piece *piece = delivery->pieces.items[delivery->nr_sent];
 
 	piece->resolved.len = piece->dropped.len = 0;
 	return piece;

@@ -37,7 +37,7 @@ struct sample_consumer {
 };
 
 /* Neighbouring samples, which point into the session's buffer. */
-struct piece {
+struct sample_piece {
 	VECTOR(struct resolved_sample) resolved;
 	VECTOR(const struct sample *) dropped;
 	bool wants_callers;
@@ -51,7 +51,7 @@ struct delivery {
 	struct stack_builder *builders; /* By lane. */
 	struct deferred_chains deferred;
 	struct pipeline *pipeline;
-	VECTOR(struct piece *) pieces;
+	VECTOR(struct sample_piece *) pieces;
 	size_t nr_sent; /* Of those. The others are free. */
 	atomic_int failure; /* The first. Nothing is delivered after it. */
 	struct error err;
@@ -63,7 +63,7 @@ void delivery__init(struct delivery *delivery, const struct machine *machine,
 void delivery__exit(struct delivery *delivery);
 
 /* An empty piece, for the caller to fill and then to send. */
-struct piece *delivery__next_piece(struct delivery *delivery);
+struct sample_piece *delivery__next_piece(struct delivery *delivery);
 void delivery__send(struct delivery *delivery);
 /* Returns when the consumer has had every piece. Do not call it while a piece is being filled. */
 void delivery__drain(struct delivery *delivery);

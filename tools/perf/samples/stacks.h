@@ -18,8 +18,9 @@ struct stack_builder {
 	struct unwinder unwinder;
 	struct recent_mappings mappings[2]; /* For user mode and the kernel. */
 	struct truncated_stacks truncated;
-	struct mapped_addresses
-		callers; /* Of one sample after another, until the user empties it. */
+	/* Those of one sample after another, until the user empties it. */
+	struct mapped_addresses callers;
+	CACHE_PADDING;
 };
 
 /* Borrows all. */

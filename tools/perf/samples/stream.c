@@ -153,7 +153,7 @@ static bool sample_stream__keeps(const struct sample_stream *stream, const struc
 }
 
 static bool sample_stream__drops(struct sample_stream *stream, const struct sample *sample,
-				 struct piece *piece)
+				 struct sample_piece *piece)
 {
 	if (sample_stream__keeps(stream, sample))
 		return false;
@@ -177,7 +177,7 @@ static bool sample_stream__selects(struct sample_stream *stream,
 	return status > 0;
 }
 
-static void sample_stream__fill_piece(struct sample_stream *stream, struct piece *piece,
+static void sample_stream__fill_piece(struct sample_stream *stream, struct sample_piece *piece,
 				      const struct sample *sample, const struct sample *end)
 {
 	const struct sample_filter *filter = stream->opts.filter;

@@ -99,6 +99,13 @@ void order__flush(struct order *order)
 	order__release_samples(order, &order->this_round);
 }
 
+void order__finish(struct order *order)
+{
+	order__flush(order);
+	order__exit(order);
+	*order = (struct order){ order->tool, .sorts_samples = order->sorts_samples };
+}
+
 void order__exit(struct order *order)
 {
 	vector__for_each(&order->side_band, waiting)

@@ -29,6 +29,8 @@ void order__add_side_band(struct order *order, const struct side_band *event);
 void order__end_round(struct order *order);
 /* Passes on all that waits: for when no side-band record is still to come. */
 void order__flush(struct order *order);
+/* The same for when nothing will have to wait any more. It frees the memory of whole rounds. */
+void order__finish(struct order *order);
 void order__exit(struct order *order);
 
 static inline size_t order__waiting_bytes(const struct order *order)

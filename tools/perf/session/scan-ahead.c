@@ -10,6 +10,23 @@ struct file_scan {
 	struct error err;
 };
 
+/* Steps over the whole samples that are in view, and returns their number. */
+static size_t reader__skip_samples(struct reader *reader)
+{
+	struct cursor view = reader__view(reader);
+	size_t count = 0;
+
+	for (struct record record; cursor__left(&view) >= RECORD_HEADER_SIZE; count++) {
+		record__set_header(&record, view.data + view.pos, view.swap);
+		if (record.type != PERF_RECORD_SAMPLE || record.size < RECORD_HEADER_SIZE ||
+		    record.size > cursor__left(&view))
+			break;
+		view.pos += record.size;
+	}
+	reader__consume(reader, view.pos);
+	return count;
+}
+
 static int file_scan__read(struct file_scan *file, struct reader *reader, uint64_t nr_skipped)
 {
 	const struct scan_ahead *scan = file->scan;
@@ -22,6 +39,8 @@ static int file_scan__read(struct file_scan *file, struct reader *reader, uint64
 		if (reader__check_growth(reader, i, file->found.side_band_bytes,
 					 scan->parts->len + 1, &file->err))
 			return -EFBIG;
+		if (record.type == PERF_RECORD_SAMPLE)
+			i += reader__skip_samples(reader);
 		if (i < nr_skipped || record.type == PERF_RECORD_SAMPLE)
 			continue;
 		status = side_band__decode(&event, &record, &scan->header->evlist, &file->err);

@@ -142,7 +142,12 @@ static int session__scan_ahead(struct session *session, struct error *err)
 				   session->nr_records, session->opts.nr_threads };
 
 	session->side_band_done = true;
-	return scan_ahead__run(&scan, &session->order, err);
+
+	int failure = scan_ahead__run(&scan, &session->order, err);
+
+	if (!failure)
+		order__finish(&session->order);
+	return failure;
 }
 
 static int session__add_side_band(struct session *session, const struct record *record,
@@ -320,8 +325,10 @@ int session__step(struct session *session, struct error *err)
 				 "the recording ends before any event is described");
 	if (status > 0 && session__check_growth(session, err))
 		return -EFBIG;
-	if (!status || (status > 0 && (session->side_band_done || !evlist__is_timed(evlist)) &&
-			!session__should_gather(session)))
+	if (!status)
+		order__finish(&session->order);
+	if (status > 0 && (session->side_band_done || !evlist__is_timed(evlist)) &&
+	    !session__should_gather(session))
 		order__flush(&session->order);
 	return status;
 }

@@ -34,7 +34,7 @@ static void caller_table__grow(struct caller_table *table)
 
 	table->nr_slots = 2 * nr_old ?: FIRST_SLOTS;
 	table->slots = xcalloc_table(table->nr_slots, sizeof(*table->slots));
-	for (size_t i = 0; i < nr_old; i++)
+	for (size_t i = 0; old && i < nr_old; i++)
 		if (old[i].tag)
 			*caller_table__slot(table, old[i].offset, old[i].tag) = old[i];
 }

@@ -15,6 +15,7 @@ struct caller_table {
 	uint32_t cut_frame; /* Its id plus one, once it has been met. */
 	VECTOR(uint32_t) frames; /* The stack that was last looked up. */
 	struct stack_table packed; /* What digests refer to, until the user empties it. */
+	CACHE_PADDING;
 };
 
 /*

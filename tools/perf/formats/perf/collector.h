@@ -38,12 +38,13 @@ struct collector {
 	struct profile *profile; /* Its dsos will have the indexes of the machine's objects. */
 	unsigned int needs;
 	struct field_reader *fields; /* NULL if none are asked for. */
+	struct caller_table *callers; /* By lane. NULL without NEED_STACK. */
+	CACHE_PADDING; /* All lanes read what is above, and one at a time writes the rest. */
 	HASHMAP(struct label_entry) labels;
 	struct recent_group {
 		struct tally_group_key key;
 		uint32_t id;
 	} recent_groups[NR_RECENT_GROUPS]; /* By object. They spare most samples a hash lookup. */
-	struct caller_table *callers; /* By lane. NULL without NEED_STACK. */
 	struct tallies tallies;
 	struct stack_index marked_callers;
 	HASHMAP(struct marked_stack { struct stack_key key; })

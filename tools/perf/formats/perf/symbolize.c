@@ -162,12 +162,22 @@ static int shortfall__cmp(const void *left, const void *right, void *unused)
 	return compare(a->key.dso, b->key.dso) ?: compare(a->key.problem, b->key.problem);
 }
 
+static bool any_problem(const uint32_t *problems, size_t nr_frames)
+{
+	for (size_t i = 0; i < nr_frames; i++)
+		if (problems[i])
+			return true;
+	return false;
+}
+
 static void profile__warn_of(struct profile *profile, const uint32_t *problems, const char *lack)
 {
 	HASHMAP(struct shortfall) shortfalls = { 0 };
 	uint64_t total = 0, lacking = 0, further_samples = 0;
 	size_t nr_warned = 0;
 
+	if (!any_problem(problems, profile->frames.len))
+		return;
 	vector__for_each(&profile->samples, sample) {
 		struct shortfall_key key = { .problem = problems[sample->key.frame] };
 

@@ -8,7 +8,7 @@
 #include "compare/build.h"
 
 /* What the loading thread hands over. */
-struct delivery {
+struct mailbox {
 	struct profiles offered; /* By input; NULL where nothing is new. */
 	struct browser_progress progress;
 	size_t nr_final;
@@ -22,13 +22,13 @@ struct browser {
 	struct browser_opts opts;
 	char *name;
 	pthread_mutex_t lock;
-	struct delivery delivery; /* Under the lock. */
+	struct mailbox mailbox; /* Under the lock. */
 
 	pthread_t thread;
 	bool started;
 	int failure; /* Under the lock too, with its error. */
 	struct error err;
-	struct profiles profiles; /* The latest that were taken from the delivery. */
+	struct profiles profiles; /* The latest that were taken from the mailbox. */
 	struct profiles retired; /* The view may still borrow them. */
 	const char *state; /* For the title. */
 
@@ -52,7 +52,7 @@ struct browser *browser__new(const struct browser_opts *opts)
 	browser->source.profiles = &browser->shown;
 	browser->name = view_source__name(&opts->source, opts->paths->items, opts->paths->len);
 	browser->profiles = empty_slots(opts->paths->len);
-	browser->delivery.offered = empty_slots(opts->paths->len);
+	browser->mailbox.offered = empty_slots(opts->paths->len);
 	pthread_mutex_init(&browser->lock, NULL);
 	return browser;
 }
@@ -67,7 +67,7 @@ void browser__delete(struct browser *browser)
 	vector__exit(&browser->shown);
 	profiles__exit(&browser->profiles);
 	profiles__exit(&browser->retired);
-	profiles__exit(&browser->delivery.offered);
+	profiles__exit(&browser->mailbox.offered);
 	pthread_mutex_destroy(&browser->lock);
 	free(browser->name);
 	free(browser);
@@ -75,14 +75,14 @@ void browser__delete(struct browser *browser)
 
 void browser__offer(struct browser *browser, size_t input, struct profile *profile, bool is_final)
 {
-	struct delivery *delivery = &browser->delivery;
+	struct mailbox *mailbox = &browser->mailbox;
 	struct profile *unseen;
 
 	pthread_mutex_lock(&browser->lock);
-	unseen = delivery->offered.items[input];
-	delivery->offered.items[input] = profile;
-	delivery->nr_final += is_final;
-	delivery->was_live |= !is_final;
+	unseen = mailbox->offered.items[input];
+	mailbox->offered.items[input] = profile;
+	mailbox->nr_final += is_final;
+	mailbox->was_live |= !is_final;
 	pthread_mutex_unlock(&browser->lock);
 	profile__delete(unseen);
 }
@@ -90,18 +90,18 @@ void browser__offer(struct browser *browser, size_t input, struct profile *profi
 void browser__report(struct browser *browser, struct browser_progress progress)
 {
 	pthread_mutex_lock(&browser->lock);
-	browser->delivery.progress = progress;
+	browser->mailbox.progress = progress;
 	pthread_mutex_unlock(&browser->lock);
 }
 
 static void *browser__load(void *context)
 {
 	struct browser *browser = context;
-	int failure = browser->opts.load(browser, browser->opts.context, &browser->delivery.err);
+	int failure = browser->opts.load(browser, browser->opts.context, &browser->mailbox.err);
 
 	pthread_mutex_lock(&browser->lock);
-	browser->delivery.failure = failure;
-	browser->delivery.done = true;
+	browser->mailbox.failure = failure;
+	browser->mailbox.done = true;
 	pthread_mutex_unlock(&browser->lock);
 	return NULL;
 }
@@ -122,37 +122,37 @@ void browser__start(struct browser *browser)
 /* Whether something is new, and every input has a profile. The last ones wait for the thread. */
 static bool browser__can_advance(const struct browser *browser)
 {
-	const struct delivery *delivery = &browser->delivery;
+	const struct mailbox *mailbox = &browser->mailbox;
 	bool any = false;
 
 	for (size_t i = 0; i < browser->profiles.len; i++) {
-		if (!delivery->offered.items[i] && !browser->profiles.items[i])
+		if (!mailbox->offered.items[i] && !browser->profiles.items[i])
 			return false;
-		any |= delivery->offered.items[i] != NULL;
+		any |= mailbox->offered.items[i] != NULL;
 	}
-	return any && (delivery->done || delivery->nr_final < browser->profiles.len);
+	return any && (mailbox->done || mailbox->nr_final < browser->profiles.len);
 }
 
 /* Returns whether it took new profiles. */
 static bool browser__collect(struct browser *browser)
 {
-	struct delivery *delivery = &browser->delivery;
+	struct mailbox *mailbox = &browser->mailbox;
 	bool advances;
 
 	pthread_mutex_lock(&browser->lock);
-	if (delivery->failure && !browser->failure) {
-		browser->failure = delivery->failure;
-		browser->err = delivery->err;
+	if (mailbox->failure && !browser->failure) {
+		browser->failure = mailbox->failure;
+		browser->err = mailbox->err;
 	}
 	advances = !browser->failure && browser__can_advance(browser);
 	for (size_t i = 0; advances && i < browser->profiles.len; i++) {
-		if (!delivery->offered.items[i])
+		if (!mailbox->offered.items[i])
 			continue;
 		vector__push(&browser->retired, browser->profiles.items[i]);
-		browser->profiles.items[i] = steal(delivery->offered.items[i]);
+		browser->profiles.items[i] = steal(mailbox->offered.items[i]);
 	}
-	if (delivery->was_live)
-		browser->state = delivery->done ? "ended" : "live";
+	if (mailbox->was_live)
+		browser->state = mailbox->done ? "ended" : "live";
 	pthread_mutex_unlock(&browser->lock);
 	return advances;
 }
@@ -212,7 +212,7 @@ struct browser_progress browser__progress(struct browser *browser)
 	struct browser_progress progress;
 
 	pthread_mutex_lock(&browser->lock);
-	progress = browser->delivery.progress;
+	progress = browser->mailbox.progress;
 	pthread_mutex_unlock(&browser->lock);
 	return progress;
 }
@@ -238,7 +238,7 @@ struct browser_outcome browser__finish(struct browser *browser, struct error *er
 	struct browser_outcome outcome;
 
 	pthread_mutex_lock(&browser->lock);
-	outcome.is_loading = browser->started && !browser->delivery.done;
+	outcome.is_loading = browser->started && !browser->mailbox.done;
 	pthread_mutex_unlock(&browser->lock);
 	browser__collect(browser);
 	outcome.profiles = &browser->profiles;
