@@ -2,7 +2,6 @@
 #include "lib/parallel.h"
 
 #include <sched.h>
-#include <stdatomic.h>
 
 #include "lib/alloc.h"
 
@@ -71,6 +70,11 @@ void parallel_for(size_t count, unsigned int nr_threads, void (*job)(size_t inde
 
 void turns__wait(struct turns *turns, size_t index)
 {
+	enum { NR_YIELDS = 500 };
+
+	/* Most waits are shorter than it takes to fall asleep and be woken. */
+	for (int i = 0; i < NR_YIELDS && turns->next != index; i++)
+		sched_yield();
 	pthread_mutex_lock(&turns->lock);
 	while (turns->next != index)
 		pthread_cond_wait(&turns->passed, &turns->lock);

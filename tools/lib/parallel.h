@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -21,7 +22,7 @@ void parallel_for(size_t count, unsigned int nr_threads, void (*job)(size_t inde
 struct turns {
 	pthread_mutex_t lock;
 	pthread_cond_t passed;
-	size_t next;
+	atomic_size_t next;
 };
 
 #define TURNS_INIT                                                                    \
