@@ -8,7 +8,11 @@
 #include "symbol/limits.h"
 
 #define LIBIBERTY_H /* Keeps out libiberty.h, whose names clash with ours. */
+#if __has_include(<libiberty/demangle.h>)
 #include <libiberty/demangle.h>
+#else
+#include <demangle.h> /* Where Fedora has it. */
+#endif
 
 /* libiberty limits the length of a C++ name and the depth of a Rust name, but not those of D. */
 enum { MAX_D_LENGTH = 4096 };
