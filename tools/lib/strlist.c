@@ -43,6 +43,17 @@ char *strlist__join(const struct strlist *list, const char *separator)
 	return text;
 }
 
+char *strlist__enumerate(const struct strlist *list)
+{
+	if (list->len < 2)
+		return strlist__join(list, "");
+
+	AUTO_FREE char *others =
+		strlist__join(&(struct strlist){ list->items, .len = list->len - 1 }, ", ");
+
+	return xasprintf("%s and %s", others, list->items[list->len - 1]);
+}
+
 void strlist__exit(struct strlist *list)
 {
 	vector__for_each(list, item)

@@ -14,4 +14,6 @@ PRINTF_LIKE(2, 3) void strlist__printf(struct strlist *list, const char *format,
 bool strlist__has(const struct strlist *list, const char *text);
 /* The caller frees the result. */
 char *strlist__join(const struct strlist *list, const char *separator);
+/* The same, as in a sentence: "a, b and c". */
+char *strlist__enumerate(const struct strlist *list);
 void strlist__exit(struct strlist *list);

@@ -43,11 +43,12 @@ void stack_opts__describe(const struct stack_opts *opts, struct strlist *notes)
 	AUTO_FREE char *ignore = strlist__join(&opts->patterns[PATTERN_IGNORE], "' or '");
 
 	if (*focus)
-		strlist__printf(notes, "Kept: stacks through '%s'", focus);
+		strlist__printf(notes, "Only stacks through '%s' count (--focus)", focus);
 	if (opts->exclude_other)
-		strlist__add(notes, "Kept: stacks with a parent");
+		strlist__add(notes,
+			     "Only stacks through a function that matches --parent count (-x)");
 	if (*ignore)
-		strlist__printf(notes, "Dropped: stacks through '%s'", ignore);
+		strlist__printf(notes, "Stacks through '%s' are left out (--ignore)", ignore);
 }
 
 void stack_opts__exit(struct stack_opts *opts)

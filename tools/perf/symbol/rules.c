@@ -17,11 +17,6 @@ static const char *const reason_words[NR_REASONS] = {
 	[BY_PROCESSOR] = "processor variant",
 };
 
-const char *reason__words(enum reason reason)
-{
-	return reason_words[reason];
-}
-
 struct strlist reasons__words(unsigned int reasons)
 {
 	struct strlist words = { 0 };

@@ -26,8 +26,6 @@ enum reason {
 	NR_REASONS
 };
 
-const char *reason__words(enum reason reason);
-
 /* The words for each of a set, for the caller to free. */
 struct strlist reasons__words(unsigned int reasons);
 

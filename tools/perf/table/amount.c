@@ -74,19 +74,34 @@ char *unit__transition(struct unit unit, const struct change *change, const char
 			 scale__format(scale, change->new, true).text, word, per);
 }
 
+static struct phrase factor__format(double factor)
+{
+	const double least = 0.01, most = 1e6;
+	struct phrase phrase;
+
+	if (factor < least)
+		snprintf(phrase.text, sizeof(phrase.text), "<%gx", least);
+	else if (factor > most)
+		snprintf(phrase.text, sizeof(phrase.text), ">%.0fx", most);
+	else
+		snprintf(phrase.text, sizeof(phrase.text), "%.*fx", (factor < 1) + (factor < 10),
+			 factor);
+	return phrase;
+}
+
 /* A decimal is shown only where the interval is narrow enough to give it meaning. */
 static struct phrase change__format(const struct change *change, double fraction)
 {
-	const double narrow = 0.05, tiny = 0.001, boundless = 1000;
-	bool is_precise = change->new && change->high - change->low < narrow &&fraction < 10;
+	const double narrow = 0.05, tiny = 0.001;
+	bool is_precise = change->new && (change->high - change->low < narrow);
 	struct phrase phrase = { "" };
 
 	if (change->verdict == VERDICT_SAME && !fraction)
 		snprintf(phrase.text, sizeof(phrase.text), "0%%");
 	else if (change->is_certain && fabs(fraction) < tiny)
 		snprintf(phrase.text, sizeof(phrase.text), "%+.3f%%", 100 * fraction);
-	else if (fraction >= boundless)
-		snprintf(phrase.text, sizeof(phrase.text), "%.2gx", fraction + 1);
+	else if (fraction >= MANY_TIMES)
+		phrase = factor__format(fraction + 1);
 	else if (!isnan(fraction))
 		snprintf(phrase.text, sizeof(phrase.text), "%+.*f%%", is_precise, 100 * fraction);
 	return phrase;
@@ -103,7 +118,8 @@ struct phrase change__interval(const struct change *change)
 
 	if (change->old && change->new && !isnan(change->low) && !change->is_certain)
 		snprintf(phrase.text, sizeof(phrase.text), "[%.40s, %.40s]",
-			 change__format(change, change->low).text,
+			 change->high >= MANY_TIMES ? factor__format(change->low + 1).text :
+						      change__format(change, change->low).text,
 			 change__format(change, change->high).text);
 	return phrase;
 }

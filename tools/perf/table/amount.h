@@ -10,6 +10,9 @@ struct phrase {
 	char text[96];
 };
 
+/* From +1000% on, a change is easier to read as a factor. */
+#define MANY_TIMES 10
+
 struct unit {
 	const char *name; /* nanoseconds, bytes, cycles and so on. */
 	unsigned int decimals;
@@ -25,7 +28,7 @@ struct phrase unit__amount(struct unit unit, double period);
 /* 1.31 s -> 1.45 s, or with @per, 13.1 -> 40.0 us/request. The caller frees it. */
 char *unit__transition(struct unit unit, const struct change *change, const char *per);
 
-/* +200% and [+184%, +217%]. Empty where there is none. */
+/* +200% and [+184%, +217%], or 175x and [92x, 330x]. Empty where there is none. */
 struct phrase change__percent(const struct change *change);
 struct phrase change__interval(const struct change *change);
 /* Both of those: +200% [+184%, +217%]. */

@@ -12,6 +12,7 @@ struct ui_opts {
 	bool quiet; /* -q: rows only. */
 	bool verbose; /* -v: list the inputs and the pairs. */
 	bool only_changed_waits; /* A derived event gets a table only for a clear change. */
+	bool inputs_are_temporary; /* We recorded them, and do not keep them. */
 	const struct bisection *bisection; /* If set, what led to this comparison. */
 	size_t width; /* The terminal's, to which names are shortened. 0 for none. */
 	bool color;

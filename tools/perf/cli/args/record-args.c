@@ -138,6 +138,7 @@ void record_args__plan(struct record_args *args, const char *old, const char *ne
 	opts->sampling.needs_stacks = compare_opts__asks_for_stacks(&args->analysis.compare, 2) ||
 				      ui_opts__needs(ui) & NEED_STACK;
 	ui->only_changed_waits = true;
+	ui->inputs_are_temporary = !opts->keep;
 	if (!ui->quiet)
 		opts->progress = opts->show_output || !isatty(STDERR_FILENO) ? ui_steps__log :
 									       ui_steps__draw;

@@ -27,7 +27,7 @@ def deep():
 def test_rows_that_only_pass_cost_on_are_left_out(perfdelta, deep):
     result = perfdelta("report", "--children", deep)
     assert [row[-1] for row in result.table()] == ["loop", "lex", "parse"]
-    assert "6 rows only pass their cost on" in result.stdout
+    assert "6 rows are hidden because another row" in result.stdout
     assert len(perfdelta.report(deep, "--children").rows()) == 9
 
 

@@ -58,7 +58,7 @@ def test_when_one_of_two_loops_quadruples_the_other_is_not_faster(perfdelta, cou
     result = perfdelta.diff(*versus({"a": 4}, count=count, program={"a": 1001, "b": 1001}))
     assert claims(result) == {"a": "more"}
     assert abs(changes(result)["b"]["change"]) < 0.1
-    assert ("More runs" in result.stdout) == (count == 1)
+    assert ("too few runs" in result.stdout) == (count == 1)
 
 
 def test_the_table_shows_costs_in_their_unit_and_counts_the_unclear_rows(perfdelta):
@@ -68,13 +68,15 @@ def test_the_table_shows_costs_in_their_unit_and_counts_the_unclear_rows(perfdel
             write_profile(f"{side}{run}", weights, period=250000)
     inputs = [f"old{run}" for run in range(5)] + ["--vs"] + [f"new{run}" for run in range(5)]
     result = perfdelta("diff", *inputs)
-    assert result.comments[3] == "# Event 'cpu-clock', 5 runs a side"
-    assert result.comments[4].startswith("# Total: 638 ms -> 820 ms, +2")
+    assert result.comments[2:4] == ["# To see parse line by line, type:",
+                                    "#   perfdelta annotate parse old* --vs new*"]
+    assert result.comments[5] == "# Event 'cpu-clock', 5 runs a side"
+    assert result.comments[6].startswith("# Total: 638 ms -> 820 ms, +2")
     assert re.fullmatch(r"91.0 ms 273 ms \+182 ms \+200% \[\+18\d%, \+21\d%\] "
                         r"more app \[\.\] parse",
                         " ".join(result.table()[0]))
     assert len(result.table()) == 6
-    assert result.comments[-1] == "# 15 more rows with no clear change; -v lists them"
+    assert result.comments[-1] == "# 15 more rows have no clear change; -v lists them"
     assert len(perfdelta("diff", "-v", *inputs).table()) == 21
 
 
@@ -117,7 +119,7 @@ def test_a_program_that_waits_more_is_pointed_out(perfdelta, gap, said):
             rec.sample(address, 250000, time=10**9 + i * step)
         rec.write(name)
     text = perfdelta("diff", "-c", "change", "old", "new").stdout
-    assert ("CPU busy: 100% -> 50% of the duration" in text) == said
+    assert ("CPU busy: 100% -> 50% of the elapsed time" in text) == said
 
 
 @pytest.mark.parametrize("arguments, complaint", [

@@ -30,7 +30,7 @@ def test_converted_recordings_give_the_same_diff_without_their_binaries(perfdelt
     for side in "old", "new":
         Path(f"app-{side}").unlink()
         Path(f"{side}.pb.gz").replace(side)
-    assert "Inlined, not gone: mix" in before[0]
+    assert "mix seems to be gone" in before[0]
     assert before == [perfdelta(*command, *view.split()).stdout for view in VIEWS]
 
 

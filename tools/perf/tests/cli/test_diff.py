@@ -78,7 +78,7 @@ def test_json_has_both_sides_of_every_row(perfdelta):
 
 def test_a_comment_shows_a_program_that_got_uniformly_slower(perfdelta):
     write_profile("perf.data", {"parse": 150, "emit": 90, "warm": 60})
-    assert any("100 samples" in line and "300 samples" in line and "3.0" in line
+    assert any("100 samples" in line and "300 samples" in line and "+200.0%" in line
                for line in perfdelta("diff").comments)
 
 

@@ -35,7 +35,8 @@ def test_the_cores_of_a_hybrid_processor_are_summed_and_their_split_is_stated(pe
     result = perfdelta.diff(old, new)
     assert [event["name"] for event in result.json["events"]] == ["cycles:P"]
     assert (result.samples(0), result.samples(1)) == ({"f": 4, "g": 0}, {"f": 3, "g": 1})
-    assert ("# Cores: cpu_core 75.00%, cpu_atom 25.00% -> cpu_core 25.00%, cpu_atom 75.00%"
+    assert ("# Cost by kind of core: cpu_core 75.00%, cpu_atom 25.00% -> "
+            "cpu_core 25.00%, cpu_atom 75.00%"
             in perfdelta("diff", old, new).comments)
     assert perfdelta.report(old).samples() == {"f": 4}
 

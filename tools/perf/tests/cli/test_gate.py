@@ -87,7 +87,7 @@ def test_lost_samples_are_made_up_for_and_widen_the_interval(perfdelta):
     whole = total(perfdelta.diff(*sides()))
     doubled = perfdelta.diff(*sides(new=lambda: lossy(1, 10000)), status=1)
     assert total(doubled)["change"] == pytest.approx(1, abs=0.001)
-    assert "the new runs missed 50% of their cost to lost samples" in doubled.stdout
+    assert "missed 50% of the new cost (samples were lost)" in doubled.stdout
     event = doubled.json["inputs"][5]["coverage"]["events"][0]
     assert event["lost"] == pytest.approx(0.5, abs=0.001)
 
@@ -168,7 +168,7 @@ def test_a_file_on_both_sides_is_refused_under_any_name(perfdelta):
 def test_filters_scope_the_gate(perfdelta):
     inputs = sides(new=lambda: recording(f0=3))
     passed = perfdelta.diff(*inputs, "-S", "f1").json["gate"]["reason"]
-    assert passed.endswith("Judged: the total that passes the filters, each row")
+    assert passed.endswith("checked the total that passes the filters and each row")
     perfdelta.diff(*inputs, "-S", "f0", status=1)
     perfdelta.diff(*inputs, "-d", "app", "--fail-on=total", status=1)
     assert "no sample passes" in refusal(perfdelta, *inputs, "-S", "typo")
@@ -179,9 +179,9 @@ def test_filters_scope_the_gate(perfdelta):
 def test_fail_on_chooses_what_is_judged(perfdelta, factors, by_total, by_rows):
     inputs = sides(new=lambda: recording(**factors))
     perfdelta.diff(*inputs, status=1)
-    assert "Judged: the total\"" in perfdelta.diff(*inputs, "--fail-on=total",
+    assert "checked the total\"" in perfdelta.diff(*inputs, "--fail-on=total",
                                                    status=by_total).stdout
-    assert "Judged: each row\"" in perfdelta.diff(*inputs, "--fail-on", "Rows, wall",
+    assert "checked each row\"" in perfdelta.diff(*inputs, "--fail-on", "Rows, wall",
                                                   status=by_rows).stdout
     assert "needs wall times" in refusal(perfdelta, *inputs, "--fail-on=wall")
 
@@ -195,7 +195,7 @@ def test_cost_that_only_changed_its_name_is_no_growth(perfdelta, arguments, name
     result = perfdelta.diff(*runs("old", noise=0.002), "--vs", *new, *arguments, "--fail-above=5",
                             "--fail-on=rows", status=status)
     scope = ("apart from the cost that only moved" if name == "renamed"
-             else "with the other rows that did not pair")
+             else "with the other rows that only one side has")
     assert (f"{name}, {scope}, grew" in result.stderr) == bool(status)
 
 

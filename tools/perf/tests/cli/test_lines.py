@@ -258,8 +258,8 @@ def test_inline_is_suggested_when_a_row_vanished_into_its_caller(perfdelta, link
     source = PROGRAM.replace("static HINT", linkage)
     old = sample(build("old", {"app.c": source}, APART))
     new = sample(build("new", {"app.c": source}, INLINED), "work")
-    assert "# Inlined, not gone: mix. --inline pairs it" in perfdelta("diff", old, new).comments
-    assert "not gone" not in perfdelta("diff", "--inline", old, new).stdout
+    assert "# mix seems to be gone, but it was only inlined" in perfdelta("diff", old, new).stdout
+    assert "only inlined" not in perfdelta("diff", "--inline", old, new).stdout
 
 
 def test_inline_is_not_suggested_for_a_function_that_was_removed(perfdelta):

@@ -82,7 +82,7 @@ def test_debug_information_shows_a_move_without_stacks(perfdelta, stored):
         perfdelta("convert", inlined, "-o", "inlined.pb.gz")
         apart, inlined = "apart.pb.gz", "inlined.pb.gz"
     text = perfdelta("diff", "-c", "change", apart, inlined).stdout
-    assert "from mix to work, where it is now inlined" in text and "not gone" not in text
+    assert "from mix to work, where it is now inlined" in text and "only inlined" not in text
     text = perfdelta("diff", "-c", "change", inlined, apart).stdout
     assert "from work to mix, which is no longer inlined" in text
 

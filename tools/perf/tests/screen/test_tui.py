@@ -29,9 +29,7 @@ def test_first_screen(term):
     browse(term)
     term.expect("""
  perf.data.old vs perf.data: cpu-clock, delta-abs                           1/4
- Total: 1000000 nanoseconds in 1000 samples -> 1000000 nanoseconds in 1000
-  samples (ratio 1.000)
- Paired: 100.00% -> 100.00% of the cost
+ Total: 1.00 ms (1000 samples) -> 1.00 ms (0%, 1000 samples)
   Baseline  Delta Abs▼ Symbol
     50.00%    +20.00%  [.] parse
     30.00%    -18.00%  [.] hash
@@ -105,7 +103,7 @@ def test_trees_fold_and_only_parents_are_marked(term):
     calls.write({"main;load;read": 6, "main;save;read": 2, "alone": 2}, "perf.data.old")
     calls.write({"main;load;read": 3, "main;save;read": 6, "alone": 1})
     folded = browse(term, f"{DIFF} -g --no-children")
-    term.press("E").until(lambda lines: lines[4:11] == [
+    term.press("E").until(lambda lines: lines[3:10] == [
         "  Baseline       New  Delta Abs▼ Symbol",
         "-   80.00%    90.00%    +10.00%  [.] read",
         "-   60.00%    30.00%    -30.00%  ├─ load",

@@ -133,19 +133,19 @@ static void a_vanished_row_shows_its_whole_share_and_sorts_by_it(void **state)
 
 	add_pair(f);
 	f->ui = (struct ui_opts){ 0 };
-	assert_string_equal(
-		print(f),
-		"# Event 'cycles'\n"
-		"# Total: 100 events in 3 samples -> 200 events in 3 samples (ratio 2.000)\n"
-		"# Paired: 60.00% -> 70.00% of the cost\n"
-		"#\n"
-		"# Baseline  Delta Abs  Symbol\n"
-		"# ........  .........  ..........\n"
-		"#\n"
-		"    40.00%    -40.00%  [.] gone\n"
-		"    10.00%    +35.00%  [.] grew\n"
-		"              +30.00%  [.] added\n"
-		"    50.00%    -25.00%  [.] steady\n");
+	assert_string_equal(print(f),
+			    "# Event 'cycles'\n"
+			    "# Total: 100 events (3 samples) -> 200 events (+100.0%, 3 samples)\n"
+			    "# 40% of the old cost is in rows that the new side does not have\n"
+			    "# 30% of the new cost is in rows that the old side does not have\n"
+			    "#\n"
+			    "# Baseline  Delta Abs  Symbol\n"
+			    "# ........  .........  ..........\n"
+			    "#\n"
+			    "    40.00%    -40.00%  [.] gone\n"
+			    "    10.00%    +35.00%  [.] grew\n"
+			    "              +30.00%  [.] added\n"
+			    "    50.00%    -25.00%  [.] steady\n");
 }
 
 static void baseline_only_leaves_shares_and_ranks_as_they_were(void **state)

@@ -40,9 +40,12 @@ void perf_hpp_list__abridge(struct perf_hpp_list *list, struct strlist *notes)
 	}
 	list->rows.len = kept;
 	if (nr_relays)
-		strlist__printf(notes, "%zu rows only pass their cost on to another; -v shows them",
-				nr_relays);
+		strlist__printf(
+			notes,
+			"%zu %s hidden because another row shows the same cost; -v shows all",
+			nr_relays, nr_relays == 1 ? "row is" : "rows are");
 	if (nr_strays)
-		strlist__printf(notes, "Rows of one or two samples a side: %zu; -v shows them",
-				nr_strays);
+		strlist__printf(notes,
+				"%zu %s hidden for having only one or two samples; -v shows all",
+				nr_strays, nr_strays == 1 ? "row is" : "rows are");
 }

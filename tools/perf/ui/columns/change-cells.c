@@ -39,7 +39,7 @@ static struct phrase fmt__amount(const struct perf_hpp_fmt *fmt, double cost)
 	return phrase;
 }
 
-/* People read a huge change as a factor, such as 2e+03x, but that is another unit. */
+/* People read a huge change as a factor, such as 175x, but that is another unit. */
 static bool fmt__needs_percent(const struct perf_hpp_fmt *fmt, const char *text)
 {
 	return fmt->list->opts->one_unit && strchr(text, 'x');
@@ -108,7 +108,7 @@ static void interval__cell(const struct perf_hpp_fmt *fmt, const struct row *row
 	snprintf(cell->figure, sizeof(cell->figure), "%s", change__interval(change).text);
 	if (fmt__needs_percent(fmt, cell->figure))
 		snprintf(cell->figure, sizeof(cell->figure), "[%+.0f%%, %+.6g%%]",
-			 100 * change->low, 100 * change->high);
+			 100 * change->low, round(100 * change->high));
 }
 
 static double interval__rank(const struct perf_hpp_fmt *fmt, const struct row *row)
@@ -128,9 +128,9 @@ static const struct {
 } doubts[NR_DOUBTS] = {
 	[DOUBT_STEADY] = { "steady", "the cost is shown to be within 5% of what it was" },
 	[DOUBT_CHANCE] = { "chance?",
-			   "the interval excludes zero, but among so many rows some do by chance" },
+			   "the row seems to have changed, but among so many rows a few seem so by chance. More runs would tell" },
 	[DOUBT_UNTESTED] = { "no test",
-			     "the samples are too few, or the time is not the program's" },
+			     "the row has too few samples to judge, or is time that the machine took from the program" },
 };
 
 static enum doubt change__doubt(const struct change *change)

@@ -96,7 +96,8 @@ static void put_rows(struct perf_hpp_list *list, const struct ui_opts *opts, FIL
 		fputs("|\n", out);
 	}
 	if (count < rows->len)
-		fprintf(out, "\nThe first %zu of %zu rows.\n", count, rows->len);
+		fprintf(out, "\nThese are the first %zu of %zu rows; `-v` prints all.\n", count,
+			rows->len);
 }
 
 static void put_table(const struct result *result, const struct table *table,

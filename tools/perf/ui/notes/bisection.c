@@ -37,7 +37,9 @@ static void bisection_step__describe(const struct bisection_step *step,
 			lines,
 			"All but the last of them do not build or run, so they cannot be told apart.");
 	else if (!step->is_confirmed && bisection->ran_out_of_time)
-		strlist__add(lines, "--max-time ended the search before that was confirmed.");
+		strlist__add(
+			lines,
+			"--max-time ended the search before a comparison with the parent commit could confirm that.");
 	else if (!step->is_confirmed)
 		strlist__add(
 			lines,
@@ -49,13 +51,13 @@ void bisection__describe(const struct bisection *bisection, struct strlist *line
 	if (!bisection->steps.len)
 		strlist__add(
 			lines,
-			"Nothing clearly changed between the two ends, so no commit is blamed.");
+			"Nothing clearly changed between the first and the last commit, so no commit is blamed.");
 	if (bisection->steps.len > 1)
 		strlist__printf(lines, "The change came in %zu steps.", bisection->steps.len);
 	vector__for_each(&bisection->steps, step)
 		bisection_step__describe(step, bisection, lines);
-	strlist__printf(lines, "That took %zu builds and %zu recorded runs.", bisection->nr_builds,
-			bisection->nr_runs);
+	strlist__printf(lines, "The search took %zu builds and %zu recorded runs.",
+			bisection->nr_builds, bisection->nr_runs);
 }
 
 static bool bisection__blames(const struct bisection *bisection, const struct commit *commit)
@@ -73,6 +75,10 @@ void bisection__plot(const struct bisection *bisection, struct strlist *lines)
 	static const char bar[BAR_WIDTH + 1] = "========================";
 	double lowest = INFINITY, highest = -INFINITY;
 
+	if (!bisection->steps.len)
+		return;
+	strlist__add(lines,
+		     "The cost at each commit that was tried, oldest first (* is to blame):");
 	vector__for_each(&bisection->measured, own) {
 		lowest = fmin(lowest, own->cost);
 		highest = fmax(highest, own->cost);
@@ -82,7 +88,7 @@ void bisection__plot(const struct bisection *bisection, struct strlist *lines)
 		double share = highest > lowest ? (own->cost - lowest) / (highest - lowest) : 0;
 		bool is_known = !isnan(own->cost);
 
-		if (!bisection->steps.len || (!is_known && !own->failure))
+		if (!is_known && !own->failure)
 			continue;
 		strlist__printf(
 			lines, "%c %.*s %9s  %-*.*s  %s",

@@ -6,6 +6,17 @@
 #include "table/amount.h"
 #include "ui/notes/coverage.h"
 
+static const char *verdict__words(enum verdict verdict)
+{
+	static const char *const words[] = {
+		[VERDICT_UNCLEAR] = "no clear change", [VERDICT_MORE] = "clearly more",
+		[VERDICT_LESS] = "clearly less",       [VERDICT_NEW] = "clearly more",
+		[VERDICT_GONE] = "clearly less",       [VERDICT_SAME] = "the same",
+	};
+
+	return words[verdict];
+}
+
 static void note_change(const struct note_writer *writer, const char *title, struct unit unit,
 			const struct change *change, const char *per)
 {
@@ -13,7 +24,7 @@ static void note_change(const struct note_writer *writer, const char *title, str
 	struct phrase figures = change__figures(change);
 
 	note(writer, title, "%s, %s%s%s", transition, figures.text, *figures.text ? ", " : "",
-	     verdict__name(change->verdict));
+	     verdict__words(change->verdict));
 }
 
 static void note_totals(const struct note_writer *writer)
@@ -26,7 +37,7 @@ static void note_totals(const struct note_writer *writer)
 	if (table__has_same_unit(writer->table, contrast->side)) {
 		note_change(writer, "Total", unit, &contrast->total, per);
 		if (result__is_filtered(writer->result))
-			note_change(writer, "Filtered", unit, &contrast->admitted, per);
+			note_change(writer, "After filters", unit, &contrast->admitted, per);
 	}
 	if (contrast->timing.is_known && !writer->table->hists->derived) {
 		note_change(writer, "Wall time", time, &contrast->timing.wall, per);
@@ -46,12 +57,12 @@ static char *noise__describe(const struct noise *noise)
 			fabs(speed), speed > 0 ? "slower" : "faster");
 	if (noise->treatment == TREATMENT_CORRECTED)
 		return xstrdup(
-			"The machine's average speed differed by less than 1% between the sides. The Adjusted column leaves out what it did to each row");
+			"The machine's speed varied from run to run. The Adjusted column is each row's change without that effect");
 	if (noise->treatment == TREATMENT_SHARES)
 		return xstrdup("The Adjusted column compares each row's share of its run's total");
 	if (noise->treatment == TREATMENT_KEPT)
 		return xasprintf(
-			"Most rows moved by about %+.0f%%, which is clearly more than the machine varies",
+			"Most rows moved by about %+.0f%%, which is clearly more than the machine varies, so that counts as the program's own change",
 			100 * expm1(noise->common_shift));
 	return NULL;
 }
@@ -72,6 +83,6 @@ void note_contrast(const struct note_writer *writer)
 		     "the counts are exact, but the runs of a side differ. The intervals show by how much");
 	else if (!noise->design.exact && !design__measures_noise(&noise->design))
 		note(writer, "Noise",
-		     "unknown, so only changes beyond %gx are claimed. More runs (OLD... --vs NEW...) would settle the rest",
+		     "there are too few runs to measure it, so only a change of more than %gx counts as clear. To find smaller ones, compare several runs of each side ('perfdelta run', or 'diff OLD... --vs NEW...')",
 		     ASSUMED_NOISE);
 }

@@ -13,35 +13,47 @@
 #define ALWAYS_UNSAMPLED 5e6
 /* Less than this would be printed as 0%. */
 #define NOTABLE_DRIFT 0.005
+/* A smaller share of missed cost does not show in figures of three digits. */
+#define NOTABLE_MISSED 0.001
 
 static const char *const side_names[] = { "old", "new" };
 static const struct unit time_unit = { "nanoseconds", 0 };
 
-static void note_missed_cost(const struct note_writer *writer, int side)
+/* Adds "1.1% of the new cost (samples were lost)", if that side missed any. */
+static void event_coverage__describe_missed(const struct event_coverage *coverage, int side,
+					    struct strlist *sides)
 {
-	const struct event_coverage *coverage = &writer->contrast->conditions.sides[side];
-	const struct {
-		double cost;
-		const char *cause;
-	} causes[] = {
-		{ coverage->lost, "to lost samples" },
-		{ coverage->throttled, "while the kernel throttled the sampling" },
-		{ coverage->multiplexed, "while another event had the counter" },
-	};
-	double whole = coverage->sampled + event_coverage__missed(coverage);
-	CLEANUP(strlist__exit) struct strlist parts = { 0 };
+	double missed = event_coverage__missed(coverage), whole = coverage->sampled + missed;
+	CLEANUP(strlist__exit) struct strlist causes = { 0 };
 
-	for (size_t i = 0; i < ARRAY_SIZE(causes); i++)
-		if (causes[i].cost)
-			strlist__printf(&parts, "%.2g%% of their cost %s",
-					fmin(100 * causes[i].cost / whole, 99), causes[i].cause);
+	if (coverage->lost)
+		strlist__add(&causes, "samples were lost");
+	if (coverage->throttled)
+		strlist__add(&causes, "the kernel throttled the sampling");
+	if (coverage->multiplexed)
+		strlist__add(&causes, "another event had the counter");
 
-	AUTO_FREE char *list = strlist__join(&parts, " and ");
+	AUTO_FREE char *list = strlist__join(&causes, ", and ");
 
-	if (parts.len)
-		note(writer, "Scaled",
-		     "the %s runs missed %s. Their figures make up for that, and the intervals are wider",
-		     side_names[side], list);
+	if (missed > NOTABLE_MISSED * whole)
+		strlist__printf(sides, "%.2g%% of the %s cost (%s)", fmin(100 * missed / whole, 99),
+				side_names[side], list);
+}
+
+static void note_missed_cost(const struct note_writer *writer)
+{
+	CLEANUP(strlist__exit) struct strlist sides = { 0 };
+
+	for (int side = OLD; side <= NEW; side++)
+		event_coverage__describe_missed(&writer->contrast->conditions.sides[side], side,
+						&sides);
+
+	AUTO_FREE char *list = strlist__join(&sides, " and ");
+
+	if (sides.len)
+		note(writer, "Scaled up",
+		     "the recordings missed %s. The figures make up for that, and the intervals are wider",
+		     list);
 }
 
 static void note_summed_runs(const struct note_writer *writer)
@@ -66,10 +78,10 @@ static void note_conditions(const struct note_writer *writer)
 
 	if (conditions->interleaved)
 		note(writer, "Interleaved",
-		     "the commands took turns. A sleep goes on while its process is stopped, so waiting may be longer than it shows here");
+		     "the two commands ran in short turns. A sleep also passes during the other command's turn, so waiting may be longer than it shows here");
 	if (noise->design.nr_looks > 1)
-		note(writer, "Repeated looks",
-		     "the result could be looked at %u times as the runs came in, and the intervals are widened to hold at every look",
+		note(writer, "Early stopping",
+		     "the runs could have ended at any of %u checks, so the intervals are wider than for a fixed number of --runs",
 		     noise->design.nr_looks);
 	if (conditions->sampling_overhead)
 		note(writer, "Sampling rate",
@@ -84,7 +96,7 @@ static void note_conditions(const struct note_writer *writer)
 		     100 * drift);
 	else
 		note(writer, "Drift",
-		     "the sides were recorded %s apart and not in alternation, so the intervals allow for the machine to have changed by %.0f%%",
+		     "the sides were recorded %s apart and not in alternation, so the intervals allow for the machine's speed to have changed by %.0f%%. 'perfdelta run' alternates them",
 		     seconds__span(conditions->separation.gap).text, 100 * drift);
 }
 
@@ -153,8 +165,8 @@ static void note_waiting(const struct note_writer *writer)
 
 	AUTO_FREE char *shares =
 		!strcmp(unit.name, time_unit.name) ?
-			xasprintf("%.0f%% -> %.0f%% of the duration", 100 * old, 100 * new) :
-			xasprintf("%.2f -> %.2f cycles per ns of the duration", old, new);
+			xasprintf("%.0f%% -> %.0f%% of the elapsed time", 100 * old, 100 * new) :
+			xasprintf("%.2f -> %.2f cycles per ns of elapsed time", old, new);
 
 	note(writer, "CPU busy", "%s. The difference %s, which these samples cannot show", shares,
 	     cause);
@@ -168,8 +180,7 @@ void note_coverage(const struct note_writer *writer)
 	if (table->hists->ignored_levels)
 		note(writer, "Left out", "%s, since not every input sampled it",
 		     table->excludes & EXCLUDES_KERNEL ? "the kernel" : "user code");
-	note_missed_cost(writer, OLD);
-	note_missed_cost(writer, NEW);
+	note_missed_cost(writer);
 	note_summed_runs(writer);
 	note_conditions(writer);
 	if (!table__has_same_unit(table, contrast->side) || !hists__measures_time(table->hists) ||

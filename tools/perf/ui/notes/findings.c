@@ -7,8 +7,6 @@
 #include "ui/columns/shorten.h"
 
 #define NEARLY_ALL 0.9
-/* A change of +4900% or more is easier to read as a factor. */
-#define MANY_TIMES 49
 /* A cost per call that changes by a smaller share is about the same. */
 #define SLIGHT 0.02
 enum { MAX_CALLEE_WIDTH = 60 };
@@ -62,6 +60,7 @@ static char *finding__describe_self(const struct finding *finding)
 	CLEANUP(strlist__exit) struct strlist lines = { 0 };
 	const char *lead =
 		finding->share >= NEARLY_ALL ? " in its own code" : ", mostly in its own code";
+	const char *edit = finding->code == CODE_CHANGED ? ", which changed" : "";
 
 	for (size_t i = 0; i < finding->nr_lines; i++)
 		strlist__printf(&lines, "%s:%u", finding->lines[i].file, finding->lines[i].number);
@@ -73,14 +72,16 @@ static char *finding__describe_self(const struct finding *finding)
 	if (finding->is_foreign)
 		return xstrdup(
 			finding->has_callers ?
-				". It is not the program's own code, and its stacks lead to none" :
+				". It is not the program's own code, and the call stacks do not show which function of the program calls it" :
 				". It is not the program's own code; record with call stacks to see what calls it");
 	if (finding->code == CODE_SAME && !finding->has_calls)
 		return xasprintf(
 			"%s. That code did not change, so it is called %s often, given other data or laid out differently",
 			lead, finding->weight > 0 ? "more" : "less");
-	return xasprintf("%s%s%s%s", lead, finding->code == CODE_CHANGED ? ", which changed" : "",
-			 lines.len ? ": most at " : "", list);
+	if (!lines.len)
+		return xasprintf("%s%s", lead, edit);
+	return xasprintf("%s%s. The cost %s most at %s", lead, edit,
+			 finding->weight > 0 ? "grew" : "fell", list);
 }
 
 static char *finding__describe_callees(const struct finding *finding, const struct result *result)
@@ -216,7 +217,7 @@ static char *finding__describe_move(const struct finding *finding, const struct 
 					 xasprintf(" and %zu more", move->nr_other_hosts) :
 					 xstrdup("");
 
-	return xasprintf("%s moved from %s%s to %s%s%s. Together: %s", amount,
+	return xasprintf("%s moved from %s%s to %s%s%s. Their cost together changed by %s", amount,
 			 result__name(result, move->from), left_hosts ? others : "",
 			 result__name(result, finding->symbol), left_hosts ? "" : others,
 			 causes[move->kind], change__figures(&finding->change).text);
@@ -269,7 +270,7 @@ void result__describe_findings(const struct result *result, struct strlist *line
 	if (has_noise || fabs(findings->unexplained) >= 0.5 / result__work(result, 0))
 		strlist__printf(lines, "Everything else together costs %s %s%s.", rest,
 				findings->unexplained < 0 ? "less" : "more",
-				has_noise ? ", which includes the noise" : "");
+				has_noise ? ", which may be noise" : "");
 	else
 		strlist__add(lines, "Everything else together costs the same.");
 }

@@ -9,7 +9,7 @@ static const char *const subject_names[NR_GATE_SUBJECTS] = {
 	[SUBJECT_TOTAL] = "the total",
 	[SUBJECT_FILTERED_TOTAL] = "the total that passes the filters",
 	[SUBJECT_ROW] = "each row",
-	[SUBJECT_UNPAIRED_CODE] = "the sum of the rows that did not pair",
+	[SUBJECT_UNPAIRED_CODE] = "the sum of the rows that only one side has",
 	[SUBJECT_CPU_TIME] = "the CPU time",
 	[SUBJECT_SYSTEM_TIME] = "the system time",
 	[SUBJECT_WALL_TIME] = "the wall time",
@@ -37,7 +37,7 @@ static char *suspect__name(const struct suspect *suspect, const struct result *r
 	const char *scope = suspect->is_net ? ", apart from the cost that only moved," : "";
 
 	if (suspect->subject == SUBJECT_UNPAIRED_CODE)
-		scope = ", with the other rows that did not pair,";
+		scope = ", with the other rows that only one side has,";
 	return xasprintf("%s%s%s", name, event ?: "", scope);
 }
 
@@ -78,7 +78,7 @@ static char *suspect__advice(const struct suspect *suspect)
 			". The machine may have drifted by that much between the sides, so more runs will not tell: record both sides in alternation, as 'perfdelta run' does");
 	if (isinf(suspect->runs_needed) && design->scaling_variance)
 		return xstrdup(
-			". The sampling leaves that much open, so more runs will not tell: record both sides at one rate, low enough to miss no samples");
+			". Missed samples or different sampling rates could explain that much, so more runs will not tell: record both sides at one rate, low enough to miss no samples");
 	return xasprintf(". It would take %s %.0f runs a side to tell%s",
 			 is_estimate ? "about" : "at least",
 			 fmin(suspect->runs_needed, MOST_RUNS_ADVISED),
@@ -117,12 +117,13 @@ char *result__gate_reason(const struct result *result)
 			strlist__add(&judged, subject_names[subject]);
 
 	AUTO_FREE char *description = suspect__describe(&gate->worst, result);
-	AUTO_FREE char *list = strlist__join(&judged, ", ");
+	AUTO_FREE char *list = strlist__enumerate(&judged);
 
 	if (gate->skips_events)
-		return xasprintf("%s. Judged in %s alone (--event chooses another): %s",
-				 description, gate->worst.table->name, list);
-	return xasprintf("%s. Judged: %s", description, list);
+		return xasprintf(
+			"%s. The gate checked %s, in the event %s alone (--event chooses another)",
+			description, list, gate->worst.table->name);
+	return xasprintf("%s. The gate checked %s", description, list);
 }
 
 double gate__runs_advised(const struct gate *gate)

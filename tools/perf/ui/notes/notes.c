@@ -3,7 +3,8 @@
 
 #include <inttypes.h>
 
-#include "profile/scale.h"
+#include "profile/builder.h"
+#include "table/amount.h"
 #include "table/changes.h"
 #include "ui/notes/changes.h"
 #include "ui/notes/pairing.h"
@@ -13,33 +14,60 @@ static const struct cost *hists__cost(const struct hists *hists, bool admitted)
 	return admitted ? &hists->total.admitted : &hists->total.all;
 }
 
-static char *hists__describe_cost(const struct hists *hists, const struct cost *cost)
+/* Whether every sample counts as one, so that the amount is the number of samples. */
+static bool hists__counts_samples(const struct hists *hists, const struct cost *cost)
 {
-	if (hists->exact)
-		return xasprintf("%s %s", period__text(cost->period, hists->decimals), hists->unit);
-	return xasprintf("%s %s in %s%" PRIu64 " sample%s",
-			 period__text(cost->period, hists->decimals), hists->unit,
-			 hists->estimated ? "about " : "", cost->samples,
-			 cost->samples == 1 ? "" : "s");
+	return !hists->exact && !hists->decimals && cost->period == cost->samples;
 }
 
+static char *hists__describe_cost(const struct hists *hists, const struct cost *cost)
+{
+	bool is_plain = !strcmp(hists->unit, PLAIN_COUNTS) || !strcmp(hists->unit, "samples");
+
+	if (is_plain && hists__counts_samples(hists, cost))
+		return xasprintf("%" PRIu64 " sample%s", cost->samples,
+				 cost->samples == 1 ? "" : "s");
+	return unit__quantity(hists__unit(hists), (double)cost->period);
+}
+
+static char *table__describe_growth(const struct table *table, size_t side, bool admitted)
+{
+	const struct hists *old = table->hists, *new = &table->hists[side];
+	double ratio = operands__ratio(
+		&(struct operands){ .old.period = hists__cost(old, admitted)->period,
+				    .new.period = hists__cost(new, admitted)->period,
+				    .old_runs = old->runs.len,
+				    .new_runs = new->runs.len });
+	struct change change = { .new = ratio,
+				 .change = ratio - 1,
+				 .verdict = ratio == 1 ? VERDICT_SAME : VERDICT_UNCLEAR,
+				 .is_certain = true };
+
+	return xasprintf("%s%s", change__percent(&change).text,
+			 old->runs.len == new->runs.len ? "" : " per run");
+}
+
+/* 292 ms (-62.5%, 1166 samples) */
 static char *table__describe_side(const struct table *table, size_t side, bool admitted)
 {
-	const struct cost *baseline = hists__cost(&table->hists[0], admitted);
-	const struct cost *cost = hists__cost(&table->hists[side], admitted);
-	AUTO_FREE char *text = NULL;
+	const struct hists *hists = &table->hists[side];
+	const struct cost *cost = hists__cost(hists, admitted);
+	CLEANUP(strlist__exit) struct strlist details = { 0 };
 
-	if (!table->hists[side].runs.len)
+	if (!hists->runs.len)
 		return xstrdup("not recorded");
-	text = hists__describe_cost(&table->hists[side], cost);
-	if (!side || !baseline->period || !table__has_same_unit(table, side))
-		return steal(text);
-	return xasprintf(
-		"%s (ratio %.3f)", text,
-		operands__ratio(&(struct operands){ .old.period = baseline->period,
-						    .new.period = cost->period,
-						    .old_runs = table->hists[0].runs.len,
-						    .new_runs = table->hists[side].runs.len }));
+	if (side && hists__cost(table->hists, admitted)->period &&
+	    table__has_same_unit(table, side))
+		vector__push(&details, table__describe_growth(table, side, admitted));
+	if (!hists->exact && !hists__counts_samples(hists, cost))
+		strlist__printf(&details, "%s%" PRIu64 " sample%s",
+				hists->estimated ? "about " : "", cost->samples,
+				cost->samples == 1 ? "" : "s");
+
+	AUTO_FREE char *amount = hists__describe_cost(hists, cost);
+	AUTO_FREE char *list = strlist__join(&details, ", ");
+
+	return details.len ? xasprintf("%s (%s)", amount, list) : steal(amount);
 }
 
 static void note_totals(const struct note_writer *writer, bool admitted)
@@ -51,7 +79,7 @@ static void note_totals(const struct note_writer *writer, bool admitted)
 
 	AUTO_FREE char *text = strlist__join(&sides, " -> ");
 
-	note(writer, admitted ? "Filtered" : "Total", "%s", text);
+	note(writer, admitted ? "After filters" : "Total", "%s", text);
 }
 
 static void note_contrasts(struct note_writer writer)
@@ -65,6 +93,17 @@ static void note_contrasts(struct note_writer writer)
 	}
 }
 
+/* These events are ours, so perf's users do not know their names. */
+static void note_derived_event(const struct note_writer *writer)
+{
+	if (!writer->table->hists->derived)
+		return;
+	strlist__add(writer->lines,
+		     strcmp(writer->table->name, OFF_CPU_EVENT) ?
+			     "This table counts CPU time and waiting together" :
+			     "This table counts the time that threads spent waiting");
+}
+
 static void note_units(const struct note_writer *writer)
 {
 	const struct table *table = writer->table;
@@ -73,7 +112,7 @@ static void note_units(const struct note_writer *writer)
 		if (table->hists[side].runs.len && !table__has_same_unit(table, side))
 			strlist__printf(
 				writer->lines,
-				"Compared with '%s', which counts %s and not %s: shares only",
+				"The other side's event, '%s', counts %s and not %s, so the rows are compared by their shares only",
 				table->hists[side].event, table->hists[side].unit, table->unit);
 }
 
@@ -95,10 +134,15 @@ static void note_trees(const struct note_writer *writer)
 	struct tree_view view = tree_opts__view(&result->opts->trees, result->inclusive);
 	bool from_top = view.direction == TREE_CALLEES && !result->inclusive;
 
-	if (result->opts->trees.shown)
-		note(writer, "Trees", "the %s %s each row down to %g%%",
-		     from_top ? "calls that lead" : tree_view__noun(&view), from_top ? "to" : "of",
-		     view.limit);
+	if (!result->opts->trees.shown)
+		return;
+
+	AUTO_FREE char *limit =
+		view.limit ? xasprintf(". Branches below %g%% are left out", view.limit) : NULL;
+
+	note(writer, "Trees", "the %s %s each row%s",
+	     from_top ? "calls that lead" : tree_view__noun(&view), from_top ? "to" : "of",
+	     limit ?: "");
 }
 
 enum { MAX_NAMED_INLINED = 3 };
@@ -111,13 +155,20 @@ static void note_inlined(const struct note_writer *writer)
 	named.len = min(named.len, (size_t)MAX_NAMED_INLINED);
 
 	AUTO_FREE char *list = strlist__join(&named, ", ");
+	AUTO_FREE char *more = inlined->len > named.len ?
+				       xasprintf(" and %zu more", inlined->len - named.len) :
+				       xstrdup("");
 
-	if (inlined->len > named.len)
-		note(writer, "Inlined, not gone", "%s and %zu more. --inline pairs them", list,
-		     inlined->len - named.len);
+	if (inlined->len == 1)
+		strlist__printf(
+			writer->lines,
+			"%s seems to be gone, but it was only inlined into its callers. Use --inline to compare it",
+			list);
 	else if (inlined->len)
-		note(writer, "Inlined, not gone", "%s. --inline pairs %s", list,
-		     inlined->len == 1 ? "it" : "them");
+		strlist__printf(
+			writer->lines,
+			"%s%s seem to be gone, but they were only inlined into their callers. Use --inline to compare them",
+			list, more);
 }
 
 static void note_blocked(const struct note_writer *writer)
@@ -126,10 +177,9 @@ static void note_blocked(const struct note_writer *writer)
 
 	for (size_t i = 0; table->hists->derived && i < table->rows.len; i++) {
 		if (row__has_name(table->rows.items[i], writer->result, BLOCKED_NAME)) {
-			note(writer, BLOCKED_NAME,
-			     "waits without a stack. To name them, sample every switch (-e "
-			     "context-switches/period=1/ -g), as root or with "
-			     "kernel.perf_event_paranoid=1");
+			strlist__add(
+				writer->lines, BLOCKED_NAME
+				" is waiting for which no call stack was recorded. To see where the program waits, record with '-e context-switches/period=1/ -g', as root or with kernel.perf_event_paranoid=1");
 			return;
 		}
 	}
@@ -159,7 +209,36 @@ static void note_core_kinds(const struct note_writer *writer)
 	AUTO_FREE char *text = strlist__join(&sides, " -> ");
 
 	if (summed)
-		note(writer, "Cores", "%s", text);
+		note(writer, "Cost by kind of core", "%s", text);
+}
+
+static bool table__has_intervals(const struct table *table, const struct result *result)
+{
+	for (size_t side = 1; table->contrasts && side < result->nr_sides; side++)
+		if (table->contrasts[side].noise && table->contrasts[side].has_intervals)
+			return true;
+	return false;
+}
+
+static void note_below(const struct note_writer *writer)
+{
+	const struct table *table = writer->table;
+	const struct change_opts *opts = &writer->result->opts->change;
+	size_t count = table->nr_unclear_rows;
+	AUTO_FREE char *bound = table__is_exact(table, writer->result->nr_sides) ?
+					xasprintf(" above %g%% of the total", TRIFLE_PERCENT) :
+					xstrdup("");
+
+	if (compute__method(&writer->result->compute)->judges &&
+	    table__has_intervals(table, writer->result))
+		strlist__printf(
+			writer->lines,
+			"Costs are averages per %s. Brackets hold a change's 95%% confidence interval",
+			opts->work.len ? opts->work_unit ?: "unit of work" : "run");
+	if (count)
+		strlist__printf(writer->lines, "%zu more %s no clear change%s; -v lists %s", count,
+				count == 1 ? "row has" : "rows have", bound,
+				count == 1 ? "it" : "them");
 }
 
 static char *table__describe_runs(const struct table *table, const struct result *result)
@@ -187,6 +266,7 @@ struct notes table__notes(const struct table *table, const struct result *result
 	struct notes notes = { .runs = table__describe_runs(table, result) };
 	const struct note_writer writer = { &notes.above, result, .table = table };
 
+	note_derived_event(&writer);
 	if (compute__method(&result->compute)->judges)
 		note_contrasts(writer);
 	else
@@ -199,16 +279,10 @@ struct notes table__notes(const struct table *table, const struct result *result
 	note_core_kinds(&writer);
 	note_pairing(&writer);
 	if (table->nr_small_rows)
-		note(&writer, "Hidden", "%zu row%s below %g%%", table->nr_small_rows,
-		     table->nr_small_rows == 1 ? "" : "s", result->opts->percent_limit);
-	if (table->nr_unclear_rows && table__is_exact(table, result->nr_sides))
-		strlist__printf(
-			&notes.below,
-			"%zu more rows with no clear change above %g%% of the total; -v lists them",
-			table->nr_unclear_rows, TRIFLE_PERCENT);
-	else if (table->nr_unclear_rows)
-		strlist__printf(&notes.below, "%zu more rows with no clear change; -v lists them",
-				table->nr_unclear_rows);
+		note(&writer, "Hidden", "%zu row%s below the --percent-limit of %g%%",
+		     table->nr_small_rows, table->nr_small_rows == 1 ? "" : "s",
+		     result->opts->percent_limit);
+	note_below(&(struct note_writer){ &notes.below, result, .table = table });
 	return notes;
 }
 

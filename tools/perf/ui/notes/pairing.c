@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+/* Rows of a few samples, which the other side lacks by chance, can add up to less. */
+#define NOTABLE_UNPAIRED_PERCENT 10
+
 /* What each side calls it: "f.cold + f -> f". The caller frees it. */
 static char *pair__spellings(const struct pair *pair, const struct result *result)
 {
@@ -25,25 +28,6 @@ char *pair__describe(const struct pair *pair, const struct result *result)
 			 pair->name->text, why, what);
 }
 
-/* "3 symbols by clone suffix", for each kind and reason that occurs. The caller frees it. */
-static char *result__count_pairs(const struct result *result)
-{
-	CLEANUP(strlist__exit) struct strlist phrases = { 0 };
-	size_t counts[NR_NAME_KINDS][NR_REASONS] = { 0 };
-
-	vector__for_each(&result->pairs, pair)
-		for (enum reason reason = 0; reason < NR_REASONS; reason++)
-			counts[pair->name->key.kind][reason] += pair->name->reasons >> reason & 1;
-	for (enum name_kind kind = 0; kind < NR_NAME_KINDS; kind++)
-		for (enum reason reason = 0; reason < NR_REASONS; reason++)
-			if (counts[kind][reason])
-				strlist__printf(&phrases, "%zu %s%s by %s", counts[kind][reason],
-						sort_key__of(kind)->name,
-						counts[kind][reason] == 1 ? "" : "s",
-						reason__words(reason));
-	return strlist__join(&phrases, ", ");
-}
-
 static void note_variants(const struct note_writer *writer)
 {
 	vector__for_each(&writer->result->pairs, pair) {
@@ -53,28 +37,37 @@ static void note_variants(const struct note_writer *writer)
 		AUTO_FREE char *example = pair__spellings(pair, writer->result);
 
 		note(writer, "Processor",
-		     "the runs used different variants of glibc's functions, such as %s", example);
+		     "the runs used different variants of glibc's functions (such as %s), so they may have been on different kinds of processor",
+		     example);
 		return;
+	}
+}
+
+static void note_unpaired_cost(const struct note_writer *writer)
+{
+	size_t nr_sides = writer->result->nr_sides;
+
+	for (size_t side = 0; nr_sides > 1 && side < nr_sides; side++) {
+		double unpaired = 100 - writer->table->paired[side];
+
+		if (isnan(unpaired) || unpaired < NOTABLE_UNPAIRED_PERCENT ||
+		    !writer->table->hists[side ? 0 : 1].runs.len)
+			continue;
+		if (nr_sides == 2)
+			strlist__printf(
+				writer->lines,
+				"%.0f%% of the %s cost is in rows that the %s side does not have",
+				unpaired, side ? "new" : "old", side ? "old" : "new");
+		else
+			strlist__printf(writer->lines,
+					"%.0f%% of the cost of side %zu is in rows that %s",
+					unpaired, side,
+					side ? "the baseline does not have" : "no other side has");
 	}
 }
 
 void note_pairing(const struct note_writer *writer)
 {
-	AUTO_FREE char *how = result__count_pairs(writer->result);
-	CLEANUP(strlist__exit) struct strlist shares = { 0 };
-
-	for (size_t side = 0; side < writer->result->nr_sides; side++) {
-		if (isnan(writer->table->paired[side]))
-			strlist__add(&shares, "none");
-		else
-			strlist__printf(&shares, "%.2f%%", writer->table->paired[side]);
-	}
-
-	AUTO_FREE char *how_much = strlist__join(&shares, " -> ");
-
-	if (shares.len > 1)
-		note(writer, "Paired", "%s of the cost%s%s", how_much, *how ? "; " : "", how);
-	else if (*how)
-		note(writer, "Merged", "%s", how);
+	note_unpaired_cost(writer);
 	note_variants(writer);
 }

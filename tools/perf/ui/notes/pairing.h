@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What was paired although it is spelled differently, and how much of the cost paired. */
+/* What was paired although it is spelled differently, and how much of the cost did not pair. */
 #pragma once
 
 #include "ui/notes/writer.h"

@@ -14,6 +14,7 @@
 #include "ui/notes/bisection.h"
 #include "ui/notes/findings.h"
 #include "ui/notes/gate.h"
+#include "ui/notes/next-step.h"
 #include "ui/notes/notes.h"
 #include "ui/notes/pairing.h"
 #include "ui/stdio/field.h"
@@ -180,7 +181,8 @@ static void printer__inputs(struct printer *printer, const struct result *result
 
 static void printer__pairs(struct printer *printer, const struct result *result)
 {
-	printer__comment(printer, "# Pairs:");
+	printer__comment(printer,
+			 "# Names that count as one, although they are spelled differently:");
 	vector__for_each(&result->pairs, pair) {
 		AUTO_FREE char *text = pair__describe(pair, result);
 
@@ -269,6 +271,7 @@ static void printer__findings(struct printer *printer, const struct result *resu
 	CLEANUP(strlist__exit) struct strlist lines = { 0 };
 
 	result__describe_findings(result, &lines);
+	result__describe_next_step(result, printer->opts, &lines);
 	vector__for_each(&lines, line)
 		printer__comment(printer, "# %s", *line);
 	if (lines.len)
