@@ -267,7 +267,7 @@ void result__describe_findings(const struct result *result, struct strlist *line
 	AUTO_FREE char *rest = table__describe_amount(findings->table, findings->unexplained);
 	bool has_noise = findings->table->contrasts[findings->side].has_intervals;
 
-	if (has_noise || fabs(findings->unexplained) >= 0.5 / result__work(result, 0))
+	if (fabs(findings->unexplained) >= 0.5 / result__work(result, 0))
 		strlist__printf(lines, "Everything else together costs %s %s%s.", rest,
 				findings->unexplained < 0 ? "less" : "more",
 				has_noise ? ", which may be noise" : "");

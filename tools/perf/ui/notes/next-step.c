@@ -131,6 +131,9 @@ void result__describe_next_step(const struct result *result, const struct ui_opt
 
 	if (!step || *name == '[' || !result__can_be_reloaded(result, opts))
 		return;
+	/* A call tree is what the user has just asked for. */
+	if (result->opts->trees.shown)
+		return;
 
 	AUTO_FREE char *how = ui_opts__how_to_record(opts);
 	AUTO_FREE char *word = shell_word(name);

@@ -102,16 +102,22 @@ static void annotation_printer__summary(const struct annotation_printer *printer
 	for (size_t side = 0; side < annotation->nr_sides; side++) {
 		const struct annotation_side *own = &annotation->sides[side];
 		size_t runs = own->hists->runs.len;
+		AUTO_FREE char *amount = unit__quantity(
+			hists__unit(own->hists), annotation__amount(annotation, &own->cost, side));
 
-		fprintf(printer->out, "\n# %s%s",
+		fprintf(printer->out, "\n# %s",
 			annotation->nr_sides == 1 ? "" :
 			side			  ? "New: " :
-						    "Old: ",
-			annotation__phrase(annotation, &own->cost, side).text);
+						    "Old: ");
+		text__fputs(amount, printer->out);
 		if (runs > 1)
-			fprintf(printer->out, " per run, of %zu", runs);
-		if (!own->hists->exact)
-			fprintf(printer->out, " (%" PRIu64 " samples)", own->cost.samples);
+			fputs(" per run", printer->out);
+		if (!own->hists->exact && runs > 1)
+			fprintf(printer->out, " (%" PRIu64 " samples in %zu runs)",
+				own->cost.samples, runs);
+		else if (!own->hists->exact && own->cost.samples != own->cost.period)
+			fprintf(printer->out, " (%" PRIu64 " sample%s)", own->cost.samples,
+				own->cost.samples == 1 ? "" : "s");
 		fprintf(printer->out, ", %.2f%% of the total",
 			share__percent(&(struct share){ own->cost.period, own->total.period }));
 	}
