@@ -224,7 +224,7 @@ def test_what_needs_stacks_is_refused(perfdelta, args):
 
 def test_the_page_has_its_table_and_no_graph(perfdelta):
     page = perfdelta("diff", "--format=html", write(APP), write(APP)).stdout
-    assert '"graphs":[]' in page and "parse" in page
+    assert '"graphs":null' in page and "parse" in page
 
 
 def test_a_stored_profile_gives_the_same_answers(perfdelta):

@@ -88,7 +88,8 @@ def test_a_delta_compares_shares_and_says_so(perfdelta):
     assert picture.styles()["main"] == "same"
     assert picture.styles()["main;draw"] == "less3"
     assert picture.graphs[0]["main;draw"].tooltip == [
-        "draw", "50.0% → 25.0%", "Baseline: 50.00%", "Delta Abs: -25.00%"]
+        "draw", "This path, with callees: 50.00% → 25.00% of the total, -25.00 points",
+        "This path, own code: none"]
     assert "shares" in picture.text[-1] and "left out" not in picture.text[-1]
 
 
@@ -103,14 +104,15 @@ def test_an_unclear_change_stays_pale(perfdelta):
     picture = draw(perfdelta, "-c", "change", write(OLD | {"main;rare": 3}, "old.data"),
                    write(NEW | {"main;rare": 9}, "new.data"))
     assert picture.styles()["main;rare"] == "same"
-    assert "Verdict: unclear" in picture.graphs[0]["main;rare"].tooltip
+    assert picture.graphs[0]["main;rare"].tooltip[1].endswith(", unclear")
     assert picture.styles()["main;parse;lex"] == "more3"
 
 
 def test_a_report_is_a_plain_graph(perfdelta):
     picture = draw(perfdelta, write(OLD), command="report")
     assert picture.graphs[0]["main;parse"].tooltip == [
-        "parse", "30.0%", "Children: 30.00%", "Self: 10.00%"]
+        "parse", "This path, with callees: 30.00% of the total",
+        "This path, own code: 10.00% of the total"]
     assert picture.styles()["main;parse;lex"] == picture.styles()["main;draw;lex"]
     assert not any(frame.marks for frame in picture.graphs[0].values())
 

@@ -31,8 +31,6 @@ class Chromium:
             self.call(f"{domain}.enable")
         self.call("Page.setLifecycleEventsEnabled", enabled=True)
         self.call("Emulation.setFocusEmulationEnabled", enabled=True)
-        self.call("Emulation.setDeviceMetricsOverride", width=1280, height=900,
-                  deviceScaleFactor=1, mobile=False)
 
     def close(self):
         try:
@@ -52,10 +50,13 @@ class Chromium:
             self.events.append(message)
         return message
 
-    def call(self, method, **params):
+    def send(self, method, **params):
         self.last_id += 1
         command = {"id": self.last_id, "method": method, "params": params, **self.session}
         self.process.stdin.write(json.dumps(command).encode() + b"\0")
+
+    def call(self, method, **params):
+        self.send(method, **params)
         while (message := self.receive()).get("id") != self.last_id:
             pass
         assert "error" not in message, message
@@ -64,18 +65,35 @@ class Chromium:
     def seen(self, *methods):
         return [event["params"] for event in self.events if event["method"] in methods]
 
-    def open(self, path, theme="light"):
+    def open(self, path, theme="light", width=1280, scripts=True):
         self.call("Emulation.setEmulatedMedia",
                   features=[{"name": "prefers-color-scheme", "value": theme}])
-        self.events.clear()
-        # The page before it, such as the first blank one, may yet announce its own load.
-        loader = self.call("Page.navigate", url=path.resolve().as_uri())["loaderId"]
-        while not any((event["name"], event["loaderId"]) == ("load", loader)
-                      for event in self.seen("Page.lifecycleEvent")):
-            self.receive()
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=900,
+                  deviceScaleFactor=1, mobile=False)
+        self.call("Emulation.setScriptExecutionDisabled", value=not scripts)
+        self.visit(path.resolve().as_uri())
+
+    def visit(self, address):
+        """Loads it afresh, as a link from elsewhere would, even if only its fragment is new."""
+        for url in "about:blank", address:
+            self.events.clear()
+            # The page before it, such as the first blank one, may yet announce its own load.
+            loader = self.call("Page.navigate", url=url)["loaderId"]
+            while not any((event["name"], event["loaderId"]) == ("load", loader)
+                          for event in self.seen("Page.lifecycleEvent")):
+                self.receive()
+        self.call("Page.resetNavigationHistory")  # It holds only 50 entries.
+
+    def back(self):
+        """Within the page. It returns once the page's own listeners have run."""
+        self.evaluate("""new Promise(done => {
+            addEventListener("popstate", () => done(), {once: true});
+            history.back();
+        })""")
 
     def evaluate(self, expression):
-        answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
+        answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True,
+                           awaitPromise=True)
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 
@@ -84,17 +102,29 @@ class Chromium:
         return self.evaluate(
             f"[...document.querySelectorAll({json.dumps(selector)})].map(e => {expression})")
 
-    def point(self, selector, text=""):
-        """Moves the mouse to the first such element that has the text."""
-        place = self.evaluate(f"""{{
+    def locate(self, selector, text):
+        """The middle of the first such element that has the text, once it is in sight."""
+        return self.evaluate(f"""{{
             const found = [...document.querySelectorAll({json.dumps(selector)})]
                 .find(e => e.textContent.includes({json.dumps(text)}));
             found.scrollIntoView({{block: "nearest"}});
             const box = found.getBoundingClientRect();
             ({{x: box.x + box.width / 2, y: box.y + box.height / 2}})
         }}""")
+
+    def point(self, selector, text=""):
+        place = self.locate(selector, text)
         self.call("Input.dispatchMouseEvent", type="mouseMoved", **place)
         return place
+
+    def tap(self, selector, text=""):
+        """The touch ends without waiting for the first event, or it could become a long press."""
+        place = self.locate(selector, text)
+        self.evaluate("""void (window.tapped = new Promise(done =>
+            addEventListener("click", () => done(), {once: true})))""")
+        self.send("Input.dispatchTouchEvent", type="touchStart", touchPoints=[place])
+        self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+        self.evaluate("tapped")
 
     def click(self, selector, text=""):
         place = self.point(selector, text)

@@ -5,10 +5,10 @@
 
 #include "calltree/call-forest.h"
 #include "lib/embed.h"
+#include "table/changes.h"
 
 EMBED(flame_style_sheet, "ui/flame/flame.css");
 
-#define ARROW " \u2192 "
 #define LEAST_RAISED_PERCENT 0.001
 #define SLIVER_PERCENT 1.0
 #define NR_PLAIN_SHADES 4
@@ -58,21 +58,15 @@ struct call_tree *flame__tree(const struct perf_hpp_list *columns, enum tree_dir
 	const struct tree_opts *opts = &columns->result->opts->trees;
 	struct tree_view view = { direction, opts->has_limit ? opts->limit : limits->percent,
 				  .folds = !ui->verbose };
+	struct call_tree *tree = call_tree__of_event(columns->result, columns->table, view);
 
-	return call_tree__of_event(columns->result, columns->table, view);
-}
-
-/* The widths are what the method compares, so that the picture agrees with the table. */
-static enum flame_measure flame__choose_measure(const struct flame *flame)
-{
-	const struct method *method = compute__method(&flame->tree->result->compute);
-
-	if (flame->side && method->judges)
-		return FLAME_JUDGED_COSTS;
-	if (!flame->side || method->value == operands__delta ||
-	    !table__has_same_unit(flame->tree->table, flame->side))
-		return FLAME_SHARES;
-	return FLAME_COSTS;
+	/* The root is the total. That is one test and not one of many, so it keeps its verdict. */
+	for (size_t side = 1; side < tree->result->nr_sides; side++)
+		if (tree->root->row->sides[side].changes && !result__is_filtered(tree->result) &&
+		    table__has_same_unit(tree->table, side))
+			tree->root->row->sides[side].changes[true] =
+				tree->table->contrasts[side].sampled;
+	return tree;
 }
 
 static double flame__percent(const struct flame *flame, const struct call_node *node, size_t side)
@@ -85,19 +79,13 @@ static double flame__percent(const struct flame *flame, const struct call_node *
 
 static double flame__larger_percent(const struct flame *flame, const struct call_node *node)
 {
-	return fmax(flame__percent(flame, node, 0), flame__percent(flame, node, flame->side));
+	return fmax(flame__percent(flame, node, 0),
+		    flame__percent(flame, node, flame->measure.side));
 }
 
 static double flame__cost(const struct flame *flame, const struct call_node *node, size_t side)
 {
-	const struct change *change = row__change(node->row, flame->side);
-
-	if (flame->measure == FLAME_SHARES)
-		return flame__percent(flame, node, side);
-	if (flame->measure == FLAME_JUDGED_COSTS)
-		return side ? change->measured_new : change->old;
-	return (double)row__cost(node->row, side).period /
-	       (double)flame->tree->table->hists[side].runs.len;
+	return measure__cost(&flame->measure, node->row, side, true);
 }
 
 /* What a walk left out. */
@@ -125,8 +113,9 @@ static bool flame__collect(struct flame *flame, struct call_tree *tree,
 		}
 		while (parent && flame->frames.items[parent].node != node->parent)
 			parent = flame->frames.items[parent].parent;
-		vector__push(&flame->frames, { node, parent, .old = flame__cost(flame, node, 0),
-					       .new = flame__cost(flame, node, flame->side) });
+		vector__push(&flame->frames,
+			     { node, parent, .old = flame__cost(flame, node, 0),
+			       .new = flame__cost(flame, node, flame->measure.side) });
 		parent = flame->frames.len - 1;
 		flame->depth = max(flame->depth, node->depth);
 		node = call_tree__next(tree, node);
@@ -177,18 +166,18 @@ static void flame__explain(struct flame *flame, const struct flame_limits *limit
 			   const struct omissions *omissions)
 {
 	static const char *const widths[] = {
-		[FLAME_SHARES] = "Widths and colours compare shares of each side's total",
-		[FLAME_COSTS] = "Widths and colours compare the cost of a run",
-		[FLAME_JUDGED_COSTS] =
+		[MEASURE_SHARES] = "Widths and colours compare shares of each side's total",
+		[MEASURE_COSTS] = "Widths and colours compare the cost of a run",
+		[MEASURE_JUDGED_COSTS] =
 			"Widths compare the cost of a run; only clear changes have colour",
 	};
 	bool has_stacks = true;
 
 	vector__for_each(&flame->tree->result->inputs, input)
-		if (!input->side || input->side == flame->side)
+		if (!input->side || input->side == flame->measure.side)
 			has_stacks &= result_input__has_stacks(input);
-	strlist__add(&flame->notes,
-		     flame->side ? widths[flame->measure] : "Widths are shares of the total");
+	strlist__add(&flame->notes, flame->measure.side ? widths[flame->measure.kind] :
+							  "Widths are shares of the total");
 	if (!has_stacks)
 		strlist__add(&flame->notes, "An input has no call stacks");
 	if (omissions->small)
@@ -197,24 +186,23 @@ static void flame__explain(struct flame *flame, const struct flame_limits *limit
 		strlist__printf(&flame->notes, "Frames deeper than %zu are left out",
 				limits->depth);
 
-	for (size_t i = 0; flame->side && i < NR_SHADES; i++)
+	for (size_t i = 0; flame->measure.side && i < NR_SHADES; i++)
 		vector__push(&flame->legend, steps[i].shade);
-	if (flame->measure == FLAME_JUDGED_COSTS) {
+	if (flame->measure.kind == MEASURE_JUDGED_COSTS) {
 		flame->legend.items[SHADE_SAME - 1].label = "less";
 		flame->legend.items[SHADE_SAME].label = "unclear";
 		flame->legend.items[SHADE_SAME + 1].label = "more";
 	}
 }
 
-struct flame *flame__new(const struct perf_hpp_list *columns, struct call_tree *tree, size_t side,
-			 const struct flame_limits *limits)
+struct flame *flame__new(struct call_tree *tree, size_t side, const struct flame_limits *limits)
 {
 	struct flame *flame = xcalloc(1, sizeof(*flame));
 	struct flame_limits fitted = *limits;
 	struct omissions omissions;
 
-	*flame = (struct flame){ .columns = columns, .tree = tree, .side = side };
-	flame->measure = flame__choose_measure(flame);
+	*flame = (struct flame){ .tree = tree,
+				 .measure = measure__init(tree->result, tree->table, side) };
 	fitted.percent = tree->view.limit;
 	while (!flame__collect(flame, tree, &fitted, &omissions))
 		fitted.percent = fmax(2 * fitted.percent, LEAST_RAISED_PERCENT);
@@ -251,11 +239,11 @@ static size_t step_of_ratio(double ratio)
 
 static size_t flame__step(const struct flame *flame, const struct call_node *node)
 {
-	if (flame->measure != FLAME_JUDGED_COSTS)
-		return step_of_ratio(flame__cost(flame, node, flame->side) /
+	if (flame->measure.kind != MEASURE_JUDGED_COSTS)
+		return step_of_ratio(flame__cost(flame, node, flame->measure.side) /
 				     flame__cost(flame, node, 0));
 
-	const struct change *change = row__change(node->row, flame->side);
+	const struct change *change = row__change(node->row, flame->measure.side);
 	size_t step = step_of_ratio(change->new / change->old);
 
 	if (!change__is_clear(change))
@@ -268,7 +256,7 @@ struct phrase flame__style(const struct flame *flame, const struct flame_frame *
 	const struct name *function = frame->node->function;
 	struct phrase style = { "same" };
 
-	if (flame->side)
+	if (flame->measure.side)
 		snprintf(style.text, sizeof(style.text), "%s%s",
 			 steps[flame__step(flame, frame->node)].shade.style,
 			 frame->new ? "" : " vanished");
@@ -284,40 +272,37 @@ char *flame__label(const struct flame *flame, const struct flame_frame *frame)
 	return frame->node->depth ? call_tree__label(flame->tree, frame->node) : xstrdup("all");
 }
 
-static struct phrase flame__amount(const struct flame *flame, const struct call_node *node,
-				   size_t side)
-{
-	double cost = flame__cost(flame, node, side);
-	struct phrase amount = { "0" };
-
-	if (cost && flame->measure != FLAME_SHARES)
-		return unit__amount(hists__unit(flame->tree->table->hists), cost);
-	if (cost)
-		snprintf(amount.text, sizeof(amount.text), "%.*f%%", cost < 1 ? 2 : 1, cost);
-	return amount;
-}
-
 char *flame__costs(const struct flame *flame, const struct flame_frame *frame)
 {
-	struct phrase old = flame__amount(flame, frame->node, 0);
+	return measure__costs(&flame->measure, frame->node->row, true);
+}
 
-	if (!flame->side)
-		return xstrdup(old.text);
-	return xasprintf("%s" ARROW "%s", old.text,
-			 flame__amount(flame, frame->node, flame->side).text);
+static void flame__add_figure(const struct flame *flame, const struct call_node *node,
+			      const char *label, bool inclusive, struct strlist *figures)
+{
+	AUTO_FREE char *text = measure__describe(&flame->measure, node->row, inclusive);
+
+	strlist__printf(figures, "%s: %s", label, text);
 }
 
 void flame__list_figures(const struct flame *flame, const struct flame_frame *frame,
 			 struct strlist *figures)
 {
-	vector__for_each(&flame->columns->columns, fmt) {
-		struct hpp_cell cell;
+	const struct call_node *node = frame->node;
 
-		if (fmt->is_key || (fmt->index && fmt->index != flame->side))
-			continue;
-		perf_hpp_fmt__cell(fmt, frame->node->row, &cell);
-		if (*cell.figure)
-			strlist__printf(figures, "%s: %s", fmt->header, hpp_cell__figure(&cell));
+	if (!node->depth) {
+		flame__add_figure(flame, node, "All samples", true, figures);
+	} else if (flame->tree->view.direction == TREE_CALLERS) {
+		/* All cost here is that of the function in the first row, and none a caller's own.
+		 */
+		flame__add_figure(flame, node,
+				  node->depth == 1 ? "Its own code, from all callers" :
+						     "Reached through this caller",
+				  true, figures);
+	} else {
+		flame__add_figure(flame, node, "This path, with callees", true, figures);
+		if (!node->nr_folded)
+			flame__add_figure(flame, node, "This path, own code", false, figures);
 	}
 }
 

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "calltree/call-tree.h"
-#include "table/amount.h"
+#include "ui/flame/measure.h"
 #include "ui/opts.h"
 
 #define FLAME_NEEDS (NEED_DSO | NEED_SYMBOL | NEED_STACK)
@@ -38,10 +38,8 @@ struct flame_shade {
 };
 
 struct flame {
-	const struct perf_hpp_list *columns;
 	const struct call_tree *tree;
-	size_t side; /* 0 in a report. */
-	enum flame_measure { FLAME_SHARES, FLAME_COSTS, FLAME_JUDGED_COSTS } measure;
+	struct measure measure; /* What the method compares, so that the picture fits the table. */
 	VECTOR(struct flame_frame) frames; /* Each before its callees, the root first. */
 	size_t depth; /* That of the deepest frame. */
 	VECTOR(struct flame_shade) legend; /* Empty in a report. */
@@ -56,9 +54,8 @@ bool flame__exists(const struct result *result, const struct table *table, size_
 struct call_tree *flame__tree(const struct perf_hpp_list *columns, enum tree_direction direction,
 			      const struct flame_limits *limits, const struct ui_opts *ui);
 
-/* Borrows @columns and @tree. */
-struct flame *flame__new(const struct perf_hpp_list *columns, struct call_tree *tree, size_t side,
-			 const struct flame_limits *limits);
+/* Borrows @tree. */
+struct flame *flame__new(struct call_tree *tree, size_t side, const struct flame_limits *limits);
 void flame__delete(struct flame *flame); /* Accepts NULL. */
 DEFINE_SCOPED(flame)
 
@@ -69,7 +66,7 @@ struct phrase flame__style(const struct flame *flame, const struct flame_frame *
 char *flame__label(const struct flame *flame, const struct flame_frame *frame);
 /* Its cost on both sides, in a few characters. */
 char *flame__costs(const struct flame *flame, const struct flame_frame *frame);
-/* Adds "Heading: figure" for each column that has a figure for the frame. */
+/* Adds lines of "Label: figures". A frame is one path, so no label is a column's heading. */
 void flame__list_figures(const struct flame *flame, const struct flame_frame *frame,
 			 struct strlist *figures);
 /* The files that are compared. */

@@ -52,3 +52,11 @@ function definitions(lines) {
 function sentences(notes) {
 	return notes.map((note) => `${note}.`).join(" ");
 }
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+function counted(count, noun) {
+	return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -1,61 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
-// The flame graph. ui/flame.c measures and colours the frames; this places, zooms and draws them.
-
-/**
- * @typedef {"old" | "new" | "difference"} Mode
- *
- * @typedef {object} GraphData
- * @property {[parent: number, name: number, old: number, now: number, width: number,
- *             style: string, costs: string, figures: string[]][]} frames Each before its children.
- * @property {[name: number, label: string][]} labels
- * @property {[style: string, label: string][]} legend Empty if there is one side.
- * @property {string[]} notes
- *
- * @typedef {object} Frame
- * @property {Frame | undefined} parent
- * @property {Frame[]} children
- * @property {number} depth
- * @property {number} name
- * @property {string} label
- * @property {Record<Mode, number>} widths
- * @property {string} style
- * @property {string} costs
- * @property {string[]} figures
- *
- * @typedef {(frame: Frame) => boolean} Matcher
- */
+// Places and draws the frames of the flame graph, and follows the pointer and the keys in it.
 
 const ROW_HEIGHT = 22;
 const MARK_HEIGHT = 3;
 const BASELINE = 14;
 const PADDING = 4;
 const CHARACTER_WIDTH = 7.25;
-const SWATCH_WIDTH = 60;
 const LEAST_WIDTH = 1; // A narrower frame waits for a zoom, unless it is a match.
 const LEAST_LABEL = 3;
-const TOOLTIP_GAP = 14;
 
-/** @param {GraphData} data */
-function linkFrames(data) {
-	const labels = new Map(data.labels);
-	/** @type {Frame[]} */
-	const frames = [];
-
-	for (const [position, name, old, now, difference, style, costs, figures] of data.frames) {
-		const parent = frames.length ? frames[position] : undefined;
-		const frame = {
-			parent, name, style, costs, figures,
-			children: [],
-			depth: parent ? parent.depth + 1 : 0,
-			label: labels.get(name) ?? "",
-			widths: { old, new: now, difference },
-		};
-
-		parent?.children.push(frame);
-		frames.push(frame);
-	}
-	return frames;
-}
+const UPRIGHT_GUIDE = "Each box is a function on one call path, with the functions that it calls below it. " +
+	"Its width and its figures include those callees. Click a box to zoom in.";
+const INVERTED_GUIDE = "The first row has the cost of each function's own code. " +
+	"Below a function, that cost is split among its callers. Click a box to zoom in.";
 
 /**
  * The name, and the costs too where both fit.
@@ -94,17 +51,28 @@ function marks({ widths }, x, top, width) {
 		.map((mark) => shape("rect", { ...mark, ...edge }));
 }
 
+/** @param {[style: string, label: string]} shade */
+function swatch([style, label]) {
+	return shape("svg", { class: "flame", width: label.length * CHARACTER_WIDTH + PADDING, height: ROW_HEIGHT - 2 },
+		shape("g", { class: style },
+			shape("rect", { width: "100%", height: "100%" }),
+			shape("text", { class: "middle", x: "50%", y: BASELINE }, label)));
+}
+
 class Graph {
-	/** @param {() => void} onZoom */
+	/** @param {(frame: Frame) => void} onZoom */
 	constructor(onZoom) {
 		this.onZoom = onZoom;
 		this.svg = byId("graph");
 		this.viewport = byId("viewport");
-		this.tooltip = byId("tooltip");
+		/** @type {GraphData | undefined} */
+		this.data = undefined;
 		/** @type {Frame[]} */
 		this.frames = [];
 		/** @type {Mode} */
 		this.mode = "difference";
+		this.isInverted = false;
+		this.isTouched = false;
 		/** @type {Set<Frame> | undefined} */
 		this.matches = undefined;
 		/** @type {Set<Frame>} Those that are or lead to a match. */
@@ -114,57 +82,69 @@ class Graph {
 		/** @type {WeakMap<Element, Frame>} */
 		this.frameOf = new WeakMap();
 		this.zoomed = this.cursor = this.frames[0];
+		this.listen();
+	}
 
-		this.svg.addEventListener("click", (event) => this.zoom(this.frameAt(event)));
-		this.svg.addEventListener("mousemove", (event) =>
-			this.describe(this.frameAt(event), event.clientX, event.clientY));
-		this.svg.addEventListener("mouseleave", () => this.tooltip.hidden = true);
-		this.viewport.addEventListener("blur", () => this.tooltip.hidden = true);
+	listen() {
+		addEventListener("pointerdown", (event) => {
+			this.isTouched = event.pointerType === "touch";
+			if (!this.frameAt(event))
+				hideTooltip();
+		});
+		this.svg.addEventListener("click", (event) => this.click(event));
+		this.svg.addEventListener("pointermove", (event) => {
+			if (event.pointerType !== "touch")
+				this.describe(this.frameAt(event), event.clientX, event.clientY);
+		});
+		this.svg.addEventListener("pointerleave", (event) => {
+			if (event.pointerType !== "touch")
+				hideTooltip();
+		});
+		this.svg.addEventListener("pointercancel", hideTooltip); // A finger has begun to scroll.
+		this.viewport.addEventListener("blur", hideTooltip);
 		this.viewport.addEventListener("keydown", (event) => this.press(event));
+		addEventListener("wheel", hideTooltip, { passive: true });
 		addEventListener("resize", () => this.draw());
 	}
 
-	/** @param {GraphData | undefined} data */
-	load(data) {
-		const legend = data?.legend ?? [];
-
-		this.frames = data ? linkFrames(data) : [];
-		this.zoomed = this.cursor = this.frames[0];
-		this.tooltip.hidden = true;
+	/**
+	 * @param {GraphData | undefined} data
+	 * @param {boolean} isInverted
+	 */
+	load(data, isInverted) {
 		byId("flame").hidden = !data;
-		byId("key").hidden = !legend.length;
+		if (data === this.data)
+			return;
+		this.data = data;
+		this.isInverted = isInverted;
+		this.frames = data ? linkFrames(data) : [];
+		byId("guide").textContent = isInverted ? INVERTED_GUIDE : UPRIGHT_GUIDE;
+		byId("key").hidden = !data?.legend.length;
+		byId("legend").replaceChildren(...data?.legend.map(swatch) ?? []);
 		byId("graph-notes").textContent = sentences(data?.notes ?? []);
-		byId("legend").setAttribute("width", String(legend.length * SWATCH_WIDTH));
-		byId("legend").replaceChildren(...legend.map(([style, label], i) =>
-			shape("g", { class: style },
-				shape("rect", { x: i * SWATCH_WIDTH, width: SWATCH_WIDTH, height: "100%" }),
-				shape("text", { class: "middle", x: (i + 0.5) * SWATCH_WIDTH, y: BASELINE }, label))));
 	}
 
 	/**
-	 * Returns the percentage of each side that lies under a match.
-	 * @param {Matcher | undefined} matcher
+	 * @param {Mode} mode
+	 * @param {number} zoom The position of a frame.
+	 * @param {Frame[] | undefined} matches
 	 */
-	highlight(matcher) {
-		const found = { old: 0, new: 0 };
-		/** @type {Set<Frame | undefined>} */
-		const covered = new Set();
+	show(mode, zoom, matches) {
+		let zoomed = this.frames[zoom] ?? this.frames[0];
 
-		this.matches = matcher && new Set(this.frames.slice(1).filter(matcher));
+		while (zoomed?.parent && !zoomed.widths[mode])
+			zoomed = zoomed.parent;
+		if (zoomed !== this.zoomed)
+			this.cursor = zoomed;
+		this.zoomed = zoomed;
+		this.mode = mode;
+		this.matches = matches && new Set(matches.filter((frame) => frame.widths[mode]));
 		this.leads = new Set(this.matches);
 		for (const { parent } of this.leads) // It also visits those that it adds.
 			if (parent)
 				this.leads.add(parent);
-		for (const frame of this.frames) {
-			if (covered.has(frame.parent)) {
-				covered.add(frame);
-			} else if (this.matches?.has(frame)) {
-				covered.add(frame);
-				found.old += 100 * frame.widths.old / this.frames[0].widths.old || 0;
-				found.new += 100 * frame.widths.new / this.frames[0].widths.new || 0;
-			}
-		}
-		return found;
+		hideTooltip();
+		this.draw();
 	}
 
 	draw() {
@@ -174,8 +154,6 @@ class Graph {
 
 		if (!this.zoomed)
 			return;
-		while (this.zoomed.parent && !this.zoomed.widths[this.mode])
-			this.zoomed = this.zoomed.parent;
 		this.drawn.clear();
 		for (let outer = this.zoomed.parent; outer; outer = outer.parent)
 			this.drawFrame(outer, 0, width).classList.add("outer");
@@ -235,7 +213,7 @@ class Graph {
 			return;
 		const offset = first.depth * ROW_HEIGHT - this.viewport.scrollTop;
 
-		this.setCursor(first);
+		this.setCursor(this.zoomed); // So the next match is the first.
 		if (offset < 0 || offset + ROW_HEIGHT > this.viewport.clientHeight)
 			this.viewport.scrollTop += offset - this.viewport.clientHeight / 2;
 	}
@@ -245,13 +223,28 @@ class Graph {
 		return this.frameOf.get(/** @type {Element} */ (event.target).closest("g") ?? this.svg);
 	}
 
-	/** @param {Frame | undefined} frame */
-	zoom(frame) {
-		if (!frame)
-			return;
-		this.zoomed = this.cursor = frame;
-		this.tooltip.hidden = true;
-		this.onZoom();
+	/**
+	 * A finger cannot hover, so its first tap shows the figures, and its second zooms.
+	 * @param {MouseEvent} event
+	 */
+	click(event) {
+		const frame = this.frameAt(event);
+
+		if (frame && this.isTouched && (frame !== this.cursor || byId("tooltip").hidden))
+			this.visit(frame);
+		else if (frame)
+			this.onZoom(frame);
+	}
+
+	/**
+	 * The match after the cursor, or before it. The last is followed by the first.
+	 * @param {1 | -1} step
+	 * @returns {Frame | undefined}
+	 */
+	neighbourMatch(step) {
+		const matches = step > 0 ? [...this.matches ?? []] : [...this.matches ?? []].reverse();
+
+		return matches.find(({ position }) => step * (position - this.cursor.position) > 0) ?? matches[0];
 	}
 
 	/** @param {Frame} frame */
@@ -267,19 +260,31 @@ class Graph {
 	 * @param {number} y
 	 */
 	describe(frame, x, y) {
-		const { tooltip } = this;
-
-		tooltip.hidden = !frame;
-		if (!frame)
+		if (!frame) {
+			hideTooltip();
 			return;
-		tooltip.replaceChildren(element("b", "", frame.label), frame.costs,
-			element("dl", "", ...definitions(frame.figures)));
-		tooltip.style.left = "0"; // Its size depends on the room to its right.
-		const below = y + TOOLTIP_GAP + tooltip.offsetHeight < innerHeight;
-		const rightmost = document.body.clientWidth - tooltip.offsetWidth - TOOLTIP_GAP;
+		}
+		const remarks = this.isTouched ? ["Tap it again to zoom in."] : [];
 
-		tooltip.style.top = `${below ? y + TOOLTIP_GAP : y - TOOLTIP_GAP - tooltip.offsetHeight}px`;
-		tooltip.style.left = `${Math.min(x + TOOLTIP_GAP, rightmost)}px`;
+		if (this.isInverted && frame.depth > 1)
+			remarks.unshift(`This cost is in the own code of ${lineage(frame)[frame.depth - 1].label}.`);
+		else if (!this.isInverted && frame.parent)
+			remarks.unshift("This is one call path. The table sums all paths of a function.");
+		showTooltip(frame, remarks, x, y);
+	}
+
+	/**
+	 * Moves the cursor to a frame that is drawn, and shows its figures.
+	 * @param {Frame} frame
+	 */
+	visit(frame) {
+		const group = /** @type {Element} */ (this.drawn.get(frame));
+
+		this.setCursor(frame);
+		group.scrollIntoView({ block: "nearest" });
+		const box = group.getBoundingClientRect();
+
+		this.describe(frame, box.left, box.bottom);
 	}
 
 	/** @param {KeyboardEvent} event */
@@ -299,13 +304,7 @@ class Graph {
 			return;
 		event.preventDefault();
 		if (event.key === "Enter")
-			this.zoom(cursor);
-		this.setCursor(targets[event.key] ?? cursor);
-		const group = /** @type {Element} */ (this.drawn.get(this.cursor));
-
-		group.scrollIntoView({ block: "nearest" });
-		const box = group.getBoundingClientRect();
-
-		this.describe(this.cursor, box.left, box.bottom);
+			this.onZoom(cursor);
+		this.visit(targets[event.key] ?? cursor);
 	}
 }

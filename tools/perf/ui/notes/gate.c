@@ -22,7 +22,7 @@ static int decimals_to_show(double excess)
 }
 
 /* The caller frees what each of these functions returns. */
-static char *suspect__name(const struct suspect *suspect, const struct result *result)
+char *suspect__name(const struct suspect *suspect, const struct result *result)
 {
 	CLEANUP(strlist__exit) struct strlist names = { 0 };
 

@@ -103,11 +103,10 @@ static void canvas__heading(struct canvas *canvas, const struct result *result,
 }
 
 static void put_tooltip(const struct flame *flame, const struct flame_frame *frame,
-			const char *label, const char *costs, FILE *out)
+			const char *label, FILE *out)
 {
 	CLEANUP(strlist__exit) struct strlist lines = { 0 };
 
-	strlist__add(&lines, costs);
 	flame__list_figures(flame, frame, &lines);
 	fputs("<title>", out);
 	put_text(label, TOOLTIP_LENGTH, out);
@@ -147,7 +146,7 @@ static void put_frame(const struct flame *flame, const struct flame_frame *frame
 	size_t edge = y + FRAME_HEIGHT - MARK_HEIGHT;
 
 	fprintf(out, "<g class=\"%s\">", flame__style(flame, frame).text);
-	put_tooltip(flame, frame, label, costs, out);
+	put_tooltip(flame, frame, label, out);
 	put_rect(NULL, x, y, width, FRAME_HEIGHT, out);
 	if (went >= LEAST_MARK_WIDTH)
 		put_rect("went", x, edge, went, MARK_HEIGHT, out);
@@ -205,7 +204,7 @@ static void canvas__table(struct canvas *canvas, const struct perf_hpp_list *col
 		if (!flame__exists(columns->result, columns->table, side))
 			continue;
 
-		SCOPED(flame) flame = flame__new(columns, tree, side, &limits);
+		SCOPED(flame) flame = flame__new(tree, side, &limits);
 
 		canvas__heading(canvas, columns->result, columns->table, side);
 		canvas__flame(canvas, flame);
