@@ -78,7 +78,10 @@ VERSION_H := $(O)/generated/version.h
 OBJECTS := $(SOURCES:%.c=$(O)/%.o) $(PPROF).o
 PLUGINS := $(foreach f,$(PLUGGED),$(O)/$($f.plugin))
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(O)/%)
-MANUALS := $(patsubst %.adoc,$(O)/%.1,$(wildcard Documentation/perfdelta*.adoc))
+# A page whose title is that of a manual in section 7: gate.adoc becomes perfdelta-gate.7.
+TOPICS := $(shell grep -l '^= perfdelta-.*(7)$$' Documentation/*.adoc)
+MANUALS := $(patsubst %.adoc,$(O)/%.1,$(wildcard Documentation/perfdelta*.adoc)) \
+	$(TOPICS:Documentation/%.adoc=$(O)/Documentation/perfdelta-%.7)
 
 ifeq ($(V),1)
 announce = @mkdir -p $(@D)
@@ -171,9 +174,16 @@ libraries-for-%: FORCE
 
 doc: $(MANUALS)
 
-$(O)/%.1: %.adoc $(wildcard Documentation/*.adoc Documentation/*/*.adoc)
+PAGES := $(wildcard Documentation/*.adoc Documentation/*/*.adoc)
+MAKE_MANUAL = asciidoctor --backend=manpage --failure-level=WARN -o $@ $<
+
+$(O)/%.1: %.adoc $(PAGES)
 	$(call announce,MAN)
-	asciidoctor --backend=manpage --failure-level=WARN -o $@ $<
+	$(MAKE_MANUAL)
+
+$(O)/Documentation/perfdelta-%.7: Documentation/%.adoc $(PAGES)
+	$(call announce,MAN)
+	$(MAKE_MANUAL)
 
 clean:
 	$(RM) -r $(O)

@@ -59,6 +59,15 @@ def test_help_and_manual_give_each_option_the_same_value(perfdelta):
             assert term and bool(re.fullmatch(r"\[\w+\]", term[1])) == bool(optional), option
 
 
+def test_the_first_page_lists_every_manual_page_and_no_page_cites_a_missing_one():
+    texts = [path.read_text() for path in MANUAL.rglob("*.adoc")]
+    titles = {title for text in texts
+              for title in re.findall(r"^= (perfdelta-\w+)\((\d)\)$", text, re.M)}
+    citation = r"\*(perfdelta-\w+)\*\((\d)\)"
+    assert set(re.findall(citation, manual_page("perfdelta.adoc"))) == titles
+    assert set(re.findall(citation, " ".join(texts))) == titles
+
+
 def test_the_manual_names_each_word_that_help_lists(perfdelta):
     pages = " ".join(manual_page(path.name) for path in MANUAL.glob("perfdelta-*.adoc"))
     for command in commands(perfdelta):

@@ -295,7 +295,7 @@ def test_kernel_time_is_not_blamed_on_waiting(perfdelta):
 def recipes():
     """The shell blocks of the manual's section on continuous integration."""
     page = (ROOT / "Documentation/gate.adoc").read_text()
-    return re.findall(r"^----\n(.*?)^----$", page.split("=== In continuous integration")[1],
+    return re.findall(r"^----\n(.*?)^----$", page.split("== IN CONTINUOUS INTEGRATION")[1],
                       re.DOTALL | re.MULTILINE)
 
 

@@ -73,6 +73,7 @@ def test_a_staged_tree_follows_each_folder_and_is_open_to_all(perfdelta):
     check_plugins(perfdelta, "stage/usr/bin/perfdelta")
     assert entries("stage/usr/bin") == {"perfdelta", "perf-delta"}  # And no perf.
     assert {"man/man1/perfdelta.1", "man/man1/perfdelta-diff.1", "man/man1/perf-delta.1",
+            "man/man7/perfdelta-pairing.7", "man/man7/perfdelta-gate.7",
             "opt/pd/share/bash-completion/completions/perfdelta",
             "opt/pd/share/zsh/site-functions/_perfdelta"} <= entries("stage")
     assert {path.stat().st_mode & 0o777 for path in Path("stage").rglob("*")} == {0o644, 0o755}

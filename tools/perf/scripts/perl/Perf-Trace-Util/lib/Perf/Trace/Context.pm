@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# Questions about the sample at hand. perfdelta itself defines the subs: see perfdelta-script(1).
+# Questions about the sample at hand. perfdelta itself defines the subs: see perfdelta-perl(7).
 package Perf::Trace::Context;
 
 use strict;
