@@ -116,6 +116,13 @@ def test_the_top_says_what_got_slower_by_how_much_and_what_to_do(show):
     assert text(page, "#gate h2").startswith("Gate passed: the total went from 6.00 k to 8.00 k")
 
 
+def test_the_next_step_is_a_command_that_works(show, perfdelta):
+    page = show("-c", "change", write({"main;parse": 1000, "main;emit": 5000}, "old.data"),
+                write({"main;parse": 9000, "main;emit": 5000}, "new.data"))
+    program, *args = page.each("#steps code")[0].split()
+    assert program == "perfdelta" and "parse" in args and "parse" in perfdelta(*args).stdout
+
+
 def test_an_improvement_is_no_place_to_start(show):
     runs = write_regression()
     page = show("-c", "change", *runs[6:], "--vs", *runs[:5])
@@ -333,6 +340,24 @@ def test_back_undoes_a_step_and_the_menus_follow(show):
     assert zoomed(page) == ("parse", 2)
     page.back()
     assert zoomed(page) == ("all", 0) and "fresh" in page.each("#graph .name")
+
+
+def test_the_menus_agree_with_the_graph_on_return_from_another_page(show):
+    page = show(*write_pair(), write(OLD, "third.data"))
+    page.evaluate('byId("side").focus()')
+    page.press("ArrowDown")
+    page.leave_and_return()
+    assert page.each("#side", "e.value") == ["old.data → third.data"]
+    assert "fresh" not in page.each("#graph .name")
+
+
+def test_an_event_that_was_recorded_twice_can_be_chosen(show):
+    page = show(write_events("same", "same"), command="report")
+    page.evaluate('byId("event").focus()')
+    page.press("ArrowUp")
+    assert not rows(page)
+    page.press("ArrowDown")
+    assert rows(page) == ["f", "g"]
 
 
 def test_a_phone_shows_names_with_figures_and_the_whole_legend(show):

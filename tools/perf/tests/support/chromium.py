@@ -9,7 +9,7 @@ from runner import TIMEOUT
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update",
-         "--remote-debugging-pipe"]
+         "--disable-back-forward-cache", "--remote-debugging-pipe"]
 KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "ArrowLeft": 37, "ArrowUp": 38,
              "ArrowRight": 39, "ArrowDown": 40}
 COMPLAINTS = ("Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded")
@@ -73,16 +73,27 @@ class Chromium:
         self.call("Emulation.setScriptExecutionDisabled", value=not scripts)
         self.visit(path.resolve().as_uri())
 
+    def load(self, address):
+        self.events.clear()
+        # The page before it, such as the first blank one, may yet announce its own load.
+        loader = self.call("Page.navigate", url=address)["loaderId"]
+        while not any((event["name"], event["loaderId"]) == ("load", loader)
+                      for event in self.seen("Page.lifecycleEvent")):
+            self.receive()
+
     def visit(self, address):
         """Loads it afresh, as a link from elsewhere would, even if only its fragment is new."""
-        for url in "about:blank", address:
-            self.events.clear()
-            # The page before it, such as the first blank one, may yet announce its own load.
-            loader = self.call("Page.navigate", url=url)["loaderId"]
-            while not any((event["name"], event["loaderId"]) == ("load", loader)
-                          for event in self.seen("Page.lifecycleEvent")):
-                self.receive()
+        self.load("about:blank")
+        self.load(address)
         self.call("Page.resetNavigationHistory")  # It holds only 50 entries.
+
+    def leave_and_return(self):
+        entry = self.call("Page.getNavigationHistory")["entries"][-1]
+        self.load("about:blank")
+        self.events.clear()
+        self.call("Page.navigateToHistoryEntry", entryId=entry["id"])
+        while not self.seen("Page.loadEventFired"):
+            self.receive()
 
     def back(self):
         """Within the page. It returns once the page's own listeners have run."""

@@ -63,6 +63,10 @@ static const char *sort_key__meaning(const struct sort_key *key)
 		return "The function. [.] marks the code of a program, and [k] that of the kernel.";
 	if (key->kind == NAME_DSO)
 		return "The program or library that holds the code.";
+	if (key->kind == NAME_COMM)
+		return "The name of the process or thread.";
+	if (key->kind == NAME_SRCLINE || key->kind == NAME_SRCFILE)
+		return "The place in the source that the code was compiled from.";
 	return "All samples in a row have this in common.";
 }
 

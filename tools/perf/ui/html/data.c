@@ -232,8 +232,8 @@ static const char *table__why_empty(const struct table *table, const struct resu
 static const char *result__scope(const struct result *result)
 {
 	if (result->inclusive)
-		return "A row sums all call paths, and its cost includes the functions that it calls.";
-	return "A row sums all call paths, and counts only its own code, not the functions that it calls.";
+		return "Each row has its cost on all call paths, with the functions that it calls.";
+	return "Each row has the cost of its own code on all call paths, without the functions that it calls.";
 }
 
 static json_t *table__data(const struct table *table, const struct result *result,

@@ -94,7 +94,7 @@ class Graph {
 		this.svg.addEventListener("click", (event) => this.click(event));
 		this.svg.addEventListener("pointermove", (event) => {
 			if (event.pointerType !== "touch")
-				this.describe(this.frameAt(event), event.clientX, event.clientY);
+				this.describe(this.frameAt(event), new DOMRect(event.clientX, event.clientY));
 		});
 		this.svg.addEventListener("pointerleave", (event) => {
 			if (event.pointerType !== "touch")
@@ -256,10 +256,9 @@ class Graph {
 
 	/**
 	 * @param {Frame | undefined} frame
-	 * @param {number} x
-	 * @param {number} y
+	 * @param {DOMRect} near
 	 */
-	describe(frame, x, y) {
+	describe(frame, near) {
 		if (!frame) {
 			hideTooltip();
 			return;
@@ -270,7 +269,7 @@ class Graph {
 			remarks.unshift(`This cost is in the own code of ${lineage(frame)[frame.depth - 1].label}.`);
 		else if (!this.isInverted && frame.parent)
 			remarks.unshift("This is one call path. The table sums all paths of a function.");
-		showTooltip(frame, remarks, x, y);
+		showTooltip(frame, remarks, near);
 	}
 
 	/**
@@ -282,9 +281,7 @@ class Graph {
 
 		this.setCursor(frame);
 		group.scrollIntoView({ block: "nearest" });
-		const box = group.getBoundingClientRect();
-
-		this.describe(frame, box.left, box.bottom);
+		this.describe(frame, group.getBoundingClientRect());
 	}
 
 	/** @param {KeyboardEvent} event */

@@ -49,7 +49,7 @@ static const char *put_to_slot(const char *template, FILE *out)
 void html__print(const struct result *result, const struct ui_opts *opts, FILE *out)
 {
 	json_auto_t *data = html__data(result, opts);
-	CLEANUP(overview__exit) struct overview overview = result__overview(result);
+	CLEANUP(overview__exit) struct overview overview = result__overview(result, opts);
 	const char *rest = put_to_slot(html_template, out);
 
 	fprintf(out, "\n%s%s", flame_style_sheet, html_page_style);

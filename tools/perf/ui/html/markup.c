@@ -51,7 +51,7 @@ static void put_steps(const struct overview *overview, FILE *out)
 	vector__for_each(&overview->steps, step) {
 		fputs("<p>", out);
 		put_element("span", step->advice, out);
-		if (step->command)
+		if (*step->command)
 			put_element("code", step->command, out);
 		fputs("</p>\n", out);
 	}

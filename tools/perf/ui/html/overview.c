@@ -4,6 +4,7 @@
 #include "ui/flame/flame.h"
 #include "ui/notes/findings.h"
 #include "ui/notes/gate.h"
+#include "ui/notes/next-step.h"
 
 const struct table *result__leading_table(const struct result *result)
 {
@@ -65,7 +66,7 @@ static char *result__describe_gate(const struct result *result, const char *tota
 
 static void overview__advise(struct overview *overview, const char *advice, const char *command)
 {
-	vector__push(&overview->steps, { xstrdup(advice), command });
+	vector__push(&overview->steps, { xstrdup(advice), xstrdup(command ?: "") });
 }
 
 /* The row whose own cost moved furthest in the direction of @sign. In a report, the largest. */
@@ -101,8 +102,8 @@ static void overview__add_extreme(struct overview *overview, const struct measur
 
 static void overview__add_report(struct overview *overview, const struct measure *measure)
 {
-	overview__add_extreme(overview, measure, "The largest part of it is spent in", 1);
-	overview__advise(overview, "See a function's cost line by line:",
+	overview__add_extreme(overview, measure, "The most is spent in", 1);
+	overview__advise(overview, "To see a function's cost line by line, type:",
 			 "perfdelta annotate FUNCTION RECORDING");
 }
 
@@ -116,14 +117,15 @@ static void overview__add_unjudged(struct overview *overview, const struct measu
 	overview__add_extreme(overview, &by_cost, "The largest increase is in", 1);
 	overview__add_extreme(overview, &by_cost, "The largest decrease is in", -1);
 	if (table__is_exact(measure->table, measure->result->nr_sides)) {
-		overview__advise(overview,
-				 "Have each change traced to the function that explains it:",
-				 "perfdelta diff -c change OLD NEW");
+		overview__advise(
+			overview,
+			"To see the counts themselves, and which functions explain them, type:",
+			"perfdelta diff -c change OLD NEW");
 		return;
 	}
-	overview__advise(overview, "These differences may be noise. Find out which are clear:",
+	overview__advise(overview, "These differences may be noise. To see which are clear, type:",
 			 "perfdelta diff -c change OLD NEW");
-	overview__advise(overview, "Or record several runs of each version, which tells more:",
+	overview__advise(overview, "Several runs of each version tell more. To record them, type:",
 			 "perfdelta run 'OLD COMMAND' 'NEW COMMAND'");
 }
 
@@ -135,42 +137,45 @@ static bool measure__has_regression(const struct measure *measure)
 	return change__is_regression(&measure->table->contrasts[measure->side].total);
 }
 
-static void overview__add_findings(struct overview *overview, const struct measure *measure)
+static void overview__advise_on_finding(struct overview *overview, const struct result *result,
+					const struct ui_opts *opts)
+{
+	const struct name *name = names__get(result->names, result->findings->list.items->symbol);
+	AUTO_FREE char *start = xasprintf("Start with %s, the largest regression.", name->text);
+	CLEANUP(strlist__exit) struct strlist lines = { 0 };
+
+	overview__advise(overview, start, NULL);
+	result__describe_next_step(result, opts, &lines);
+	if (lines.len)
+		overview__advise(overview, lines.items[0],
+				 lines.items[1] + strspn(lines.items[1], " "));
+}
+
+static void overview__add_findings(struct overview *overview, const struct measure *measure,
+				   const struct ui_opts *opts)
 {
 	const struct result *result = measure->result;
 	const struct findings *findings = result->findings;
 	const struct finding *first = findings && findings->list.len ? findings->list.items : NULL;
-	bool is_exact = table__is_exact(measure->table, result->nr_sides);
-	AUTO_FREE char *start = NULL;
 
 	result__describe_findings(result, &overview->changes);
 	if (measure->table->contrasts[measure->side].has_intervals)
 		overview->note =
 			"Square brackets give the range in which the true change lies, with 95% confidence.";
 	if (first && first->kind != FINDING_MOVED && first->weight > 0) {
-		start = xasprintf("Start with %s, the largest regression.",
-				  names__get(result->names, first->symbol)->text);
-		overview__advise(overview, start, NULL);
+		overview__advise_on_finding(overview, result, opts);
 	} else if (measure__has_regression(measure)) {
-		overview__advise(
-			overview,
-			"No single function explains the increase. Start with the rows that grew most, in the table below.",
-			NULL);
+		overview__advise(overview,
+				 "Start with the rows that grew most, in the table below.", NULL);
 	} else {
-		overview__advise(
-			overview,
-			is_exact ?
-				"Nothing clearly costs more in this event." :
-				"Nothing clearly costs more in this event. A smaller change may still show with more or longer runs.",
-			NULL);
+		overview__advise(overview, "Nothing clearly costs more in this event.", NULL);
+		if (!table__is_exact(measure->table, result->nr_sides))
+			overview__advise(overview,
+					 "More or longer runs may still show a small change.",
+					 NULL);
 		return;
 	}
-	if (!is_exact)
-		overview__advise(
-			overview,
-			"Compare a function line by line, in recordings such as 'run --keep' leaves:",
-			"perfdelta annotate FUNCTION OLD NEW");
-	overview__advise(overview, "Find the commit that did it:",
+	overview__advise(overview, "To find the commit that did it, type:",
 			 "perfdelta bisect GOOD..BAD --build 'BUILD COMMAND' 'COMMAND'");
 }
 
@@ -189,7 +194,7 @@ static void overview__add_total(struct overview *overview, const struct measure 
 			measure->side ? "went" : "is", total, verdict);
 }
 
-struct overview result__overview(const struct result *result)
+struct overview result__overview(const struct result *result, const struct ui_opts *opts)
 {
 	const struct table *table = result__leading_table(result);
 	bool has_findings = result->findings && result->findings->table;
@@ -217,7 +222,7 @@ struct overview result__overview(const struct result *result)
 	if (!side)
 		overview__add_report(&overview, &measure);
 	else if (measure.kind == MEASURE_JUDGED_COSTS)
-		overview__add_findings(&overview, &measure);
+		overview__add_findings(&overview, &measure, opts);
 	else
 		overview__add_unjudged(&overview, &measure);
 	return overview;
@@ -227,8 +232,10 @@ void overview__exit(struct overview *overview)
 {
 	free(overview->gate_figures);
 	strlist__exit(&overview->changes);
-	vector__for_each(&overview->steps, step)
+	vector__for_each(&overview->steps, step) {
 		free(step->advice);
+		free(step->command);
+	}
 	vector__exit(&overview->steps);
 	free(overview->inputs);
 }

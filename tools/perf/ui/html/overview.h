@@ -3,6 +3,7 @@
 #pragma once
 
 #include "table/result.h"
+#include "ui/opts.h"
 
 /* All of it may hold names from a recording. */
 struct overview {
@@ -10,13 +11,13 @@ struct overview {
 	char *gate_figures; /* Old, new and the change of what decided the gate. May be NULL. */
 	struct strlist changes;
 	const char *note; /* How to read the changes. May be NULL. */
-	VECTOR(struct next_step {
+	VECTOR(struct overview_step {
 		char *advice;
-		const char *command; /* May be NULL. */
+		char *command; /* May be empty. */
 	}) steps;
 };
 
-struct overview result__overview(const struct result *result);
+struct overview result__overview(const struct result *result, const struct ui_opts *opts);
 void overview__exit(struct overview *overview);
 
 /* The event that the overview speaks of, and that the page shows first. NULL if there is none. */

@@ -44,6 +44,18 @@ function setPressed(id, isPressed) {
 	byId(id).ariaPressed = String(isPressed);
 }
 
+/**
+ * The address names the event, so one that was recorded twice needs a second name.
+ * @param {EventData[]} events
+ */
+function tellApart(events) {
+	return events.map((event, i) => {
+		const nrBefore = events.slice(0, i).filter(({ name }) => name === event.name).length;
+
+		return nrBefore ? { ...event, name: `${event.name} (${nrBefore + 1})` } : event;
+	});
+}
+
 class Page {
 	/** @param {EventData[]} events */
 	constructor(events) {
@@ -287,5 +299,5 @@ addEventListener("DOMContentLoaded", () => {
 	if (!events.length)
 		return;
 	byId("explorer").hidden = false;
-	new Page(events).draw();
+	new Page(tellApart(events)).draw();
 });

@@ -10,10 +10,9 @@ function hideTooltip() {
 /**
  * @param {Frame} frame
  * @param {string[]} remarks
- * @param {number} x
- * @param {number} y
+ * @param {DOMRect} near What it stands beside, and must not cover.
  */
-function showTooltip(frame, remarks, x, y) {
+function showTooltip(frame, remarks, near) {
 	const tooltip = byId("tooltip");
 
 	tooltip.hidden = false;
@@ -21,9 +20,9 @@ function showTooltip(frame, remarks, x, y) {
 		element("dl", "", ...definitions(frame.figures)),
 		...remarks.map((remark) => element("p", "note", remark)));
 	tooltip.style.left = "0"; // Its size depends on the room to its right.
-	const below = y + TOOLTIP_GAP + tooltip.offsetHeight < innerHeight;
+	const below = near.bottom + TOOLTIP_GAP + tooltip.offsetHeight < innerHeight;
 	const rightmost = document.body.clientWidth - tooltip.offsetWidth - TOOLTIP_GAP;
 
-	tooltip.style.top = `${below ? y + TOOLTIP_GAP : y - TOOLTIP_GAP - tooltip.offsetHeight}px`;
-	tooltip.style.left = `${Math.max(Math.min(x + TOOLTIP_GAP, rightmost), 0)}px`;
+	tooltip.style.top = `${below ? near.bottom + TOOLTIP_GAP : near.top - TOOLTIP_GAP - tooltip.offsetHeight}px`;
+	tooltip.style.left = `${Math.max(Math.min(near.left + TOOLTIP_GAP, rightmost), 0)}px`;
 }
