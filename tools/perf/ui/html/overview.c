@@ -159,6 +159,8 @@ static void overview__add_findings(struct overview *overview, const struct measu
 	const struct finding *first = findings && findings->list.len ? findings->list.items : NULL;
 
 	result__describe_findings(result, &overview->changes);
+	if (!first)
+		strlist__add(&overview->changes, "No clear change was traced to a function.");
 	if (measure->table->contrasts[measure->side].has_intervals)
 		overview->note =
 			"Square brackets give the range in which the true change lies, with 95% confidence.";
@@ -219,6 +221,10 @@ struct overview result__overview(const struct result *result, const struct ui_op
 				overview.inputs);
 	if (total)
 		overview__add_total(&overview, &measure, total);
+	else
+		strlist__add(
+			&overview.changes,
+			"The sides count in different units, so only their shares can be compared.");
 	if (!side)
 		overview__add_report(&overview, &measure);
 	else if (measure.kind == MEASURE_JUDGED_COSTS)
