@@ -175,9 +175,8 @@ static const struct form *parser__find(const struct parser *parser, int code)
 	return NULL;
 }
 
-static int parser__refuse_name(const struct parser *parser, const char *argument, struct error *err)
+static int parser__refuse_name(const struct parser *parser, const char *typed, struct error *err)
 {
-	AUTO_FREE char *typed = xstrndup(argument, strcspn(argument, "="));
 	CLEANUP(strlist__exit) struct strlist completions = { 0 };
 	struct suggestion suggestion = { .typed = typed };
 
@@ -199,16 +198,30 @@ static int parser__refuse_name(const struct parser *parser, const char *argument
 			  parser->options->command);
 }
 
+static int parser__refuse_unknown(const struct parser *parser, const char *argument,
+				  struct error *err)
+{
+	const struct options *options = parser->options;
+	bool is_long = starts_with(argument, "--");
+	AUTO_FREE char *typed =
+		is_long ? xstrndup(argument, strcspn(argument, "=")) : xasprintf("-%c", optopt);
+	const char *advice = options->advise ? options->advise(typed) : NULL;
+
+	if (advice)
+		return error__set(err, -EINVAL, "'%s' has no option %s. %s", options->command,
+				  typed, advice);
+	if (is_long)
+		return parser__refuse_name(parser, typed, err);
+	return error__set(err, -EINVAL, "unknown option %s; see '%s -h'", typed, options->command);
+}
+
 /* Words what getopt_long() found wrong with @argument. */
 static int parser__refuse(const struct parser *parser, const char *argument, struct error *err)
 {
 	const struct form *form = parser__find(parser, optopt);
 
-	if (!form && starts_with(argument, "--"))
-		return parser__refuse_name(parser, argument, err);
 	if (!form)
-		return error__set(err, -EINVAL, "unknown option -%c; see '%s -h'", optopt,
-				  parser->options->command);
+		return parser__refuse_unknown(parser, argument, err);
 	if (form->def->value_name)
 		return error__set(err, -EINVAL, "%s needs a value: %s", form->text,
 				  form->def->value_name);

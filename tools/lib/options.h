@@ -109,12 +109,14 @@ struct options {
 	const char *operands; /* For the usage line: "[FILE...]". */
 	const struct option_part *items;
 	size_t len;
+	/* Optional. What to use in place of an unknown option, such as "-b"; or NULL. */
+	const char *(*advise)(const char *typed);
 };
 
-#define OPTIONS(command_, operands_, parts)                                       \
+#define OPTIONS(command_, operands_, parts, ...)                                  \
 	{                                                                         \
 		.command = (command_), .operands = (operands_), .items = (parts), \
-		.len = ARRAY_SIZE(parts)                                          \
+		.len = ARRAY_SIZE(parts), __VA_ARGS__                             \
 	}
 
 /* Stops a command as an error does, but is none. */

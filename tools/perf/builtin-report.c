@@ -2,8 +2,21 @@
 #include "builtin.h"
 #include "cli/args/key-args.h"
 #include "cli/args/stack-args.h"
+#include "cli/args/stock-report.h"
 #include "cli/args/symbol-args.h"
+#include "cli/inspect.h"
 #include "cli/present.h"
+
+struct report {
+	struct analysis analysis; /* First, so that the offsets of its parts hold here too. */
+	struct inspect_args inspect;
+	const char *fields; /* They add to the keys of -s, which may come later. */
+};
+
+static void report__exit(struct report *report)
+{
+	analysis__exit(&report->analysis);
+}
 
 static const struct option_def options[] = {
 	OPT_LIST('i', "input", "FILE", struct analysis, input.paths,
@@ -12,6 +25,19 @@ static const struct option_def options[] = {
 		 "show each row's number of samples"),
 	OPT_FLAG(0, "show-total-period", struct analysis, output.ui.columns.period,
 		 "show each row's period"),
+	OPT_STRING('F', "fields", "FIELDS", struct report, fields,
+		   "the columns to show, in this order", .list_words = hpp_fields__list,
+		   .takes_several = true),
+	OPT_FLAG('U', "hide-unresolved", struct analysis, compare.filters.hide_unresolved,
+		 "leave out the code that has no name"),
+	OPT_FLAG(0, "no-demangle", struct analysis, compare.names.mangled,
+		 "show names as the symbol table has them"),
+	OPT_FLAG(0, "header", struct report, inspect.header,
+		 "first show where and how it was recorded"),
+	OPT_FLAG(0, "header-only", struct report, inspect.header_only,
+		 "show that header, and no table"),
+	OPT_FLAG(0, "stats", struct report, inspect.stats,
+		 "count the records by type, and show no table"),
 	OPT('c', NULL, "NAMES", key_args__set_comms, offsetof(struct analysis, compare),
 	    "--comms, as perf report spells it"),
 	OPT('p', NULL, "REGEX", stack_args__set_parent, offsetof(struct analysis, compare),
@@ -32,10 +58,14 @@ static const struct option_part parts[] = {
 
 static int cmd_report(struct invocation *invocation, struct error *err)
 {
-	CLEANUP(analysis__exit) struct analysis analysis = { .browses_by_default = true };
-	struct strlist *paths = &analysis.input.paths;
-	int ret = invocation__parse(invocation, &analysis, paths, err);
+	CLEANUP(report__exit) struct report report = { .analysis.browses_by_default = true };
+	struct analysis *analysis = &report.analysis;
+	struct strlist *paths = &analysis->input.paths;
+	int ret = invocation__parse(invocation, &report, paths, err);
 
+	if (!ret && report.fields)
+		ret = hpp_fields__parse(&analysis->output.ui.columns.fields, report.fields,
+					&analysis->compare.sort, err);
 	if (ret)
 		return ret;
 	if (paths->len > 1)
@@ -43,12 +73,14 @@ static int cmd_report(struct invocation *invocation, struct error *err)
 				  "report reads one file; 'perfdelta diff' compares several");
 	if (!paths->len)
 		strlist__add(paths, DEFAULT_INPUT);
-	return analysis__run(&analysis, err);
+	if (report.inspect.header || report.inspect.header_only || report.inspect.stats)
+		return analysis__inspect(analysis, &report.inspect, err);
+	return analysis__run(analysis, err);
 }
 
 const struct command report_command = {
 	.name = "report",
 	.summary = "Show where one recording's samples fell",
-	.options = OPTIONS("perfdelta report", "[FILE]", parts),
+	.options = OPTIONS("perfdelta report", "[FILE]", parts, .advise = stock_report__advice),
 	.run = cmd_report,
 };

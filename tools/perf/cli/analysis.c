@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/args/stock-report.h"
 #include "cli/message.h"
 #include "cli/output-file.h"
 #include "formats/format.h"
@@ -91,6 +92,21 @@ int analysis__prepare(struct analysis *analysis, struct error *err)
 	return ret ?: analysis__check_output(analysis, err);
 }
 
+/* @words are no built-in keys, and one of them is no tracepoint field either. */
+static void suggest_keys(const struct strlist *words, struct error *err)
+{
+	vector__for_each(words, word) {
+		const char *advice = stock_report__advice(*word);
+
+		if (advice) {
+			error__append(err, ", and perf's key '%s' is not supported. %s", *word,
+				      advice);
+			return;
+		}
+	}
+	sort_keys__suggest(err);
+}
+
 static int analysis__load_inputs(const struct analysis *analysis, const struct load_input *inputs,
 				 size_t count, unsigned int needs, struct profiles *profiles,
 				 struct error *err)
@@ -113,7 +129,7 @@ static int analysis__load_inputs(const struct analysis *analysis, const struct l
 	int ret = profiles__load(profiles, inputs, count, &opts, err);
 
 	if (ret == UNKNOWN_FIELD)
-		sort_keys__suggest(err);
+		suggest_keys(&opts.fields, err);
 	return ret;
 }
 

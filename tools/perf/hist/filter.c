@@ -88,6 +88,8 @@ unsigned int filter_opts__needs(const struct filter_opts *opts)
 	for (enum name_kind kind = 0; kind < NR_NAME_KINDS; kind++)
 		if (patterns__count(&opts->patterns[kind]))
 			needs |= sort_key__of(kind)->needs;
+	if (opts->hide_unresolved)
+		needs |= sort_key__of(NAME_SYMBOL)->needs;
 	return needs;
 }
 
@@ -186,6 +188,20 @@ static void filter__zoom(struct filter *filter, const struct zoom *zoom, bool ha
 		vector__push(&filter->keys, sort_key__of(zoom->kind));
 }
 
+static void filter__hide_unresolved(struct filter *filter, bool has_patterns,
+				    const struct names *names)
+{
+	for (uint32_t id = 0; id < names->all.len; id++) {
+		const struct name *name = names__get(names, id);
+
+		if (name->key.kind == NAME_SYMBOL)
+			filter->admitted[id] =
+				(!has_patterns || filter->admitted[id]) && !name__is_unknown(name);
+	}
+	if (!has_patterns)
+		vector__push(&filter->keys, sort_key__of(NAME_SYMBOL));
+}
+
 void filter__init(struct filter *filter, const struct filter_opts *opts,
 		  const struct sort_order *order, struct names *names, struct strlist *warnings)
 {
@@ -194,6 +210,9 @@ void filter__init(struct filter *filter, const struct filter_opts *opts,
 		if (patterns__count(&opts->patterns[kind]))
 			filter__add(filter, sort_key__of(kind), &opts->patterns[kind], names,
 				    warnings);
+	if (opts->hide_unresolved)
+		filter__hide_unresolved(filter, patterns__count(&opts->patterns[NAME_SYMBOL]),
+					names);
 	for (size_t i = 0; i < opts->nr_zooms; i++)
 		filter__zoom(filter, &opts->zooms[i],
 			     patterns__count(&opts->patterns[opts->zooms[i].kind]), names);

@@ -16,6 +16,7 @@ struct filter_opts {
 	struct pool patterns[NR_NAME_KINDS];
 	struct strlist files; /* The files that patterns were read from. */
 	struct stack_opts stacks;
+	bool hide_unresolved; /* -U: only code that has a name passes. */
 	const struct zoom *zooms; /* Borrowed. The names of their kinds must have been asked for. */
 	size_t nr_zooms;
 };

@@ -13,6 +13,11 @@ static uint32_t pid_key__id(const struct profile_names *names, const struct samp
 	return names->threads[names->profile->labels.items[sample->labels].thread];
 }
 
+static uint32_t tgid_key__id(const struct profile_names *names, const struct sample_key *sample)
+{
+	return names->processes[names->profile->labels.items[sample->labels].thread];
+}
+
 static uint32_t comm_key__id(const struct profile_names *names, const struct sample_key *sample)
 {
 	return names->comms[sample->labels];
@@ -103,6 +108,8 @@ static const struct sort_key sort_keys[NR_NAME_KINDS] = {
 	  .needs = NEED_DSO | NEED_SYMBOL | NEED_STACK, .cmp = name__cmp_text },
 	{ .kind = NAME_FIELD, .name = "trace", .header = "Trace output", .needs = NEED_FIELDS,
 	  .cmp = name__cmp_version },
+	{ .kind = NAME_TGID, .name = "tgid", .header = "   Tgid:Command", .needs = NEED_THREAD,
+	  .id = tgid_key__id, .cmp = name__cmp_number, .label = pid_key__label },
 };
 /* clang-format on */
 
@@ -136,27 +143,32 @@ void sort_keys__suggest(struct error *err)
 	error__append(err, "; the built-in keys are %s", list);
 }
 
+size_t sort_order__position(const struct sort_order *order, const struct sort_key *key)
+{
+	size_t position = 0;
+
+	while (position < order->len && order->keys[position] != key)
+		position++;
+	return position;
+}
+
 void sort_order__add(struct sort_order *order, const struct sort_key *key)
 {
-	for (size_t i = 0; i < order->len; i++)
-		if (order->keys[i] == key)
-			return;
-	if (order->len < MAX_SORT_KEYS)
+	if (order->len < MAX_SORT_KEYS && sort_order__position(order, key) == order->len)
 		order->keys[order->len++] = key;
 }
 
 /* Any word that is no built-in key may be a tracepoint's field. Only the inputs can tell. */
-static void sort_order__add_word(struct sort_order *order, const char *word)
+static const struct sort_key *sort_order__key_for(struct sort_order *order, const char *word)
 {
 	const struct sort_key *known = sort_key__find(word);
 
-	if (known && known->kind != NAME_FIELD) {
-		sort_order__add(order, known);
-		return;
-	}
+	if (known && known->kind != NAME_FIELD)
+		return known;
 	word = known ? known->name : word;
-	if (strlist__has(&order->fields, word))
-		return;
+	for (size_t i = 0; i < order->len; i++)
+		if (!strcmp(order->keys[i]->name, word))
+			return order->keys[i];
 
 	struct sort_key *key = arena__copy(&order->arena, &sort_keys[NAME_FIELD], sizeof(*key));
 
@@ -164,7 +176,21 @@ static void sort_order__add_word(struct sort_order *order, const char *word)
 	if (!known)
 		key->name = key->header = arena__strdup(&order->arena, word);
 	strlist__add(&order->fields, word);
+	return key;
+}
+
+const struct sort_key *sort_order__add_word(struct sort_order *order, const char *word,
+					    struct error *err)
+{
+	size_t room = MAX_SORT_KEYS - (order->replaces_default ? 0 : MAX_DEFAULT_KEYS);
+	const struct sort_key *key = sort_order__key_for(order, word);
+
+	if (order->len == room && sort_order__position(order, key) == order->len) {
+		error__printf(err, "a row can have at most %d keys", MAX_SORT_KEYS);
+		return NULL;
+	}
 	sort_order__add(order, key);
+	return key;
 }
 
 void sort_order__exit(struct sort_order *order)
@@ -177,18 +203,13 @@ int sort_order__parse(struct sort_order *order, const char *text, struct error *
 {
 	bool adds = *text == '+';
 	AUTO_FREE char *words = xstrdup(text + adds);
-	size_t room = MAX_SORT_KEYS - (adds ? MAX_DEFAULT_KEYS : 0);
 	char *rest = words;
 
 	sort_order__exit(order);
 	*order = (struct sort_order){ .replaces_default = !adds };
-	for (const char *word; (word = strsep(&rest, ", \t"));) {
-		if (*word && order->len == room)
-			return error__set(err, -E2BIG, "a row can have at most %d keys",
-					  MAX_SORT_KEYS);
-		if (*word)
-			sort_order__add_word(order, word);
-	}
+	for (const char *word; (word = strsep(&rest, ", \t"));)
+		if (*word && !sort_order__add_word(order, word, err))
+			return -E2BIG;
 	if (order->len)
 		return 0;
 	error__printf(err, "unknown sort key '%s'", text);

@@ -48,6 +48,11 @@ struct sort_order {
 int sort_order__parse(struct sort_order *order, const char *text, struct error *err);
 /* Does nothing if @order has @key already, or is full. */
 void sort_order__add(struct sort_order *order, const struct sort_key *key);
+/* Adds the key that @word names, such as sym, and returns it. NULL if there is no room. */
+const struct sort_key *sort_order__add_word(struct sort_order *order, const char *word,
+					    struct error *err);
+/* The index of @key, or the order's length if it lacks it. */
+size_t sort_order__position(const struct sort_order *order, const struct sort_key *key);
 void sort_order__exit(struct sort_order *order);
 void sort_keys__list(struct strlist *names);
 /* Adds the built-in keys to the message about an unknown one. */

@@ -66,6 +66,7 @@ void names__delete(struct names *names)
 		free(ids->srclines);
 		free(ids->srcfiles);
 		free(ids->threads);
+		free(ids->processes);
 		free(ids->comms);
 		free(ids->cpus);
 		free(ids->fields);

@@ -19,6 +19,7 @@ enum name_kind {
 	NAME_SRCFILE,
 	NAME_PARENT,
 	NAME_FIELD,
+	NAME_TGID,
 	NR_NAME_KINDS
 };
 
@@ -29,6 +30,7 @@ struct names_opts {
 	enum match match;
 	struct renames renames;
 	bool full_names; /* With signatures, even where the short name would do. */
+	bool mangled; /* No name is demangled. */
 	bool inlines; /* A frame is named after the innermost function that was inlined there. */
 };
 
@@ -72,6 +74,7 @@ struct profile_names {
 	const struct profile *profile;
 	unsigned int side;
 	uint32_t *dsos, *frames, *threads;
+	uint32_t *processes; /* By thread. */
 	uint32_t *functions; /* Inlined ones too, which share the id of their out-of-line self. */
 	const char **symbols; /* By function, where lambdas.h or linker-aliases.h gives another. */
 	uint32_t *srclines, *srcfiles; /* By frame. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Which commands and threads are the same, although their ids differ from run to run. */
+/* Which commands, threads and processes are the same, although their ids differ from run to run. */
 #include "match/naming.h"
 
 /* The text that @comm pairs under. Adds why to @reasons. */
@@ -58,6 +58,7 @@ struct comm_rows {
 };
 
 struct thread_pairing {
+	enum name_kind kind; /* NAME_PID, or NAME_TGID to pair the main threads of processes. */
 	HASHMAP(struct thread_row) rows;
 	HASHMAP(struct comm_rows) by_comm;
 };
@@ -99,24 +100,26 @@ static struct thread_row *thread_pairing__add(struct thread_pairing *pairing, st
 	uint32_t text = pool__printf(&naming->names->strings, "%d:%s", key->tid,
 				     naming__string(naming, key->comm));
 
-	row->name =
-		names__add(naming->names, (struct name_key){ NAME_PID, text, .number = key->tid });
+	row->name = names__add(naming->names,
+			       (struct name_key){ pairing->kind, text, .number = key->tid });
 	vector__push(&of_comm->rows, row - pairing->rows.items);
 	return row;
 }
 
-/* A thread that an earlier input had, with the same ids, is that thread: it keeps its row. */
-static void thread_pairing__add_input(struct thread_pairing *pairing, struct naming *naming,
-				      size_t input)
+/*
+ * Returns the name ids of an input's @threads, for the caller to free. A thread that an earlier
+ * input had, with the same ids, is that thread: it keeps its row.
+ */
+static uint32_t *thread_pairing__add_input(struct thread_pairing *pairing, struct naming *naming,
+					   size_t input, const struct profile_thread *threads,
+					   size_t count)
 {
-	struct profile_names *ids = &naming->names->profiles.items[input];
-	const struct profile *profile = ids->profile;
-	size_t count = profile->threads.len;
+	const struct profile *profile = naming->names->profiles.items[input].profile;
 	AUTO_FREE struct arrival *arrivals = xcalloc(count, sizeof(*arrivals));
+	uint32_t *ids = xcalloc(count, sizeof(*ids));
 
-	ids->threads = xcalloc(count, sizeof(*ids->threads));
 	for (size_t i = 0; i < count; i++) {
-		const struct profile_thread *thread = &profile->threads.items[i];
+		const struct profile_thread *thread = &threads[i];
 		unsigned int reasons = 0;
 		uint32_t comm = naming__comm(naming, input, profile__string(profile, thread->comm),
 					     &reasons);
@@ -142,22 +145,67 @@ static void thread_pairing__add_input(struct thread_pairing *pairing, struct nam
 			row = thread_pairing__next_free(pairing, arrival->key.comm, input);
 		row = row ?: thread_pairing__add(pairing, naming, &arrival->key);
 		row->taken_by = input + 1;
-		ids->threads[thread - profile->threads.items] = row->name;
+		ids[thread - threads] = row->name;
 		naming__credit(naming, row->name, input, naming__string(naming, spelled),
 			       1U << BY_ORDER);
 		naming__show_both(naming, row->name, profile__string(profile, thread->comm),
 				  arrival->reasons);
 	}
+	return ids;
+}
+
+static void thread_pairing__exit(struct thread_pairing *pairing)
+{
+	vector__for_each(&pairing->by_comm, of_comm)
+		vector__exit(&of_comm->rows);
+	hashmap__exit(&pairing->by_comm);
+	hashmap__exit(&pairing->rows);
+}
+
+/* Returns ids by thread. A process has the name of its main thread, or else of its first. */
+static uint32_t *thread_pairing__add_processes(struct thread_pairing *pairing,
+					       struct naming *naming, size_t input)
+{
+	const struct profile *profile = naming->names->profiles.items[input].profile;
+	uint32_t *by_thread = xcalloc(profile->threads.len, sizeof(*by_thread));
+	AUTO_FREE struct profile_thread *leaders = xcalloc(profile->threads.len, sizeof(*leaders));
+	HASHMAP(struct { int32_t key; }) pids = { 0 };
+
+	for (size_t i = 0; i < profile->threads.len; i++) {
+		const struct profile_thread *thread = &profile->threads.items[i];
+		size_t nr_known = pids.len;
+		struct profile_thread *leader;
+
+		by_thread[i] = hashmap__id(&pids, &thread->pid);
+		leader = &leaders[by_thread[i]];
+		if (pids.len > nr_known)
+			*leader = *thread;
+		if (thread->tid == thread->pid)
+			leader->comm = thread->comm;
+		leader->tid = thread->pid;
+		leader->first_seen = min(leader->first_seen, thread->first_seen);
+	}
+
+	AUTO_FREE uint32_t *ids =
+		thread_pairing__add_input(pairing, naming, input, leaders, pids.len);
+
+	for (size_t i = 0; i < profile->threads.len; i++)
+		by_thread[i] = ids[by_thread[i]];
+	hashmap__exit(&pids);
+	return by_thread;
 }
 
 void naming__pair_threads(struct naming *naming)
 {
-	struct thread_pairing pairing = { 0 };
+	CLEANUP(thread_pairing__exit) struct thread_pairing threads = { .kind = NAME_PID };
+	CLEANUP(thread_pairing__exit) struct thread_pairing processes = { .kind = NAME_TGID };
 
-	for (size_t input = 0; input < naming->inputs.len; input++)
-		thread_pairing__add_input(&pairing, naming, input);
-	vector__for_each(&pairing.by_comm, of_comm)
-		vector__exit(&of_comm->rows);
-	hashmap__exit(&pairing.by_comm);
-	hashmap__exit(&pairing.rows);
+	for (size_t input = 0; input < naming->inputs.len; input++) {
+		struct profile_names *ids = &naming->names->profiles.items[input];
+
+		ids->threads = thread_pairing__add_input(&threads, naming, input,
+							 ids->profile->threads.items,
+							 ids->profile->threads.len);
+		ids->processes = thread_pairing__add_processes(&processes, naming, input);
+	}
 }

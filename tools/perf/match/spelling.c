@@ -5,6 +5,9 @@
 
 static uint32_t naming__readable(struct naming *naming, uint32_t origin, enum demangle_style style)
 {
+	if (naming->names->opts->mangled)
+		return origin;
+
 	const char *name = naming__string(naming, origin);
 	AUTO_FREE char *readable = demangle(name, style);
 

@@ -316,9 +316,9 @@ int sample_stream__open(struct sample_stream *stream, const char *path, struct w
 
 	stream->opts = *opts;
 	stream->path = path;
-	stream->tool =
-		(struct perf_tool){ sample_stream__add_side_band, sample_stream__add_samples,
-				    stream, sample_stream__add_switch, sample_stream__pause };
+	stream->tool = (struct perf_tool){ sample_stream__add_side_band, sample_stream__add_samples,
+					   stream, sample_stream__add_switch,
+					   .pause = sample_stream__pause };
 	stream->delivery.consumer = opts->consumer;
 	stream->delivery.nr_lanes = opts->nr_lanes;
 	stream->delivery.deferred.in_order = opts->in_order;

@@ -10,6 +10,9 @@
 /* Where and when a recording was made. A string that it does not give is NULL. */
 struct perf_env {
 	char *hostname, *os_release, *arch;
+	char *perf_version, *command_line, *cpu_description, *cpu_id;
+	uint32_t nr_cpus_available, nr_cpus_online;
+	uint64_t memory_kb;
 	struct timespec written; /* When the file was last written; 0 for a pipe. */
 	struct timespec created; /* 0 also where the file system does not say. */
 	uid_t owner; /* Of the file. */

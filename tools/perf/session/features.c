@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "session/features.h"
 
+#include "lib/strlist.h"
 #include "session/trace/tracing.h"
 
 /* A length, then that many bytes padded with NULs. The caller frees the result. */
@@ -30,6 +31,42 @@ static void parse_os_release(struct perf_header *header, struct cursor *c)
 static void parse_arch(struct perf_header *header, struct cursor *c)
 {
 	replace_string(&header->env.arch, c);
+}
+
+static void parse_perf_version(struct perf_header *header, struct cursor *c)
+{
+	replace_string(&header->env.perf_version, c);
+}
+
+static void parse_cpu_description(struct perf_header *header, struct cursor *c)
+{
+	replace_string(&header->env.cpu_description, c);
+}
+
+static void parse_cpu_id(struct perf_header *header, struct cursor *c)
+{
+	replace_string(&header->env.cpu_id, c);
+}
+
+static void parse_nr_cpus(struct perf_header *header, struct cursor *c)
+{
+	header->env.nr_cpus_available = cursor__u32(c);
+	header->env.nr_cpus_online = cursor__u32(c);
+}
+
+static void parse_total_memory(struct perf_header *header, struct cursor *c)
+{
+	header->env.memory_kb = cursor__u64(c);
+}
+
+static void parse_command_line(struct perf_header *header, struct cursor *c)
+{
+	CLEANUP(strlist__exit) struct strlist words = { 0 };
+
+	for (uint32_t left = cursor__u32(c); left && !c->overrun; left--)
+		vector__push(&words, take_string(c));
+	free(header->env.command_line);
+	header->env.command_line = strlist__join(&words, " ");
 }
 
 static void parse_sample_time(struct perf_header *header, struct cursor *c)
@@ -143,17 +180,24 @@ static void parse_tracing_data(struct perf_header *header, struct cursor *c)
 static const struct {
 	const char *name;
 	void (*parse)(struct perf_header *header, struct cursor *c);
+	bool is_only_shown; /* No figure depends on it, so damage to it is no error. */
 } features[] = {
-	[FEATURE_TRACING_DATA] = { "list of tracepoint formats", parse_tracing_data },
-	[FEATURE_BUILD_ID] = { "build-id table", parse_build_ids },
-	[FEATURE_HOSTNAME] = { "host name", parse_hostname },
-	[FEATURE_OS_RELEASE] = { "kernel release", parse_os_release },
-	[FEATURE_ARCH] = { "architecture", parse_arch },
-	[FEATURE_EVENT_DESC] = { "list of event names", parse_event_names },
-	[FEATURE_PMU_MAPPINGS] = { "list of PMUs", parse_pmu_mappings },
-	[FEATURE_GROUP_DESC] = { "list of groups", parse_groups },
-	[FEATURE_SAMPLE_TIME] = { "range of sample times", parse_sample_time },
-	[FEATURE_CLOCK_DATA] = { "time of day", parse_clock_data },
+	[FEATURE_TRACING_DATA] = { "list of tracepoint formats", .parse = parse_tracing_data },
+	[FEATURE_BUILD_ID] = { "build-id table", .parse = parse_build_ids },
+	[FEATURE_HOSTNAME] = { "host name", .parse = parse_hostname },
+	[FEATURE_OS_RELEASE] = { "kernel release", .parse = parse_os_release },
+	[FEATURE_ARCH] = { "architecture", .parse = parse_arch },
+	[FEATURE_VERSION] = { "version of perf", parse_perf_version, .is_only_shown = true },
+	[FEATURE_NR_CPUS] = { "number of processors", parse_nr_cpus, .is_only_shown = true },
+	[FEATURE_CPU_DESC] = { "processor's name", parse_cpu_description, .is_only_shown = true },
+	[FEATURE_CPU_ID] = { "processor's id", parse_cpu_id, .is_only_shown = true },
+	[FEATURE_TOTAL_MEMORY] = { "size of memory", parse_total_memory, .is_only_shown = true },
+	[FEATURE_COMMAND_LINE] = { "command line", parse_command_line, .is_only_shown = true },
+	[FEATURE_EVENT_DESC] = { "list of event names", .parse = parse_event_names },
+	[FEATURE_PMU_MAPPINGS] = { "list of PMUs", .parse = parse_pmu_mappings },
+	[FEATURE_GROUP_DESC] = { "list of groups", .parse = parse_groups },
+	[FEATURE_SAMPLE_TIME] = { "range of sample times", .parse = parse_sample_time },
+	[FEATURE_CLOCK_DATA] = { "time of day", .parse = parse_clock_data },
 };
 
 bool feature__is_used(uint64_t feature)
@@ -167,7 +211,7 @@ int feature__parse(struct perf_header *header, uint64_t feature, struct cursor s
 	if (!feature__is_used(feature) || !cursor__left(&section))
 		return 0;
 	features[feature].parse(header, &section);
-	if (section.overrun)
+	if (section.overrun && !features[feature].is_only_shown)
 		return error__at(err, -EBADMSG, path, offset + section.pos,
 				 "the %s does not fit in its section", features[feature].name);
 	return 0;

@@ -13,6 +13,10 @@ void perf_header__exit(struct perf_header *header)
 	free(header->env.hostname);
 	free(header->env.os_release);
 	free(header->env.arch);
+	free(header->env.perf_version);
+	free(header->env.command_line);
+	free(header->env.cpu_description);
+	free(header->env.cpu_id);
 	stored_maps__exit(&header->env.jit_maps);
 	stored_turns__exit(&header->env.turns);
 	pool__exit(&header->build_ids.paths);

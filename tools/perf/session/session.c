@@ -281,9 +281,10 @@ static int session__read_records(struct session *session, struct error *err)
 {
 	const struct evlist *evlist = &session->header.evlist;
 	struct samples *samples = &session->order.this_round;
+	const struct perf_tool *tool = session->opts.tool;
 	struct record record;
 
-	if (!session->opts.dump) {
+	if (!session->opts.dump && !tool->record) {
 		struct cursor view = reader__view(&session->reader);
 		size_t first = samples->len;
 
@@ -303,6 +304,8 @@ static int session__read_records(struct session *session, struct error *err)
 	session->nr_records++;
 	if (session->opts.dump)
 		record__dump(&record, evlist, session->opts.dump);
+	if (tool->record)
+		tool->record(tool->context, &record);
 	return session__add_record(session, &record, err) ?: 1;
 }
 

@@ -19,4 +19,6 @@ struct perf_tool {
 	void (*context_switch)(void *context, const struct context_switch *event);
 	/* Optional. The header is about to change, so no other thread may go on reading it. */
 	void (*pause)(void *context);
+	/* Optional, and slow. Sees every record at once, in the order of the file. */
+	void (*record)(void *context, const struct record *record);
 };

@@ -147,7 +147,7 @@ def test_options_may_follow_files_and_be_taken_back(perfdelta):
     (["diff", "-", "-"], "only once"),
     (["diff", "absent"], "absent: No such file"),
     (["diff", "a\x1b[2J"], "a\\x1b[2J: No such file"),
-    (["report", "-b"], "unknown option -b"),
+    (["report", "-z"], "unknown option -z"),
 ], ids=ascii)
 def test_a_mistake_gets_one_line_that_names_it(perfdelta, args, cause):
     result = perfdelta(*args, status=2)

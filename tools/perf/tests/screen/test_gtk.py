@@ -168,13 +168,17 @@ def test_enormous_names_are_shortened(desktop):
         quit(window)
 
 
-def test_warnings_stand_in_a_bar_until_dismissed(desktop, perfdelta):
+def test_warnings_are_folded_to_one_line_until_opened_or_dismissed(desktop, perfdelta):
     Recording().run({"f": 1}).write(finished=False)
-    warning = perfdelta.report("perf.data").json["warnings"][0]
-    with desktop.open("report", "--gtk") as window:
-        wait_for(lambda: window.shows(warning))
+    first, *_, last = warnings = perfdelta.report("perf.data", "-S", "f,g").json["warnings"]
+    with desktop.open("report", "--gtk", "-S", "f,g") as window:
+        summary = f"{len(warnings)} warnings: {first}"
+        wait_for(lambda: window.shows(summary))
+        assert not window.shows(last)
+        window.click(summary)
+        wait_for(lambda: window.shows(last))
         window.click("Dismiss")
-        wait_for(lambda: window.shows(warning), False)
+        wait_for(lambda: window.shows(first), False)
 
 
 def test_an_open_pipe_shows_progress_and_then_refreshes(desktop):

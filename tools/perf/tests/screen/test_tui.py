@@ -35,8 +35,17 @@ def test_first_screen(term):
     30.00%    -18.00%  [.] hash
     19.00%     -2.00%  [.] emit
      1.00%     +0.00%  [.] idle
- ? help  q quit  a annotate  / search  s sort  m menu  c method  d dso  P print
+ ? help  q quit  a annotate  / search  s sort  m menu  c method  d binary
 """)
+
+
+def test_a_narrow_screen_hides_columns_for_the_names_and_says_so(term):
+    name = "a_function_with_a_long_name"
+    Path("old").write_text(f"main;{name} 3\nmain;f 1\n")
+    Path("new").write_text(f"main;{name} 1\nmain;f 1\n")
+    browse(term, "perfdelta diff --tui --children old new")
+    term.wait(name, "1 more column →")
+    assert "".join(term.press("Right").wait("Symbol", without="more column")).count("Delta") == 2
 
 
 def test_colour_follows_direction_and_size(term):
@@ -68,7 +77,7 @@ def test_search_can_be_corrected_and_ended(term):
     browse(term)
     term.press("/", "H", "A", "é", "BSpace", "Enter")
     expect_names(term, "hash")
-    term.press("/").type("nothing").wait("No rows.")
+    term.press("/").type("nothing").wait("No row matches the search")
     term.press("Escape")
     expect_names(term, "parse", "hash", "emit", "idle")
 

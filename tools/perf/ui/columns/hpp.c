@@ -65,22 +65,100 @@ static void perf_hpp_list__add(struct perf_hpp_list *list, const struct hpp_kind
 	perf_hpp_list__add_titled(list, kind, side, kind->header, kind->width);
 }
 
+static bool perf_hpp_list__has(const struct perf_hpp_list *list, const struct hpp_kind *kind,
+			       size_t index)
+{
+	vector__for_each(&list->columns, fmt)
+		if (fmt->kind == kind && fmt->index == index)
+			return true;
+	return false;
+}
+
+static size_t perf_hpp_fmt__measure(const struct perf_hpp_fmt *fmt)
+{
+	size_t width = strlen(fmt->header);
+	struct hpp_cell cell;
+
+	vector__for_each(&fmt->list->table->rows, row) {
+		perf_hpp_fmt__cell(fmt, *row, &cell);
+		width = max(width, hpp_cell__width(&cell));
+	}
+	return width;
+}
+
+/* If no key varies, perf hides no column, so that the row still says what it is. */
+static bool has_varying_key(const struct result *result)
+{
+	for (size_t i = 0; i < result->sort.len; i++)
+		if (!result->filter.single[result->sort.keys[i]->kind])
+			return true;
+	return false;
+}
+
+static void perf_hpp_list__add_key(struct perf_hpp_list *list, size_t index)
+{
+	const struct sort_key *key = list->result->sort.keys[index];
+	const struct hpp_fields *fields = &list->opts->fields;
+	struct perf_hpp_fmt fmt = {
+		.kind = &hpp_key, .list = list, .index = index, .is_key = true
+	};
+
+	if (perf_hpp_list__has(list, &hpp_key, index))
+		return;
+	if (fields->replace_default && fields->items[0].key == key)
+		list->sort_column = list->columns.len;
+	fmt.elided = !fields->replace_default && list->result->filter.single[key->kind] &&
+		     has_varying_key(list->result) &&
+		     !(key->kind == NAME_SYMBOL && list->result->opts->trees.shown);
+	snprintf(fmt.header, sizeof(fmt.header), "%s", key->header);
+	fmt.width =
+		perf_hpp_list__chosen_width(list, list->columns.len) ?: perf_hpp_fmt__measure(&fmt);
+	vector__push(&list->columns, fmt);
+}
+
+/* Adds a figure of the first side, unless the list has it or the result lacks it. */
+static void perf_hpp_list__add_figure(struct perf_hpp_list *list, enum hpp_figure figure)
+{
+	bool alone = list->result->nr_sides == 1, inclusive = list->result->inclusive;
+	const struct hpp_kind *kinds[NR_FIGURES] = {
+		[FIGURE_OVERHEAD] = inclusive ? &hpp_self : &hpp_overhead,
+		[FIGURE_CHILDREN] = inclusive ? &hpp_children : NULL,
+		[FIGURE_SAMPLES] = &hpp_samples,
+		[FIGURE_PERIOD] = alone ? &hpp_total_period : &hpp_base_period,
+	};
+
+	if (kinds[figure] && !perf_hpp_list__has(list, kinds[figure], 0))
+		perf_hpp_list__add(list, kinds[figure], 0);
+}
+
+static void perf_hpp_list__add_fields(struct perf_hpp_list *list, bool with_keys)
+{
+	const struct sort_order *order = &list->result->sort;
+
+	vector__for_each(&list->opts->fields, field) {
+		if (!field->key)
+			perf_hpp_list__add_figure(list, field->figure);
+		else if (with_keys && sort_order__position(order, field->key) < order->len)
+			perf_hpp_list__add_key(list, sort_order__position(order, field->key));
+	}
+}
+
 static void perf_hpp_list__add_baseline(struct perf_hpp_list *list)
 {
-	bool alone = list->result->nr_sides == 1;
-
-	if (compute__method(&list->result->compute)->judges)
+	if (compute__method(&list->result->compute)->judges) {
 		perf_hpp_list__add(list, &hpp_old, 0);
-	else if (!list->result->inclusive)
-		perf_hpp_list__add(list, alone ? &hpp_overhead : &hpp_baseline, 0);
-	else
-		perf_hpp_list__add(list, &hpp_children, 0);
-	if (list->result->inclusive && alone)
-		perf_hpp_list__add(list, &hpp_self, 0);
+	} else if (list->result->nr_sides > 1) {
+		perf_hpp_list__add(list, list->result->inclusive ? &hpp_children : &hpp_baseline,
+				   0);
+	} else if (!list->opts->fields.replace_default) {
+		perf_hpp_list__add_figure(list, FIGURE_CHILDREN);
+		perf_hpp_list__add_figure(list, FIGURE_OVERHEAD);
+	}
+	perf_hpp_list__add_fields(list, list->opts->keys_may_lead);
 	if (list->opts->samples)
-		perf_hpp_list__add(list, &hpp_samples, 0);
+		perf_hpp_list__add_figure(list, FIGURE_SAMPLES);
 	if (list->opts->period)
-		perf_hpp_list__add(list, alone ? &hpp_total_period : &hpp_base_period, 0);
+		perf_hpp_list__add_figure(list, FIGURE_PERIOD);
 }
 
 static void perf_hpp_list__add_side(struct perf_hpp_list *list, size_t side)
@@ -134,18 +212,6 @@ static void perf_hpp_list__add_self(struct perf_hpp_list *list)
 	}
 }
 
-static size_t perf_hpp_fmt__measure(const struct perf_hpp_fmt *fmt)
-{
-	size_t width = strlen(fmt->header);
-	struct hpp_cell cell;
-
-	vector__for_each(&fmt->list->table->rows, row) {
-		perf_hpp_fmt__cell(fmt, *row, &cell);
-		width = max(width, hpp_cell__width(&cell));
-	}
-	return width;
-}
-
 /* A script gets one number in a cell. */
 static void perf_hpp_list__add_calls(struct perf_hpp_list *list)
 {
@@ -160,30 +226,6 @@ static void perf_hpp_list__add_calls(struct perf_hpp_list *list)
 					  !side && nr_sides > 1 ? "Base calls" : kind->header,
 					  perf_hpp_fmt__measure(&trial));
 	}
-}
-
-/* If no key varies, perf hides no column, so that the row still says what it is. */
-static bool has_varying_key(const struct result *result)
-{
-	for (size_t i = 0; i < result->sort.len; i++)
-		if (!result->filter.single[result->sort.keys[i]->kind])
-			return true;
-	return false;
-}
-
-static void perf_hpp_list__add_key(struct perf_hpp_list *list, size_t index)
-{
-	const struct sort_key *key = list->result->sort.keys[index];
-	struct perf_hpp_fmt fmt = {
-		.kind = &hpp_key, .list = list, .index = index, .is_key = true
-	};
-
-	fmt.elided = list->result->filter.single[key->kind] && has_varying_key(list->result) &&
-		     !(key->kind == NAME_SYMBOL && list->result->opts->trees.shown);
-	snprintf(fmt.header, sizeof(fmt.header), "%s", key->header);
-	fmt.width =
-		perf_hpp_list__chosen_width(list, list->columns.len) ?: perf_hpp_fmt__measure(&fmt);
-	vector__push(&list->columns, fmt);
 }
 
 static struct perf_hpp_list *perf_hpp_list__new_figures(const struct result *result,
@@ -255,10 +297,11 @@ struct perf_hpp_list *perf_hpp_list__new(const struct result *result, const stru
 	vector__append(&list->rows, table->rows.items, table->rows.len);
 	if (result->inclusive && result->nr_sides > 1)
 		perf_hpp_list__add_self(list);
-	if (result__rows_have_calls(result))
+	if (result__rows_have_calls(result) && !opts->fields.replace_default)
 		perf_hpp_list__add_calls(list);
 	if (opts->group)
 		perf_hpp_list__add_group(list);
+	perf_hpp_list__add_fields(list, true);
 	for (size_t i = 0; i < result->sort.len; i++)
 		perf_hpp_list__add_key(list, i);
 	return list;
@@ -285,15 +328,15 @@ size_t perf_hpp_list__offset(const struct perf_hpp_list *list, size_t column, si
 	return offset;
 }
 
-/* The widest of the key columns that may be narrowed. The keys are the last columns. */
+/* The widest of the key columns that may be narrowed. */
 static struct perf_hpp_fmt *perf_hpp_list__widest_key(struct perf_hpp_list *list)
 {
 	struct perf_hpp_fmt *widest = NULL;
 
-	for (size_t i = list->columns.len - list->result->sort.len; i < list->columns.len; i++) {
+	for (size_t i = 0; i < list->columns.len; i++) {
 		struct perf_hpp_fmt *fmt = &list->columns.items[i];
 
-		if (!fmt->elided && !perf_hpp_list__chosen_width(list, i) &&
+		if (fmt->is_key && !fmt->elided && !perf_hpp_list__chosen_width(list, i) &&
 		    fmt->width > (widest ? widest->width : MIN_FITTED_WIDTH))
 			widest = fmt;
 	}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "table/result.h"
+#include "ui/columns/fields.h"
 
 #define MAX_CHOSEN_WIDTHS 64
 #define MAX_COLUMN_WIDTH 4096 /* That -w may ask for, and that a table pads a name to. */
@@ -11,7 +12,10 @@
 struct hpp_opts {
 	bool samples; /* report -n */
 	bool period; /* diff -p, report --show-total-period */
-	bool formula; /* -F */
+	struct hpp_fields fields; /* report -F */
+	bool keys_may_lead; /* Otherwise all figures come first, so that trees can hang from a key.
+			     */
+	bool formula; /* diff -F */
 	bool full_paths; /* -P */
 	bool group; /* The first event's rows show the other events too. */
 	bool one_unit; /* -t: costs are bare numbers, and the heading names their unit. */
@@ -85,7 +89,7 @@ size_t perf_hpp_list__offset(const struct perf_hpp_list *list, size_t column, si
 void perf_hpp_list__fit(struct perf_hpp_list *list, size_t width, size_t gap);
 /* Makes the column that ranks as @model does in another list the sort column, if there is one. */
 void perf_hpp_list__choose_like(struct perf_hpp_list *list, const struct perf_hpp_fmt *model);
-/* The last column that is shown, which is a key's. Trees hang from it. */
+/* The last column that is shown. Trees hang from it: unless keys may lead, it is a key's. */
 const struct perf_hpp_fmt *perf_hpp_list__last(const struct perf_hpp_list *list);
 void perf_hpp_fmt__cell(const struct perf_hpp_fmt *fmt, const struct row *row,
 			struct hpp_cell *cell);

@@ -60,7 +60,7 @@ static void page__draw_event(struct page *page)
 	notice__show(page->warnings, view__warnings(view));
 	notice__show(page->notes, view__notes(view));
 	sheet__draw(page->sheet);
-	label__show(page->nothing, *view__searched(view) ? "No row matches" : "No rows");
+	label__show(page->nothing, view__why_empty(view));
 	gtk_widget_set_visible(page->nothing, !nr_lines);
 	label__show(page->position, nr_lines ? position : "");
 }
@@ -281,6 +281,7 @@ struct page *page__new(GtkWindow *window, struct view *view, struct backlog *bac
 
 	box__add(box, page__new_tools(page));
 	page->warnings = box__add(box, notice__new("warnings"));
+	notice__make_foldable(page->warnings, "warning");
 	notice__make_closable(page->warnings, "Dismiss");
 	box__add(box, GTK_WIDGET(page->tabs));
 	page->notes = box__add(box, notice__new("notes"));

@@ -367,6 +367,11 @@ void stdio__print(const struct result *result, const struct ui_opts *opts, FILE 
 	CLEANUP(printer__exit) struct printer printer = { .opts = opts, .out = out };
 	struct hpp_opts columns = ui_opts__columns(opts);
 
+	columns.keys_may_lead = !result->opts->trees.shown && !columns.group;
+	vector__for_each(&opts->header, line)
+		printer__comment(&printer, "# %s", *line);
+	if (opts->header.len)
+		printer__comment(&printer, "#");
 	if (opts->bisection)
 		printer__bisection(&printer, opts->bisection);
 	if (!opts->quiet)

@@ -87,7 +87,7 @@ void output_screen__run(struct screen *below, const char *title, struct job *job
 		{ { 'q', KEY_ESCAPE }, "back", "Go back to the table", .act = screen__close },
 		{ { KEY_INTERRUPT },
 		  "stop",
-		  "Stop the script, or else quit",
+		  "Stop the script; quit if it has ended",
 		  stop,
 		  .applies = is_running },
 		{},

@@ -5,7 +5,9 @@
 #include "ui/columns/shorten.h"
 
 #define GAP 2 /* Before each column. The first holds the folding mark. */
-#define MIN_NAME_WIDTH 18UL
+#define MIN_NAME_WIDTH 18UL /* In a tree, after the branches. */
+#define NAME_WIDTH_OVER_KEYS 30UL /* The other keys are hidden to leave the name this much. */
+#define NAME_WIDTH_OVER_FIGURES 26UL /* Figures are hidden to leave it this much. */
 #define MIN_SCROLLED_WIDTH 12 /* With less room than this for the keys, the figures scroll too. */
 #define MIN_TREE_WIDTH 48 /* With less, a tree starts under the first key, and not the last. */
 
@@ -49,14 +51,17 @@ static size_t layout__first_key(const struct layout *layout)
 	return column;
 }
 
-static bool layout__has_room_for_names(const struct layout *layout, size_t width)
+static bool layout__lacks_room(const struct layout *layout, size_t name_width, size_t width)
 {
-	size_t wanted = min(layout->fitted.columns.items[layout->last].width, MIN_NAME_WIDTH);
+	size_t wanted = min(layout->list->columns.items[layout->last].width, name_width);
 
-	return perf_hpp_list__offset(&layout->fitted, layout->last, GAP) + wanted <= width;
+	return perf_hpp_list__offset(&layout->fitted, layout->last, GAP) + wanted > width;
 }
 
-/* The last key names the row, so the other keys and then the last figures give way to it. */
+/*
+ * The last key names the row. To make room for it, this hides the other keys from the left, and
+ * then figures from the right. The first figure and the sort column always stay.
+ */
 static void layout__fit(struct layout *layout, size_t width)
 {
 	struct perf_hpp_fmt *columns = layout->fitted.columns.items;
@@ -64,9 +69,20 @@ static void layout__fit(struct layout *layout, size_t width)
 
 	perf_hpp_list__fit(&layout->fitted, width, GAP);
 	for (size_t i = first_key; i < layout->last; i++)
-		columns[i].elided |= !layout__has_room_for_names(layout, width);
-	for (size_t i = first_key - 1; i && !layout__has_room_for_names(layout, width); i--)
+		columns[i].elided |= layout__lacks_room(layout, NAME_WIDTH_OVER_KEYS, width);
+	for (size_t i = less(first_key, 1);
+	     i && layout__lacks_room(layout, NAME_WIDTH_OVER_FIGURES, width); i--)
 		columns[i].elided |= i != layout->list->sort_column;
+}
+
+static size_t layout__nr_hidden(const struct layout *layout)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < layout->last; i++)
+		count += layout->fitted.columns.items[i].elided &&
+			 !layout->list->columns.items[i].elided;
+	return count;
 }
 
 static struct layout layout__init(struct view *view, size_t width, size_t left)
@@ -112,6 +128,21 @@ static struct pen layout__field(const struct layout *layout, struct pen *pen, si
 	field = pen__split(pen, width);
 	pen__pad(pen, GAP);
 	return field;
+}
+
+/* Says so at the right end of the headings if Right would show more columns. */
+static void layout__draw_hint(const struct layout *layout, struct pen pen)
+{
+	size_t count = layout__nr_hidden(layout);
+	AUTO_FREE char *hint = xasprintf("%zu more column%s →", count, count > 1 ? "s" : "");
+	size_t used = perf_hpp_list__offset(&layout->fitted, layout->last, GAP) +
+		      text__width(layout->list->columns.items[layout->last].header) + GAP;
+
+	if (!count || used + text__width(hint) > pen.room)
+		return;
+	pen.column += pen.room - text__width(hint);
+	pen.room = text__width(hint);
+	pen__write(&pen, STYLE_ACCENT, hint);
 }
 
 static void layout__draw_headings(const struct layout *layout, struct pen pen)
@@ -214,11 +245,14 @@ void tui__draw_table(struct view *view, struct scroller *scroller, struct area a
 	struct pen first = area__pen(body, 0);
 
 	layout__draw_headings(&layout, area__pen(area, 0));
+	layout__draw_hint(&layout, area__pen(area, 0));
 	scroller->len = view__nr_lines(view);
 	scroller->cursor = view__selection(view);
 	scroller__draw(scroller, body, layout__draw_line, &layout);
-	if (!scroller->len)
-		pen__write(&first, STYLE_PLAIN, "  No rows.");
+	if (!scroller->len) {
+		pen__pad(&first, GAP);
+		pen__write(&first, STYLE_PLAIN, view__why_empty(view));
+	}
 	scroller->max_left = layout.widest > width ? layout.widest - width + SIDE_STEP : 0;
 	scroller->max_left = max(scroller->max_left, scroller->left);
 	vector__exit(&layout.fitted.columns);

@@ -187,7 +187,7 @@ char *window__prompt(struct screen *below, const char *title)
 		{ { KEY_ENTER }, "accept", "Accept", .act = prompt__accept },
 		{ { KEY_ESCAPE }, "cancel", "Cancel", .act = screen__close },
 		{ { CONTROL('U') }, "clear", "Clear", .act = prompt__clear },
-		{ { KEY_BACKSPACE }, NULL, "Rub out", .act = prompt__rub_out },
+		{ { KEY_BACKSPACE }, NULL, "Delete the last character", .act = prompt__rub_out },
 		{},
 	};
 	static const struct screen_ops ops = { prompt__draw, bindings, prompt__type,
@@ -221,7 +221,7 @@ void window__keys_of(struct screen *below, const struct screen *screen)
 	CLEANUP(strlist__exit) struct strlist lines = { 0 };
 
 	strlist__printf(&lines, "%-*s%s", KEYS_WIDTH, "Arrows",
-			"Move; so do PgUp, PgDn, Space, Home and End");
+			"Move (also PgUp, PgDn, Space, Home and End)");
 	screen__for_each_binding(screen, binding) {
 		AUTO_FREE char *names = binding__key_names(binding);
 

@@ -57,11 +57,11 @@ static void reverse(struct view *view)
 static const char *refuse_method(struct view *view)
 {
 	if (view->result->nr_sides == 1)
-		return "One recording has nothing to be compared with";
+		return "There is only one recording: 'perfdelta diff' compares two";
 	if (compute__method(&view->opts.compute)->by_block)
 		return "No other method compares program blocks";
 	if (change_opts__need_method(&view->opts.change))
-		return "No other method obeys --work and --normalize";
+		return "--work and --normalize apply only to the method 'change'";
 	return NULL;
 }
 
@@ -218,7 +218,7 @@ static void toggle_fold(struct view *view)
 	listing__toggle_selection(view__listing(view));
 }
 
-#define UNFINISHED "There is more to unfold: ask again to go on"
+#define UNFINISHED "There is more to unfold: press the key again to go on"
 
 static void unfold_below(struct view *view)
 {
@@ -231,8 +231,10 @@ static void unfold_all(struct view *view)
 	if (!listing__unfold_all(view__listing(view)))
 		view__say(view, UNFINISHED);
 	else if (view__listing(view)->lines.len == view__listing(view)->rows.len)
-		view__say(view, "No row of %g%% or more can be unfolded: unfold one by itself",
-			  SLIGHT_PERCENT);
+		view__say(
+			view,
+			"No row of %g%% or more can be unfolded: select a smaller one and press +",
+			SLIGHT_PERCENT);
 }
 
 static void fold_all(struct view *view)
@@ -272,19 +274,19 @@ static const struct action {
 	[VIEW_SORT_NEXT] = { "Sort by the next column", "Sorting", sort_next, NULL },
 	[VIEW_SORT_PREVIOUS] = { "Sort by the previous column", "Sorting", sort_previous, NULL },
 	[VIEW_REVERSE] = { "Reverse the order", "Sorting", reverse, NULL },
-	[VIEW_NEXT_METHOD] = { "Next method of comparison", "Comparing by the next method",
+	[VIEW_NEXT_METHOD] = { "Compare by the next method", "Comparing by the next method",
 			       next_method, refuse_method },
 	[VIEW_ZOOM_DSO] = { "Zoom into or out of the binary", "Zooming", zoom_dso,
 			    refuse_zoom_dso },
 	[VIEW_ZOOM_THREAD] = { "Zoom into or out of the thread", "Zooming", zoom_thread,
 			       refuse_zoom_thread },
 	[VIEW_ZOOM_OUT] = { "Zoom out", "Zooming out", zoom_out, refuse_zoom_out },
-	[VIEW_TOGGLE_RELATIVE] = { "Relative or absolute percentages",
+	[VIEW_TOGGLE_RELATIVE] = { "Switch 100% between all and the zoom",
 				   "Working out the percentages", toggle_relative, NULL },
-	[VIEW_TOGGLE_INCLUSIVE] = { "Self or inclusive cost", "Summing inclusive costs",
-				    toggle_inclusive, refuse_inclusive },
-	[VIEW_TOGGLE_CALLERS] = { "Callers or callees", "Turning the call trees round",
-				  toggle_callers, refuse_stacks },
+	[VIEW_TOGGLE_INCLUSIVE] = { "Switch between self and inclusive cost",
+				    "Summing inclusive costs", toggle_inclusive, refuse_inclusive },
+	[VIEW_TOGGLE_CALLERS] = { "Switch between callers and callees",
+				  "Turning the call trees round", toggle_callers, refuse_stacks },
 	[VIEW_TOGGLE_FOLD] = { "Unfold or fold the line", "Building the call tree", toggle_fold,
 			       refuse_fold },
 	[VIEW_UNFOLD_BELOW] = { "Unfold all below the line", "Building the call tree", unfold_below,

@@ -468,3 +468,16 @@ const struct result *view__result(const struct view *view)
 {
 	return view->result;
 }
+
+const char *view__why_empty(const struct view *view)
+{
+	if (*view->search)
+		return "No row matches the search. Esc clears it.";
+	if (view->zooms.len)
+		return "No rows: this event has no samples in the zoom. Esc zooms out.";
+	if (result__is_filtered(view->result))
+		return "No rows: no sample passes the filters.";
+	if (view__columns(view)->table->nr_small_rows)
+		return "No rows: all are below --percent-limit.";
+	return "No rows for this event.";
+}

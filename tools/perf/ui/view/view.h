@@ -113,6 +113,8 @@ const struct row *view__selected_row(const struct view *view);
 
 /* Such as "[live] old.data vs -: cpu-clock, delta-abs, self, callers, dso libc.so.6". */
 const char *view__title(const struct view *view);
+/* What to show in place of the table if it has no lines. */
+const char *view__why_empty(const struct view *view);
 /* The # lines of the current event's table, without the #. */
 const struct strlist *view__notes(const struct view *view);
 /* Empty with -q. */
