@@ -7,13 +7,13 @@
 #include "cli/inspect.h"
 #include "cli/present.h"
 
-struct report {
+struct report_args {
 	struct analysis analysis; /* First, so that the offsets of its parts hold here too. */
 	struct inspect_args inspect;
 	const char *fields; /* They add to the keys of -s, which may come later. */
 };
 
-static void report__exit(struct report *report)
+static void report_args__exit(struct report_args *report)
 {
 	analysis__exit(&report->analysis);
 }
@@ -25,18 +25,18 @@ static const struct option_def options[] = {
 		 "show each row's number of samples"),
 	OPT_FLAG(0, "show-total-period", struct analysis, output.ui.columns.period,
 		 "show each row's period"),
-	OPT_STRING('F', "fields", "FIELDS", struct report, fields,
+	OPT_STRING('F', "fields", "FIELDS", struct report_args, fields,
 		   "the columns to show, in this order", .list_words = hpp_fields__list,
 		   .takes_several = true),
 	OPT_FLAG('U', "hide-unresolved", struct analysis, compare.filters.hide_unresolved,
 		 "leave out the code that has no name"),
 	OPT_FLAG(0, "no-demangle", struct analysis, compare.names.mangled,
 		 "show names as the symbol table has them"),
-	OPT_FLAG(0, "header", struct report, inspect.header,
+	OPT_FLAG(0, "header", struct report_args, inspect.header,
 		 "first show where and how it was recorded"),
-	OPT_FLAG(0, "header-only", struct report, inspect.header_only,
+	OPT_FLAG(0, "header-only", struct report_args, inspect.header_only,
 		 "show that header, and no table"),
-	OPT_FLAG(0, "stats", struct report, inspect.stats,
+	OPT_FLAG(0, "stats", struct report_args, inspect.stats,
 		 "count the records by type, and show no table"),
 	OPT('c', NULL, "NAMES", key_args__set_comms, offsetof(struct analysis, compare),
 	    "--comms, as perf report spells it"),
@@ -58,7 +58,8 @@ static const struct option_part parts[] = {
 
 static int cmd_report(struct invocation *invocation, struct error *err)
 {
-	CLEANUP(report__exit) struct report report = { .analysis.browses_by_default = true };
+	CLEANUP(report_args__exit)
+	struct report_args report = { .analysis.browses_by_default = true };
 	struct analysis *analysis = &report.analysis;
 	struct strlist *paths = &analysis->input.paths;
 	int ret = invocation__parse(invocation, &report, paths, err);

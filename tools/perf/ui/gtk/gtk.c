@@ -100,7 +100,7 @@ static void gui__open(struct gui *gui)
 	gui->bar = g_object_new(GTK_TYPE_PROGRESS_BAR, "show-text", true, "text", "", NULL);
 	box__add(loading, GTK_WIDGET(gui->bar));
 
-	gui->window = g_object_new(GTK_TYPE_WINDOW, "default-width", 1100, "default-height", 720,
+	gui->window = g_object_new(GTK_TYPE_WINDOW, "default-width", 1260, "default-height", 720,
 				   "child", loading, NULL);
 	gtk_window_set_titlebar(gui->window, gtk_header_bar_new());
 	set_title(gui->window, browser__name(gui->browser));

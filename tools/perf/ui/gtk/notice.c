@@ -12,7 +12,7 @@ GtkWidget *notice__new(const char *style)
 	GtkWidget *label = label__new("notice");
 
 	g_object_set(label, "wrap", true, "wrap-mode", PANGO_WRAP_WORD_CHAR, "selectable", true,
-		     NULL);
+		     "yalign", 0.0, NULL);
 	box__add(notice, g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", label, "hexpand", true,
 				      "overlay-scrolling", false, "hscrollbar-policy",
 				      GTK_POLICY_NEVER, "propagate-natural-height", true,
