@@ -77,6 +77,8 @@ class Desktop(ExitStack):
 
     @contextmanager
     def open(self, *args, **options):
+        # Left on a button by an earlier test, the pointer would bring a tooltip that takes clicks.
+        self.xdotool("mousemove", 1279, 799)
         with open("stdout", "w") as out, open("stderr", "w") as err, \
                 running([BINARY, *map(str, args)], env=self.env, stdout=out, stderr=err,
                         **options) as process:
