@@ -6,7 +6,7 @@
 #include "cli/present.h"
 #include "formats/format.h"
 #include "lib/text.h"
-#include "session/overview.h"
+#include "session/inventory.h"
 
 static bool can_be_read_twice(const char *path)
 {
@@ -15,8 +15,8 @@ static bool can_be_read_twice(const char *path)
 	return strcmp(path, "-") && (stat(path, &status) || !S_ISFIFO(status.st_mode));
 }
 
-static int analysis__read_overview(const struct analysis *analysis, bool with_stats,
-				   struct overview *overview, struct error *err)
+static int analysis__read_inventory(const struct analysis *analysis, bool with_stats,
+				    struct inventory *inventory, struct error *err)
 {
 	struct load_input input = { .path = analysis->input.paths.items[0] };
 	struct load_job job = { .input = &input, .opts = &analysis->input.load };
@@ -28,7 +28,7 @@ static int analysis__read_overview(const struct analysis *analysis, bool with_st
 			"%s: it is not a perf.data file, so it has no header or records to "
 			"show. Leave out --header, --header-only and --stats",
 			input.path);
-	ret = ret ?: overview__read(overview, &job.window, with_stats, err);
+	ret = ret ?: inventory__read(inventory, &job.window, with_stats, err);
 	window__exit(&job.window);
 	return ret;
 }
@@ -42,17 +42,17 @@ static void print_lines(const struct strlist *lines, const char *prefix, FILE *o
 	}
 }
 
-static void print_overview(void *context, const struct ui_opts *ui, FILE *out)
+static void print_inventory(void *context, const struct ui_opts *ui, FILE *out)
 {
-	const struct overview *overview = context;
+	const struct inventory *inventory = context;
 
 	print_lines(&ui->header, "# ", out);
-	print_lines(&overview->stats, "", out);
+	print_lines(&inventory->stats, "", out);
 }
 
 int analysis__inspect(struct analysis *analysis, const struct inspect_args *args, struct error *err)
 {
-	CLEANUP(overview__exit) struct overview overview = { 0 };
+	CLEANUP(inventory__exit) struct inventory inventory = { 0 };
 	struct output_args *output = &analysis->output;
 	bool has_table = !args->header_only && !args->stats;
 	int ret;
@@ -66,13 +66,13 @@ int analysis__inspect(struct analysis *analysis, const struct inspect_args *args
 				  "--header cannot read a pipe both for its header and for its "
 				  "table; save it to a file, or use --header-only");
 	ret = analysis__prepare(analysis, err);
-	ret = ret ?: analysis__read_overview(analysis, args->stats, &overview, err);
+	ret = ret ?: analysis__read_inventory(analysis, args->stats, &inventory, err);
 	if (ret)
 		return ret;
 	if (args->header || args->header_only)
-		output->ui.header = overview.header;
+		output->ui.header = inventory.header;
 	output->screen = SCREEN_STDIO;
 	if (has_table)
 		return analysis__finish(analysis, err);
-	return analysis__print(analysis, &overview.warnings, print_overview, &overview, err);
+	return analysis__print(analysis, &inventory.warnings, print_inventory, &inventory, err);
 }

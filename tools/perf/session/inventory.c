@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "session/overview.h"
+#include "session/inventory.h"
 
 #include <inttypes.h>
 
@@ -124,8 +124,8 @@ static void perf_header__describe(const struct perf_header *header, struct strli
 	strlist__printf(lines, "sample duration : %.3f ms", (double)(last - first) / 1e6);
 }
 
-int overview__read(struct overview *overview, struct window *input, bool with_stats,
-		   struct error *err)
+int inventory__read(struct inventory *inventory, struct window *input, bool with_stats,
+		    struct error *err)
 {
 	CLEANUP(record_counts__exit) struct record_counts counts = { 0 };
 	struct perf_tool tool = { ignore_side_band, record_counts__add_samples, &counts,
@@ -143,18 +143,18 @@ int overview__read(struct overview *overview, struct window *input, bool with_st
 		status = session__step(session, err);
 	if (status < 0)
 		return status;
-	perf_header__describe(header, &overview->header);
+	perf_header__describe(header, &inventory->header);
 	if (with_stats) {
-		record_counts__describe(&counts, header, &overview->stats);
+		record_counts__describe(&counts, header, &inventory->stats);
 		session__add_warnings(session, counts.by_type[PERF_RECORD_SAMPLE],
-				      &overview->warnings);
+				      &inventory->warnings);
 	}
 	return 0;
 }
 
-void overview__exit(struct overview *overview)
+void inventory__exit(struct inventory *inventory)
 {
-	strlist__exit(&overview->header);
-	strlist__exit(&overview->stats);
-	strlist__exit(&overview->warnings);
+	strlist__exit(&inventory->header);
+	strlist__exit(&inventory->stats);
+	strlist__exit(&inventory->warnings);
 }
