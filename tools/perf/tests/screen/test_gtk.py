@@ -39,7 +39,8 @@ def pair():
 def rows(window):
     """The texts of the lines, from the top."""
     lines = [row for row in window.look().all("list")[0].all("row") if row.height]
-    return [row.texts for row in sorted(lines, key=lambda row: row.y)]
+    return [[text for cell in sorted(row.children, key=lambda cell: cell.x) for text in cell.texts]
+            for row in sorted(lines, key=lambda row: row.y)]
 
 
 def names(window):

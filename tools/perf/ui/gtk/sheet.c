@@ -22,7 +22,6 @@ struct sheet {
 	GtkColumnView *table;
 	LineList *lines;
 	GHashTable *cells; /* The column of each GtkListItem that stands for a line now. */
-	char *headers; /* Of the list that the columns were made for. */
 	size_t clicked; /* See sheet_column__own_up(). */
 	int frames_to_scroll;
 	bool drawing; /* So GTK's signals are not the user's doing. */
@@ -85,6 +84,8 @@ static void draw_item(void *item, void *its_column, void *unused)
 	const struct sheet_opts *opts = &column->sheet->opts;
 	guint line = gtk_list_item_get_position(item);
 
+	if (!gtk_column_view_column_get_visible(column->widget))
+		return;
 	if (sheet__is_busy(column->sheet))
 		cell__clear(gtk_list_item_get_child(item));
 	else if (line < view__nr_lines(opts->view))
@@ -130,35 +131,38 @@ static void sheet__header_clicked(struct sheet *sheet, GtkSorterChange change, G
 }
 
 /* GTK has no setting for it. Mirroring the header also puts its arrow on the free side. */
-static void sheet__align_last_header_right(struct sheet *sheet)
+static void sheet__align_new_header(struct sheet *sheet, bool to_right)
 {
 	GtkWidget *headers = gtk_widget_get_first_child(GTK_WIDGET(sheet->table));
 
-	gtk_widget_set_direction(gtk_widget_get_first_child(gtk_widget_get_last_child(headers)),
-				 GTK_TEXT_DIR_RTL);
+	for (GtkWidget *header = gtk_widget_get_first_child(headers); header;
+	     header = gtk_widget_get_next_sibling(header)) {
+		if (to_right && !g_object_get_data(G_OBJECT(header), "aligned"))
+			gtk_widget_set_direction(gtk_widget_get_first_child(header),
+						 GTK_TEXT_DIR_RTL);
+		g_object_set_data(G_OBJECT(header), "aligned", header);
+	}
 }
 
-static void sheet__add_column(struct sheet *sheet, size_t index)
+static struct sheet_column *sheet__insert_column(struct sheet *sheet, guint position, size_t index)
 {
 	struct sheet_column *column = xcalloc(1, sizeof(*column));
 	GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
 	g_autoptr(GtkCustomSorter) sorter =
 		gtk_custom_sorter_new(sheet_column__own_up, column, NULL);
 	g_autoptr(GtkColumnViewColumn) widget = gtk_column_view_column_new(NULL, factory);
-	AUTO_FREE char *header = NULL;
 
 	*column = (struct sheet_column){ sheet, index, .widget = widget };
 	column->form = cell_form__of(sheet->opts.view, sheet_column__fmt(column));
-	header = text__printable(perf_hpp_fmt__heading(sheet_column__fmt(column)), SIZE_MAX);
 	g_object_set_data_full(G_OBJECT(widget), "column", column, free);
 	g_signal_connect_swapped(factory, "setup", G_CALLBACK(sheet_column__make_cell), column);
 	g_signal_connect_swapped(factory, "bind", G_CALLBACK(sheet_column__bind), column);
 	g_signal_connect_swapped(factory, "unbind", G_CALLBACK(sheet__unbind), sheet);
-	g_object_set(widget, "title", header, "sorter", sorter, "resizable", true, "expand",
-		     column->form.has_tree, NULL);
-	gtk_column_view_append_column(sheet->table, widget);
-	if (column->form.is_figure)
-		sheet__align_last_header_right(sheet);
+	g_object_set(widget, "sorter", sorter, "resizable", true, "expand", column->form.has_tree,
+		     NULL);
+	gtk_column_view_insert_column(sheet->table, position, widget);
+	sheet__align_new_header(sheet, column->form.is_figure);
+	return column;
 }
 
 /* NULL past the last one. */
@@ -170,32 +174,50 @@ static struct sheet_column *sheet__column(const struct sheet *sheet, guint posit
 	return widget ? g_object_get_data(widget, "column") : NULL;
 }
 
-static char *describe_headers(const struct perf_hpp_list *list)
+/* The first column from @position on that has cells of @form, or else @position. */
+static guint sheet__find_form(const struct sheet *sheet, guint position, struct cell_form form)
 {
-	CLEANUP(strlist__exit) struct strlist headers = { 0 };
+	const struct sheet_column *column;
 
-	vector__for_each(&list->columns, fmt)
-		strlist__add(&headers, fmt->elided ? "" : fmt->header);
-	return strlist__join(&headers, "\n");
+	for (guint i = position; (column = sheet__column(sheet, i)); i++)
+		if (!memcmp(&column->form, &form, sizeof(form)))
+			return i;
+	return position;
 }
 
-/* Columns that stay the same keep their widgets, and the widths that the user gave them. */
+/* Shows the list's column @index at @position or after it, and returns the next position. */
+static guint sheet__show_column(struct sheet *sheet, guint position, size_t index)
+{
+	const struct perf_hpp_fmt *fmt = &view__columns(sheet->opts.view)->columns.items[index];
+	struct cell_form form = cell_form__of(sheet->opts.view, fmt);
+	AUTO_FREE char *header = text__printable(perf_hpp_fmt__heading(fmt), SIZE_MAX);
+	struct sheet_column *column;
+
+	for (guint found = sheet__find_form(sheet, position, form); position < found; position++)
+		gtk_column_view_column_set_visible(sheet__column(sheet, position)->widget, false);
+	column = sheet__column(sheet, position);
+	if (!column || memcmp(&column->form, &form, sizeof(form)))
+		column = sheet__insert_column(sheet, position, index);
+	column->index = index;
+	gtk_column_view_column_set_visible(column->widget, true);
+	/* A column that stays the same keeps the width that the user gave it. */
+	if (g_strcmp0(header, gtk_column_view_column_get_title(column->widget)))
+		g_object_set(column->widget, "title", header, "fixed-width", -1, NULL);
+	return position + 1;
+}
+
+/* A new column needs a widget for each of some 200 lines, so spare ones are hidden and reused. */
 static void sheet__draw_columns(struct sheet *sheet)
 {
 	const struct perf_hpp_list *list = view__columns(sheet->opts.view);
-	AUTO_FREE char *old_headers = sheet->headers;
 	const struct sheet_column *column;
+	guint position = 0;
 
-	sheet->headers = describe_headers(list);
-	if (!g_strcmp0(old_headers, sheet->headers))
-		return;
-	g_hash_table_remove_all(sheet->cells);
-	while ((column = sheet__column(sheet, 0)))
-		gtk_column_view_remove_column(sheet->table, column->widget);
-	for (size_t i = 0; i < list->columns.len; i++) {
+	for (size_t i = 0; i < list->columns.len; i++)
 		if (!list->columns.items[i].elided)
-			sheet__add_column(sheet, i);
-	}
+			position = sheet__show_column(sheet, position, i);
+	while ((column = sheet__column(sheet, position++)))
+		gtk_column_view_column_set_visible(column->widget, false);
 }
 
 static int sheet__measure(const struct sheet *sheet, const char *text)
@@ -241,6 +263,8 @@ void sheet__draw(struct sheet *sheet)
 	gtk_column_view_sort_by_column(sheet->table, NULL, GTK_SORT_ASCENDING);
 	sheet__draw_columns(sheet);
 	for (guint i = 0; (column = sheet__column(sheet, i)); i++) {
+		if (!gtk_column_view_column_get_visible(column->widget))
+			continue;
 		sheet_column__fit(column);
 		sheet_column__draw_arrow(column);
 	}
@@ -383,7 +407,6 @@ void sheet__delete(struct sheet *sheet)
 	g_object_unref(sheet->table);
 	g_object_unref(sheet->lines);
 	g_hash_table_unref(sheet->cells);
-	free(sheet->headers);
 	free(sheet);
 }
 
