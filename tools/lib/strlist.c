@@ -22,6 +22,12 @@ void strlist__printf(struct strlist *list, const char *format, ...)
 	vector__push(list, text);
 }
 
+void strlist__extend(struct strlist *list, const struct strlist *more)
+{
+	vector__for_each(more, text)
+		strlist__add(list, *text);
+}
+
 bool strlist__has(const struct strlist *list, const char *text)
 {
 	vector__for_each(list, item)

@@ -11,6 +11,8 @@ struct strlist {
 
 void strlist__add(struct strlist *list, const char *text);
 PRINTF_LIKE(2, 3) void strlist__printf(struct strlist *list, const char *format, ...);
+/* Adds a copy of each of @more. */
+void strlist__extend(struct strlist *list, const struct strlist *more);
 bool strlist__has(const struct strlist *list, const char *text);
 /* The caller frees the result. */
 char *strlist__join(const struct strlist *list, const char *separator);

@@ -10,6 +10,7 @@
 #include "match/code/fingerprinter.h"
 #include "match/lines/builds.h"
 #include "profile/merge.h"
+#include "profile/repeated-warnings.h"
 #include "profile/scale.h"
 #include "session/limits.h"
 
@@ -129,6 +130,7 @@ static int conversion__sum(const struct conversion *conversion, struct profile *
 	size_t step = min(analysis->input.load.nr_threads ?: BATCH_SIZE,
 			  (unsigned int)MAX_COMPARED_INPUTS);
 	SCOPED(merger) merger = merger__new(sum);
+	CLEANUP(strlist__exit) struct strlist warnings = { 0 };
 	int ret = 0;
 
 	for (size_t first = 0; !ret && first < count; first += step) {
@@ -136,11 +138,13 @@ static int conversion__sum(const struct conversion *conversion, struct profile *
 
 		ret = conversion__load(conversion, first, min(step, count - first), &batch, err);
 		for (size_t i = 0; !ret && i < batch.len; i++) {
-			analysis__warn(analysis, &batch.items[i]->warnings);
+			strlist__extend(&warnings, &batch.items[i]->warnings);
 			profile__add_shapes(batch.items[i]);
 			ret = merger__add(merger, batch.items[i], err);
 		}
 	}
+	warnings__fold(&warnings, &analysis->input.paths);
+	analysis__warn(analysis, &warnings);
 	if (!ret)
 		merger__finish(merger);
 	return ret;

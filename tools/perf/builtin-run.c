@@ -77,7 +77,7 @@ static int run__check_limits(const struct run *run, struct error *err)
 	    (run->record.max_runs || run->precision || run->record.max_time))
 		return error__set(
 			err, -EINVAL,
-			"the number of runs is open, so give --work, --symfs, --kallsyms and --vmlinux for each side, not for each run");
+			"the number of runs is not known in advance, so give --work, --symfs, --kallsyms and --vmlinux for each side, not for each run");
 	if (run->record.max_runs && !run__is_sequential(run))
 		return error__set(
 			err, -EINVAL,
@@ -110,7 +110,7 @@ static int run__check(const struct run *run, struct error *err)
 	    run->record.analysis.compare.change.fail_on & FAIL_ON_WALL)
 		return error__set(
 			err, -EINVAL,
-			"--fail-on wall cannot rule out waiting in interleaved runs, since a sleep goes on while its process is stopped. Leave out --interleave");
+			"--fail-on wall cannot rule out waiting in interleaved runs, since a sleep also passes during the other command's turn. Leave out --interleave");
 	return record_args__check(&run->record, err) ?: run__check_limits(run, err);
 }
 

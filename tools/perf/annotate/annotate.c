@@ -147,18 +147,25 @@ struct annotation *annotation__new(const struct result *result, const struct tab
 		annotation->sides[side].total = *result__total(result, table, in_result);
 		hit_collector__scan(&collector, side);
 		if (!annotation->sides[side].cost.samples)
-			annotation__note(annotation, "It has no samples on the %s side",
-					 side ? "new" : "old");
+			annotation__note(
+				annotation,
+				"The %s side has no cost in this function. It may not have run there, or be inlined, or have another name (--rename OLD=NEW)",
+				side ? "new" : "old");
 	}
 	hit_collector__read_code(&collector);
 	if (!annotation->body->instructions.len) {
-		error__printf(err, "%s has no samples of its own in %s", annotation->symbol,
-			      table->name);
+		error__printf(
+			err,
+			"%s has no cost of its own in the event %s, so there are no lines to show. 'perfdelta report -g callees' shows what it calls",
+			annotation->symbol, table->name);
 		return NULL;
 	}
 	vector__for_each(&annotation->body->instructions, instruction)
 		annotation->has_instructions |= *instruction->text != '\0';
 	annotation__add_rows(annotation, opts);
+	if (!annotation->has_source && result->inputs.items->profile->is_named)
+		annotation__note(annotation, "The profile has no source lines for this function");
+	result__fold_warnings(result, &annotation->notes);
 	return steal(annotation);
 }
 

@@ -94,10 +94,10 @@ static void result__suggest(const struct result *result, const uint8_t *quality,
 	CLEANUP(name_matches__exit) struct name_matches candidates = { 0 };
 	struct suggestion suggestion = { .typed = typed };
 
-	error__printf(err, "no function called '%s' has samples; ", typed);
+	error__printf(err, "no function called '%s' has any cost; ", typed);
 	name_matches__find(&candidates, result, quality, CONTAINS);
 	if (candidates.len) {
-		error__append(err, "these have: ");
+		error__append(err, "these have a similar name: ");
 		name_matches__list(&candidates, result->names, err);
 		return;
 	}
@@ -110,7 +110,7 @@ static void result__suggest(const struct result *result, const uint8_t *quality,
 	if (suggestion.nearest)
 		error__append(err, "did you mean '%s'?", suggestion.nearest);
 	else
-		error__append(err, "'perfdelta report' lists those that have");
+		error__append(err, "'perfdelta report' lists the functions");
 }
 
 const struct table *annotate_target__choose(struct annotate_target *target,

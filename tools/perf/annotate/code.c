@@ -137,7 +137,7 @@ static void code_reader__list_sampled(struct code_reader *reader)
 static const char *origin__obstacle(const struct origin *origin)
 {
 	if (origin->names->profile->is_named)
-		return "such a profile does not lead to its binaries; annotate the perf.data";
+		return "this format holds no machine code. Only a recording by perf leads to that";
 	switch (origin->dso->kind) {
 	case OBJECT_FILE:
 	case OBJECT_VDSO:
@@ -147,7 +147,7 @@ static const char *origin__obstacle(const struct origin *origin)
 			       NULL :
 			       "the kernel's code is in its vmlinux; name that with -k";
 	case OBJECT_MODULE:
-		return "a module's code means nothing until it is relocated; use objdump -dr";
+		return "perfdelta does not disassemble kernel modules; use objdump -dr";
 	default:
 		return "no file holds this code, so only the sampled addresses are known";
 	}

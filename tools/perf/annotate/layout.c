@@ -24,6 +24,11 @@ static uint32_t annotation__row_of(const struct annotation *annotation,
 	return row;
 }
 
+static bool body__knows_address(const struct body *body, const struct instruction *instruction)
+{
+	return !body->origins.items[instruction->origin].names->profile->lacks_addresses;
+}
+
 /* Its target stays the number of an instruction until all have their lines, in @line_of. */
 static struct annotation_line *annotation__add_instruction(struct annotation *annotation,
 							   size_t index, size_t *line_of)
@@ -104,6 +109,8 @@ static void annotation__lay_out_by_address(struct annotation *annotation, size_t
 			if (annotation->lines.items[step->line].kind == LINE_SOURCE)
 				cost__add(&annotation->lines.items[step->line].sides[0].cost,
 					  &all[i].cost);
+		if (!body__knows_address(annotation->body, &all[i]))
+			continue;
 
 		struct annotation_line *line = annotation__add_instruction(annotation, i, line_of);
 
@@ -132,6 +139,8 @@ static void annotation__lay_out_by_line(struct annotation *annotation, size_t *l
 	for (size_t i = body->instructions.len; annotation->view.instructions && i--;) {
 		uint32_t row = annotation__row_of(annotation, &body->instructions.items[i]);
 
+		if (!body__knows_address(body, &body->instructions.items[i]))
+			continue;
 		if (partners[row] != NO_ROW)
 			row = max(row, partners[row]);
 		next[i] = first[row];

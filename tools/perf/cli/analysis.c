@@ -8,6 +8,7 @@
 #include "cli/message.h"
 #include "cli/output-file.h"
 #include "formats/format.h"
+#include "profile/repeated-warnings.h"
 #include "ui/notes/gate.h"
 #include "ui/pager.h"
 #include "ui/progress.h"
@@ -157,6 +158,17 @@ void analysis__warn(const struct analysis *analysis, const struct strlist *warni
 		print_warnings(warnings);
 }
 
+void analysis__warn_of_inputs(const struct analysis *analysis, const struct profiles *profiles)
+{
+	CLEANUP(strlist__exit) struct strlist warnings = { 0 };
+
+	vector__for_each(profiles, profile)
+		if (*profile)
+			strlist__extend(&warnings, &(*profile)->warnings);
+	warnings__fold(&warnings, &analysis->input.paths);
+	analysis__warn(analysis, &warnings);
+}
+
 int analysis__print(const struct analysis *analysis, const struct strlist *warnings,
 		    analysis_printer *print, void *context, struct error *err)
 {
@@ -225,8 +237,7 @@ int analysis__compare(const struct analysis *analysis, const struct profiles *pr
 
 	if (!result) {
 		/* An input's warnings may explain why no event pairs. */
-		vector__for_each(profiles, profile)
-			analysis__warn(analysis, &(*profile)->warnings);
+		analysis__warn_of_inputs(analysis, profiles);
 		return -EINVAL;
 	}
 

@@ -52,4 +52,6 @@ int analysis__print(const struct analysis *analysis, const struct strlist *warni
 /* With @explains, it says on standard error why the gate did not pass. */
 int result__exit_status(const struct result *result, bool explains);
 void analysis__warn(const struct analysis *analysis, const struct strlist *warnings);
+/* For when there is no result to take the warnings from. Passes over a NULL profile. */
+void analysis__warn_of_inputs(const struct analysis *analysis, const struct profiles *profiles);
 void analysis__exit(struct analysis *analysis);

@@ -10,7 +10,7 @@
 #include "ui/view/browser-feed.h"
 
 #define NO_TUI "--tui is not in this build: make it again with libnewt"
-#define NOT_FOR_BROWSERS "-D, --format and --output need no browser"
+#define NOT_FOR_BROWSERS "-D, --format and --output do not open a browser"
 
 /* A load for a browser. */
 struct feeder {
@@ -182,9 +182,7 @@ static int analysis__conclude(const struct analysis *analysis, struct browser_ou
 	SCOPED(result) result = NULL;
 
 	if (outcome.failure) {
-		vector__for_each(outcome.profiles, profile)
-			if (*profile)
-				analysis__warn(analysis, &(*profile)->warnings);
+		analysis__warn_of_inputs(analysis, outcome.profiles);
 		return outcome.failure;
 	}
 	if (!analysis->compare.change.has_gate)

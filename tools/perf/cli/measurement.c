@@ -3,7 +3,6 @@
 
 #include "cli/browse.h"
 #include "cli/present.h"
-#include "cli/repeated-warnings.h"
 #include "lib/clock.h"
 #include "record/child.h"
 #include "ui/ui.h"
@@ -119,8 +118,7 @@ void measurement__stop(struct measurement *measurement)
 {
 	if (!measurement->experiment)
 		return;
-	vector__for_each(experiment__warnings(measurement->experiment), warning)
-		strlist__add(&measurement->warnings, *warning);
+	strlist__extend(&measurement->warnings, experiment__warnings(measurement->experiment));
 	experiment__delete(steal(measurement->experiment));
 }
 
@@ -134,10 +132,8 @@ int measurement__present(struct measurement *measurement, struct error *err)
 		measurement->fds[(side + 1) * nr_runs - 1] = measurement->latest[side];
 		measurement->runs[side].len = 0;
 	}
-	profiles__fold_warnings(&all);
 	measurement__stop(measurement);
-	vector__for_each(&measurement->warnings, warning)
-		strlist__add(&all.items[0]->warnings, *warning);
+	strlist__extend(&all.items[0]->warnings, &measurement->warnings);
 	if (measurement->opts->keep)
 		analysis->input.fds = NULL;
 	analysis->loaded = &all;

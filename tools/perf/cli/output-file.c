@@ -97,7 +97,7 @@ static int output_file__open_draft(struct output_file *file, struct error *err)
 				  file->path);
 	if (atomic_file__open(&file->draft, target, ATOMIC_FILE_REPLACING))
 		return exists ? error__set(err, -EACCES,
-					   "%s: no file can be made beside it to replace it: %m",
+					   "%s: cannot create a temporary file in its folder: %m",
 					   file->path) :
 				error__system(err, file->path);
 	file->stream = file->draft.stream;

@@ -45,7 +45,7 @@ static void look__print(const struct look *look, const struct result *result, un
 		fprintf(stderr, "total %+.1f%% (%+.1f%% to %+.1f%%)", 100 * total->change,
 			100 * total->low, 100 * total->high);
 	else
-		fputs("the total has no interval", stderr);
+		fputs("too few runs or samples to estimate the total's change", stderr);
 	if (result->gate)
 		fprintf(stderr, ", gate %s", gate_outcome__name(result->gate->worst.outcome));
 	fputc('\n', stderr);

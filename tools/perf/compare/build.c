@@ -278,8 +278,7 @@ static void result__add_input(struct result *result, const struct profile *profi
 	vector__push(&result->inputs, { .profile = profile, .side = side });
 	names__add_profile(result->names, profile, side);
 	result->nr_sides = side + 1;
-	vector__for_each(&profile->warnings, warning)
-		strlist__add(&result->warnings, *warning);
+	strlist__extend(&result->warnings, &profile->warnings);
 }
 
 /* Returns whether any input has call stacks. Warns of those without, if stacks were asked for. */
@@ -356,6 +355,7 @@ static bool result__sum(struct result *result)
 {
 	const struct compare_opts *opts = result->opts;
 
+	result__fold_warnings(result, &result->warnings);
 	result->nr_lasting_warnings = result->warnings.len;
 	result->compute = opts->compute;
 	result->inclusive = compare_opts__children(opts, result->nr_sides, result->has_stacks);
@@ -368,6 +368,7 @@ static bool result__sum(struct result *result)
 	result__compare_exclusions(result);
 	parallel_for(result->nr_sides, opts->nr_threads, result__sum_side, result);
 	result__warn_of_bounds(result);
+	result__fold_warnings(result, &result->warnings);
 	return result__drop_unpaired_events(result) || result->nr_sides == 1;
 }
 

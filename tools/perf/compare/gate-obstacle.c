@@ -79,7 +79,7 @@ static int table__check_events(const struct table *table, const struct result *r
 	if (table->exclusions_differ && !table->hists->ignored_levels)
 		return error__set(
 			err, -EINVAL,
-			"the inputs do not all count '%s' in the same of user and kernel code. Use -c change, which compares what all of them sampled",
+			"some inputs count '%s' in both user and kernel code, and others in only one of them. Use -c change, which compares what all of them sampled",
 			table->name);
 	return 0;
 }
@@ -130,7 +130,7 @@ static int result__check_wall_time(const struct result *result, size_t side, str
 	if (fail_on & FAIL_ON_WALL && is_interleaved)
 		return error__set(
 			err, -EINVAL,
-			"--fail-on wall cannot rule out waiting in interleaved runs, since a sleep goes on while its process is stopped. Leave out --interleave");
+			"--fail-on wall cannot rule out waiting in interleaved runs, since a sleep also passes during the other command's turn. Leave out --interleave");
 	if (fail_on == FAIL_ON_WALL && !is_known)
 		return error__set(
 			err, -EINVAL,

@@ -150,7 +150,7 @@ static int load_job__prepare_window(struct load_job *job, struct error *err)
 			       0;
 	/* A device such as /dev/zero would never be drained. */
 	if (S_ISCHR(window->stat.st_mode) || S_ISBLK(window->stat.st_mode))
-		return error__set(err, -EBADMSG, "%s: a device, and not a perf.data file",
+		return error__set(err, -EBADMSG, "%s: it is a device, and not a perf.data file",
 				  job->input->path);
 
 	int failure = window__make_seekable(window, MAX_PROFILE_SIZE, err);

@@ -23,7 +23,7 @@ int sort_order__fit(struct sort_order *resolved, const struct sort_order *asked,
 		    !profile__serves(profile, key))
 			return error__set(
 				err, -EINVAL,
-				"%s: it does not say which %s a sample belongs to, so that cannot be a %s",
+				"%s: it does not say which %s a sample belongs to, so that cannot be used as a %s",
 				profile->path, key->name, sorted ? "sort key" : "filter");
 	}
 	for (size_t i = 0; i < resolved->len; i++)

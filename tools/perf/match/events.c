@@ -229,7 +229,7 @@ static void warn_left_over(const struct event_list *side, const struct profile *
 	if (lacks_switches)
 		strlist__printf(
 			warnings,
-			"%s: it has no switch records, as %s has, so waiting is not compared: "
+			"%s: it lacks the context-switch records that %s has, so waiting is not compared: "
 			"record both with --switch-events",
 			lacking->path, side->profile->path);
 }

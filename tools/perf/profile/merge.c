@@ -313,9 +313,10 @@ static int merger__add_samples(struct merger *merger, const struct transfer *tra
 		struct sample_key key;
 
 		if (sample->cost.period > MAX_TOTAL - *total)
-			return error__set(err, -ERANGE,
-					  "%s: with it, the periods add up to more than 2^63",
-					  transfer->part->path);
+			return error__set(
+				err, -ERANGE,
+				"%s: together with the inputs before it, the periods add up to more than 2^63",
+				transfer->part->path);
 		*total += sample->cost.period;
 		vector__push(&builder->stack, transfer->frames[sample->key.frame]);
 		for (size_t i = 0; i < callers.len; i++)
@@ -398,12 +399,14 @@ int merger__add(struct merger *merger, struct profile *part, struct error *err)
 	if (!merger__add_events(merger, &transfer) && merger->nr_parts > 1)
 		return error__set(
 			err, -EINVAL,
-			"%s: it has no event, in the same unit, of the inputs before it, so "
+			"%s: it shares no event (in the same unit) with the inputs before it, so "
 			"there is nothing to sum; convert it by itself",
 			part->path);
 	if (merger->nr_runs + run_coverage__nr_runs(&part->coverage) > UINT32_MAX)
-		return error__set(err, -ERANGE, "%s: with it, the runs add up to 2^32 or more",
-				  part->path);
+		return error__set(
+			err, -ERANGE,
+			"%s: together with the inputs before it, the runs add up to 2^32 or more",
+			part->path);
 	merger__align_factors(merger, part, transfer.events);
 	merger__align_scales(merger, part, transfer.events);
 	merger__add_coverage(merger, &transfer);

@@ -228,6 +228,7 @@ struct profile {
 	uint64_t duration; /* Nanoseconds from the first sample to the last; 0 if unknown. */
 	uint64_t lost; /* Samples that the kernel had to drop. */
 	struct run_coverage coverage;
+	bool lacks_addresses; /* The offsets of its frames only tell them apart. */
 	bool has_call_graph; /* It lacks NEED_STACK, but `calls` gives inclusive costs. */
 	bool has_calls; /* Its functions know how often they were called. */
 	bool complete; /* False if the input was cut short or never finished. */

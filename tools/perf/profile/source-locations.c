@@ -91,8 +91,10 @@ struct source *object__open_source(const struct object *object, struct dso *dso,
 		error__printf(err,
 			      "a module's debug information is not read; build it into the kernel");
 	else if (dso__jitdump(dso))
-		error__printf(err, "%s has none for that code; -s symbol shows all there is",
-			      object->path);
+		error__printf(
+			err,
+			"%s has no debug information for that code; -s symbol shows all there is",
+			object->path);
 	else
 		error__printf(err,
 			      "such code has no debug information; -s symbol shows all there is");

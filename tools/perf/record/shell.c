@@ -60,7 +60,7 @@ static int attempt__refuse_status(const struct attempt *attempt, struct error *e
 	else
 		error__append(err, " failed with status %d", WEXITSTATUS(status));
 	if (!job->is_ours && !job->folder)
-		error__append(err, "; mend it, or end it with '|| true'");
+		error__append(err, "; fix it or, if that status is normal, end it with '|| true'");
 	if (!job->show_output)
 		error__quote(err, attempt->output, true);
 	return -ECHILD;

@@ -24,13 +24,13 @@ static const struct explanation {
 		.names_object = true,
 	},
 	[CUT_NO_CFI] = {
-		.cause = "code has neither unwind tables nor frame pointers",
-		.remedy = "Build it with -fasynchronous-unwind-tables, or have its runtime keep frame pointers",
+		.cause = "code has no unwind tables, and no frame pointer that leads further",
+		.remedy = "Build it with -fasynchronous-unwind-tables or, if it keeps frame pointers as Go does, record with --call-graph fp",
 		.names_object = true,
 	},
 	[CUT_ASTRAY] = {
-		.cause = "the way up leads to no known code",
-		.remedy = "If the share is large, record with a larger buffer (-m) so that no mapping is lost, and check the CFI of any assembly code",
+		.cause = "a return address points to no known code",
+		.remedy = "That happens where a runtime such as Go's switches stacks, and in assembly with wrong unwind tables. If the program keeps frame pointers, as Go does, record with --call-graph fp",
 		.names_object = true,
 	},
 	[CUT_FOREIGN] = {
@@ -46,7 +46,7 @@ static const struct explanation {
 		.remedy = "Record with --call-graph fp or dwarf",
 	},
 	[CUT_CHAIN_LOST] = {
-		.cause = "their deferred user part never came",
+		.cause = "the kernel never delivered their part in user code",
 		.remedy = "Record with a larger buffer (-m), or with plain -g",
 	},
 };

@@ -89,7 +89,7 @@ static const char *kernel_remedy(int fault)
 	case -EPERM:
 		return "the kernel hides them from this user, so copy /proc/kallsyms as root and name the copy with --kallsyms";
 	case -EADDRNOTAVAIL:
-		return "add -m if it is the same build";
+		return "if the running kernel is the same build, add --modules";
 	default:
 		return "copy /proc/kallsyms where the recording was made and name the copy with --kallsyms, or that build's vmlinux with -k or its modules with --symbol-path";
 	}

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "profile/repeated-warnings.h"
+
 void result__prefetch_rows(const struct result *result, const struct rows *sorted, size_t index)
 {
 	struct row *const *rows = sorted->items + index;
@@ -175,4 +177,13 @@ bool row__has_name(const struct row *row, const struct result *result, const cha
 		if (!strcmp(names__get(result->names, row->key->names[i])->text ?: "", text))
 			return true;
 	return false;
+}
+
+void result__fold_warnings(const struct result *result, struct strlist *warnings)
+{
+	CLEANUP(strlist__exit) struct strlist paths = { 0 };
+
+	vector__for_each(&result->inputs, input)
+		strlist__add(&paths, input->profile->path);
+	warnings__fold(warnings, &paths);
 }

@@ -154,6 +154,9 @@ bool result__is_inlined(const struct result *result, const struct row *row, size
 enum code_change result__code_change(const struct result *result, const struct row *row,
 				     size_t side);
 
+/* Makes one of the @warnings that several of its inputs share. */
+void result__fold_warnings(const struct result *result, struct strlist *warnings);
+
 /* Whether some samples may count in no row. */
 bool result__is_filtered(const struct result *result);
 /* For a walk of sorted rows, which lie all over memory: fetches what those after @index need. */

@@ -61,7 +61,7 @@ static int tree_opts__parse_word(struct tree_opts *opts, const char *text, struc
 	if (!word || word->unsupported)
 		return error__set(
 			err, -EINVAL,
-			"no call graph is '%s': choose from callers, callees, none and one "
+			"unknown kind of call graph '%s': choose from callers, callees, none and one "
 			"percentage, as in callers,0.5",
 			text);
 	opts->direction = word->direction ?: opts->direction;

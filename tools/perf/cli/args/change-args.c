@@ -15,8 +15,9 @@ static const char *const normalize_words[] = {
 };
 
 static const struct option_def options[] = {
-	OPT_CHOICE(0, "normalize", "HOW", struct change_opts, normalize, normalize_words,
-		   "what to correct rows for"),
+	OPT_CHOICE(
+		0, "normalize", "HOW", struct change_opts, normalize, normalize_words,
+		"take the machine's varying speed out of each row (auto, the default), leave it in (none), or compare shares (total)"),
 	OPT_CALLBACK(0, "work", "N,M", set_work, "divide by the work that each side or run did"),
 	OPT_STRING(0, "unit", "NAME", struct change_opts, work_unit,
 		   "what --work counts, such as request"),

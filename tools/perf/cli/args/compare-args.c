@@ -12,13 +12,14 @@ static int add_event_pair(void *field, const struct option_use *use, struct erro
 }
 
 static const struct option_def options[] = {
-	OPT_CALLBACK('c', "compute", "METHOD", set_compute,
-		     "how to compare (default: delta-abs); wdiff takes weights, as in wdiff:1,2",
-		     .list_words = methods__list, .setting = "diff.compute"),
+	OPT_CALLBACK(
+		'c', "compute", "METHOD", set_compute,
+		"how to compare (default: change in 'run' and with --vs, --fail-above, --work or --normalize; otherwise delta-abs); wdiff takes weights, as in wdiff:1,2",
+		.list_words = methods__list, .setting = "diff.compute"),
 	OPT_CALLBACK('o', "order", "N", set_order, "sort by file N's column; 0 is the baseline",
 		     .setting = "diff.order"),
 	OPT_FLAG('b', "baseline-only", struct compare_opts, baseline_only,
-		 "only the rows that pair"),
+		 "only the rows that both sides have"),
 	OPT_FLAG(0, "displacement", struct compare_opts, displacement,
 		 "show how far each row moved in rank"),
 	OPT_FLAG(0, "cycles-hist", struct compare_opts, cycles_hist,

@@ -15,7 +15,7 @@ static const struct option_def options[] = {
 	OPT_LIST(0, "tid", "TIDS", struct input_args, tids, "only these threads"),
 	OPT_STRING(0, "event", "NAME", struct input_args, load.event, "only this event"),
 	OPT_CHOICE(0, "counts", "N", struct input_args, load.counts, count_words,
-		   "counts on a line of folded stacks"),
+		   "how many counts end a line of folded stacks"),
 	OPT_FLAG('f', "force", struct input_args, load.force,
 		 "read files that belong to someone else"),
 	OPT_FLAG('D', "dump-raw-trace", struct input_args, dump, "print a line for each record"),

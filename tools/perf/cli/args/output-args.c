@@ -81,9 +81,10 @@ static const struct option_def options[] = {
 	OPT_CALLBACK(0, "tui", NULL, set_tui, "browse the result in the terminal"),
 	OPT_CALLBACK(0, "gtk", NULL, set_gtk, "browse the result in a window"),
 	OPT_CHOICE(0, "stdio-color", "WHEN", struct output_args, color, color_words,
-		   "when to use colour", .implied = "always"),
+		   "when to use colour (default: auto)", .implied = "always"),
 	OPT_FLAG(0, "no-pager", struct output_args, no_pager, "print straight to the terminal"),
-	OPT_FLAG('v', "verbose", struct output_args, ui.verbose, "say more in the # lines"),
+	OPT_FLAG('v', "verbose", struct output_args, ui.verbose,
+		 "show every row, the inputs, and the names that were paired"),
 	OPT_FLAG('q', "quiet", struct output_args, ui.quiet,
 		 "print only rows: no # lines, no warnings"),
 };

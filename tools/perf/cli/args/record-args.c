@@ -14,7 +14,7 @@ int record_args__set_count(void *field, const struct option_use *use, struct err
 	unsigned int count = *(unsigned int *)field;
 
 	if (!ret && (!count || count > MAX_RUNS))
-		return error__set(err, -EINVAL, "it goes from 1 to %d", MAX_RUNS);
+		return error__set(err, -EINVAL, "give a number from 1 to %d", MAX_RUNS);
 	return ret;
 }
 
@@ -85,7 +85,7 @@ static void list_call_graph_words(struct strlist *words)
 static const struct option_def options[] = {
 	OPT(0, "max-runs", "N", record_args__set_count,
 	    OPT_FIELD(struct record_args, max_runs, unsigned int),
-	    "give up after so many runs a side (default: 40)"),
+	    "when running until the result is clear, stop after so many runs a side (default: 40)"),
 	OPT(0, "max-time", "SECONDS", record_args__set_positive,
 	    OPT_FIELD(struct record_args, max_time, double),
 	    "begin no further runs after this time"),

@@ -234,6 +234,7 @@ int bpftrace__read(struct load_job *job, struct error *err)
 
 	builder__init(&reader.builder, profile);
 	profile->is_named = true;
+	profile->lacks_addresses = true;
 	profile->lacks = NEED_DSO | NEED_COMM | NEED_THREAD | NEED_CPU | NEED_LINE | LACKS_LEVELS |
 			 LACKS_EXCLUSIONS;
 	failure = failure ?: bpftrace_reader__survey(&reader, err);

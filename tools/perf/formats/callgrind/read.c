@@ -312,6 +312,7 @@ int callgrind__read(struct load_job *job, struct error *err)
 	builder__init(&reader.builder, profile);
 	hashmap__findnew(&reader.objects, &(uint32_t){ 0 });
 	profile->is_named = true;
+	profile->lacks_addresses = true;
 	profile->lacks = NEED_DSO | NEED_COMM | NEED_THREAD | NEED_CPU | NEED_LINE | NEED_STACK |
 			 LACKS_LEVELS | LACKS_EXCLUSIONS;
 	failure = failure ?: callgrind_reader__read_lines(&reader, err);

@@ -213,6 +213,7 @@ static int folded_reader__read(struct folded_reader *reader, enum count_column c
 				  profile->path);
 	builder__no_labels(&builder);
 	profile->is_named = true;
+	profile->lacks_addresses = true;
 	profile->lacks = NEED_DSO | NEED_COMM | NEED_THREAD | NEED_CPU | NEED_LINE | LACKS_LEVELS |
 			 LACKS_EXCLUSIONS;
 	vector__push(&profile->events, { .name = builder__string(&builder, "samples"),

@@ -11,6 +11,7 @@ void builder__init_json(struct builder *builder, struct load_job *job)
 
 	builder__init(builder, profile);
 	profile->is_named = true;
+	profile->lacks_addresses = true;
 	profile->lacks = NEED_DSO | NEED_COMM | NEED_THREAD | NEED_CPU | NEED_LINE | LACKS_LEVELS |
 			 LACKS_EXCLUSIONS;
 }

@@ -33,5 +33,6 @@ static inline uint64_t load_job__frame_limit(const struct load_job *job)
 	return (16 << 20) + 2 * (uint64_t)job->window.stat.st_size;
 }
 
-#define TOO_MANY_FRAMES "its stacks have more than 2^24 frames and two for each byte of the file"
+#define TOO_MANY_FRAMES \
+	"its stacks have more than 2^24 frames in all, far more than a real file of its size has"
 #define TOO_DEEP "a stack has more than 65536 frames"

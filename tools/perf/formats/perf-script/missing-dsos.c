@@ -128,7 +128,7 @@ static void dso_search__warn(struct dso_search *search)
 		strlist__printf(
 			&profile->warnings,
 			"%s: for %.2f%% of the samples it does not name the shared object, "
-			"which is inferred from the address; 'perf script --no-inline' names it",
+			"which is inferred from the address; print it with 'perf script --no-inline' to have the names",
 			profile->path, 100.0 * (double)guessed / (double)total);
 }
 

@@ -146,7 +146,8 @@ int perf_data__read(struct load_job *job, struct error *err)
 	if (status)
 		return status;
 	if (!stream->header->evlist.evsels.len)
-		return error__set(err, -ECANCELED, "%s: given up before any event was described",
+		return error__set(err, -ECANCELED,
+				  "%s: reading was cancelled before any event was described",
 				  profile->path);
 
 	CLEANUP(derived_events__exit) struct derived_events derived = { 0 };

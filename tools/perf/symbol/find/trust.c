@@ -50,7 +50,8 @@ int trust__by_status(const struct elf_image *image, const struct object *object,
 		change = "has another inode than in the recording";
 	if (!change)
 		return 0;
-	return error__set(err, -ESTALE, "%s %s, which has no build-id for it", image->path, change);
+	return error__set(err, -ESTALE, "%s %s, and the recording has no build-id to check it by",
+			  image->path, change);
 }
 
 /*

@@ -273,6 +273,7 @@ def test_folded_stacks_have_only_a_cost(perfdelta):
     Path("stacks").write_text("main;work 7\n")
     document = annotate(perfdelta, "stacks")
     assert document["sides"][0]["amount"] == 7 and "no instructions" in notes(document)
+    assert "no source lines" in notes(document) and not of_kind(document, "instruction")
 
 
 def test_overloads_are_listed_and_chosen_by_signature(perfdelta):

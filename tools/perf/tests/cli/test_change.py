@@ -147,3 +147,10 @@ def test_runs_whose_periods_add_up_beyond_64_bits_are_refused(perfdelta):
     assert perfdelta.diff("huge", "--vs", "huge", "huge").periods(1) == {"main": 18 * 10**18}
     message = perfdelta.diff("huge", "--vs", "huge", "huge", "huge", status=2).stderr
     assert "huge: with the other runs of its side" in message
+
+
+def test_an_enormous_change_is_a_factor_at_both_ends_of_its_interval(perfdelta):
+    for name, count in ("a", 20), ("b", 22), ("c", 3600), ("d", 3750):
+        Path(name).write_text(f"parse {count}\nother 5000\n")
+    text = perfdelta("diff", "--normalize=none", "a", "b", "--vs", "c", "d").stdout
+    assert re.search(r" 175x +\[[\d.]+x, \d+x\] .* parse", text)

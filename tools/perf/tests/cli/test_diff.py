@@ -237,3 +237,16 @@ def test_control_characters_in_names_are_escaped(perfdelta):
     write_profile("perf.data", {"a\x1b[2Jb": 1})
     assert "a\\x1b[2Jb" in perfdelta("diff").stdout
     assert "a\x1b[2Jb" in perfdelta.diff().rows()
+
+
+def test_a_warning_that_inputs_share_is_given_once_with_the_worst_figures(perfdelta):
+    for name, lost in ("a", 10), ("b", 100), ("c", 0):
+        recording = Recording().run({"parse": 100})
+        if lost:
+            recording.lost(lost)
+        recording.write(name)
+    for command in ("diff",), ("convert", "-o", "sum.pb.gz"):
+        lines = [line for line in perfdelta(*command, "a", "b", "c").stderr.splitlines()
+                 if "lost" in line]
+        assert len(lines) == 1 and "warning: a and b: 100 samples (50.00%)" in lines[0]
+        assert lines[0].endswith("(the figures are for b, the worst case)")

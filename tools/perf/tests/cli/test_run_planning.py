@@ -120,7 +120,7 @@ def test_a_warning_is_given_once_for_all_runs(run):
     recording("old.data", lost=100)
     recording("new.data", lost=120)
     warnings = re.findall("warning: .*lost.*", run("--runs=3").stderr)
-    assert len(warnings) == 1 and "6 of the 6 runs" in warnings[0]
+    assert len(warnings) == 1 and "all 6 inputs: " in warnings[0]
 
 
 @pytest.mark.parametrize("samples, status", [(400, 0), (800, 1)])

@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Names that would break the shape of a printed table."""
+from pathlib import Path
+
 import pytest
 from flames import write_folded
 from perfdata import write_profile
@@ -36,3 +38,9 @@ def test_a_deep_tree_grows_wider_only_where_it_forks(perfdelta):
     rows = perfdelta("report", "-q", "-g", "--no-children", "-t", ",", path).table(",")
     assert [row[-1] for row in rows] == [
         "[.] leaf", "└─ again", *["   again"] * 2999, "   ├─ one", "   └─ two"]
+
+
+def test_in_a_pipe_a_long_name_pads_no_other_line(perfdelta):
+    Path("stacks").write_text(f"short 2\n{'x' * 600} 1\n")
+    lines = perfdelta("report", "--stdio", "-i", "stacks").stdout.splitlines()
+    assert [len(line) > 120 for line in lines] == ["xxx" in line for line in lines]

@@ -159,7 +159,7 @@ def test_a_user_chain_beside_a_dump_counts_once(perfdelta):
 @pytest.mark.parametrize("stack, expected, cause", [
     (["main", 0], "main;leaf", "dump is too small"),
     ([], "leaf", "could not copy"),
-    (["bare", 0, 0], "bare;leaf", "neither unwind tables nor frame pointers (all in app)"),
+    (["bare", 0, 0], "bare;leaf", "no frame pointer that leads further (all in app)"),
     (["main", 0, 0x1234], "main;leaf", "no known code"),
     (["main", 0, BASE + 8], "main;leaf", "no known code"),
     (["stuck", "stuck"], "stuck;leaf", "no known code"),

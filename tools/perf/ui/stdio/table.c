@@ -22,6 +22,7 @@
 
 #define GAP 2 /* Before each column. The first holds the # of a heading. */
 #define MIN_NODE_WIDTH 24 /* A node's name is shortened no further. */
+#define MAX_PADDING 80
 #define COLOR_RESET "\033[m"
 
 static const char *const colors[NR_HPP_COLORS] = {
@@ -34,11 +35,29 @@ static const char *const colors[NR_HPP_COLORS] = {
 struct printer {
 	const struct ui_opts *opts;
 	FILE *out;
+	size_t max_padding; /* A longer name is printed whole, and pushes the later columns on. */
 	size_t blanks; /* Owed before the next text, so that no line ends in any. */
 	size_t nr_tables; /* Printed so far. */
 	bool line_has_cell;
 	struct tree_branches branches;
 };
+
+static bool hpp_opts__choose_widths(const struct hpp_opts *opts)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(opts->widths); i++)
+		if (opts->widths[i])
+			return true;
+	return false;
+}
+
+static struct printer printer__init(const struct ui_opts *opts, FILE *out)
+{
+	bool is_limited = opts->width || hpp_opts__choose_widths(&opts->columns);
+
+	/* Where no terminal and no -w limits a column, one long name must not pad every line. */
+	return (struct printer){ opts, out,
+				 .max_padding = is_limited ? MAX_COLUMN_WIDTH : MAX_PADDING };
+}
 
 static void printer__exit(struct printer *printer)
 {
@@ -84,10 +103,9 @@ static void printer__separated_cell(struct printer *printer, const struct perf_h
 		printer__text(printer, text);
 }
 
-/* One enormous name must not make every line as long. */
-static size_t padded_width(const struct perf_hpp_fmt *fmt)
+static size_t printer__padded_width(const struct printer *printer, const struct perf_hpp_fmt *fmt)
 {
-	return min(fmt->width, (size_t)MAX_COLUMN_WIDTH);
+	return fmt->is_key ? min(fmt->width, printer->max_padding) : fmt->width;
 }
 
 static void printer__start_cell(struct printer *printer, const struct hpp_cell *cell)
@@ -109,7 +127,7 @@ static void printer__key(struct printer *printer, const struct perf_hpp_fmt *fmt
 	if (fmt->shortened)
 		shorter = text__shorten(cell->name, fmt->width - width);
 	width += text__fputs_cut(shorter ?: cell->name, fmt->width - width, printer->out);
-	printer->blanks += max(padded_width(fmt), width) - width + GAP;
+	printer->blanks += max(printer__padded_width(printer, fmt), width) - width + GAP;
 }
 
 static void printer__figure(struct printer *printer, const struct perf_hpp_fmt *fmt,
@@ -163,7 +181,7 @@ static void printer__underline(struct printer *printer, const struct perf_hpp_li
 		if (fmt->elided)
 			continue;
 		text__pad(fmt == list->columns.items ? GAP - 1 : GAP, printer->out);
-		for (size_t i = 0; i < padded_width(fmt); i++)
+		for (size_t i = 0; i < printer__padded_width(printer, fmt); i++)
 			putc_unlocked('.', printer->out);
 	}
 	printer__end_line(printer);
@@ -327,7 +345,7 @@ static struct hpp_opts ui_opts__columns(const struct ui_opts *opts)
 void stdio__print_listing(const struct listing *listing, const char *title,
 			  const struct ui_opts *opts, FILE *out)
 {
-	CLEANUP(printer__exit) struct printer printer = { .opts = opts, .out = out };
+	CLEANUP(printer__exit) struct printer printer = printer__init(opts, out);
 	struct hpp_opts columns = ui_opts__columns(opts);
 	/* New columns, since those of the listing may have been narrowed to fit a screen. */
 	SCOPED(perf_hpp_list) list =
@@ -364,7 +382,7 @@ static void printer__bisection(struct printer *printer, const struct bisection *
 
 void stdio__print(const struct result *result, const struct ui_opts *opts, FILE *out)
 {
-	CLEANUP(printer__exit) struct printer printer = { .opts = opts, .out = out };
+	CLEANUP(printer__exit) struct printer printer = printer__init(opts, out);
 	struct hpp_opts columns = ui_opts__columns(opts);
 
 	columns.keys_may_lead = !result->opts->trees.shown && !columns.group;
