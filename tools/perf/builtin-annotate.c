@@ -60,7 +60,7 @@ static const struct option_def options[] = {
 
 static const struct option_def show_options[] = {
 	OPT_CHOICE(0, "format", "FORMAT", struct annotate_command, format, format_words,
-		   "how to print it"),
+		   "how to print it (default: stdio)"),
 	OPT(0, "output", "FILE", output_args__set_path, PART_OF(analysis.output),
 	    "write the result to FILE"),
 	OPT_CALLBACK(0, "stdio", NULL, set_stdio, "print the result, and open no browser"),

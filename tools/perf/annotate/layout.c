@@ -189,6 +189,9 @@ void annotation__lay_out(struct annotation *annotation, struct annotate_view vie
 {
 	AUTO_FREE size_t *line_of = xcalloc(annotation->body->instructions.len, sizeof(*line_of));
 
+	if (annotation->nr_sides == 1)
+		view.instructions &=
+			body__knows_address(annotation->body, annotation->body->instructions.items);
 	annotation->view = view;
 	annotation->lines.len = annotation->hottest.len = 0;
 	if (!annotation__shows_source(annotation) ||

@@ -258,7 +258,7 @@ static void warn_of_exclusions(const struct event_list *old, const struct profil
 			strlist__printf(
 				warnings,
 				"%s: event '%s' counts %s, but '%s' in %s counts %s, so totals and "
-				"shares differ for that alone: record both with the same :u or :k",
+				"shares differ even if nothing changed: record both with the same :u or :k",
 				other->path, event_name(other, partner),
 				event__scope(&other->events.items[partner]),
 				event_name(old->profile, i), old->profile->path,

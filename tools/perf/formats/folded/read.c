@@ -124,7 +124,7 @@ static int folded_reader__choose_columns(struct folded_reader *reader, struct pr
 			&profile->warnings,
 			"%s: every line ends in two numbers, and the first is taken as part of "
 			"the name. If they are two sides, give this file alone; if not, "
-			"--counts=1 says so",
+			"give --counts=1",
 			profile->path);
 	}
 	return 0;

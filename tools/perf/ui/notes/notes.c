@@ -171,18 +171,30 @@ static void note_inlined(const struct note_writer *writer)
 			list, more);
 }
 
-static void note_blocked(const struct note_writer *writer)
+static bool table__has_row(const struct table *table, const struct result *result, const char *name)
 {
-	const struct table *table = writer->table;
+	vector__for_each(&table->rows, row)
+		if (row__has_name(*row, result, name))
+			return true;
+	return false;
+}
 
-	for (size_t i = 0; table->hists->derived && i < table->rows.len; i++) {
-		if (row__has_name(table->rows.items[i], writer->result, BLOCKED_NAME)) {
-			strlist__add(
-				writer->lines, BLOCKED_NAME
-				" is waiting for which no call stack was recorded. To see where the program waits, record with '-e context-switches/period=1/ -g', as root or with kernel.perf_event_paranoid=1");
-			return;
-		}
-	}
+/* The tables of waiting have rows that are no functions. */
+static void note_special_rows(const struct note_writer *writer)
+{
+	static const struct {
+		const char *name, *meaning;
+	} rows[] = {
+		{ BLOCKED_NAME,
+		  "waiting for which no call stack was recorded. To see where the program waits, record with '-e context-switches/period=1/ -g', as root or with kernel.perf_event_paranoid=1" },
+		{ PREEMPTED_NAME,
+		  "time in which a thread was ready to run, but the machine had other work" },
+		{ UNSAMPLED_NAME, "time in which a thread ran, but no sample shows where" },
+	};
+
+	for (size_t i = 0; writer->table->hists->derived && i < ARRAY_SIZE(rows); i++)
+		if (table__has_row(writer->table, writer->result, rows[i].name))
+			strlist__printf(writer->lines, "%s is %s", rows[i].name, rows[i].meaning);
 }
 
 static char *hists__describe_split(const struct hists *hists)
@@ -275,7 +287,7 @@ struct notes table__notes(const struct table *table, const struct result *result
 	note_filters(&writer);
 	note_trees(&writer);
 	note_inlined(&writer);
-	note_blocked(&writer);
+	note_special_rows(&writer);
 	note_core_kinds(&writer);
 	note_pairing(&writer);
 	if (table->nr_small_rows)

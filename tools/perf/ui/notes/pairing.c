@@ -68,6 +68,8 @@ static void note_unpaired_cost(const struct note_writer *writer)
 
 void note_pairing(const struct note_writer *writer)
 {
-	note_unpaired_cost(writer);
+	/* Where rows are judged, the verdicts 'gone' and 'new' tell this apart from chance. */
+	if (!compute__method(&writer->result->compute)->judges)
+		note_unpaired_cost(writer);
 	note_variants(writer);
 }
