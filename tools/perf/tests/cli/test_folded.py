@@ -75,7 +75,7 @@ def test_fractions_are_exact_and_share_a_scale(perfdelta):
 
 def test_periods_are_not_taken_for_samples(perfdelta):
     assert perfdelta.report(folded("f 750000\ng 500000\n")).samples() == {"f": 3, "g": 2}
-    assert "in about 5 samples" in perfdelta("report", "in").stdout
+    assert "(about 5 samples)" in perfdelta("report", "in").stdout
     assert perfdelta.report(folded("f 3000\ng 2000\n")).samples() == {"f": 3000, "g": 2000}
 
 

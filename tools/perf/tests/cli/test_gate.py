@@ -120,7 +120,7 @@ def test_sides_that_exclude_different_levels_are_compared_on_what_both_sampled(p
     result = perfdelta.diff(*inputs, "-g", status=status)
     assert total(result)["change"] == pytest.approx(factor - 1)
     assert len(result.rows()) == 10 and "Left out: the kernel" in result.stdout
-    assert "for that alone" not in result.stderr
+    assert "even if nothing changed" not in result.stderr
     assert "Use -c change" in refusal(perfdelta, *inputs, "-c", "delta")
 
 

@@ -214,7 +214,7 @@ def test_a_result_among_the_symbols_can_be_replaced():
 @pytest.mark.parametrize("target, cause", [
     ("read-only", "Permission denied"),
     ("closed/new", "Permission denied"),
-    ("closed/old", "no file can be made beside it to replace it: Permission denied"),
+    ("closed/old", "cannot create a temporary file in its folder: Permission denied"),
     ("closed", "Is a directory"),
     ("absent/", "No such file or directory"),
     ("loop", "Too many levels of symbolic links"),

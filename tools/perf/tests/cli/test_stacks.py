@@ -88,7 +88,7 @@ def test_a_sample_whose_deferred_chain_never_comes_is_cut(perfdelta):
     late_chain(rec, 8, [inner, main])
     found, (warning,) = stacks(perfdelta, rec)
     assert found == {f"{CUT};leaf": 1, "main;inner": 3}
-    assert "25.00%" in warning and "never came" in warning
+    assert "25.00%" in warning and "never delivered" in warning
 
 
 @both_byte_orders

@@ -209,7 +209,7 @@ def test_convert_keeps_and_sums_both_events(perfdelta):
     plain = Recording()
     plain.run({"work": 3})
     warnings = perfdelta.diff("sum.pb.gz", plain.write("plain")).stderr
-    assert "plain: it has no switch records" in warnings and "'off-cpu'" not in warnings
+    assert "plain: it lacks the context-switch" in warnings and "'off-cpu'" not in warnings
 
 
 def test_folded_stacks_hold_the_recorded_event_unless_another_is_named(perfdelta):
