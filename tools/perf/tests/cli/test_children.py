@@ -82,7 +82,8 @@ def test_focus_keeps_stacks_and_ignore_drops_them(perfdelta):
     assert perfdelta.diff("--focus", "^(parse|emit)$").periods() == {
         "lex": 3, "parse": 1, "write": 4}
     assert perfdelta.diff("--focus=parse", "--ignore=lex").periods() == {"parse": 1}
-    assert "# Only stacks through 'parse' count (--focus)" in perfdelta("diff", "--focus=parse").comments
+    comments = perfdelta("diff", "--focus=parse").comments
+    assert "# Only stacks through 'parse' count (--focus)" in comments
 
 
 def test_a_pattern_that_is_bad_or_matches_nothing_is_named(perfdelta):
