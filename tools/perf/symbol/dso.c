@@ -61,7 +61,8 @@ static const char *binary_remedy(const struct object *object, int fault)
 		return "unpack the recording's 'perf archive' into ~/.debug";
 	switch (fault) {
 	case -ETXTBSY:
-		return "record with --buildid-mmap, or add --trust-binaries if the code is the same";
+		return "record with --buildid-mmap and keep the binary, which perf 6.1 then does not "
+		       "cache; or add --trust-binaries if the code is the same";
 	case -EBADMSG:
 		return "try again once it is built or installed in full";
 	case -ESTALE:

@@ -116,6 +116,12 @@ def test_waits_get_a_table_only_for_a_clear_change(run, wait, tables):
         "cpu-clock", "wall-clock", "off-cpu"]
 
 
+def test_wall_clock_gets_no_table_that_repeats_the_cpu_time(run):
+    recording("old.data", wait=1)
+    recording("new.data", samples=800, wait=1)
+    assert re.findall("# Event '(.*)'", run().stdout) == ["cpu-clock"]
+
+
 def test_a_warning_is_given_once_for_all_runs(run):
     recording("old.data", lost=100)
     recording("new.data", lost=120)

@@ -298,15 +298,40 @@ struct notes table__notes(const struct table *table, const struct result *result
 	return notes;
 }
 
-static bool table__has_clear_change(const struct table *table, const struct result *result)
+/* Whether @change is clear, and is not just the one that is @known from the first table. */
+static bool change__is_news(const struct change *change, const struct change *known)
 {
+	if (!change || !change__is_clear(change))
+		return false;
+	return !known || known->verdict != change->verdict ||
+	       change->least_growth > known->most_growth ||
+	       change->most_growth < known->least_growth;
+}
+
+static const struct change *row__change_in_first_table(const struct row *row, size_t side)
+{
+	for (const struct row *other = row->next_event; other != row; other = other->next_event)
+		if (!other->event)
+			return row__change(other, side);
+	return NULL;
+}
+
+/* The wall-clock time of a program that never waits would only repeat its CPU time. */
+static bool table__has_news(const struct table *table, const struct result *result)
+{
+	const struct table *first = result->tables.items;
+	bool may_repeat = first != table && first->contrasts && !strcmp(first->unit, table->unit) &&
+			  !strcmp(table->name, WALL_CLOCK_EVENT);
+
 	for (size_t side = 1; table->contrasts && side < result->nr_sides; side++) {
-		if (change__is_clear(contrast__total(&table->contrasts[side], result)))
+		const struct change *known =
+			may_repeat ? contrast__total(&first->contrasts[side], result) : NULL;
+
+		if (change__is_news(contrast__total(&table->contrasts[side], result), known))
 			return true;
 		vector__for_each(&table->rows, row) {
-			const struct change *change = row__change(*row, side);
-
-			if (change && change__is_clear(change))
+			known = may_repeat ? row__change_in_first_table(*row, side) : NULL;
+			if (change__is_news(row__change(*row, side), known))
 				return true;
 		}
 	}
@@ -319,7 +344,7 @@ bool table__is_printed(const struct table *table, const struct result *result,
 	if (table->dummy)
 		return false;
 	return !table->hists->derived || !opts->only_changed_waits || opts->verbose ||
-	       table__has_clear_change(table, result);
+	       table__has_news(table, result);
 }
 
 void notes__exit(struct notes *notes)
