@@ -2,6 +2,7 @@
 #include "annotate/choose.h"
 
 #include "lib/suggestion.h"
+#include "match/inlined.h"
 #include "symbol/demangle/demangle.h"
 
 enum { MAX_LISTED = 10 };
@@ -93,7 +94,14 @@ static void result__suggest(const struct result *result, const uint8_t *quality,
 {
 	CLEANUP(name_matches__exit) struct name_matches candidates = { 0 };
 	struct suggestion suggestion = { .typed = typed };
+	const struct name *host = names__probe_host(result->names, typed);
 
+	if (host && strcmp(host->text, typed)) {
+		error__printf(err,
+			      "'%s' is inlined into '%s'; annotate that function with --inline",
+			      typed, host->text);
+		return;
+	}
 	error__printf(err, "no function called '%s' has any cost; ", typed);
 	name_matches__find(&candidates, result, quality, CONTAINS);
 	if (candidates.len) {

@@ -84,6 +84,7 @@ int analysis__prepare(struct analysis *analysis, struct error *err)
 		input->time || input->cpus.len || input->pids.len || input->tids.len;
 	compare->nr_threads = analysis->input.load.nr_threads;
 	compare->change.brief = ui_opts__is_brief(&analysis->output.ui);
+	analysis->nr_typed_places = analysis->symbols.symbol_path.len;
 	analysis->symbol_path = symbol_path__new(&analysis->symbols.symbol_path);
 	ret = ret ?: symbol_args__check(&analysis->symbols, &analysis->input, err);
 	ret = ret ?: compare_opts__check(&analysis->compare, analysis__nr_sides(analysis), err);
@@ -169,15 +170,56 @@ void analysis__warn_of_inputs(const struct analysis *analysis, const struct prof
 	analysis__warn(analysis, &warnings);
 }
 
+static void add_values(struct strlist *words, const char *option, const struct strlist *values)
+{
+	vector__for_each(values, value) {
+		strlist__add(words, option);
+		strlist__add(words, *value);
+	}
+}
+
+static void add_value(struct strlist *words, const char *option, const char *value)
+{
+	if (!value)
+		return;
+	strlist__add(words, option);
+	strlist__add(words, value);
+}
+
+/* The options without which another command would not find the same functions in the inputs. */
+static struct strlist analysis__input_options(const struct analysis *analysis)
+{
+	const struct symbol_args *symbols = &analysis->symbols;
+	struct strlist words = { 0 };
+
+	if (analysis->input.load.force)
+		strlist__add(&words, "-f");
+	if (symbols->common.modules)
+		strlist__add(&words, "--modules");
+	if (symbols->common.trust_binaries)
+		strlist__add(&words, "--trust-binaries");
+	add_value(&words, "--event", analysis->input.load.event);
+	add_value(&words, "--buildid-dir", symbols->common.buildid_dir);
+	for (size_t i = 0; i < analysis->nr_typed_places; i++)
+		add_value(&words, "--symbol-path", symbols->symbol_path.items[i]);
+	add_values(&words, "--symfs", &symbols->symfs);
+	add_values(&words, "--kallsyms", &symbols->kallsyms);
+	add_values(&words, "--vmlinux", &symbols->vmlinux);
+	add_values(&words, "--rename", &analysis->compare.names.renames.typed);
+	return words;
+}
+
 int analysis__print(const struct analysis *analysis, const struct strlist *warnings,
 		    analysis_printer *print, void *context, struct error *err)
 {
 	const struct output_args *output = &analysis->output;
 	struct ui_opts ui = output_args__resolve(output);
 	struct output_file file;
+	CLEANUP(strlist__exit) struct strlist input_options = analysis__input_options(analysis);
 	struct pager pager;
 	int ret;
 
+	ui.input_options = input_options;
 	/* A pager would scroll the warnings away, so they wait for it. */
 	if (!output->path && !output->no_pager && !analysis->input.dump && pager__open(&pager)) {
 		print(context, &ui, pager.input);

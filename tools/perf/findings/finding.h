@@ -42,6 +42,8 @@ struct finding {
 		uint32_t number;
 	} lines[MAX_DETAILS]; /* Those that changed most. */
 	size_t nr_lines;
+	uint32_t included[MAX_DETAILS]; /* Functions whose cost counts as its own, after a move. */
+	size_t nr_included;
 	/* Of a move, `symbol` received the cost, and `change` is that of all its functions
 	 * together. */
 	struct finding_move {

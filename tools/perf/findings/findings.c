@@ -211,6 +211,24 @@ static void finding__add_calls(struct finding *finding, const struct result *res
 	}
 }
 
+static void finding__include(struct finding *finding, uint32_t function)
+{
+	for (size_t i = 0; i < finding->nr_included; i++)
+		if (finding->included[i] == function)
+			return;
+	if (finding->nr_included < MAX_DETAILS)
+		finding->included[finding->nr_included++] = function;
+}
+
+/* The table does not undo moves, so its row for the function has other figures than the finding. */
+static void finding__add_included(struct finding *finding, const struct moves *moves)
+{
+	vector__for_each(&moves->list, move)
+		vector__for_each(&move->hosts, host)
+			if (host->symbol == finding->symbol)
+				finding__include(finding, move->function);
+}
+
 static void finding__exit(struct finding *finding)
 {
 	for (size_t i = 0; i < finding->nr_lines; i++)
@@ -249,6 +267,8 @@ struct findings *findings__new(const struct result *result)
 	findings->unexplained =
 		change__difference(&findings->table->contrasts[findings->side].admitted);
 	vector__for_each(&findings->list, finding) {
+		if (finding->kind == FINDING_SELF)
+			finding__add_included(finding, &moves);
 		if (finding->kind == FINDING_SELF && finding->code != CODE_SAME)
 			finding__add_lines(finding, result, findings->side);
 		if (finding->kind == FINDING_SELF || finding->kind == FINDING_CALLEES) {

@@ -51,6 +51,17 @@ static bool part__is_clear(const struct part *part)
 	return part && change__is_clear(&part->change);
 }
 
+static bool part__is_library_call(const struct part *part)
+{
+	return part->key.callee < PART_ALL && part->key.callee & FOREIGN;
+}
+
+/* Whether it would be clear if it were the only part that is tested. */
+static bool part__is_clear_alone(const struct part *part)
+{
+	return part && (part__is_clear(part) || part->change.low * part->change.high > 0);
+}
+
 static const struct part *finding_search__inside(const struct finding_search *search,
 						 const struct part *part)
 {
@@ -199,6 +210,23 @@ static bool finding_search__has_sibling(const struct finding_search *search,
 }
 
 /*
+ * Whether @part is one of several library calls of its function that changed together. Once it is
+ * clear itself, the few parts beside it need not allow for the number of all parts.
+ */
+static bool finding_search__has_library_sibling(const struct finding_search *search,
+						const struct part *part)
+{
+	if (!part__is_library_call(part))
+		return false;
+	vector__for_each(&search->parts.all, other)
+		if (other != part && other->key.function == part->key.function &&
+		    part__is_library_call(other) && part__is_clear_alone(other) &&
+		    part__share(other, part) >= NOTABLE)
+			return true;
+	return false;
+}
+
+/*
  * A finding speaks of its whole function, unless that would bury the change in unchanged cost. One
  * edit often adds several calls, such as malloc() and free(), and these are one finding in any
  * case.
@@ -212,6 +240,9 @@ static const struct part *finding_search__widen(const struct finding_search *sea
 	if (part__is_clear(whole) && part__share(whole, part) >= MOST &&
 	    (part__strength(whole) >= enough * part__strength(part) ||
 	     finding_search__has_sibling(search, part)))
+		return whole;
+	if (part__is_clear_alone(whole) && part__share(whole, part) >= 1 &&
+	    finding_search__has_library_sibling(search, part))
 		return whole;
 	return part;
 }

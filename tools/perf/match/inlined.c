@@ -163,3 +163,52 @@ void names__probe_inlined(const struct names *names, size_t apart, size_t input,
 				inlined_copies__add(copies, &found, id, new, symbols[i]);
 	}
 }
+
+uint32_t names__main_host(const struct names *names, uint32_t symbol)
+{
+	AUTO_FREE size_t *nr_frames = xcalloc(names->all.len, sizeof(*nr_frames));
+	uint32_t best = symbol;
+
+	vector__for_each(&names->profiles, ids) {
+		for (size_t i = 0; i < ids->profile->frames.len; i++) {
+			const struct frame *frame = &ids->profile->frames.items[i];
+
+			if (ids->frames[i] != symbol || !frame->source_locations)
+				continue;
+
+			uint32_t host = ids->functions[frame->function];
+
+			if (++nr_frames[host] > nr_frames[best])
+				best = host;
+		}
+	}
+	return best;
+}
+
+static const struct name *profile_names__probe_host(const struct profile_names *ids,
+						    const struct names *names, const char *name)
+{
+	CLEANUP(inlinings__exit) struct inlinings found = { 0 };
+
+	for (uint32_t i = 0; i < ids->profile->dsos.len; i++)
+		if (ids->profile->dsos.items[i].kind == OBJECT_FILE)
+			profile__probe_inlined(ids->profile, i, names->files, &found);
+	vector__for_each(&found.list, inlining) {
+		const char *raw = pool__string(&found.raw_names, inlining->name);
+		AUTO_FREE char *readable = demangle(raw, DEMANGLE_SHORT);
+
+		if (is_spelling_of(name, readable ?: raw))
+			return names__get(names, ids->frames[inlining->frame]);
+	}
+	return NULL;
+}
+
+const struct name *names__probe_host(const struct names *names, const char *name)
+{
+	const struct name *host = NULL;
+
+	vector__for_each(&names->profiles, ids)
+		if (!host && (ids == names->profiles.items || ids[-1].side != ids->side))
+			host = profile_names__probe_host(ids, names, name);
+	return host;
+}

@@ -27,3 +27,8 @@ struct inlined_copies {
  */
 void names__probe_inlined(const struct names *names, size_t apart, size_t input,
 			  const uint32_t *symbols, size_t count, struct inlined_copies *copies);
+
+/* With --inline: the function of the binary that holds most of the sampled code of @symbol. */
+uint32_t names__main_host(const struct names *names, uint32_t symbol);
+/* A function with samples that has the one called @name inlined, or NULL. Opens debug files. */
+const struct name *names__probe_host(const struct names *names, const char *name);

@@ -65,6 +65,7 @@ static int renames__read(struct renames *renames, const char *path, struct error
 
 int renames__parse(struct renames *renames, const char *text, struct error *err)
 {
+	strlist__add(&renames->typed, text);
 	if (starts_with(text, FILE_PREFIX))
 		return renames__read(renames, text + strlen(FILE_PREFIX), err);
 	return renames__add(renames, text, "", err);
@@ -77,4 +78,5 @@ void renames__exit(struct renames *renames)
 		free(*name);
 	vector__exit(&renames->new_names);
 	strlist__exit(&renames->files);
+	strlist__exit(&renames->typed);
 }

@@ -11,6 +11,7 @@ struct renames {
 	struct pool old_names;
 	VECTOR(char *) new_names; /* By the id of the old name, less one. */
 	struct strlist files; /* That renames were read from. */
+	struct strlist typed; /* Each argument of renames__parse(). */
 };
 
 /* Adds OLD=NEW, or file://PATH with one of those a line. */

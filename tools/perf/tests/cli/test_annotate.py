@@ -347,3 +347,11 @@ def test_a_finding_names_the_edited_line_of_an_inlined_function(perfdelta):
     old, new = runs("old", "b += 3;"), runs("new", "b = a / b + c / a + b / c;")
     findings = perfdelta("diff", "--format=json", *old, "--vs", *new).json["findings"]
     assert findings[0]["text"].rstrip(".").endswith("most at app.c:5")
+    comments = perfdelta("diff", "--inline", *old, "--vs", *new).comments
+    assert any(line.startswith("#   perfdelta annotate --inline work ") for line in comments)
+
+
+def test_an_inlined_function_points_to_its_host(perfdelta):
+    data = sample(build("v", {"app.c": PROGRAM}, INLINED), "work")
+    result = perfdelta("annotate", "mix", data, status=2)
+    assert "'mix' is inlined into 'work'; annotate that function with --inline" in result.stderr

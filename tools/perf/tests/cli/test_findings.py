@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """The findings name the function to fix, once each, and only where something changed."""
 import re
+import shlex
 
 import pytest
 
@@ -59,7 +60,7 @@ def test_one_change_is_one_finding(perfdelta, factors, finding, words):
 def test_a_new_call_in_a_large_function_is_charged_to_that_function(perfdelta):
     result = perfdelta.diff(*inputs({}, **{"main;serve;checksum": 400}))
     assert found(result) == [("callees", "serve")]
-    assert "(none before) in its calls of checksum" in result.json["findings"][0]["text"]
+    assert "(up from zero) in its calls of checksum" in result.json["findings"][0]["text"]
 
 
 def test_several_new_calls_in_one_function_are_one_finding(perfdelta):
@@ -210,3 +211,30 @@ def test_a_frame_that_a_tail_call_takes_off_the_stack_is_no_finding(perfdelta):
            "main;other": 3000, "main;wrap": 20}
     result = perfdelta.diff(*runs("old", program=old), "--vs", *runs("new", program=new))
     assert [finding for finding in found(result) if finding[0] != "moved"] == [("self", "emit")]
+
+
+def test_new_library_calls_in_a_costly_function_are_one_finding(perfdelta):
+    """Among so many parts, the change of parse as a whole is not clear."""
+    old = {f"main;f{i}": 100 for i in range(60)} | {"main;parse;strtod": 6000}
+    new = old | {"main;parse;free": 100, "main;parse;malloc": 80}
+    result = perfdelta.diff(*runs("old", program=old), "--vs", *runs("new", program=new))
+    assert found(result) == [("callees", "parse")]
+    assert "free, malloc" in result.json["findings"][0]["text"]
+
+
+def test_a_finding_names_the_moved_function_that_it_includes(perfdelta):
+    old = {"main;parse": 3000, "main;lookup": 3000}
+    new = {"main;parse": 3000, "main;lookup": 500, "main;lookup;probe": 1000}
+    result = perfdelta.diff(*runs("old", program=old), "--vs", *runs("new", program=new))
+    assert found(result)[0] == ("self", "lookup")
+    assert "These figures include probe, which" in result.json["findings"][0]["text"]
+
+
+def test_the_next_step_repeats_the_options_that_names_depend_on(perfdelta):
+    options = ["--rename", "write_log=log", "--full-names", "--match", "exact"]
+    new = {stack.replace("write_log", "log"): cost * (5 if "write_log" in stack else 1)
+           for stack, cost in PROGRAM.items()}
+    result = perfdelta("diff", *options, *runs("old", program=PROGRAM), "--vs",
+                       *runs("new", program=new))
+    line = next(line for line in result.comments if line.startswith("#   perfdelta "))
+    assert shlex.split(line)[2:8] == ["diff", *options]

@@ -27,7 +27,7 @@ static char *table__describe_amount(const struct table *table, double cost)
 static char *change__describe(const struct change *change)
 {
 	if (!change->old || !change->new)
-		return xstrdup(change->old ? "(now none)" : "(none before)");
+		return xstrdup(change->old ? "(down to zero)" : "(up from zero)");
 	if (change->change >= MANY_TIMES)
 		return xasprintf("(%.0f times as much)", change->change + 1);
 	return xasprintf("(%s)", change__figures(change).text);
@@ -109,6 +109,18 @@ static char *finding__describe_wait(const struct finding *finding, const struct 
 	AUTO_FREE char *callees = finding__list_callees(finding, result);
 
 	return *callees ? xasprintf(", in %s", callees) : xstrdup("");
+}
+
+static char *finding__describe_included(const struct finding *finding, const struct result *result)
+{
+	CLEANUP(strlist__exit) struct strlist names = { 0 };
+
+	for (size_t i = 0; i < finding->nr_included; i++)
+		strlist__add(&names, result__name(result, finding->included[i]));
+
+	AUTO_FREE char *list = strlist__join(&names, " and ");
+
+	return xasprintf("These figures include %s, which the table counts separately", list);
 }
 
 /* called more often (1000 -> 2000 times) */
@@ -231,6 +243,8 @@ char *finding__describe(const struct finding *finding, const struct result *resu
 		vector__push(&sentences, finding__describe_move(finding, result));
 	else
 		vector__push(&sentences, finding__describe_cost(finding, result));
+	if (finding->nr_included)
+		vector__push(&sentences, finding__describe_included(finding, result));
 	if (finding->has_calls)
 		vector__push(&sentences, finding__describe_calls(finding, result));
 	vector__for_each(&finding->others, other) {

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "findings/finding.h"
+#include "match/inlined.h"
 #include "ui/notes/bisection.h"
 
 #define PLAIN_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:@"
@@ -98,17 +99,18 @@ static bool result__can_be_reloaded(const struct result *result, const struct ui
 
 struct next_step {
 	const char *before, *after; /* What it shows, around the function's name. */
-	const char *command; /* The name follows it. */
+	const char *command;
+	const char *selector; /* The options that the name follows. NULL for annotate. */
 };
 
 /* NULL if the inputs have no more to show. */
 static const struct next_step *finding__next_step(const struct finding *finding,
 						  const struct result *result)
 {
-	static const struct next_step lines = { "", " line by line", "annotate" };
-	static const struct next_step callees = { "what ", " calls",
-						  "diff --children -g callees -S" };
-	static const struct next_step callers = { "what calls ", "", "diff -g callers -S" };
+	static const struct next_step lines = { "", " line by line", "annotate", NULL };
+	static const struct next_step callees = { "what ", " calls", "diff",
+						  "--children -g callees -S" };
+	static const struct next_step callers = { "what calls ", "", "diff", "-g callers -S" };
 
 	if (finding->kind == FINDING_CALLEES || finding->kind == FINDING_WAITING)
 		return &callees;
@@ -117,6 +119,32 @@ static const struct next_step *finding__next_step(const struct finding *finding,
 	if (finding->is_foreign || (finding->code == CODE_SAME && finding->has_callers))
 		return finding->has_callers ? &callers : NULL;
 	return finding->nr_lines || !result->inputs.items->profile->is_named ? &lines : NULL;
+}
+
+/* Without its operands. It repeats the options that the function's name depends on. */
+static char *next_step__command(const struct next_step *step, const struct result *result,
+				const struct ui_opts *opts, uint32_t symbol)
+{
+	const struct names_opts *naming = &result->opts->names;
+	CLEANUP(strlist__exit) struct strlist words = { 0 };
+
+	strlist__add(&words, step->command);
+	vector__for_each(&opts->input_options, word)
+		vector__push(&words, shell_word(*word));
+	if (naming->inlines)
+		strlist__add(&words, "--inline");
+	if (step->selector) {
+		if (naming->full_names)
+			strlist__add(&words, "--full-names");
+		if (naming->match == MATCH_EXACT)
+			strlist__add(&words, "--match exact");
+		strlist__add(&words, step->selector);
+	} else if (naming->inlines) {
+		/* annotate takes a function of the binary, and shows inlined code within it. */
+		symbol = names__main_host(result->names, symbol);
+	}
+	vector__push(&words, shell_word(names__get(result->names, symbol)->text));
+	return strlist__join(&words, " ");
 }
 
 void result__describe_next_step(const struct result *result, const struct ui_opts *opts,
@@ -136,9 +164,9 @@ void result__describe_next_step(const struct result *result, const struct ui_opt
 		return;
 
 	AUTO_FREE char *how = ui_opts__how_to_record(opts);
-	AUTO_FREE char *word = shell_word(name);
+	AUTO_FREE char *command = next_step__command(step, result, opts, finding->symbol);
 	AUTO_FREE char *operands = result__operands_to_type(result, opts);
 
 	strlist__printf(lines, "To see %s%s%s,%s type:", step->before, name, step->after, how);
-	strlist__printf(lines, "  perfdelta %s %s %s", step->command, word, operands);
+	strlist__printf(lines, "  perfdelta %s %s", command, operands);
 }
