@@ -20,8 +20,8 @@ struct graph_node {
 /* The calls of one event between the entries of its hists. All zeros is empty. */
 struct call_graph {
 	VECTOR(struct call_arc) arcs;
-	VECTOR(struct graph_node)
-		nodes; /* One for each frame, used if it has no entry; then by entry. */
+	/* First one for each frame, which is used if the frame has no entry; then one per entry. */
+	VECTOR(struct graph_node) nodes;
 	uint32_t nr_frames;
 	uint64_t outflow; /* The cost of the arcs from an entry that lead to no entry. */
 	bool has_cycles; /* Some entries call each other. */
