@@ -7,6 +7,7 @@
 #include "cli/args/stock-report.h"
 #include "cli/message.h"
 #include "cli/output-file.h"
+#include "cli/repeated-options.h"
 #include "formats/format.h"
 #include "profile/repeated-warnings.h"
 #include "ui/notes/gate.h"
@@ -73,6 +74,7 @@ int analysis__prepare(struct analysis *analysis, struct error *err)
 {
 	struct compare_opts *compare = &analysis->compare;
 	const struct input_args *input = &analysis->input;
+	struct ui_opts *ui = &analysis->output.ui;
 	int ret = input_args__check(input, err);
 
 	if (analysis->input.side_starts.len || compare->change.has_gate ||
@@ -83,8 +85,10 @@ int analysis__prepare(struct analysis *analysis, struct error *err)
 	compare->change.inputs_are_filtered =
 		input->time || input->cpus.len || input->pids.len || input->tids.len;
 	compare->nr_threads = analysis->input.load.nr_threads;
-	compare->change.brief = ui_opts__is_brief(&analysis->output.ui);
-	analysis->nr_typed_places = analysis->symbols.symbol_path.len;
+	compare->change.brief = ui_opts__is_brief(ui);
+	/* This comes before run adds its temporary copies of binaries to the symbol path. */
+	ui->options_to_repeat = options_to_repeat(input, &analysis->symbols, compare);
+	ui->cannot_repeat_options = options_depend_on_position(input, &analysis->symbols);
 	analysis->symbol_path = symbol_path__new(&analysis->symbols.symbol_path);
 	ret = ret ?: symbol_args__check(&analysis->symbols, &analysis->input, err);
 	ret = ret ?: compare_opts__check(&analysis->compare, analysis__nr_sides(analysis), err);
@@ -170,56 +174,15 @@ void analysis__warn_of_inputs(const struct analysis *analysis, const struct prof
 	analysis__warn(analysis, &warnings);
 }
 
-static void add_values(struct strlist *words, const char *option, const struct strlist *values)
-{
-	vector__for_each(values, value) {
-		strlist__add(words, option);
-		strlist__add(words, *value);
-	}
-}
-
-static void add_value(struct strlist *words, const char *option, const char *value)
-{
-	if (!value)
-		return;
-	strlist__add(words, option);
-	strlist__add(words, value);
-}
-
-/* The options without which another command would not find the same functions in the inputs. */
-static struct strlist analysis__input_options(const struct analysis *analysis)
-{
-	const struct symbol_args *symbols = &analysis->symbols;
-	struct strlist words = { 0 };
-
-	if (analysis->input.load.force)
-		strlist__add(&words, "-f");
-	if (symbols->common.modules)
-		strlist__add(&words, "--modules");
-	if (symbols->common.trust_binaries)
-		strlist__add(&words, "--trust-binaries");
-	add_value(&words, "--event", analysis->input.load.event);
-	add_value(&words, "--buildid-dir", symbols->common.buildid_dir);
-	for (size_t i = 0; i < analysis->nr_typed_places; i++)
-		add_value(&words, "--symbol-path", symbols->symbol_path.items[i]);
-	add_values(&words, "--symfs", &symbols->symfs);
-	add_values(&words, "--kallsyms", &symbols->kallsyms);
-	add_values(&words, "--vmlinux", &symbols->vmlinux);
-	add_values(&words, "--rename", &analysis->compare.names.renames.typed);
-	return words;
-}
-
 int analysis__print(const struct analysis *analysis, const struct strlist *warnings,
 		    analysis_printer *print, void *context, struct error *err)
 {
 	const struct output_args *output = &analysis->output;
 	struct ui_opts ui = output_args__resolve(output);
 	struct output_file file;
-	CLEANUP(strlist__exit) struct strlist input_options = analysis__input_options(analysis);
 	struct pager pager;
 	int ret;
 
-	ui.input_options = input_options;
 	/* A pager would scroll the warnings away, so they wait for it. */
 	if (!output->path && !output->no_pager && !analysis->input.dump && pager__open(&pager)) {
 		print(context, &ui, pager.input);
@@ -334,4 +297,5 @@ void analysis__exit(struct analysis *analysis)
 	input_args__exit(&analysis->input);
 	symbol_args__exit(&analysis->symbols);
 	compare_opts__exit(&analysis->compare);
+	strlist__exit(&analysis->output.ui.options_to_repeat);
 }

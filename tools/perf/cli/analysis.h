@@ -17,7 +17,6 @@ struct analysis {
 	struct compare_opts compare;
 	struct output_args output;
 	struct symbol_path *symbol_path; /* The profiles borrow it. */
-	size_t nr_typed_places; /* In --symbol-path. Our temporary copies of binaries follow. */
 	struct profiles *loaded; /* If set, the inputs, which analysis__load_all() moves out. */
 	bool browses_by_default; /* On a terminal. */
 	bool baseline_is_implied; /* The user gave only the second path, which may hold both sides.

@@ -230,11 +230,36 @@ def test_a_finding_names_the_moved_function_that_it_includes(perfdelta):
     assert "These figures include probe, which" in result.json["findings"][0]["text"]
 
 
+def next_step(result):
+    return next((shlex.split(line)[2:] for line in result.comments
+                 if line.startswith("#   perfdelta ")), None)
+
+
 def test_the_next_step_repeats_the_options_that_names_depend_on(perfdelta):
     options = ["--rename", "write_log=log", "--full-names", "--match", "exact"]
     new = {stack.replace("write_log", "log"): cost * (5 if "write_log" in stack else 1)
            for stack, cost in PROGRAM.items()}
     result = perfdelta("diff", *options, *runs("old", program=PROGRAM), "--vs",
                        *runs("new", program=new))
-    line = next(line for line in result.comments if line.startswith("#   perfdelta "))
-    assert shlex.split(line)[2:8] == ["diff", *options]
+    assert next_step(result)[:6] == ["diff", *options]
+
+
+def recordings(side, parse):
+    """Two commands run parse, and only in the server does it cost `parse`."""
+    for run in range(4):
+        recording = Recording()
+        recording.run({"parse": parse + run, "emit": 500 - run}, comm="server", pid=7)
+        recording.run({"parse": 300 + run}, comm="client", pid=8)
+        yield recording.write(f"{side}-{run}.data")
+
+
+@pytest.mark.parametrize("options", [["-C", "server"], ["--pid", "7"], ["--time", "0%-100%"]])
+def test_the_next_step_repeats_the_options_that_choose_samples(perfdelta, options):
+    result = perfdelta("diff", *options, *recordings("old", 200), "--vs", *recordings("new", 600))
+    assert next_step(result)[1:3] == options
+
+
+def test_no_next_step_is_given_if_an_option_has_a_value_for_each_run(perfdelta):
+    assert next_step(perfdelta("diff", *["--symfs", "."] * 2, *inputs({"write_log": 5})))
+    files = inputs({"write_log": 5})
+    assert not next_step(perfdelta("diff", *["--symfs", "."] * (len(files) - 1), *files))

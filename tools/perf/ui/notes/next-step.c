@@ -85,6 +85,8 @@ static bool result__can_be_reloaded(const struct result *result, const struct ui
 {
 	const char *first = result->inputs.items->profile->path;
 
+	if (opts->cannot_repeat_options)
+		return false;
 	if (opts->inputs_are_temporary)
 		return !opts->bisection || opts->bisection->steps.len;
 	vector__for_each(&result->inputs, input) {
@@ -129,7 +131,7 @@ static char *next_step__command(const struct next_step *step, const struct resul
 	CLEANUP(strlist__exit) struct strlist words = { 0 };
 
 	strlist__add(&words, step->command);
-	vector__for_each(&opts->input_options, word)
+	vector__for_each(&opts->options_to_repeat, word)
 		vector__push(&words, shell_word(*word));
 	if (naming->inlines)
 		strlist__add(&words, "--inline");
