@@ -88,8 +88,9 @@ void arcs__add_hosts(const struct arcs *arcs, const struct call_costs *calls, in
 	const struct arc_node *node = &arcs->nodes[move->function];
 	struct callers callers = { 0 };
 
-	arcs__for_each_caller(arcs, move->function, arc) if (!arc->is_on[!side])
-		hashmap__findnew(&callers.all, &arc->key.caller);
+	arcs__for_each_caller(arcs, move->function, arc)
+		if (!arc->is_on[!side])
+			hashmap__findnew(&callers.all, &arc->key.caller);
 	if (!node->inclusive[!side]) {
 		callers__add_outer(&callers, arcs, side);
 		if (node->inclusive[side] > ROUNDING * node->incoming[side])

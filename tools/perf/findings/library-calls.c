@@ -45,8 +45,7 @@ static void library_charger__find_roles(struct library_charger *charger)
 	while (pending.len) {
 		uint32_t callee = pending.items[--pending.len];
 
-		arcs__for_each_caller(charger->arcs, callee, arc)
-		{
+		arcs__for_each_caller(charger->arcs, callee, arc) {
 			if (charger->roles[arc->key.caller])
 				continue;
 			charger->roles[arc->key.caller] = ROLE_CALLS_BACK;

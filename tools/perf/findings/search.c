@@ -89,7 +89,7 @@ static bool finding_search__is_flat_elsewhere(const struct finding_search *searc
 		return false;
 	/* A new caller has no ratio to compare with, and may be an old one under another name. */
 	if (!inside->old || !inside->new)
-		return new < FLAT *old &&old < FLAT *new;
+		return fmax(old, new) < FLAT * fmin(old, new);
 	return log(fmax(new, 0) / old) / log(inside->new / inside->old) < 1.0 / 3;
 }
 

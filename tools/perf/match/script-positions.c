@@ -151,9 +151,10 @@ static void alignment__offer(struct alignment *alignment, uint32_t index)
 	const struct chain_link *link = &alignment->links.items[index];
 	struct shift_key key = alignment__shift(alignment, link);
 	bool has_evidence = link->score > alignment__score(alignment, link->previous);
+	size_t first = link->new, nr_new = alignment->new->functions.len;
 
 	/* A pair without evidence only counts if the next one has the same shift. */
-	for (size_t i = link->new; has_evidence &&i <= alignment->new->functions.len; i += i & -i)
+	for (size_t i = first; has_evidence && i <= nr_new; i += i & -i)
 		alignment__keep_better(alignment, &alignment->best[i], index);
 	alignment__keep_better(alignment, &hashmap__findnew(&alignment->shifts, &key)->link, index);
 	key.columns = ANY_COLUMN;

@@ -145,7 +145,7 @@ static bool are_in_same_order(const struct candidates *group, const struct candi
 static bool are_unmoved(const struct candidates *group, const struct candidate *old,
 			const struct candidate *new)
 {
-	return old->key.name == new->key.name &&are_in_same_order(group, old, new);
+	return (old->key.name == new->key.name) && are_in_same_order(group, old, new);
 }
 
 /* Where an input has no code, the name is all there is to go by. */
@@ -192,6 +192,22 @@ static void pair_if_unique(struct candidates *group, struct fingerprinter *finge
 		candidate__join(a, b, BY_CODE);
 }
 
+/* Whether the other side's binary has @own too, with its name and size, and only no samples in it.
+ */
+static bool candidates__is_only_unsampled(const struct candidates *group,
+					  const struct candidate *own,
+					  struct fingerprinter *fingerprinter)
+{
+	if (own->stem || !own->function->key.name)
+		return false;
+	vector__for_each(group, other)
+		if ((*other)->key.side != own->key.side)
+			return fingerprinter__has_beside(
+				fingerprinter, (*other)->profile, (*other)->function,
+				profile__string(own->profile, own->function->key.name));
+	return false;
+}
+
 static void pair_equal_code(struct candidates *group, struct fingerprinter *fingerprinter)
 {
 	vector__for_each(group, own)
@@ -200,9 +216,21 @@ static void pair_equal_code(struct candidates *group, struct fingerprinter *fing
 	candidates__for_each_group(group, candidate__cmp_code, pair_if_unique, fingerprinter);
 }
 
+/* In a large program, most functions that only one side has are rare ones, and were not renamed. */
+static void pair_equal_size(struct candidates *group, struct fingerprinter *fingerprinter)
+{
+	struct candidates missing = { 0 };
+
+	vector__for_each(group, own)
+		if (!candidates__is_only_unsampled(group, *own, fingerprinter))
+			vector__push(&missing, *own);
+	candidates__for_each_group(&missing, candidate__cmp_size, pair_equal_code, fingerprinter);
+	vector__exit(&missing);
+}
+
 void candidates__pair(struct candidates *all, struct fingerprinter *fingerprinter)
 {
 	candidates__for_each_group(all, candidate__cmp_stem, pair_siblings, fingerprinter);
 	/* The sizes are known already, and spare most functions from being decoded. */
-	candidates__for_each_group(all, candidate__cmp_size, pair_equal_code, fingerprinter);
+	candidates__for_each_group(all, candidate__cmp_size, pair_equal_size, fingerprinter);
 }

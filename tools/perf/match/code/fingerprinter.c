@@ -24,8 +24,9 @@ struct opened_binary {
 	struct object object;
 	struct perf_env env;
 	struct dso *dso;
-	struct elf_image *image;
-	struct disassembler *disassembler; /* NULL if the code cannot be read. */
+	struct elf_image *image; /* NULL if the code cannot be read. */
+	struct disassembler *disassembler; /* Made when the first function is to be decoded. */
+	HASHMAP(struct { uint64_t key; }) listed; /* A hash of each function's name and size. */
 	struct code_list by_size, by_stem; /* Listed for the first question about kin. */
 	HASHMAP(struct known_code {
 		uint64_t key; /* The address. */
@@ -66,6 +67,7 @@ static void opened_binary__delete(struct opened_binary *binary)
 	dso__delete(binary->dso);
 	vector__exit(&binary->by_size);
 	vector__exit(&binary->by_stem);
+	hashmap__exit(&binary->listed);
 	hashmap__exit(&binary->known);
 	free(binary);
 }
@@ -88,22 +90,21 @@ static struct opened_binary *opened_binary__new(struct dsos *dsos, const struct 
 						const struct profile_dso *dso)
 {
 	struct opened_binary *binary = xcalloc(1, sizeof(*binary));
-	struct error ignored;
 
 	binary->object = profile__object(profile, dso);
 	binary->dso = dso__new(dsos, &binary->object, &binary->env, &profile->symbols);
 	binary->image = dso__open_code(binary->dso);
 	/* Without a build-id, the search may now find a later build at the recorded path. */
-	if (binary->image &&
-	    (dso->build_id.size || !memcmp(&binary->image->id, &dso->file, sizeof(dso->file))))
-		binary->disassembler = disassembler__new(binary->image->machine, &ignored);
+	if (binary->image && !dso->build_id.size &&
+	    memcmp(&binary->image->id, &dso->file, sizeof(dso->file)) != 0)
+		elf_image__delete(steal(binary->image));
 	return binary;
 }
 
-/* The binary that has @function, and its address there. NULL if its code cannot be read. */
-static struct opened_binary *fingerprinter__find(struct fingerprinter *fingerprinter,
+/* The binary that has @function. NULL if its code cannot be read. */
+static struct opened_binary *fingerprinter__open(struct fingerprinter *fingerprinter,
 						 const struct profile *profile,
-						 const struct function *function, uint64_t *address)
+						 const struct function *function)
 {
 	const struct profile_dso *dso = &profile->dsos.items[function->key.dso];
 	struct binary_key key = { .build_id = dso->build_id };
@@ -116,10 +117,50 @@ static struct opened_binary *fingerprinter__find(struct fingerprinter *fingerpri
 	slot = hashmap__findnew(&fingerprinter->binaries, &key);
 	if (!slot->binary)
 		slot->binary = opened_binary__new(fingerprinter->dsos, profile, dso);
-	if (!slot->binary->disassembler ||
-	    !dso__address(slot->binary->dso, function->key.start, address))
+	return slot->binary->image ? slot->binary : NULL;
+}
+
+/* The binary that has @function, and its address there. NULL if its code cannot be decoded. */
+static struct opened_binary *fingerprinter__find(struct fingerprinter *fingerprinter,
+						 const struct profile *profile,
+						 const struct function *function, uint64_t *address)
+{
+	struct opened_binary *binary = fingerprinter__open(fingerprinter, profile, function);
+	struct error ignored;
+
+	if (!binary)
 		return NULL;
-	return slot->binary;
+	if (!binary->disassembler)
+		binary->disassembler = disassembler__new(binary->image->machine, &ignored);
+	if (!binary->disassembler) {
+		elf_image__delete(steal(binary->image));
+		return NULL;
+	}
+	return dso__address(binary->dso, function->key.start, address) ? binary : NULL;
+}
+
+static uint64_t hash_name_and_size(const char *name, uint64_t size)
+{
+	return stable_hash(stable_hash(EMPTY_HASH, &size, sizeof(size)), name, strlen(name));
+}
+
+bool fingerprinter__has_beside(struct fingerprinter *fingerprinter, const struct profile *profile,
+			       const struct function *function, const char *name)
+{
+	struct opened_binary *binary =
+		profile->is_named ? NULL : fingerprinter__open(fingerprinter, profile, function);
+	uint64_t key;
+
+	if (!binary || !dso__binary(binary->dso))
+		return false;
+	if (!binary->listed.len) {
+		vector__for_each(&dso__binary(binary->dso)->functions.entries, entry) {
+			key = hash_name_and_size(entry->name, entry->size);
+			hashmap__findnew(&binary->listed, &key);
+		}
+	}
+	key = hash_name_and_size(name, function->size);
+	return hashmap__find(&binary->listed, &key);
 }
 
 /* A callee is the same under another clone suffix, hash or counter. */

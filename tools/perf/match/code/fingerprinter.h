@@ -21,5 +21,12 @@ struct function_kin fingerprinter__kin(struct fingerprinter *fingerprinter,
 				       const struct profile *profile,
 				       const struct function *function);
 
+/*
+ * Whether the binary of @function has a function of the same size that is called @name, sampled or
+ * not. This decodes nothing. It is false for a stored profile, which lists only sampled functions.
+ */
+bool fingerprinter__has_beside(struct fingerprinter *fingerprinter, const struct profile *profile,
+			       const struct function *function, const char *name);
+
 /* Fills in the code and kin of all functions, for a profile that is to be stored. */
 void profile__add_fingerprints(struct profile *profile, unsigned int nr_threads);

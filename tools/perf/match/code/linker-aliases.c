@@ -58,8 +58,9 @@ static void alias_index__count(struct alias_index *index, const struct profile_n
 			continue;
 		side_count__add(&index->uses[own].has, ids->side);
 		side_count__add(&index->uses[own].called, ids->side);
-		for_each_alias(profile, function, alias) side_count__add(
-			&index->uses[alias_index__find(index, alias)].has, ids->side);
+		for_each_alias(profile, function, alias)
+			side_count__add(&index->uses[alias_index__find(index, alias)].has,
+					ids->side);
 	}
 }
 
@@ -89,11 +90,9 @@ static void alias_index__apply(const struct alias_index *index, struct names *na
 			alias_index__find(index, profile__string(profile, function->key.name));
 		uint32_t best = own;
 
-		for_each_alias(profile, function,
-			       alias) if (alias_index__prefers(index,
-							       alias_index__find(index, alias),
-							       best)) best =
-			alias_index__find(index, alias);
+		for_each_alias(profile, function, alias)
+			if (alias_index__prefers(index, alias_index__find(index, alias), best))
+				best = alias_index__find(index, alias);
 		if (best == own || index->uses[own].called.count == nr_sides ||
 		    index->uses[best].has.count < nr_sides)
 			continue;

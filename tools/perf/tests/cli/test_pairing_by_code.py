@@ -62,6 +62,20 @@ def test_a_renamed_function_pairs_though_it_and_its_data_moved(diff, flags):
     assert diff() == {"after": (3, 5, "same")}
 
 
+def test_a_rename_pairs_though_an_unsampled_wrapper_keeps_the_old_name(diff):
+    record("old", spin("before") + MAIN, {"before": 3})
+    record("new", spin("after") + "FN void before(void) { after(); }\n" + MAIN, {"after": 5})
+    assert diff() == {"after": (3, 5, "same")}
+
+
+def test_a_rename_pairs_among_functions_of_its_size_that_only_one_side_sampled(diff):
+    rare = spin("rare_in_old", 1001) + spin("rare_in_new", 1002)
+    record("old", spin("before") + rare + MAIN, {"before": 3, "rare_in_old": 1})
+    record("new", spin("after") + rare + MAIN, {"after": 5, "rare_in_new": 2})
+    assert diff() == {"after": (3, 5, "same"), "rare_in_old": (1, 0, None),
+                      "rare_in_new": (0, 2, None)}
+
+
 @pytest.mark.parametrize("old, new", [
     (spin("before"), spin("after", 1001)),
     (spin("before"), spin("after") + spin("unsampled_twin")),

@@ -529,7 +529,8 @@ static void a_rare_row_is_judged_alike_without_the_runs_that_lack_it(void **stat
 	struct change dense = noise__judge(noise, (struct sparse_costs){ all, .len = NR_RUNS });
 	struct change sparse = noise__judge(noise, (struct sparse_costs){ present, runs, 2 });
 
-	assert_true(sparse.new == dense.new &&dense.most_growth > 1.5 * dense.new);
+	assert_true(sparse.new == dense.new);
+	assert_true(dense.most_growth > 1.5 * dense.new);
 	assert_true(fabs(sparse.most_growth / dense.most_growth - 1) < 1e-12);
 }
 
