@@ -31,9 +31,16 @@ static const char *const runtime_functions[] = {
 static const char *const rust_library[] = { "std::*", "core::*", "alloc::*", "hashbrown::*", NULL };
 /* clang-format on */
 
+/* fnmatch() is slow to start, and the first letter rules out most patterns. None starts with a [.
+ */
+static bool matches(const char *pattern, const char *text)
+{
+	return (*pattern == *text || *pattern == '*') && !fnmatch(pattern, text, 0);
+}
+
 static bool matches_any(const char *const *patterns, const char *text)
 {
-	while (*patterns && fnmatch(*patterns, text, 0))
+	while (*patterns && !matches(*patterns, text))
 		patterns++;
 	return *patterns;
 }
@@ -112,29 +119,28 @@ static bool name__is_of_runtime(const struct name *name)
 	       (name->spelled && strstr(name->spelled, " node:"));
 }
 
-uint8_t *names__find_owners(const struct names *names, size_t input)
+bool *names__find_runtime_code(const struct names *names)
 {
-	enum { UNSEEN, OF_RUNTIME, OF_ITS_DSO };
+	bool *is_of_runtime = xcalloc(names->all.len, sizeof(*is_of_runtime));
+
+	for (uint32_t id = 0; id < names->all.len; id++) {
+		const struct name *name = names__get(names, id);
+
+		is_of_runtime[id] = name->key.kind == NAME_SYMBOL && name__is_of_runtime(name);
+	}
+	return is_of_runtime;
+}
+
+uint8_t *names__find_owners(const struct names *names, size_t input, const bool *is_of_runtime)
+{
 	const struct profile_names *ids = &names->profiles.items[input];
 	uint8_t *owners = xcalloc(profile_names__nr_frames(ids), sizeof(*owners));
 	AUTO_FREE uint8_t *by_dso = xcalloc(ids->profile->dsos.len, sizeof(*by_dso));
-	HASHMAP(struct known_owner {
-		uint32_t key; /* A name id. */
-		uint32_t state;
-	}) by_name = { 0 };
 
 	for (size_t i = 0; i < ids->profile->dsos.len; i++)
 		by_dso[i] = dso__owner(names, ids, i);
-	for (size_t i = 0; i < profile_names__nr_frames(ids); i++) {
-		struct known_owner *known = hashmap__findnew(&by_name, &ids->frames[i]);
-
-		if (known->state == UNSEEN)
-			known->state = name__is_of_runtime(names__get(names, known->key)) ?
-					       OF_RUNTIME :
-					       OF_ITS_DSO;
-		if (known->state == OF_ITS_DSO)
+	for (size_t i = 0; i < profile_names__nr_frames(ids); i++)
+		if (!is_of_runtime[ids->frames[i]])
 			owners[i] = by_dso[profile_names__frame(ids, i)->key.dso];
-	}
-	hashmap__exit(&by_name);
 	return owners;
 }

@@ -11,5 +11,7 @@ enum code_owner {
 	OWNER_SCRIPT,
 };
 
+/* By name id, whether a name is that of a library or runtime function. The caller frees it. */
+bool *names__find_runtime_code(const struct names *names);
 /* The owner of each frame of input @input, for the caller to free. */
-uint8_t *names__find_owners(const struct names *names, size_t input);
+uint8_t *names__find_owners(const struct names *names, size_t input, const bool *is_of_runtime);

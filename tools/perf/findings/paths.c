@@ -23,6 +23,7 @@ struct cut_count {
 struct path_collector {
 	struct paths *paths;
 	struct cut_count *cuts; /* By name id. */
+	const bool *is_of_runtime; /* By name id. */
 	struct turns turns;
 };
 
@@ -159,7 +160,7 @@ static void path_collector__add_run(size_t run, void *context)
 	size_t input = paths->contrast->runs.items[run].input;
 	struct path_reader reader = {
 		&result->names->profiles.items[input], walker__init(result, paths->table, input),
-		.owners = names__find_owners(result->names, input),
+		.owners = names__find_owners(result->names, input, collector->is_of_runtime),
 		.uses = xcalloc(result->names->all.len, sizeof(*reader.uses))
 	};
 	struct arena arena = { 0 };
@@ -190,7 +191,8 @@ struct paths paths__collect(const struct result *result, const struct table *tab
 			       .arenas = xcalloc(nr_runs, sizeof(*paths.arenas)),
 			       .dsos = xcalloc(result->names->all.len, sizeof(*paths.dsos)) };
 	AUTO_FREE struct cut_count *cuts = xcalloc(result->names->all.len, sizeof(*cuts));
-	struct path_collector collector = { &paths, cuts, TURNS_INIT };
+	AUTO_FREE bool *is_of_runtime = names__find_runtime_code(result->names);
+	struct path_collector collector = { &paths, cuts, is_of_runtime, TURNS_INIT };
 
 	parallel_for(nr_runs, result->opts->nr_threads, path_collector__add_run, &collector);
 	paths__cut_alike(&paths, cuts);

@@ -192,20 +192,13 @@ static void pair_if_unique(struct candidates *group, struct fingerprinter *finge
 		candidate__join(a, b, BY_CODE);
 }
 
-/* Whether the other side's binary has @own too, with its name and size, and only no samples in it.
- */
-static bool candidates__is_only_unsampled(const struct candidates *group,
-					  const struct candidate *own,
-					  struct fingerprinter *fingerprinter)
+/* Whether the binary of @other has @own too, with its name and size, and only no samples in it. */
+static bool candidate__is_only_unsampled(const struct candidate *own, const struct candidate *other,
+					 struct fingerprinter *fingerprinter)
 {
-	if (own->stem || !own->function->key.name)
-		return false;
-	vector__for_each(group, other)
-		if ((*other)->key.side != own->key.side)
-			return fingerprinter__has_beside(
-				fingerprinter, (*other)->profile, (*other)->function,
-				profile__string(own->profile, own->function->key.name));
-	return false;
+	return !own->stem && own->function->key.name &&
+	       fingerprinter__has_beside(fingerprinter, other->profile, other->function,
+					 profile__string(own->profile, own->function->key.name));
 }
 
 static void pair_equal_code(struct candidates *group, struct fingerprinter *fingerprinter)
@@ -220,9 +213,12 @@ static void pair_equal_code(struct candidates *group, struct fingerprinter *fing
 static void pair_equal_size(struct candidates *group, struct fingerprinter *fingerprinter)
 {
 	struct candidates missing = { 0 };
+	const struct candidate *of_side[2] = { group->items[0], group->items[0] };
 
 	vector__for_each(group, own)
-		if (!candidates__is_only_unsampled(group, *own, fingerprinter))
+		of_side[(*own)->key.side > 0] = *own;
+	vector__for_each(group, own)
+		if (!candidate__is_only_unsampled(*own, of_side[!(*own)->key.side], fingerprinter))
 			vector__push(&missing, *own);
 	candidates__for_each_group(&missing, candidate__cmp_size, pair_equal_code, fingerprinter);
 	vector__exit(&missing);
