@@ -9,7 +9,7 @@ struct locator_context {
 };
 
 struct located_function {
-	uint32_t context, dso, entry;
+	uint32_t context, symbol, dso, entry;
 };
 
 struct stack_reader stack_reader__init(const struct profile_names *names,
@@ -71,13 +71,15 @@ static bool needs_lines(const struct sort_order *order, const struct filter *fil
 struct locator locator__init(const struct profile_names *names, const struct sort_order *order,
 			     const struct filter *filter)
 {
-	return (struct locator){ names,
-				 order,
-				 filter,
-				 stack_reader__init(names, filter),
-				 .frames = xcalloc(profile_names__nr_frames(names),
-						   sizeof(struct located)),
-				 .goes_by_function = names->frames && !needs_lines(order, filter) };
+	struct locator locator = { names, order, filter, stack_reader__init(names, filter),
+				   .frames = xcalloc(profile_names__nr_frames(names),
+						     sizeof(*locator.frames)) };
+
+	/* Not one for every name, since that grows with the number of inputs. */
+	if (names->frames && !needs_lines(order, filter))
+		locator.nr_functions = 2 * names->profile->functions.len + 1;
+	locator.functions = xcalloc(locator.nr_functions, sizeof(*locator.functions));
+	return locator;
 }
 
 void locator__exit(struct locator *locator)
@@ -85,7 +87,7 @@ void locator__exit(struct locator *locator)
 	hashmap__exit(&locator->contexts);
 	stack_reader__exit(&locator->stacks);
 	free(locator->frames);
-	vector__exit(&locator->functions);
+	free(locator->functions);
 }
 
 /* Fills in the parts of @key that depend on the frame, or else those that do not. */
@@ -145,19 +147,15 @@ uint32_t locator__look_up(struct locator *locator, uint32_t frame)
 {
 	if (frame == locator->names->cut_frame)
 		return NO_ENTRY;
-	if (!locator->goes_by_function)
+	if (!locator->nr_functions)
 		return locator__look_up_key(locator, frame);
 
 	uint32_t symbol = locator->names->frames[frame];
 	uint32_t dso = profile_names__frame(locator->names, frame)->key.dso;
+	struct located_function *known = &locator->functions[symbol % locator->nr_functions];
 
-	while (locator->functions.len <= symbol)
-		vector__push(&locator->functions, { 0 });
-
-	struct located_function *known = &locator->functions.items[symbol];
-
-	if (known->context != locator->context || known->dso != dso)
-		*known = (struct located_function){ locator->context, dso,
+	if (known->context != locator->context || known->symbol != symbol || known->dso != dso)
+		*known = (struct located_function){ locator->context, symbol, dso,
 						    locator__look_up_key(locator, frame) };
 	return known->entry;
 }

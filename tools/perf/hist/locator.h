@@ -50,8 +50,12 @@ struct locator {
 	struct located {
 		uint32_t context, entry;
 	} * frames; /* By frame: its entry when it was last looked up. */
-	bool goes_by_function; /* No key or filter tells the frames of one function apart. */
-	VECTOR(struct located_function) functions; /* If so: like `frames`, by the symbol's id. */
+	/*
+	 * A cache like `frames`, by the symbol's id modulo its size. That size is 0 if a key or
+	 * filter tells the frames of one function apart.
+	 */
+	struct located_function *functions;
+	uint32_t nr_functions;
 };
 
 /* Borrows all three. */
