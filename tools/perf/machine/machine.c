@@ -142,7 +142,7 @@ void machine__apply(struct machine *machine, const struct side_band *event)
 		break;
 	case SIDE_BAND_EXIT:
 		if (event->pid == event->tid)
-			machine__process(machine, event)->ended = true;
+			process__end(machine__process(machine, event));
 		break;
 	case SIDE_BAND_FORK:
 		machine__fork(machine, event);

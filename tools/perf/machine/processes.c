@@ -20,6 +20,14 @@ void process__start(struct process *process, bool is_exec)
 	process->program = is_exec ? 0 : UINT32_MAX;
 }
 
+/* A build has thousands of short processes, whose lists would take a fifth of our memory. */
+void process__end(struct process *process)
+{
+	process->ended = true;
+	free(steal(process->texts.items));
+	process->texts.len = process->texts.capacity = 0;
+}
+
 void process__add_text(struct process *process, const struct mapping *text)
 {
 	if (!process->program)

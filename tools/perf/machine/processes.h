@@ -21,6 +21,7 @@ struct processes {
 void processes__exit(struct processes *processes);
 
 void process__start(struct process *process, bool is_exec);
+void process__end(struct process *process);
 void process__add_text(struct process *process, const struct mapping *text);
 /*
  * The mapping of a file whose code may have been copied to the executable @memory that now takes
