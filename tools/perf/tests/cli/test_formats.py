@@ -8,7 +8,7 @@ import pytest
 
 
 @pytest.mark.parametrize("data, advice", [
-    (b"FLR\0\0\2\0\0", "jfrconv"), (gzip.compress(b"FLR\0\0\2\0\0"), "JFR"),
+    (b"FLR\0\0\2\0\0", "jfrconv"), (gzip.compress(b"FLR\0\0\2\0\0", mtime=0), "JFR"),
     (b"DTiJ\1\0\0\0(\0\0\0", "Give the perf.data"),
     (b"hello, world\n", "speedscope"), (b"\x89PNG\r\n\x1a\n\0\0\0\r", "speedscope")])
 def test_a_refusal_says_what_to_do(perfdelta, data, advice):
