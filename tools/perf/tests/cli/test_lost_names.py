@@ -99,8 +99,9 @@ def test_run_takes_each_map_before_the_next_run(perfdelta, system_perf, compile_
             fprintf(fopen(path, "w"), "%lx 6 jitted\n", (long)code);
             fprintf(fopen("maps", "a"), "%s\n", path);
         }""")
-    perfdelta("run", "-e", "cpu-clock:u", "--runs=1", "--warmup=0", "--keep=kept",
-              "--prepare", "touch maps; xargs rm -f <maps", app, app, status=None)
+    # A stack dump might hold the text of the map too, which would spoil the count below.
+    perfdelta("run", "-e", "cpu-clock:u", "--runs=1", "--warmup=0", "--keep=kept", "--no-stacks",
+              "--no-waits", "--prepare", "touch maps; xargs rm -f <maps", app, app, status=None)
     for path in Path("maps").read_text().split():
         Path(path).unlink(missing_ok=True)
     for side in "old", "new":
