@@ -80,6 +80,14 @@ def test_a_header_sorts_and_then_reverses(desktop):
         quit(window)
 
 
+def test_a_click_on_a_header_waits_for_the_sorting_before_it(desktop):
+    many = folded("many", b"".join(b"f%06d %d\n" % (i, i % 997 + 1) for i in range(300000)))
+    with desktop.open("report", "--gtk", "-s", "symbol", "-i", many) as window:
+        window.click("Symbol", times=2)
+        wait_for(lambda: names(window)[0], "f299999")
+        quit(window)
+
+
 def test_search_keeps_the_rows_that_match_and_takes_the_keys_of_actions(desktop):
     with desktop.open("diff", "--gtk", *pair()) as window:
         expect_names(window, "hash", "parse", "emit")

@@ -52,6 +52,10 @@ class Desktop(ExitStack):
                     "XDG_RUNTIME_DIR": str(folder), "GSETTINGS_BACKEND": "memory",
                     "GIO_USE_VFS": "local", "DBUS_SESSION_BUS_ADDRESS": "disabled:",
                     "LSAN_OPTIONS": suppress_toolkit_leaks(folder)}
+        # Two quick clicks would be a double click, of which a header ignores the second half.
+        settings = folder / ".config/gtk-4.0/settings.ini"
+        settings.parent.mkdir(parents=True)
+        settings.write_text("[Settings]\ngtk-double-click-time = 0\n")
 
     def serve(self, *command):
         """Starts a server, and returns the line that it prints once it listens."""
@@ -154,14 +158,15 @@ class Window:
     def type(self, text):
         self.desktop.xdotool("type", text)
 
-    def click(self, name):
+    def click(self, name, times=1):
         """The first widget of that name, once it has a place and stays there."""
         def place():
             widget = [w for w in self.look().walk() if w.name == name and w.width and w.height][0]
             return widget.x + widget.width // 2, widget.y + widget.height // 2
 
         x, y = wait_for(lambda: (first := place()) == place() and first)
-        self.desktop.xdotool("mousemove", "--window", self.id, x + BORDER, y + BORDER, "click", 1)
+        self.desktop.xdotool("mousemove", "--window", self.id, x + BORDER, y + BORDER,
+                             "click", "--repeat", times, "--delay", 1, 1)
 
     def ended(self):
         """The exit status, standard output and standard error."""

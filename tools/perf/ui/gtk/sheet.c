@@ -22,7 +22,7 @@ struct sheet {
 	GtkColumnView *table;
 	LineList *lines;
 	GHashTable *cells; /* The column of each GtkListItem that stands for a line now. */
-	size_t clicked; /* See sheet_column__own_up(). */
+	struct sheet_column *clicked; /* See sheet_column__own_up(). */
 	int frames_to_scroll;
 	bool drawing; /* So GTK's signals are not the user's doing. */
 };
@@ -110,24 +110,32 @@ static void sheet__unbind(struct sheet *sheet, GtkListItem *item)
  */
 static int sheet_column__own_up(const void *a, const void *b, void *context)
 {
-	const struct sheet_column *column = context;
+	struct sheet_column *column = context;
 
-	column->sheet->clicked = column->index;
+	column->sheet->clicked = column;
 	return GTK_ORDERING_SMALLER;
+}
+
+/* The column may have been hidden since its header was clicked. */
+static void handle_sort(void *context, int unused)
+{
+	const struct sheet_column *column = context;
+	const struct sheet_opts *opts = &column->sheet->opts;
+	const struct perf_hpp_list *list = view__columns(opts->view);
+	struct view_request request = { REQUEST_SORT, .column = column->index };
+
+	request.reversed = column->index == list->sort_column && !list->reversed;
+	if (gtk_column_view_column_get_visible(column->widget))
+		opts->request(opts->context, request);
 }
 
 static void sheet__header_clicked(struct sheet *sheet, GtkSorterChange change, GtkSorter *sorter)
 {
-	struct view_request request = { .kind = REQUEST_SORT };
-	const struct perf_hpp_list *list;
-
-	if (sheet->drawing || sheet__is_busy(sheet))
+	if (sheet->drawing)
 		return;
 	gtk_sorter_compare(sorter, sheet->table, sheet->lines);
-	list = view__columns(sheet->opts.view);
-	request.column = sheet->clicked;
-	request.reversed = sheet->clicked == list->sort_column && !list->reversed;
-	sheet->opts.request(sheet->opts.context, request);
+	backlog__submit(sheet->opts.backlog,
+			(struct user_input){ handle_sort, .context = sheet->clicked });
 }
 
 /* GTK has no setting for it. Mirroring the header also puts its arrow on the free side. */
