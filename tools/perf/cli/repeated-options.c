@@ -64,7 +64,7 @@ struct strlist options_to_repeat(const struct input_args *input, const struct sy
 
 bool options_depend_on_position(const struct input_args *input, const struct symbol_args *symbols)
 {
-	bool has_time_for_each = input->time && !strchr(input->time, '%');
+	bool has_time_for_each = input->time && !time_is_in_percent(input->time);
 
 	return (has_time_for_each && input->paths.len > 2) || symbols->symfs.len > 2 ||
 	       symbols->kallsyms.len > 2 || symbols->vmlinux.len > 2;

@@ -151,12 +151,17 @@ static bool take_time_range(const char **text, struct range *range)
 	return *text > start && range->first <= range->last;
 }
 
+bool time_is_in_percent(const char *text)
+{
+	return strchr(text, '%');
+}
+
 int sample_filter__parse_time(struct sample_filter *filter, const char *text, size_t input,
 			      size_t nr_inputs, struct error *err)
 {
 	const char *at = text;
 
-	if (strchr(text, '%'))
+	if (time_is_in_percent(text))
 		return sample_filter__parse_slices(filter, text, err);
 
 	/* As in perf, inputs beyond the last colon are taken whole. */

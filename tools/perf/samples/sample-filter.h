@@ -47,4 +47,6 @@ static inline bool ranges__admit(const struct ranges *ranges, uint64_t value)
  */
 int sample_filter__parse_time(struct sample_filter *filter, const char *text, size_t input,
 			      size_t nr_inputs, struct error *err);
+/* Whether that argument has percent slices. */
+bool time_is_in_percent(const char *text);
 void sample_filter__exit(struct sample_filter *filter);
