@@ -22,13 +22,19 @@ struct finding {
 	enum finding_kind kind;
 	const struct table *table;
 	uint32_t symbol, dso; /* Name ids. */
-	uint32_t only_callee; /* If the change is that of its calls of one function; else NO_SYMBOL.
-			       */
+	/* Set if the change is that of its calls of one function, and otherwise NO_SYMBOL. */
+	uint32_t only_callee;
+	/* Its calls of another function, which changed the other way. All zeros if there are none.
+	 */
+	struct opposite_call {
+		uint32_t callee;
+		double difference;
+	} opposite;
 	struct change change;
 	double weight; /* The difference as a share of the total, which orders the findings. */
 	enum code_change code;
-	bool has_calls; /* The inputs count calls, and `calls` belong to the same code as `change`.
-			 */
+	/* The inputs count calls, and `calls` belong to the same code as `change`. */
+	bool has_calls;
 	double calls[2]; /* How often it is called in a run of each side. */
 	double callee_calls[2]; /* The same for its first callee, from any caller. */
 	bool has_callers; /* The stacks tell who calls it. */
@@ -44,8 +50,7 @@ struct finding {
 	size_t nr_lines;
 	uint32_t included[MAX_DETAILS]; /* Functions whose cost counts as its own, after a move. */
 	size_t nr_included;
-	/* Of a move, `symbol` received the cost, and `change` is that of all its functions
-	 * together. */
+	/* In a move, `symbol` received the cost, and `change` is that of all its functions. */
 	struct finding_move {
 		enum move_kind kind;
 		uint32_t from;
@@ -60,8 +65,8 @@ struct finding {
 };
 
 struct findings {
-	VECTOR(struct finding)
-	list; /* Regressions, the largest first; then improvements and moves. */
+	/* Regressions, the largest first; then improvements and moves. */
+	VECTOR(struct finding) list;
 	const struct table *table; /* The event that is explained: the first that was recorded. */
 	size_t side;
 	double unexplained; /* The part of its total's difference that is in no finding. */

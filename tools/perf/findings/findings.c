@@ -79,12 +79,13 @@ static void findings__seek_work(struct findings *findings, const struct result *
 	struct paths paths = paths__collect(result, findings->table, findings->side);
 	const struct change *total = contrast__total(paths.contrast, result);
 	double base = total->old ?: total->new;
+	CLEANUP(parts__exit) struct parts all = { 0 };
 	struct part_key keys[MAX_SOUGHT];
 	struct finding finding;
 
 	*moves = paths__extract_moves(&paths);
 	while (findings->list.len < MAX_SOUGHT &&
-	       paths__next_finding(&paths, LEAST_SHARE * base, &finding,
+	       paths__next_finding(&paths, LEAST_SHARE * base, &all, &finding,
 				   &keys[findings->list.len])) {
 		finding.weight = change__difference(&finding.change) / base;
 		vector__push(&findings->list, finding);
@@ -123,6 +124,7 @@ static void findings__seek_waits(struct findings *findings, const struct result 
 		contrast__total(&findings->table->contrasts[findings->side], result);
 	bool is_time = !strcmp(findings->table->unit, blocked->unit) && work->old;
 	double base = wall.contrast->total.old;
+	CLEANUP(parts__exit) struct parts all = { 0 };
 	struct finding finding;
 	struct part_key key;
 
@@ -134,7 +136,7 @@ static void findings__seek_waits(struct findings *findings, const struct result 
 
 	paths__undo_moves(&wall, &moved_waits);
 	for (int i = 0;
-	     i < MAX_SOUGHT && paths__next_finding(&waits, LEAST_WAIT * base, &finding, &key);
+	     i < MAX_SOUGHT && paths__next_finding(&waits, LEAST_WAIT * base, &all, &finding, &key);
 	     i++) {
 		finding.kind = FINDING_WAITING;
 		finding.weight = change__difference(&finding.change) / (is_time ? work->old : base);

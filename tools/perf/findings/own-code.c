@@ -31,7 +31,9 @@ static const char *const runtime_functions[] = {
 static const char *const rust_library[] = { "std::*", "core::*", "alloc::*", "hashbrown::*", NULL };
 /* clang-format on */
 
-/* fnmatch() is slow to start, and the first letter rules out most patterns. None starts with a [.
+/*
+ * fnmatch() is slow to start, and the first letter rules out most patterns. So no pattern may start
+ * with a bracket.
  */
 static bool matches(const char *pattern, const char *text)
 {

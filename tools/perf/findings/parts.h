@@ -7,6 +7,11 @@
 
 #include "findings/paths.h"
 
+/* A part holds most of a change if it has this share of the difference. */
+#define MOST 0.7
+/* A callee is worth naming if it has this share of the difference. */
+#define NOTABLE 0.1
+
 enum { PART_SELF = UINT32_MAX, PART_ALL = UINT32_MAX - 1 };
 
 struct part {
@@ -21,6 +26,17 @@ struct part {
 	double depth; /* Its mean distance from the running code, in steps of a path. */
 	double weight; /* The sum of its periods. */
 };
+
+/* Its difference as a multiple of that of @whole; 0 for NULL. */
+static inline double part__share(const struct part *part, const struct part *whole)
+{
+	return part ? change__difference(&part->change) / change__difference(&whole->change) : 0;
+}
+
+static inline bool part__is_clear(const struct part *part)
+{
+	return part && change__is_clear(&part->change);
+}
 
 struct parts {
 	const struct paths *paths;

@@ -3,10 +3,8 @@
 
 #include <math.h>
 
-/* A part holds most of a change if it has this share of the difference. */
-#define MOST 0.7
-/* A callee is named if it has this share of the difference. */
-#define NOTABLE 0.1
+#include "findings/reroutes.h"
+
 /* Other callers count if they had this share of a function's old cost. */
 #define OTHER_CALLERS 0.15
 /* Beside a caller that is new or gone, they are flat if they changed by less than this factor. */
@@ -15,11 +13,12 @@
 /* A function's change is several changes if its parts together are this many times as strong. */
 #define UNEVEN 1.5
 /* A bound on the descent, since functions may call each other in a circle. */
-enum { MAX_SPLITS = 16, MAX_REROUTED_STEPS = 4 };
+enum { MAX_SPLITS = 16 };
 
 struct finding_search {
 	struct paths *paths;
-	struct parts parts;
+	struct parts parts; /* Of the paths that are not explained yet. */
+	const struct parts *all;
 	const struct part *strongest;
 	struct parts within; /* Of the paths of the strongest part. */
 };
@@ -38,17 +37,6 @@ static double part__strength(const struct part *part)
 	double old = part->change.old, new = part->change.new, mean = (old + new) / 2;
 
 	return x_log_ratio(old, mean) + x_log_ratio(new, mean);
-}
-
-/* Its difference as a multiple of that of @whole; 0 for NULL. */
-static double part__share(const struct part *part, const struct part *whole)
-{
-	return part ? change__difference(&part->change) / change__difference(&whole->change) : 0;
-}
-
-static bool part__is_clear(const struct part *part)
-{
-	return part && change__is_clear(&part->change);
 }
 
 static bool part__is_library_call(const struct part *part)
@@ -299,48 +287,29 @@ static struct finding finding_search__describe(const struct finding_search *sear
 
 	finding.others_are_flat = callee && finding_search__inside(search, callee) &&
 				  finding_search__is_flat_elsewhere(search, callee);
+
+	const struct part *opposite = parts__find_opposite(search->all, &part->key);
+
+	if (opposite)
+		finding.opposite = (struct opposite_call){ opposite->key.callee & ~FOREIGN,
+							   change__difference(&opposite->change) };
 	return finding;
 }
 
-/*
- * The share of a part's difference that only got another caller. When a function starts to make a
- * tail call, say, its frame leaves the stacks, though what it calls costs as much as before.
- */
-static double parts__rerouted(const struct parts *parts, const struct part *part, int nr_steps)
+bool paths__next_finding(struct paths *paths, double least, struct parts *all,
+			 struct finding *finding, struct part_key *key)
 {
-	const struct change *change = &part->change;
-	double share = 0;
-
-	if (part->key.callee == PART_SELF || !nr_steps)
-		return 0;
-	if (part->key.callee == PART_ALL) {
-		vector__for_each(&parts->all, call)
-			if (call->key.function == part->key.function &&
-			    call->key.callee < PART_ALL && part__share(call, part) >= NOTABLE)
-				share += part__share(call, part) *
-					 parts__rerouted(parts, call, nr_steps);
-		return share;
-	}
-
-	const struct part *callee = parts__find(parts, part->key.callee, PART_ALL);
-
-	if (!callee || fmin(change->old, change->new) > NOTABLE * fmax(change->old, change->new))
-		return 0;
-	return part__share(callee, part) < 1 - MOST ? 1 :
-						      parts__rerouted(parts, callee, nr_steps - 1);
-}
-
-bool paths__next_finding(struct paths *paths, double least, struct finding *finding,
-			 struct part_key *key)
-{
-	struct finding_search search = { paths, .parts = parts__sum(paths, NULL, least) };
+	struct finding_search search = { paths, parts__sum(paths, NULL, least), .all = all };
+	bool is_first = !all->paths;
 
 	parts__judge(&search.parts);
+	if (is_first)
+		*all = search.parts;
 	vector__for_each(&search.parts.all, part)
 		if (part__is_clear(part) && fabs(change__difference(&part->change)) >= least &&
 		    (!search.strongest ||
 		     part__strength(part) > part__strength(search.strongest)) &&
-		    parts__rerouted(&search.parts, part, MAX_REROUTED_STEPS) < 0.5)
+		    !parts__is_rerouted(all, part))
 			search.strongest = part;
 	if (search.strongest) {
 		const struct part *part = finding_search__descend(&search, least);
@@ -352,6 +321,7 @@ bool paths__next_finding(struct paths *paths, double least, struct finding *find
 			own->is_explained |= part_key__holds(key, path_cost__path(own));
 	}
 	parts__exit(&search.within);
-	parts__exit(&search.parts);
+	if (!is_first)
+		parts__exit(&search.parts);
 	return search.strongest;
 }

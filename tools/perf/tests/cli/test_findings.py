@@ -213,6 +213,49 @@ def test_a_frame_that_a_tail_call_takes_off_the_stack_is_no_finding(perfdelta):
     assert [finding for finding in found(result) if finding[0] != "moved"] == [("self", "emit")]
 
 
+@pytest.mark.parametrize("cost_now", [2000, 1500], ids=["as before", "and got faster"])
+def test_a_library_call_that_only_has_another_caller_is_no_regression(perfdelta, cost_now):
+    rest = {"main;emit": 3000, "main;grow": 500, "main;grow;allocator": 300}
+    old = rest | {"main;grow;allocator;malloc": 2000}
+    new = rest | {"main;create": 20, "main;create;malloc": cost_now}
+    result = perfdelta.diff(*runs("old", program=old), "--vs", *runs("new", program=new))
+    assert [finding["text"] for finding in result.json["findings"]
+            if finding["kind"] != "moved" and abs(finding["difference"]) > 700] == []
+
+
+def test_an_improvement_does_not_make_its_rerouted_rest_a_regression(perfdelta):
+    rest = {"main;emit": 9000, "main;resize": 300, "main;append;grow": 500}
+    old = rest | {"main;resize;grow;malloc": 2000, "main;append;grow;malloc": 4000}
+    new = rest | {"main;resize;create;malloc": 2000, "main;resize;grow": 100}
+    result = perfdelta.diff(*runs("old", program=old), "--vs", *runs("new", program=new))
+    differences = [each["difference"] for each in result.json["findings"] if each["kind"] != "moved"]
+    assert differences and max(differences) < 200
+
+
+@pytest.mark.parametrize("helper", ["checksum", "malloc"])
+def test_noise_in_its_other_callers_does_not_hide_a_new_use_of_a_helper(perfdelta, helper):
+    def side(name, elsewhere, added):
+        return [runs(f"{name}{i}", count=1, program={
+            f"main;verify;{helper}": cost, "main;parse": 3000, f"main;parse;{helper}": added,
+            **{f"main;f{j}": 1000 for j in range(8)}})[0] for i, cost in enumerate(elsewhere)]
+
+    result = perfdelta.diff(*side("old", [9000, 14000, 7000, 12000, 10000], 0), "--vs",
+                            *side("new", [8000, 13000, 7000, 11000, 9000], 600))
+    assert found(result) == [("callees", "parse")]
+
+
+def test_a_new_call_is_told_with_the_call_that_it_may_replace(perfdelta):
+    def first(new_cost):
+        rest = {"main;intern": 90000, "main;emit": 3000, "main;other;resize": 1000}
+        new = {"main;intern;memset": 2400, "main;intern;resize": new_cost}
+        return perfdelta.diff(*runs("old", program=rest | {"main;intern;resize": 2000}), "--vs",
+                              *runs("new", program=rest | new)).json["findings"][0]["text"]
+
+    assert re.search(r"in its calls of memset\. Its calls of resize cost 1\.[56]\d k counts less",
+                     first(400))
+    assert first(2000).endswith("in its calls of memset.")
+
+
 def test_new_library_calls_in_a_costly_function_are_one_finding(perfdelta):
     """Among so many parts, the change of parse as a whole is not clear."""
     old = {f"main;f{i}": 100 for i in range(60)} | {"main;parse;strtod": 6000}

@@ -84,6 +84,20 @@ static char *finding__describe_self(const struct finding *finding)
 			 finding->weight > 0 ? "grew" : "fell", list);
 }
 
+static char *finding__describe_opposite(const struct finding *finding, const struct result *result)
+{
+	const struct opposite_call *opposite = &finding->opposite;
+
+	if (!opposite->difference)
+		return xstrdup("");
+
+	AUTO_FREE char *name = result__name_callee(result, opposite->callee);
+	AUTO_FREE char *amount = table__describe_amount(finding->table, opposite->difference);
+
+	return xasprintf(". Its calls of %s cost %s %s, so the work may only have moved", name,
+			 amount, opposite->difference > 0 ? "more" : "less");
+}
+
 static char *finding__describe_callees(const struct finding *finding, const struct result *result)
 {
 	AUTO_FREE char *callees = finding__list_callees(finding, result);
@@ -97,8 +111,9 @@ static char *finding__describe_callees(const struct finding *finding, const stru
 					 xasprintf(". The other callers of %s show no such change",
 						   result__name(result, finding->callees[0])) :
 					 NULL;
+	AUTO_FREE char *opposite = finding__describe_opposite(finding, result);
 
-	return xasprintf("%s%s%s", where, others ?: "",
+	return xasprintf("%s%s%s%s", where, opposite, others ?: "",
 			 finding->code == CODE_CHANGED ?
 				 ". Its machine code is not the same in both builds" :
 				 "");
@@ -118,7 +133,7 @@ static char *finding__describe_included(const struct finding *finding, const str
 	for (size_t i = 0; i < finding->nr_included; i++)
 		strlist__add(&names, result__name(result, finding->included[i]));
 
-	AUTO_FREE char *list = strlist__join(&names, " and ");
+	AUTO_FREE char *list = strlist__enumerate(&names);
 
 	return xasprintf("These figures include %s, which the table counts separately", list);
 }
