@@ -228,7 +228,8 @@ def test_an_improvement_does_not_make_its_rerouted_rest_a_regression(perfdelta):
     old = rest | {"main;resize;grow;malloc": 2000, "main;append;grow;malloc": 4000}
     new = rest | {"main;resize;create;malloc": 2000, "main;resize;grow": 100}
     result = perfdelta.diff(*runs("old", program=old), "--vs", *runs("new", program=new))
-    differences = [each["difference"] for each in result.json["findings"] if each["kind"] != "moved"]
+    differences = [each["difference"] for each in result.json["findings"]
+                   if each["kind"] != "moved"]
     assert differences and max(differences) < 200
 
 
