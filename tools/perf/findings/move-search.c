@@ -348,16 +348,45 @@ static const struct call_cost *move_search__counterpart(const struct move_search
 	return is_tied ? NULL : best;
 }
 
+/*
+ * The whole cost of the function that the caller calls on the other side in the place of this one.
+ * Each of the two must be the other's best counterpart. NULL if there is none.
+ */
+static const struct call_cost *move_search__replacement(const struct move_search *search,
+							const struct call_cost *call)
+{
+	int side = call_cost__side(call);
+	const struct call_cost *own = move_search__stranger(search, call, side);
+	const struct call_cost *other =
+		own ? move_search__counterpart(search, call->key.caller, own, !side) : NULL;
+	const uint32_t *dsos = search->paths->dsos;
+
+	if (!other || move_search__counterpart(search, call->key.caller, other, side) != own ||
+	    dsos[own->key.function] != dsos[other->key.function])
+		return NULL;
+	return other;
+}
+
+/*
+ * Whether the function's cost went to its replacement, and not into the caller's own code. An
+ * inlined copy in the caller is then only a thin wrapper around that replacement.
+ */
+static bool move_search__is_replaced(const struct move_search *search, const struct call_cost *call)
+{
+	const struct call_cost *caller = move_search__call(search, ANY_CALLER, call->key.caller);
+	int side = call_cost__side(call);
+
+	return caller && caller->self[!side] - caller->self[side] < HALF * call->self[side] &&
+	       move_search__replacement(search, call);
+}
+
 static bool move_search__try_rename(const struct move_search *search, const struct call_cost *call,
 				    struct move *move)
 {
 	const struct call_cost *old = move_search__stranger(search, call, OLD);
-	const struct call_cost *new =
-		old ? move_search__counterpart(search, call->key.caller, old, NEW) : NULL;
-	const uint32_t *dsos = search->paths->dsos;
+	const struct call_cost *new = old ? move_search__replacement(search, call) : NULL;
 
-	if (!new || move_search__counterpart(search, call->key.caller, new, OLD) != old ||
-	    dsos[old->key.function] != dsos[new->key.function])
+	if (!new)
 		return false;
 	move->amount = fmin(old->sides[OLD], new->sides[NEW]);
 	move->kind = MOVE_RENAMED;
@@ -428,7 +457,8 @@ static void move_search__try_all(struct move_search *search, struct moves *moves
 		int side = call_cost__side(call);
 		struct move move = { .caller = call->key.caller, .function = call->key.function };
 
-		if (!move_search__try_inlining(search, call, &move)) {
+		if (move_search__is_replaced(search, call) ||
+		    !move_search__try_inlining(search, call, &move)) {
 			move.has_callees = call->self[side] < (1 - TRACE) * call->sides[side];
 			if (!move_search__try_stacks(search, call, &move) &&
 			    !move_search__try_rename(search, call, &move) &&

@@ -5,10 +5,9 @@ import shlex
 
 import pytest
 
-from lookup import BASE, tool
-from perfabi import Sample, Type
+from perfabi import Type
 from perfdata import Event, Recording
-from programs import build
+from programs import runs_with_stacks
 from repeated import runs, total
 
 PROGRAM = {
@@ -69,28 +68,14 @@ def test_several_new_calls_in_one_function_are_one_finding(perfdelta):
 
 
 def test_a_new_use_of_an_old_helper_is_charged_to_the_edited_caller(perfdelta):
-    def record(side, edit, stacks):
-        program = build(side, {"app.c": """volatile long sink;
-            __attribute__((noinline)) void helper(void) { sink++; }
-            __attribute__((noinline)) void insert(void) { %s; sink--; }
-            int main(void) { insert(); return 0; }""" % edit},
-                        "-fno-asynchronous-unwind-tables")  # They would show gaps in these chains.
-        symbols = re.findall(r"(\w+) T (\w+)", tool("nm", program))
-        headers = tool("readelf", "-lnW", program)
-        offset, address = re.search(r"LOAD +(\w+) (\w+) .* R E", headers).groups()
-        bias = BASE + int(offset, 16) - int(address, 16)
-        made = Recording(Event("cycles", sample_type=Event().sample_type | Sample.CALLCHAIN))
-        made.mmap2(program, BASE, 0x1000000,
-                   build_id=bytes.fromhex(re.search(r"Build ID: (\w+)", headers)[1]))
-        starts = {name: bias + int(start, 16) for start, name in symbols}
-        for stack, count in stacks.items():
-            chain = [starts[name] + 1 for name in reversed(stack.split(";"))]
-            made.sample(chain[0], count=count, callchain=[2 ** 64 - 512, *chain])
-        return [made.write(f"{side}-{run}.data") for run in range(5)]
-
+    source = """volatile long sink;
+        __attribute__((noinline)) void helper(void) { sink++; }
+        __attribute__((noinline)) void insert(void) { %s; sink--; }
+        int main(void) { insert(); return 0; }"""
     same = {"main": 1000, "main;insert": 20}
-    result = perfdelta.diff(*record("old", "", same), "--vs",
-                            *record("new", "helper()", same | {"main;insert;helper": 500}))
+    result = perfdelta.diff(
+        *runs_with_stacks("old", source % "", same), "--vs",
+        *runs_with_stacks("new", source % "helper()", same | {"main;insert;helper": 500}))
     assert found(result) == [("callees", "insert")]
 
 

@@ -2,7 +2,7 @@
 """Cost that only went from one function to another is one finding, and no regression."""
 import pytest
 
-from programs import APART, INLINED, PROGRAM, build, sample
+from programs import APART, INLINED, PROGRAM, build, runs_with_stacks, sample
 from repeated import runs
 
 REST = {"main;parse": 3000, "main;emit": 2000}
@@ -85,6 +85,38 @@ def test_debug_information_shows_a_move_without_stacks(perfdelta, stored):
     assert "from mix to work, where it is now inlined" in text and "only inlined" not in text
     text = perfdelta("diff", "-c", "change", inlined, apart).stdout
     assert "from work to mix, which is no longer inlined" in text
+
+
+WRAPPED = """volatile long sink;
+    __attribute__((noinline)) void hash(void) { sink++; }
+    static inline __attribute__((always_inline)) void slot(void) { sink ^= 5; hash(); sink--; }
+    __attribute__((noinline)) void lookup(void) { slot(); sink *= 3; }
+    int main(void) { lookup(); return 0; }"""
+MERGED = """volatile long sink;
+    __attribute__((noinline)) void slot(void) { sink ^= 5; sink++; sink--; }
+    __attribute__((noinline)) void lookup(void) { slot(); sink *= 3; }
+    int main(void) { lookup(); return 0; }"""
+
+
+@pytest.mark.parametrize("cost", [950, 1050])
+@pytest.mark.parametrize("backward", [False, True])
+def test_a_helper_that_was_merged_into_its_inlined_wrapper_is_one_move(perfdelta, backward, cost):
+    """The debug information has slot inlined in lookup, but the cost of slot was that of hash."""
+    same = {"main": 3000, "main;lookup": 300}
+    wrapped = runs_with_stacks("wrapped", WRAPPED, same | {"main;lookup;hash": 1000})
+    merged = runs_with_stacks("merged", MERGED, same | {"main;lookup;slot": cost})
+    old, new = (merged, wrapped) if backward else (wrapped, merged)
+    result = perfdelta.diff(*old, "--vs", *new)
+    assert found(result) == [("moved", "hash" if backward else "slot")]
+    assert "which takes its place" in result.json["findings"][0]["text"]
+
+
+def test_a_function_that_left_its_caller_does_not_replace_one_that_is_gone(perfdelta):
+    old = {"main": 3000, "main;lookup": 1300, "main;lookup;hash": 900}
+    new = {"main": 3000, "main;lookup": 300, "main;lookup;slot": 1000}
+    result = perfdelta.diff(*runs_with_stacks("old", WRAPPED, old), "--vs",
+                            *runs_with_stacks("new", MERGED, new))
+    assert "from lookup to slot, which is no longer inlined" in result.json["findings"][-1]["text"]
 
 
 def test_a_caller_that_cut_stacks_hid_is_not_blamed(perfdelta):

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from lookup import BASE, tool
-from perfdata import Recording
+from perfabi import Sample
+from perfdata import Event, Recording
 
 MIX = """\
 static HINT unsigned long mix(unsigned long x)
@@ -65,6 +66,24 @@ def sample(program, functions="mix|work"):
     for address in addresses(program, functions):
         rec.sample(BASE + address)
     return rec.write(f"{program}.data")
+
+
+def runs_with_stacks(folder, source, stacks):
+    """Builds `source`, and writes five equal recordings with the counts of `stacks`."""
+    # Unwind tables would show gaps in these made-up chains.
+    program = build(folder, {"app.c": source}, "-fno-asynchronous-unwind-tables")
+    symbols = re.findall(r"(\w+) T (\w+)", tool("nm", program))
+    headers = tool("readelf", "-lnW", program)
+    offset, address = re.search(r"LOAD +(\w+) (\w+) .* R E", headers).groups()
+    bias = BASE + int(offset, 16) - int(address, 16)
+    made = Recording(Event("cycles", sample_type=Event().sample_type | Sample.CALLCHAIN))
+    made.mmap2(program, BASE, 0x1000000,
+               build_id=bytes.fromhex(re.search(r"Build ID: (\w+)", headers)[1]))
+    starts = {name: bias + int(start, 16) for start, name in symbols}
+    for stack, count in stacks.items():
+        chain = [starts[name] + 1 for name in reversed(stack.split(";"))]
+        made.sample(chain[0], count=count, callchain=[2 ** 64 - 512, *chain])
+    return [made.write(f"{folder}-{run}.data") for run in range(5)]
 
 
 def compress_sections(path, method):
