@@ -142,9 +142,11 @@ int comparison__run(struct comparison *comparison, const struct probe_request *r
 		if (!ret)
 			ret = comparison__look(comparison, chooses, cost, bisection, observation,
 					       err);
-		if (!ret &&
-		    (observation__answers(observation, request) || goal == max_runs ||
-		     (measurement->deadline && clock__milliseconds() >= measurement->deadline)))
+		if (ret || (observation__answers(observation, request) &&
+			    !(chooses && cost->is_provisional)))
+			break;
+		if (goal == max_runs ||
+		    (measurement->deadline && clock__milliseconds() >= measurement->deadline))
 			break;
 	}
 	bisection->nr_runs += 2 * (size_t)measurement__nr_runs(measurement);

@@ -73,10 +73,19 @@ static void followed_cost__set(struct followed_cost *cost, const struct result *
 	cost->is_self = finding->kind == FINDING_SELF;
 }
 
+/* Whether the total's interval leaves room for a regression that is larger than @finding. */
+static bool result__may_hide_more_than(const struct result *result, const struct finding *finding)
+{
+	const struct change *total = table__admitted(result->findings->table);
+
+	return total->most_growth > fabs(finding->weight) * total->old;
+}
+
 bool followed_cost__choose(struct followed_cost *cost, const struct result *result)
 {
 	const struct table *changed = result__changed_table(result);
 	const struct finding *finding = NULL;
+	bool is_first_choice = false;
 
 	if (!result__is_filtered(result)) {
 		const struct finding *largest = result__largest_finding(result, false);
@@ -84,11 +93,14 @@ bool followed_cost__choose(struct followed_cost *cost, const struct result *resu
 		finding = result__largest_finding(result, true);
 		if (finding && fabs(finding->weight) < fabs(largest->weight) / 3)
 			finding = NULL;
+		is_first_choice = finding && finding->weight > 0;
 		if (!finding && !changed)
 			finding = largest;
 	}
 	if (finding) {
 		followed_cost__set(cost, result, finding->table, finding);
+		cost->is_provisional = !changed && !is_first_choice &&
+				       result__may_hide_more_than(result, finding);
 		/* A finding may rest on what the findings before it have set aside. */
 		struct change change = followed_cost__change(cost, result, finding->table);
 

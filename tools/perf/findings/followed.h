@@ -9,6 +9,7 @@ struct followed_cost {
 	char *symbol; /* NULL for the total of what passes the filters. */
 	char *only_callee; /* As in struct finding. */
 	bool is_self;
+	bool is_provisional; /* More runs may show a change that is better to follow. */
 };
 
 /*

@@ -206,6 +206,20 @@ def test_bisect_does_not_blame_a_rename(bisect):
     assert bisect(f"{good}..HEAD").json["bisect"]["commits"] == [guilty]
 
 
+@pytest.mark.slow
+def test_bisect_does_not_follow_an_improvement_while_noise_hides_a_regression(bisect, tmp_path):
+    def commit_with(parse, emit):
+        """Only the very first run finds no marker file, and it costs far more."""
+        noise = f'(fopen("{tmp_path}/marker", "wx") ? 15000 : 0)'
+        Path("app.c").write_text("#include <stdio.h>\n" + (SOURCE % (parse, 0)).replace(
+            "TOUCH(300)", f"int pages = {emit} + {noise}; TOUCH(pages)"))
+        return commit()
+
+    good, _, guilty, _ = (commit_with(*pages) for pages in
+                          [(400, 1000), (100, 1000), (100, 3000), (100, 3000)])
+    assert bisect(f"{good}..HEAD", "--max-runs=40").json["bisect"]["commits"] == [guilty]
+
+
 def test_bisect_needs_good_to_come_before_bad(bisect):
     commit(200), commit(300)
     assert "Give the older one first" in bisect("HEAD..HEAD~", status=2).stderr
