@@ -346,6 +346,7 @@ def test_the_menus_agree_with_the_graph_on_return_from_another_page(show):
     page = show(*write_pair(), write(OLD, "third.data"))
     page.evaluate('byId("side").focus()')
     page.press("ArrowDown")
+    assert "side=2" in page.evaluate("location.hash")
     page.leave_and_return()
     assert page.each("#side", "e.value") == ["old.data → third.data"]
     assert "fresh" not in page.each("#graph .name")

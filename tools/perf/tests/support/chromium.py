@@ -4,6 +4,7 @@ import json
 import os
 import select
 import subprocess
+import time
 
 from runner import TIMEOUT
 
@@ -88,7 +89,10 @@ class Chromium:
         self.call("Page.resetNavigationHistory")  # It holds only 50 entries.
 
     def leave_and_return(self):
-        entry = self.call("Page.getNavigationHistory")["entries"][-1]
+        # The browser learns of the page's new address by a message, which may come late.
+        address, deadline = self.evaluate("location.href"), time.monotonic() + TIMEOUT
+        while (entry := self.call("Page.getNavigationHistory")["entries"][-1])["url"] != address:
+            assert time.monotonic() < deadline, f"the history lacks {address}"
         self.load("about:blank")
         self.events.clear()
         self.call("Page.navigateToHistoryEntry", entryId=entry["id"])
