@@ -99,8 +99,8 @@ bool followed_cost__choose(struct followed_cost *cost, const struct result *resu
 	}
 	if (finding) {
 		followed_cost__set(cost, result, finding->table, finding);
-		cost->is_provisional = !changed && !is_first_choice &&
-				       result__may_hide_more_than(result, finding);
+		cost->is_provisional =
+			!changed && !is_first_choice && result__may_hide_more_than(result, finding);
 		/* A finding may rest on what the findings before it have set aside. */
 		struct change change = followed_cost__change(cost, result, finding->table);
 
