@@ -3,6 +3,7 @@
 
 #include "annotate/annotate.h"
 #include "annotate/edits.h"
+#include "lib/hashmap.h"
 
 /* A line stands for the call that it is inlined at if it has this share of the call's change. */
 static const double MIN_SHARE = 0.5;
@@ -90,4 +91,49 @@ struct annotation_line annotation__trace_to_edit(const struct annotation *annota
 	       (row = edit_search__step_in(&search, row)) != NO_ROW)
 		found = edit_search__line(&search, row);
 	return found;
+}
+
+/* All the inlined copies of one function. */
+struct inlined_sum {
+	const char *key; /* Its name, from the body's pool. */
+	double change; /* With that of what is inlined in it. */
+	unsigned int depth; /* Of its deepest copy. */
+	bool is_edited;
+};
+
+/* A recursive function can be inlined in itself, and the outer copy has the cost of both. */
+static bool body__is_nested_copy(const struct body *body, const struct body_row *row)
+{
+	const struct body_row *rows = body->rows.items;
+
+	for (uint32_t i = rows[row->parent].parent; i != NO_ROW; i = rows[i].parent)
+		if (rows[i].line.inlined == row->line.inlined)
+			return true;
+	return false;
+}
+
+const char *annotation__find_edited(const struct annotation *annotation, double least)
+{
+	const struct body *body = annotation->body;
+	HASHMAP(struct inlined_sum) sums = { 0 };
+	struct inlined_sum found = { 0 };
+
+	vector__for_each(&body->rows, row) {
+		const struct annotation_line *line = &row->line;
+
+		if (line->kind != LINE_SOURCE || !line->inlined ||
+		    !strcmp(line->inlined, annotation->symbol) || body__is_nested_copy(body, row))
+			continue;
+
+		struct inlined_sum *sum = hashmap__findnew(&sums, &line->inlined);
+
+		sum->change += annotation__change(annotation, line);
+		sum->depth = max(sum->depth, line->depth);
+		sum->is_edited |= line->edit != LINE_KEPT;
+	}
+	vector__for_each(&sums, sum)
+		if (sum->is_edited && sum->change / least > 1 && sum->depth > found.depth)
+			found = *sum;
+	hashmap__exit(&sums);
+	return found.key;
 }

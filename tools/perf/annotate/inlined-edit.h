@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* From a line whose cost changed to the edited function that is inlined there. */
+/* Traces a change in cost to an edited function that is inlined in the annotated one. */
 #pragma once
 
 #include "annotate/annotation.h"
@@ -11,3 +11,9 @@
  */
 struct annotation_line annotation__trace_to_edit(const struct annotation *annotation,
 						 const struct annotation_line *line);
+
+/*
+ * The innermost edited function whose inlined copies together changed by more than @least, in the
+ * same direction. NULL if there is none. The name belongs to @annotation.
+ */
+const char *annotation__find_edited(const struct annotation *annotation, double least);

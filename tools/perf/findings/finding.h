@@ -48,6 +48,8 @@ struct finding {
 		uint32_t number;
 	} lines[MAX_DETAILS]; /* Those that changed most. */
 	size_t nr_lines;
+	uint32_t lines_of; /* `symbol`, or the one of `included` that has most of the change. */
+	char *inlined; /* An edited function that is inlined in it and has most of the change. */
 	uint32_t included[MAX_DETAILS]; /* Functions whose cost counts as its own, after a move. */
 	size_t nr_included;
 	/* In a move, `symbol` received the cost, and `change` is that of all its functions. */

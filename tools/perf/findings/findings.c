@@ -3,8 +3,7 @@
 
 #include <math.h>
 
-#include "annotate/annotate.h"
-#include "annotate/inlined-edit.h"
+#include "findings/changed-lines.h"
 #include "findings/move-search.h"
 #include "findings/search.h"
 #include "table/calls.h"
@@ -13,8 +12,6 @@
 #define LEAST_SHARE 0.005
 /* The same share of the wall time, for a wait. Shorter ones come and go with the disk's cache. */
 #define LEAST_WAIT 0.02
-/* A line is named if it has this share of its function's difference. */
-#define NOTABLE_LINE 0.2
 /* A wait matters if this share of it shows in the time that passed. */
 #define FELT 0.2
 /* Another exact event is mentioned if it moves this share of its total, and this factor more or
@@ -145,56 +142,6 @@ static void findings__seek_waits(struct findings *findings, const struct result 
 	}
 }
 
-/* Its path within the repository if the sides are checkouts, and otherwise its name. */
-static char *result__name_file(const struct result *result, const char *path)
-{
-	const char *checkouts = result->opts->change.checkouts;
-	const char *within = checkouts && starts_with(path, checkouts) && path[strlen(checkouts)] ?
-				     strchr(path + strlen(checkouts) + 1, '/') :
-				     NULL;
-
-	return xstrdup(within ? within + 1 : basename(path));
-}
-
-/* Several calls may lead to one inlined line, which is named once. */
-static void finding__add_line(struct finding *finding, const struct result *result,
-			      struct annotation_line line)
-{
-	uint32_t number = line.sides[NEW].number ?: line.sides[OLD].number;
-	AUTO_FREE char *file = line.file && number ? result__name_file(result, line.file) : NULL;
-
-	if (!file)
-		return;
-	for (size_t i = 0; i < finding->nr_lines; i++)
-		if (finding->lines[i].number == number && !strcmp(finding->lines[i].file, file))
-			return;
-	finding->lines[finding->nr_lines++] = (struct finding_line){ steal(file), number };
-}
-
-static void finding__add_lines(struct finding *finding, const struct result *result, size_t side)
-{
-	struct annotate_target target = { finding->symbol, finding->dso, side };
-	struct error no_samples;
-	SCOPED(annotation) annotation = annotation__new(result, finding->table, &target,
-							&(struct annotate_opts){ 0 }, &no_samples);
-
-	if (!annotation || annotation->nr_sides == 1)
-		return;
-	annotation__lay_out(annotation, (struct annotate_view){ .source = true });
-
-	double whole = annotation__amount(annotation, &annotation->sides[NEW].cost, NEW) -
-		       annotation__amount(annotation, &annotation->sides[OLD].cost, OLD);
-
-	vector__for_each(&annotation->hottest, index) {
-		const struct annotation_line *line = &annotation->lines.items[*index];
-
-		if (finding->nr_lines < MAX_DETAILS &&
-		    annotation__change(annotation, line) / whole >= NOTABLE_LINE)
-			finding__add_line(finding, result,
-					  annotation__trace_to_edit(annotation, line));
-	}
-}
-
 static void finding__add_calls(struct finding *finding, const struct result *result, size_t side,
 			       const struct moves *moves)
 {
@@ -235,6 +182,7 @@ static void finding__exit(struct finding *finding)
 {
 	for (size_t i = 0; i < finding->nr_lines; i++)
 		free(finding->lines[i].file);
+	free(finding->inlined);
 	vector__exit(&finding->others);
 }
 
@@ -269,6 +217,7 @@ struct findings *findings__new(const struct result *result)
 	findings->unexplained =
 		change__difference(&findings->table->contrasts[findings->side].admitted);
 	vector__for_each(&findings->list, finding) {
+		finding->lines_of = finding->symbol;
 		if (finding->kind == FINDING_SELF)
 			finding__add_included(finding, &moves);
 		if (finding->kind == FINDING_SELF && finding->code != CODE_SAME)

@@ -331,6 +331,11 @@ static json_t *json__findings(const struct result *result)
 		json__set(object, "change", json__real(change->change));
 		json__set(object, "low", json__real(change->low));
 		json__set(object, "high", json__real(change->high));
+		if (finding->inlined || finding->lines_of != finding->symbol)
+			json__set(object, "mostly_in",
+				  json__text(finding->inlined ?:
+						     names__get(result->names, finding->lines_of)
+							     ->text));
 		if (finding->has_calls)
 			json__set(object, "calls",
 				  json_pack("[oo]", json__calls(finding->calls[OLD]),

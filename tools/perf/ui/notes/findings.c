@@ -55,12 +55,22 @@ static char *finding__list_callees(const struct finding *finding, const struct r
 	return strlist__join(&names, ", ");
 }
 
-static char *finding__describe_self(const struct finding *finding)
+/* ", mostly in its own code, which changed" */
+static char *finding__describe_code(const struct finding *finding, const struct result *result)
+{
+	if (finding->lines_of != finding->symbol)
+		return xasprintf(", mostly in %s", result__name(result, finding->lines_of));
+	if (finding->inlined)
+		return xasprintf(", mostly in %s, which was edited and is inlined there",
+				 finding->inlined);
+	return xasprintf("%s in its own code%s", finding->share >= NEARLY_ALL ? "" : ", mostly",
+			 finding->code == CODE_CHANGED ? ", which changed" : "");
+}
+
+static char *finding__describe_self(const struct finding *finding, const struct result *result)
 {
 	CLEANUP(strlist__exit) struct strlist lines = { 0 };
-	const char *lead =
-		finding->share >= NEARLY_ALL ? " in its own code" : ", mostly in its own code";
-	const char *edit = finding->code == CODE_CHANGED ? ", which changed" : "";
+	AUTO_FREE char *lead = finding__describe_code(finding, result);
 
 	for (size_t i = 0; i < finding->nr_lines; i++)
 		strlist__printf(&lines, "%s:%u", finding->lines[i].file, finding->lines[i].number);
@@ -79,9 +89,9 @@ static char *finding__describe_self(const struct finding *finding)
 			"%s. That code did not change, so it is called %s often, given other data or laid out differently",
 			lead, finding->weight > 0 ? "more" : "less");
 	if (!lines.len)
-		return xasprintf("%s%s", lead, edit);
-	return xasprintf("%s%s. The cost %s most at %s", lead, edit,
-			 finding->weight > 0 ? "grew" : "fell", list);
+		return steal(lead);
+	return xasprintf("%s. The cost %s most at %s", lead, finding->weight > 0 ? "grew" : "fell",
+			 list);
 }
 
 static char *finding__describe_opposite(const struct finding *finding, const struct result *result)
@@ -222,7 +232,7 @@ static char *finding__describe_cost(const struct finding *finding, const struct 
 		return xasprintf("%s waits %s %s %s%s", *name == '[' ? "The program" : name, amount,
 				 grew ? "longer" : "less", figures, cause);
 	}
-	cause = finding->kind == FINDING_SELF ? finding__describe_self(finding) :
+	cause = finding->kind == FINDING_SELF ? finding__describe_self(finding, result) :
 						finding__describe_callees(finding, result);
 	return xasprintf("%s costs %s %s %s%s", name, amount, grew ? "more" : "less", figures,
 			 cause);

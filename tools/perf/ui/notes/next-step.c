@@ -157,7 +157,7 @@ void result__describe_next_step(const struct result *result, const struct ui_opt
 
 	const struct finding *finding = result->findings->list.items;
 	const struct next_step *step = finding__next_step(finding, result);
-	const char *name = names__get(result->names, finding->symbol)->text;
+	const char *name = names__get(result->names, finding->lines_of)->text;
 
 	if (!step || *name == '[' || !result__can_be_reloaded(result, opts))
 		return;
@@ -166,7 +166,7 @@ void result__describe_next_step(const struct result *result, const struct ui_opt
 		return;
 
 	AUTO_FREE char *how = ui_opts__how_to_record(opts);
-	AUTO_FREE char *command = next_step__command(step, result, opts, finding->symbol);
+	AUTO_FREE char *command = next_step__command(step, result, opts, finding->lines_of);
 	AUTO_FREE char *operands = result__operands_to_type(result, opts);
 
 	strlist__printf(lines, "To see %s%s%s,%s type:", step->before, name, step->after, how);
