@@ -144,6 +144,7 @@ struct annotation *annotation__new(const struct result *result, const struct tab
 		size_t in_result = side ? target->side : 0;
 
 		annotation->sides[side].hists = &table->hists[in_result];
+		annotation->sides[side].nr_runs = hists__count_runs(&table->hists[in_result]);
 		annotation->sides[side].total = *result__total(result, table, in_result);
 		hit_collector__scan(&collector, side);
 		if (!annotation->sides[side].cost.samples)
@@ -187,7 +188,7 @@ void annotation__delete(struct annotation *annotation)
 
 double annotation__amount(const struct annotation *annotation, const struct cost *cost, size_t side)
 {
-	return (double)cost->period / (double)annotation->sides[side].hists->runs.len;
+	return (double)cost->period / (double)annotation->sides[side].nr_runs;
 }
 
 static double cost__percent_of(const struct cost *cost, const struct cost *whole)

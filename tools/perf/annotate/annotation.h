@@ -64,7 +64,8 @@ struct annotation_line {
 };
 
 struct annotation_side {
-	const struct hists *hists; /* For its runs, its unit and the decimals of its periods. */
+	const struct hists *hists; /* For its unit and the decimals of its periods. */
+	size_t nr_runs;
 	struct cost cost; /* The function's own, in all runs. */
 	struct cost total; /* What 100% is in the table. */
 };

@@ -92,6 +92,16 @@ static inline void hists__add(struct hists *hists, uint32_t position, bool inclu
 	cost__add(inclusive ? &entry->children : &entry->cost, cost);
 }
 
+/* `runs` has one item for each input, but an input may have been summed from several runs. */
+static inline size_t hists__count_runs(const struct hists *hists)
+{
+	size_t count = 0;
+
+	vector__for_each(&hists->runs, run)
+		count += run_coverage__nr_runs(&run->profile->coverage);
+	return count;
+}
+
 static inline bool hists__measures_time(const struct hists *hists)
 {
 	return !strcmp(hists->unit, "nanoseconds") || !strcmp(hists->unit, "cycles");

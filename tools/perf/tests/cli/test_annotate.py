@@ -334,21 +334,73 @@ __attribute__((noinline)) void work(int n)
 """
 
 
-def test_a_finding_names_the_edited_line_of_an_inlined_function(perfdelta):
-    def runs(folder, edited):
-        program = build(folder, {"app.c": HELPER % edited + MAIN})
-        build_id = re.search(r"Build ID: (\w+)", tool("readelf", "-n", program))[1]
-        rec = Recording()
-        rec.mmap2(program, BASE, 0x1000000, build_id=bytes.fromhex(build_id))
-        for address in addresses(program, "work") * 100:
+def runs_of(folder, text, **samples):
+    """Three runs, in which each instruction of each function gets so many samples."""
+    program = build(folder, {"app.c": text + MAIN})
+    build_id = re.search(r"Build ID: (\w+)", tool("readelf", "-n", program))[1]
+    rec = Recording()
+    rec.mmap2(program, BASE, 0x1000000, build_id=bytes.fromhex(build_id))
+    for function, count in samples.items():
+        for address in addresses(program, function) * count:
             rec.sample(BASE + address)
-        return [rec.write(f"{program}.{run}.data") for run in range(3)]
+    return [rec.write(f"{program}.{run}.data") for run in range(3)]
 
-    old, new = runs("old", "b += 3;"), runs("new", "b = a / b + c / a + b / c;")
-    findings = perfdelta("diff", "--format=json", *old, "--vs", *new).json["findings"]
-    assert findings[0]["text"].rstrip(".").endswith("most at app.c:5")
+
+def first_finding(perfdelta, old, new):
+    return perfdelta("diff", "--format=json", *old, "--vs", *new).json["findings"][0]
+
+
+SLOWER = "b = a / b + c / a + b / c;"
+
+
+def test_a_finding_names_the_edited_line_of_an_inlined_function(perfdelta):
+    old, new = runs_of("old", HELPER % "b += 3;", work=100), runs_of("new", HELPER % SLOWER, work=100)
+    finding = first_finding(perfdelta, old, new)
+    assert (finding["symbol"], finding["mostly_in"]) == ("work", "helper")
+    assert finding["text"].endswith(
+        "mostly in helper, which was edited and is inlined there. The cost grew most at app.c:5.")
     comments = perfdelta("diff", "--inline", *old, "--vs", *new).comments
     assert any(line.startswith("#   perfdelta annotate --inline work ") for line in comments)
+
+
+def test_an_inlined_function_that_was_not_edited_is_not_blamed(perfdelta):
+    text = HELPER % SLOWER
+    finding = first_finding(perfdelta, runs_of("old", text, work=100),
+                            runs_of("new", text.replace("c = n;", "c = n + 1;"), work=300))
+    assert finding["symbol"] == "work" and "mostly_in" not in finding
+
+
+@pytest.mark.parametrize("is_regression", [True, False])
+def test_a_finding_follows_a_function_that_grew_too_large_to_inline(perfdelta, is_regression):
+    apart = (HELPER % SLOWER).replace("static inline", "__attribute__((noinline))")
+    sides = [runs_of("small", HELPER % "b += 3;", work=100),
+             runs_of("large", apart, work=100, helper=400)]
+    old, new = sides if is_regression else reversed(sides)
+    finding = first_finding(perfdelta, old, new)
+    assert (finding["symbol"], finding["mostly_in"]) == ("work", "helper")
+    assert re.search(r"mostly in helper\. The cost \w+ most at app.c:5", finding["text"])
+    comments = perfdelta("diff", *old, "--vs", *new).comments
+    assert any(line.startswith("#   perfdelta annotate helper ") for line in comments)
+
+
+@pytest.mark.parametrize("options", [[], ["--work=1000,1000"]])
+def test_growth_of_the_caller_is_not_placed_in_a_function_that_only_moved(perfdelta, options):
+    text = HELPER % SLOWER
+    old = runs_of("old", text, work=100)
+    new = runs_of("new", text.replace("static inline", "__attribute__((noinline))"),
+                  work=1000, helper=150)
+    finding = first_finding(perfdelta, [*options, *old], new)
+    assert finding["symbol"] == "work" and "mostly_in" not in finding
+    assert "These figures include helper" in finding["text"]
+
+
+def test_a_summed_profile_is_annotated_as_its_average_run(perfdelta):
+    old, new = runs_of("old", BEFORE, work=1), runs_of("new", AFTER, work=1)
+    perfdelta("convert", *old, "-o", "sum.pb.gz")
+    summed, apart = (annotate(perfdelta, *side, "--vs", new[0]) for side in (["sum.pb.gz"], old))
+    assert [side["runs"] for side in summed["sides"]] == [3, 1]
+    assert by_text(summed)["b += 3;"]["sides"] == by_text(apart)["b += 3;"]["sides"]
+    assert by_text(summed)["b += 3;"]["change"] == 0
 
 
 def test_an_inlined_function_points_to_its_host(perfdelta):

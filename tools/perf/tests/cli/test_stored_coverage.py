@@ -124,6 +124,12 @@ def test_a_summed_baseline_keeps_its_runs_through_another_sum(perfdelta, output)
     assert converted(perfdelta, output, output)["nr_summed"] == 10
 
 
+def test_the_total_of_a_summed_baseline_is_compared_by_the_run(perfdelta):
+    perfdelta("convert", *[stored("in", 1, MS)] * 5, "-o", "sum.pb.gz")
+    text = perfdelta("diff", "sum.pb.gz", stored("new", 2, MS)).stdout
+    assert "(+100.0% per run" in text and "sum.pb.gz is the sum of 5 runs" in text
+
+
 def test_each_side_of_folded_stacks_keeps_its_number_of_runs(perfdelta):
     run = stored("in", 1, MS)
     text = perfdelta("diff", "--format=folded", run, run, run, "--vs", run, run).stdout

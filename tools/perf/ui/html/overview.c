@@ -35,7 +35,8 @@ static char *measure__describe_total(const struct measure *measure)
 	for (size_t i = 0; i < ARRAY_SIZE(costs); i++) {
 		const struct hists *hists = &table->hists[i ? measure->side : 0];
 
-		costs[i] = (double)hists->total.all.period / (double)(hists->runs.len ?: 1);
+		costs[i] =
+			(double)hists->total.all.period / (double)(hists__count_runs(hists) ?: 1);
 	}
 
 	AUTO_FREE char *new = unit__quantity(unit, costs[1]);

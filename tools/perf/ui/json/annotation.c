@@ -86,7 +86,7 @@ static json_t *json__annotated_sides(const struct annotation *annotation)
 		json_t *object = json__line_cost(annotation, &own->cost, side);
 
 		json__set(object, "unit", json__text(own->hists->unit));
-		json__set(object, "runs", json__count(own->hists->runs.len));
+		json__set(object, "runs", json__count(own->nr_runs));
 		json__set(object, "percent",
 			  json__real(share__percent(
 				  &(struct share){ own->cost.period, own->total.period })));

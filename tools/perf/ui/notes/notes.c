@@ -33,18 +33,19 @@ static char *hists__describe_cost(const struct hists *hists, const struct cost *
 static char *table__describe_growth(const struct table *table, size_t side, bool admitted)
 {
 	const struct hists *old = table->hists, *new = &table->hists[side];
+	size_t old_runs = hists__count_runs(old), new_runs = hists__count_runs(new);
 	double ratio = operands__ratio(
 		&(struct operands){ .old.period = hists__cost(old, admitted)->period,
 				    .new.period = hists__cost(new, admitted)->period,
-				    .old_runs = old->runs.len,
-				    .new_runs = new->runs.len });
+				    .old_runs = old_runs,
+				    .new_runs = new_runs });
 	struct change change = { .new = ratio,
 				 .change = ratio - 1,
 				 .verdict = ratio == 1 ? VERDICT_SAME : VERDICT_UNCLEAR,
 				 .is_certain = true };
 
 	return xasprintf("%s%s", change__percent(&change).text,
-			 old->runs.len == new->runs.len ? "" : " per run");
+			 old_runs == new_runs ? "" : " per run");
 }
 
 /* 292 ms (-62.5%, 1166 samples) */
@@ -80,6 +81,21 @@ static void note_totals(const struct note_writer *writer, bool admitted)
 	AUTO_FREE char *text = strlist__join(&sides, " -> ");
 
 	note(writer, admitted ? "After filters" : "Total", "%s", text);
+}
+
+/* Under perf's methods, whose columns take each input as it is. */
+static void note_sums(const struct note_writer *writer)
+{
+	note_totals(writer, false);
+	vector__for_each(&writer->result->inputs, input) {
+		const struct profile *profile = input->profile;
+
+		if (run_coverage__nr_runs(&profile->coverage) == 1)
+			continue;
+		note(writer, "Summed", "%s is the sum of %u runs, and the table shows that sum",
+		     profile->path, profile->coverage.nr_summed);
+		return;
+	}
 }
 
 static void note_contrasts(struct note_writer writer)
@@ -282,7 +298,7 @@ struct notes table__notes(const struct table *table, const struct result *result
 	if (compute__method(&result->compute)->judges)
 		note_contrasts(writer);
 	else
-		note_totals(&writer, false);
+		note_sums(&writer);
 	note_units(&writer);
 	note_filters(&writer);
 	note_trees(&writer);

@@ -101,7 +101,7 @@ static void annotation_printer__summary(const struct annotation_printer *printer
 	text__fputs(title, printer->out);
 	for (size_t side = 0; side < annotation->nr_sides; side++) {
 		const struct annotation_side *own = &annotation->sides[side];
-		size_t runs = own->hists->runs.len;
+		size_t runs = own->nr_runs;
 		AUTO_FREE char *amount = unit__quantity(
 			hists__unit(own->hists), annotation__amount(annotation, &own->cost, side));
 
