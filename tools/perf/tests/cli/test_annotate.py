@@ -354,7 +354,8 @@ SLOWER = "b = a / b + c / a + b / c;"
 
 
 def test_a_finding_names_the_edited_line_of_an_inlined_function(perfdelta):
-    old, new = runs_of("old", HELPER % "b += 3;", work=100), runs_of("new", HELPER % SLOWER, work=100)
+    old = runs_of("old", HELPER % "b += 3;", work=100)
+    new = runs_of("new", HELPER % SLOWER, work=100)
     finding = first_finding(perfdelta, old, new)
     assert (finding["symbol"], finding["mostly_in"]) == ("work", "helper")
     assert finding["text"].endswith(
