@@ -48,8 +48,7 @@ static struct annotation *finding__annotate(const struct finding *finding,
 	return annotation && annotation->nr_sides > 1 ? steal(annotation) : NULL;
 }
 
-/* The cost of the annotated function, scaled as the finding's figures are, for example by --work.
- */
+/* The annotated function's cost, scaled as the finding's figures are, for example by --work. */
 static struct change annotation__scale(const struct annotation *annotation,
 				       const struct finding *finding, size_t side)
 {

@@ -84,9 +84,8 @@ static void note_totals(const struct note_writer *writer, bool admitted)
 }
 
 /* Under perf's methods, whose columns take each input as it is. */
-static void note_sums(const struct note_writer *writer)
+static void note_summed_input(const struct note_writer *writer)
 {
-	note_totals(writer, false);
 	vector__for_each(&writer->result->inputs, input) {
 		const struct profile *profile = input->profile;
 
@@ -295,10 +294,12 @@ struct notes table__notes(const struct table *table, const struct result *result
 	const struct note_writer writer = { &notes.above, result, .table = table };
 
 	note_derived_event(&writer);
-	if (compute__method(&result->compute)->judges)
+	if (compute__method(&result->compute)->judges) {
 		note_contrasts(writer);
-	else
-		note_sums(&writer);
+	} else {
+		note_totals(&writer, false);
+		note_summed_input(&writer);
+	}
 	note_units(&writer);
 	note_filters(&writer);
 	note_trees(&writer);
